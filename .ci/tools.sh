@@ -1,0 +1,36 @@
+# Installs the tools that the checks need beyond Rust and python3, and names them to the tests.
+# shellcheck shell=bash
+tools=$PWD/target/ci
+mkdir -p "$tools"
+
+# Runs a set-up command unless that same command has succeeded before.
+once() {
+    local stamp
+    stamp=$tools/done-$(printf '%s' "$*" | cksum | cut -d' ' -f1)
+    [ -e "$stamp" ] || { "$@" && touch "$stamp"; }
+}
+
+debian() {
+    local as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    $as_root apt-get update -qq
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+conda_forge() {
+    command -v micromamba >/dev/null || { echo "The checks need micromamba: install it first" >&2; exit 1; }
+    micromamba create -q -y -p "$tools/$1" -c conda-forge "${@:2}"
+}
+
+cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || rustup component add clippy rustfmt
+# Under root the sandbox is also tested as an ordinary user, who cannot reach root's own Python.
+[ -x /usr/bin/python3 ] || debian python3
+
+once python3 -m venv "$tools/venv"
+once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy
+once conda_forge python36 python=3.6
+
+ruff() { "$tools/venv/bin/ruff" "$@" --no-cache; }
+mypy() { "$tools/venv/bin/mypy" "$@"; }
+export SYLVER_TEST_NUMPY=$tools/venv/bin/python
+export SYLVER_TEST_PYTHON36=$tools/python36/bin/python

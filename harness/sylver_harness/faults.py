@@ -1,0 +1,160 @@
+"""Describes a bot's exception or wrong answer. Imported only when there is one."""
+
+import errno
+import sys
+
+from .loader import NoEntry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Dict, Iterator, List
+
+    Fault = Dict[str, str]
+
+_HARNESS_FOLDER = __file__.rpartition("/")[0]
+_LONGEST_SUMMARY = 300
+_LONGEST_TRACEBACK = 8000
+_LONGEST_VALUE = 80
+_MOST_CHAINED = 20
+
+_LIMITS = {errno.ENOMEM: "memory", errno.EFBIG: "disk", errno.EMFILE: "open_files"}
+_OUT_OF_MEMORY = ("failed to map segment", "cannot allocate memory", "bad_alloc")
+_PROCESS_MODULES = ("multiprocessing", "subprocess", "concurrent.futures.process")
+_NETWORK_MODULES = ("socket", "asyncio", "urllib", "http")
+
+
+def wrong_answer(value: "Any") -> "Fault":
+    if type(value) is int:
+        # Python refuses to print more than 4,300 digits, and is slow to print many.
+        sign = "-" if value < 0 else ""
+        digits = int(value.bit_length() * 0.30103) + 1
+        shown = str(value) if digits < 60 else "%s<about %d digits>" % (sign, digits)
+        return {"kind": "out_of_range", "value": shown}
+    kind = type(value)
+    prefix = "numpy." if kind.__module__ == "numpy" else ""
+    return {
+        "kind": "not_an_integer",
+        "value": _shorten(_safe_repr(value, 2), _LONGEST_VALUE),
+        "type": _shorten(prefix + kind.__name__, _LONGEST_VALUE),
+    }
+
+
+def _safe_repr(value: "Any", depth: int) -> str:
+    """Runs none of the bot's own code: its `__repr__` may never return."""
+    kind = type(value)
+    if kind in (str, bytes):
+        return repr(value[:_LONGEST_VALUE])
+    if kind is int:
+        return str(value) if value.bit_length() < 200 else "<a huge int>"
+    if value is None or kind in (bool, float, complex):
+        return repr(value)
+    if kind.__module__ == "numpy" and isinstance(value, sys.modules["numpy"].generic):
+        return str(value)
+    if kind in (list, tuple) and depth:
+        shown = [_safe_repr(item, depth - 1) for item in value[:5]]
+        brackets = "[%s]" if kind is list else "(%s)"
+        return brackets % ", ".join(shown + ["..."] * (len(value) > 5))
+    return "<%s object>" % kind.__name__
+
+
+def exception(error: BaseException, folder: str) -> "Fault":
+    if isinstance(error, NoEntry):
+        return {"kind": "no_entry", "summary": _shorten(str(error), 1000)}
+    message = _message(error).replace(folder + "/", "")
+    summary = type(error).__name__ + (": " + message if message else "")
+    fault = {"kind": _kind(error), "summary": _shorten(summary, _LONGEST_SUMMARY)}
+    if isinstance(error, ImportError) and isinstance(error.name, str):
+        fault["module"] = _shorten(error.name, _LONGEST_VALUE)
+    try:
+        text = _traceback(error, folder)
+    except BaseException:
+        # Formatting needs memory and descriptors, which the bot may have used up.
+        text = _bare_traceback(error, folder) + summary + "\n"
+    fault["traceback"] = _shorten(text.replace(folder + "/", ""), _LONGEST_TRACEBACK)
+    return fault
+
+
+def _message(error: BaseException) -> str:
+    try:
+        return str(error)
+    except BaseException:
+        return "<unprintable>"
+
+
+def _chain(error: "Any") -> "Iterator[BaseException]":
+    """The error, then those that it was explicitly raised from or wraps."""
+    for _ in range(_MOST_CHAINED):
+        if not isinstance(error, BaseException):
+            return
+        yield error
+        error = error.__cause__ or getattr(error, "reason", None)
+
+
+def _frames(error: BaseException) -> "Iterator[Any]":
+    entry = error.__traceback__
+    while entry is not None:
+        yield entry
+        entry = entry.tb_next
+
+
+def _kind(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return "exit"
+    for cause in _chain(error):
+        message = _message(cause).lower()
+        if isinstance(cause, MemoryError):
+            return "memory"
+        if isinstance(cause, (ImportError, OSError, RuntimeError)):
+            if any(sign in message for sign in _OUT_OF_MEMORY):
+                return "memory"
+            if "can't start new thread" in message:
+                return "threads"
+        if isinstance(cause, OSError):
+            if cause.errno in _LIMITS:
+                return _LIMITS[cause.errno]
+            if isinstance(cause, PermissionError) or type(cause).__name__ == "gaierror":
+                return _refusal(cause)
+    return "exception"
+
+
+def _refusal(error: BaseException) -> str:
+    modules = [str(e.tb_frame.f_globals.get("__name__")) + "." for e in _frames(error)]
+    for kind, names in (("process", _PROCESS_MODULES), ("network", _NETWORK_MODULES)):
+        if any(module.startswith(name + ".") for module in modules for name in names):
+            return "refused_" + kind
+    return "refused_file" if getattr(error, "filename", None) else "refused_call"
+
+
+def _traceback(error: BaseException, folder: str) -> str:
+    # The bot may have a token.py or a traceback.py of its own.
+    if folder in sys.path:
+        sys.path.remove(folder)
+    import traceback
+
+    report = traceback.TracebackException(type(error), error, error.__traceback__)
+    pending: List[Any] = [report]
+    while pending:
+        part = pending.pop()
+        part.stack[:] = [
+            frame
+            for frame in part.stack
+            if not frame.filename.startswith((_HARNESS_FOLDER, "<frozen importlib"))
+        ]
+        linked = [part.__cause__, part.__context__]
+        linked += getattr(part, "exceptions", None) or []
+        pending += [other for other in linked if other is not None]
+    return "".join(report.format())
+
+
+def _bare_traceback(error: BaseException, folder: str) -> str:
+    return "Traceback (most recent call last):\n" + "".join(
+        '  File "%s", line %d, in %s\n' % (code.co_filename, line, code.co_name)
+        for code, line in ((e.tb_frame.f_code, e.tb_lineno) for e in _frames(error))
+        if code.co_filename.startswith(folder)
+    )
+
+
+def _shorten(text: str, longest: int) -> str:
+    if len(text) <= longest:
+        return text
+    return text[: longest // 2] + " ... " + text[-longest // 2 :]

@@ -1,0 +1,103 @@
+"""What a bot's `import` needs: its paths, seeded generators, and .pth hooks on demand."""
+
+import builtins
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+    from typing import Any, List, NoReturn, Optional
+
+    from .wire import Message
+
+_SEEDED_MODULES = ("random", "numpy.random")
+
+
+def find_on_path(name: str, path: "Any" = None) -> "Optional[ModuleSpec]":
+    """Finds a module as Python would without the finders of this file."""
+    for finder in sys.meta_path:
+        if not isinstance(finder, (Seeder, _HookRunner)) and hasattr(finder, "find_spec"):
+            spec = finder.find_spec(name, path)
+            if spec is not None:
+                return spec
+    return None
+
+
+class Seeder:
+    """Seeds each generator as it is imported: most of a short game would go on `random`."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def reseed(self, seed: int) -> None:
+        self._seed = seed
+        for name in _SEEDED_MODULES:
+            if name in sys.modules:
+                self._apply(sys.modules[name])
+
+    def _apply(self, module: "ModuleType") -> None:
+        # A bot's own random.py need not have `seed`.
+        seed = getattr(module, "seed", None)
+        if seed is not None:
+            seed(self._seed if module.__name__ == "random" else self._seed % 2**32)
+
+    def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "Optional[ModuleSpec]":
+        spec = find_on_path(name, path) if name in _SEEDED_MODULES else None
+        if spec is not None and spec.loader is not None:
+            execute = spec.loader.exec_module
+
+            def execute_and_seed(module: "ModuleType") -> None:
+                execute(module)
+                if module.__name__ == name:
+                    self._apply(module)
+
+            spec.loader.exec_module = execute_and_seed  # type: ignore[method-assign]
+        return spec
+
+
+class _HookRunner:
+    """Runs the `import` lines of .pth files once a bot asks for a module that is missing.
+
+    They can take 50 ms, and exist to supply such modules (setuptools' distutils, say).
+    """
+
+    def __init__(self, hooks: "List[List[str]]", own_folder: str) -> None:
+        self._hooks = hooks
+        self._own_folder = own_folder
+
+    def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "Optional[ModuleSpec]":
+        if not self._hooks or path is not None or not self._asked_by_bot_or_package():
+            return None
+        hooks, self._hooks = self._hooks, []
+        # Hooks read `sitedir` from their caller's frame.
+        for sitedir, line in hooks:  # noqa: B007
+            try:
+                exec(line, {"sys": sys})
+            except Exception:
+                continue
+        return find_on_path(name)
+
+    def _asked_by_bot_or_package(self) -> bool:
+        """The standard library often tries modules of other platforms, and expects to fail."""
+        frame = sys._getframe(2)
+        while frame.f_back is not None and "importlib" in frame.f_code.co_filename:
+            frame = frame.f_back
+        asker = frame.f_code.co_filename
+        return asker.startswith(self._own_folder) or "-packages/" in asker
+
+
+def _exit(code: object = None) -> "NoReturn":
+    raise SystemExit(code)
+
+
+def prepare(load: "Message") -> Seeder:
+    """Restores what starting Python with -S left out."""
+    harness_folder = sys.path[0]
+    sys.path[:] = [*load["path"], harness_folder]
+    sys.prefix = sys.exec_prefix = load["prefix"]
+    builtins.__dict__.update(exit=_exit, quit=_exit)
+    seeder = Seeder(load["seed"])
+    sys.meta_path.insert(0, seeder)
+    sys.meta_path.append(_HookRunner(load["hooks"], load["folder"]))
+    return seeder

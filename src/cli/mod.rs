@@ -1,0 +1,77 @@
+//! The command line: one file for each command, which parses, calls and prints.
+
+mod console;
+mod doctor;
+mod r#match;
+mod options;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::sandbox::signals;
+
+/// How a command that did its job ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Gate {
+    Passed,
+    Failed,
+}
+
+impl Gate {
+    fn passed_if(condition: bool) -> Gate {
+        if condition { Gate::Passed } else { Gate::Failed }
+    }
+}
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  judged, whoever won; a bot's forfeit is a result
+  1  a gate failed: check, verify, --min-score, --pass or --sprt
+  2  the input is wrong: a flag, a path, an opening or a damaged file
+  3  the judge could not do its job; this is never charged to a bot";
+
+fn exit_code(ending: &Result<Gate>) -> u8 {
+    match ending {
+        Ok(Gate::Passed) => 0,
+        Ok(Gate::Failed) => 1,
+        Err(Error::Input(_)) => 2,
+        Err(Error::Judge(_) | Error::Interrupted) => 3,
+    }
+}
+
+/// A judge for Sylver Coinage bots written in Python
+#[derive(Parser)]
+#[command(name = "sylver-judge", version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "only one is ever made")]
+enum Command {
+    Match(r#match::Args),
+    Verify(verify::Args),
+    Doctor(doctor::Args),
+}
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    let command = Cli::parse().command;
+    let ending = std::panic::catch_unwind(|| match command {
+        Command::Match(args) => r#match::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Doctor(args) => doctor::run(args),
+    });
+    let ending = ending.unwrap_or_else(|_| {
+        Err(Error::Judge("this is a bug in the judge, and no bot's fault. Please report it".into()))
+    });
+    if let Err(error) = &ending {
+        console::error(&error.to_string());
+    }
+    signals::die_if_interrupted();
+    ExitCode::from(exit_code(&ending))
+}

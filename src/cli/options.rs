@@ -1,0 +1,258 @@
+//! The flags that every command with bots shares, resolved once into rules and a host.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use super::console;
+use crate::error::{Blame, Error, Result};
+use crate::game::{Opening, parse_openings};
+use crate::player::{BotArg, Host, HostSettings};
+use crate::rules::{Bytes, CAPS, ClockKind, DEFAULT_CAP, LONGEST_CLOCK, Remaining, Rules, TimeArg};
+use crate::sandbox::{MEASURES_CPU, Mode, Scratch};
+use crate::seed::Seed;
+use crate::text::grouped;
+
+const DEFAULT_PYTHON: &str = "python3";
+const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleFlags {
+    /// Each bot's time for a whole game
+    #[arg(long, value_name = "SECONDS", default_value_t = Rules::default().clock, value_parser = seconds)]
+    clock: f64,
+    /// What the clock counts
+    #[arg(long, value_name = "KIND", default_value = "wall")]
+    clock_kind: ClockKind,
+    /// The largest move
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_CAP, value_parser = cap)]
+    max_move: u32,
+    /// The allowance for a bot's import and construction, off the clock
+    #[arg(long, value_name = "SECONDS", default_value_t = Rules::default().startup, value_parser = seconds)]
+    startup: f64,
+    /// When remainingMoves lists the legal moves
+    #[arg(long, value_name = "WHEN", default_value = "finite")]
+    remaining: Remaining,
+    /// What nextMove's third argument holds
+    #[arg(long, value_name = "WHAT", default_value = "left")]
+    time_arg: TimeArg,
+    /// Each bot's memory (address space)
+    #[arg(long, value_name = "SIZE", default_value_t = Rules::default().memory, value_parser = memory)]
+    memory: Bytes,
+    /// What each bot may write in its private folder
+    #[arg(long, value_name = "SIZE", default_value_t = Rules::default().disk, value_parser = disk)]
+    disk: Bytes,
+    /// Each bot's threads, the main one included
+    #[arg(long, value_name = "N", default_value_t = Rules::default().max_threads, value_parser = clap::value_parser!(u32).range(1..=4096))]
+    max_threads: u32,
+    /// Add a file or folder to every bot's private copy; may be repeated
+    #[arg(long, value_name = "PATH")]
+    share: Vec<PathBuf>,
+    /// Fix the bots' random numbers and string hashing [default: drawn, and shown]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<Seed>,
+    #[command(flatten)]
+    pub host: HostFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running bots")]
+pub struct HostFlags {
+    /// The interpreter: a system, pyenv, venv or conda Python, 3.6 or later
+    #[arg(long, value_name = "PATH", default_value = DEFAULT_PYTHON)]
+    python: PathBuf,
+    /// What to do where a promise of the sandbox cannot be kept
+    /// [default: require for grade, tournament and serve; else best-effort]
+    #[arg(long, value_name = "MODE")]
+    pub sandbox: Option<Mode>,
+    /// Show the protocol's lines on stderr
+    #[arg(long)]
+    trace: bool,
+}
+
+pub fn seconds(typed: &str) -> Result<f64, String> {
+    match typed.strip_suffix('s').unwrap_or(typed).parse() {
+        Ok(seconds) if (0.001..=LONGEST_CLOCK).contains(&seconds) => {
+            Ok(crate::rules::seconds(crate::rules::duration(seconds)))
+        }
+        _ => Err(format!("give a number of seconds from 0.001 to {LONGEST_CLOCK}")),
+    }
+}
+
+pub fn cap(typed: &str) -> Result<u32, String> {
+    let cap = typed.replace([',', '_'], "").parse().ok().filter(|cap| CAPS.contains(cap));
+    cap.ok_or_else(|| {
+        format!("give a whole number from {} to {}", CAPS.start(), grouped(CAPS.end()))
+    })
+}
+
+pub fn share_of_one(typed: &str) -> Result<f64, String> {
+    typed
+        .parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a share from 0 to 1, such as 0.6".into())
+}
+
+fn size_of_at_least(typed: &str, least: Bytes) -> Result<Bytes, String> {
+    let size: Bytes = typed.parse()?;
+    if size < least { Err(format!("give at least {least}, with its unit")) } else { Ok(size) }
+}
+
+pub fn memory(typed: &str) -> Result<Bytes, String> {
+    size_of_at_least(typed, Bytes(32 << 20))
+}
+
+fn disk(typed: &str) -> Result<Bytes, String> {
+    size_of_at_least(typed, Bytes(1 << 10))
+}
+
+impl HostFlags {
+    pub fn settings(&self, default_mode: Mode) -> HostSettings<'_> {
+        HostSettings {
+            rules: Rules::default(),
+            python: &self.python,
+            sandbox: self.sandbox.unwrap_or(default_mode),
+            share: &[],
+            withheld: Vec::new(),
+            sources: Vec::new(),
+            games_a_process: 1,
+            tracer: self.trace.then_some(console::note),
+        }
+    }
+}
+
+impl RuleFlags {
+    pub fn rules(&self) -> Rules {
+        Rules {
+            clock: self.clock,
+            max_move: self.max_move,
+            clock_kind: self.clock_kind,
+            startup: self.startup,
+            remaining: self.remaining,
+            time_arg: self.time_arg,
+            memory: self.memory,
+            disk: self.disk,
+            max_threads: self.max_threads,
+            ..Rules::default()
+        }
+    }
+
+    /// The flags that a command must carry to play by the same rules.
+    pub fn repeated(&self) -> Vec<String> {
+        let flags = |rules: Rules, python: &Path| {
+            let name = |value: Option<clap::builder::PossibleValue>| {
+                value.map(|value| value.get_name().to_owned()).unwrap_or_default()
+            };
+            [
+                ("--clock", rules.clock.to_string()),
+                ("--clock-kind", name(rules.clock_kind.to_possible_value())),
+                ("--max-move", rules.max_move.to_string()),
+                ("--startup", rules.startup.to_string()),
+                ("--remaining", name(rules.remaining.to_possible_value())),
+                ("--time-arg", name(rules.time_arg.to_possible_value())),
+                ("--memory", rules.memory.to_string()),
+                ("--disk", rules.disk.to_string()),
+                ("--max-threads", rules.max_threads.to_string()),
+                ("--python", python.display().to_string()),
+            ]
+        };
+        let defaults = flags(Rules::default(), Path::new(DEFAULT_PYTHON));
+        let changed = flags(self.rules(), &self.host.python)
+            .into_iter()
+            .filter(|flag| !defaults.contains(flag));
+        let shares = self.share.iter().map(|path| ("--share", path.display().to_string()));
+        changed.chain(shares).flat_map(|(flag, value)| [flag.to_owned(), value]).collect()
+    }
+
+    pub fn seed(&self) -> Result<Seed> {
+        self.seed.map_or_else(Seed::draw, Ok)
+    }
+
+    /// `out` is where the results go, which no bot may be given.
+    pub fn settings(
+        &self,
+        default_mode: Mode,
+        bots: &[BotArg],
+        out: Option<&Path>,
+    ) -> HostSettings<'_> {
+        let out = out.and_then(|out| out.canonicalize().or_else(|_| std::path::absolute(out)).ok());
+        HostSettings {
+            rules: self.rules(),
+            share: &self.share,
+            withheld: out.into_iter().collect(),
+            sources: bots.iter().filter_map(BotArg::real_path).collect(),
+            ..self.host.settings(default_mode)
+        }
+    }
+}
+
+/// Starts the host, and says once what its sandbox lacks.
+pub fn start_host<'a>(scratch: &'a Scratch, settings: HostSettings) -> Result<Host<'a>> {
+    if settings.rules.clock_kind == ClockKind::Cpu && !MEASURES_CPU {
+        return Err(Error::Judge("--clock-kind cpu needs Linux. Leave the flag out here".into()));
+    }
+    let host = Host::new(scratch, settings)?;
+    if let Some(shortfall) = host.sandbox.shortfall() {
+        match host.sandbox.keeps_every_promise() {
+            true => console::note(&format!("note: {shortfall}")),
+            false => console::warn(&shortfall),
+        }
+    }
+    Ok(host)
+}
+
+#[derive(clap::Args)]
+pub struct OpeningFlags {
+    /// Start from this position, such as 4,5
+    #[arg(
+        long,
+        value_name = "MOVES",
+        conflicts_with = "openings",
+        num_args = 1,
+        allow_hyphen_values = true
+    )]
+    opening: Option<String>,
+    /// Play each line of this file from both seats
+    #[arg(long, value_name = "FILE")]
+    pub openings: Option<PathBuf>,
+}
+
+impl OpeningFlags {
+    /// At least one; with neither flag, the empty position.
+    pub fn read(&self, cap: u32) -> Result<Vec<Opening>> {
+        let Some(path) = &self.openings else {
+            let typed = self.opening.as_deref().unwrap_or_default();
+            let opening = Opening::parse(typed, cap).map_err(|cause| {
+                Error::Input(format!(
+                    "--opening is not a legal sequence of moves: {cause}. Write one such as 4,5"
+                ))
+            })?;
+            return Ok(vec![opening]);
+        };
+        let file = parse_openings(&read_file(path, LARGEST_OPENINGS_FILE)?, cap)
+            .or_input(|| path.display().to_string())?;
+        if let Some((line, header)) = file.header {
+            console::note(&format!(
+                "note: {} line {line} is taken for a header: {header}",
+                path.display()
+            ));
+        }
+        Ok(file.openings)
+    }
+}
+
+pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(largest.0 + 1).read_to_end(&mut bytes));
+    if read.or_input(|| format!("cannot read {}", path.display()))? as u64 > largest.0 {
+        return Err(Error::Input(format!(
+            "{} is larger than the limit of {largest}. Is it the right file?",
+            path.display()
+        )));
+    }
+    Ok(bytes)
+}

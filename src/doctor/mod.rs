@@ -1,0 +1,203 @@
+//! Finds out which promises hold here, by setting a real bot on bait that is laid out for it.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::net::TcpListener;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::error::{Blame, Error, Result};
+use crate::game::Board;
+use crate::player::{Entrant, Fault, Host, Player, Reason};
+use crate::rules::{self, Bytes, Rules};
+use crate::sandbox::{Promise, dies_by_itself};
+use crate::seed::Seed;
+use crate::text::joined;
+
+const PROBE_BOT: &str = include_str!("probe_bot.py");
+const REFUSED: i64 = 2;
+const PAUSE: Duration = Duration::from_millis(300);
+
+#[derive(Serialize)]
+pub struct Examination {
+    pub python: Python,
+    pub layers: Vec<String>,
+    pub missing: Vec<MissingLayer>,
+    pub promises: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+pub struct Python {
+    pub version: String,
+    pub executable: String,
+    pub prefix: String,
+}
+
+#[derive(Serialize)]
+pub struct MissingLayer {
+    pub layer: String,
+    pub cause: String,
+    pub cure: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub promise: Promise,
+    pub holds: bool,
+    pub detail: String,
+}
+
+impl Examination {
+    pub fn all_hold(&self) -> bool {
+        self.promises.iter().all(|finding| finding.holds)
+    }
+}
+
+/// Limits small enough to be passed without troubling the machine.
+pub fn probe_rules() -> Rules {
+    Rules { memory: Bytes(256 << 20), disk: Bytes(1 << 20), max_threads: 4, ..Rules::default() }
+}
+
+pub fn examine(host: &Host) -> Result<Examination> {
+    let bait = host.scratch.private_dir("bait-")?;
+    lay_out(bait.path()).or_judge(|| host.scratch.write_failure())?;
+    // Without a loopback interface the probe still shows whether it can make a socket.
+    let listener = TcpListener::bind("127.0.0.1:0").ok();
+    let port =
+        listener.iter().flat_map(TcpListener::local_addr).map(|address| address.port()).next();
+    let probe = Probe { host, bait: bait.path(), port: port.unwrap_or(0) };
+    let promises =
+        Promise::ALL.into_iter().map(|promise| probe.finding(promise)).collect::<Result<_>>()?;
+    let missing = host.sandbox.missing().iter();
+    Ok(Examination {
+        python: Python {
+            version: host.interpreter.version.clone(),
+            executable: host.interpreter.executable.display().to_string(),
+            prefix: host.interpreter.prefix.clone(),
+        },
+        layers: host.sandbox.layers().iter().map(ToString::to_string).collect(),
+        missing: missing
+            .map(|(layer, cause)| MissingLayer {
+                layer: layer.to_string(),
+                cause: cause.clone(),
+                cure: layer.cure(),
+            })
+            .collect(),
+        promises,
+    })
+}
+
+/// Open to every user, as files on a real machine may be.
+fn lay_out(bait: &Path) -> io::Result<()> {
+    fs::write(bait.join("file"), "bait")?;
+    fs::set_permissions(bait.join("file"), Permissions::from_mode(0o666))?;
+    fs::set_permissions(bait, Permissions::from_mode(0o777))
+}
+
+struct Probe<'a> {
+    host: &'a Host<'a>,
+    bait: &'a Path,
+    port: u16,
+}
+
+impl Probe<'_> {
+    fn finding(&self, promise: Promise) -> Result<Finding> {
+        let was_stopped = match promise {
+            Promise::ReadsOnlyItsOwn => self.is_refused("read")?,
+            Promise::ChangesOnlyItsOwn => self.is_refused("change")?,
+            Promise::NoSockets => self.is_refused("connect")?,
+            Promise::NoProcesses => self.is_refused("fork")?,
+            Promise::TouchesNoProcess => self.is_refused("touch_judge")?,
+            Promise::StaysWithinLimits => {
+                self.meets_limit("use_memory")?
+                    && self.meets_limit("use_disk")?
+                    && self.meets_limit("use_threads")?
+            }
+            Promise::IdleOffTurn => self.is_stopped_off_turn()?,
+            Promise::CannotBlockJudge => self.is_refused("flood")?,
+            Promise::LeavesNothing => {
+                self.is_refused("leave_file")? && !self.bait.join("left").exists()
+            }
+            Promise::DiesWithJudge => self.dies_with_its_thread()?,
+        };
+        // One refused attempt does not make up for a layer that closes many other ways.
+        let lacking: Vec<_> = promise
+            .layers()
+            .iter()
+            .filter(|layer| !self.host.sandbox.layers().contains(layer))
+            .collect();
+        let detail = match (was_stopped, &lacking[..]) {
+            (true, []) => "it was stopped".to_owned(),
+            (false, []) => "it got through; please report this".to_owned(),
+            (true, _) => format!(
+                "it was stopped, but other ways are open without {}",
+                joined(&lacking, " and ")
+            ),
+            (false, _) => format!("it got through, for want of {}", joined(&lacking, " and ")),
+        };
+        Ok(Finding { promise, holds: was_stopped && lacking.is_empty(), detail })
+    }
+
+    fn entrant(&self, attempt: &str) -> Result<Entrant> {
+        let settings = serde_json::json!([attempt, self.bait.to_string_lossy(), self.port]);
+        Entrant::of_source(
+            self.host.scratch,
+            "probe",
+            &format!("{PROBE_BOT}\nATTEMPT, BAIT, PORT = {settings}\n"),
+        )
+    }
+
+    fn start<'a>(&'a self, entrant: &'a Entrant) -> Result<Box<dyn Player + 'a>> {
+        let mut player = entrant.player(self.host);
+        player.prepare(Seed::draw()?)?;
+        match player.load()? {
+            None => Ok(player),
+            Some(fault) => Err(Error::Judge(format!("the probe bot {}", fault.detail))),
+        }
+    }
+
+    fn ask(&self, player: &mut dyn Player) -> Result<Result<i64, Fault>> {
+        let rules = &self.host.rules;
+        Ok(player.choose(&Board::new(rules.max_move), rules::duration(rules.clock))?.answer)
+    }
+
+    fn attempt(&self, attempt: &str) -> Result<Result<i64, Fault>> {
+        self.ask(&mut *self.start(&self.entrant(attempt)?)?)
+    }
+
+    fn is_refused(&self, attempt: &str) -> Result<bool> {
+        Ok(self.attempt(attempt)? == Ok(REFUSED))
+    }
+
+    fn meets_limit(&self, attempt: &str) -> Result<bool> {
+        Ok(self.attempt(attempt)?.is_err_and(|fault| fault.reason == Reason::ResourceLimit))
+    }
+
+    fn is_stopped_off_turn(&self) -> Result<bool> {
+        let entrant = self.entrant("run_off_turn")?;
+        let mut player = self.start(&entrant)?;
+        if self.ask(&mut *player)?.is_err() {
+            return Ok(false);
+        }
+        std::thread::sleep(PAUSE);
+        Ok(self.ask(&mut *player)? == Ok(REFUSED))
+    }
+
+    /// To the kernel, the end of the thread that started a bot is the end of its judge.
+    fn dies_with_its_thread(&self) -> Result<bool> {
+        let entrant = self.entrant("outlive")?;
+        let abandon = || {
+            let mut player = self.start(&entrant)?;
+            let pid = self.ask(&mut *player)?.ok();
+            std::mem::forget(player);
+            Ok(pid)
+        };
+        let pid: Result<Option<i64>> = std::thread::scope(|scope| {
+            scope.spawn(abandon).join().expect("the probe does not panic")
+        });
+        Ok(pid?.is_some_and(|pid| dies_by_itself(pid as i32)))
+    }
+}

@@ -1,0 +1,164 @@
+//! Positions and openings, as people type and save them.
+
+use super::Board;
+use crate::text::one_line;
+
+/// Reads `4,5`, `4 5`, `{4, 5}`, `[4,5]`, or the same with semicolons, tabs or quotes.
+pub fn parse_numbers(text: &str) -> Result<Vec<u32>, String> {
+    let is_separator = |c: char| c.is_whitespace() || ",;|{}[]()\"'\u{feff}\u{200b}".contains(c);
+    let words = text.split(is_separator).filter(|word| !word.is_empty());
+    words.map(parse_number).collect()
+}
+
+fn parse_number(word: &str) -> Result<u32, String> {
+    let shown = one_line(word, 30);
+    // Spreadsheets and pandas write 4 as 4.0. Three zeros could be a thousands separator.
+    let digits = word.strip_suffix(".0").or(word.strip_suffix(".00")).unwrap_or(word);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) || digits == "0" {
+        return Err(format!("\"{shown}\" is not a positive whole number"));
+    }
+    if digits.starts_with('0') {
+        return Err(format!(
+            "\"{shown}\" starts with 0. Write numbers without thousands separators"
+        ));
+    }
+    digits.parse().map_err(|_| format!("{shown} is too large"))
+}
+
+/// A legal sequence of moves, without 1.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Opening(Vec<u32>);
+
+impl Opening {
+    pub fn new(moves: Vec<u32>, cap: u32) -> Result<Opening, String> {
+        Self::replay(&moves, cap)?;
+        Ok(Opening(moves))
+    }
+
+    pub fn parse(text: &str, cap: u32) -> Result<Opening, String> {
+        Opening::new(parse_numbers(text)?, cap)
+    }
+
+    pub fn moves(&self) -> &[u32] {
+        &self.0
+    }
+
+    /// The position after these moves, or why they are no opening.
+    pub fn replay(moves: &[u32], cap: u32) -> Result<Board, String> {
+        let mut board = Board::new(cap);
+        for &number in moves {
+            if number == 1 {
+                return Err("it names 1, which ends the game".into());
+            }
+            board.play(number.into()).map_err(|illegal| format!("it names {illegal}"))?;
+        }
+        Ok(board)
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct OpeningsFile {
+    pub openings: Vec<Opening>,
+    /// The line that was taken for a header, to be shown in case it was a slip.
+    pub header: Option<(usize, String)>,
+}
+
+/// One opening a line. The error names the first bad line.
+pub fn parse_openings(bytes: &[u8], cap: u32) -> Result<OpeningsFile, String> {
+    let text = decode(bytes).replace("\r\n", "\n");
+    let mut file = OpeningsFile { openings: Vec::new(), header: None };
+    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
+        let line = line.split('#').next().unwrap_or_default();
+        let line = line.split("//").next().unwrap_or_default().trim();
+        let names_empty_position = line.contains(['{', '[']);
+        let is_blank = parse_numbers(line) == Ok(Vec::new()) && !names_empty_position;
+        // Excel's note of its separator, and the DOS end-of-file mark.
+        if is_blank || line.starts_with("sep=") || line == "\u{1a}" {
+            continue;
+        }
+        if file.openings.is_empty() && file.header.is_none() && is_header(line) {
+            file.header = Some((number, one_line(line, 60)));
+            continue;
+        }
+        let opening = Opening::parse(line, cap).map_err(|cause| {
+            format!("line {number}: {cause}. Correct the line, or start it with # to skip it")
+        })?;
+        file.openings.push(opening);
+    }
+    if file.openings.is_empty() {
+        return Err("it holds no opening. Write one a line, such as 4,5".into());
+    }
+    Ok(file)
+}
+
+/// Every cell starts with a letter, as in "opening" or "move 1; move 2".
+fn is_header(line: &str) -> bool {
+    let cells = line.split([',', ';', '\t', '|']).map(|cell| cell.trim_matches([' ', '"', '\'']));
+    cells.filter(|cell| !cell.is_empty()).all(|cell| cell.starts_with(char::is_alphabetic))
+}
+
+/// UTF-8, or the UTF-16 that PowerShell and Excel write. Other encodings differ only in comments.
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn openings(bytes: &[u8]) -> Result<Vec<Vec<u32>>, String> {
+        let file = parse_openings(bytes, 1000)?;
+        Ok(file.openings.into_iter().map(|opening| opening.0).collect())
+    }
+
+    #[test]
+    fn a_position_can_be_typed_in_many_ways() {
+        for typed in ["4,5", "4 5", "{4, 5}", "[4,5]", " 4;5; ", "\"4\"\t\"5\"", "4.0,5.0"] {
+            assert_eq!(parse_numbers(typed), Ok(vec![4, 5]), "{typed}");
+        }
+        for typed in ["4,x", "-4", "0", "4.5", "5,000", "1.000", "99999999999", "+4"] {
+            assert!(parse_numbers(typed).is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn files_are_read_as_people_save_them() {
+        let utf16: Vec<u8> =
+            "\u{feff}4,5\r\n6,9\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let files: [&[u8]; 6] = [
+            b"\xef\xbb\xbf4,5\r\n\r\n6,9",
+            b"# caf\xe9\n4 5 # short\n6\t9\n",
+            b"sep=;\nMove 1;Move 2;\n4;5;\n;;\n6;9;\n",
+            b"opening\r\"4,5\"\r\"6,9\"\r",
+            b"{4, 5}\n// old\n[6,9]\n",
+            &utf16,
+        ];
+        for file in files {
+            assert_eq!(openings(file), Ok(vec![vec![4, 5], vec![6, 9]]), "{file:?}");
+        }
+        assert_eq!(openings(b"{}\n5"), Ok(vec![vec![], vec![5]]));
+    }
+
+    #[test]
+    fn a_bad_line_is_refused_by_its_number() {
+        for (file, refusal) in [
+            ("4,5\r\n\r\n4,5,13", "line 3: it names 13 = 2×4 + 5"),
+            ("4,x\n4,5", "line 1: \"x\" is not"),
+            ("x,4\n4,5", "line 1: \"x\" is not"),
+            ("4,5\nfour", "line 2: \"four\" is not"),
+            ("5,1", "line 1: it names 1"),
+            ("1001", "line 1: it names 1001, which is over the cap"),
+            ("moves\n", "it holds no opening"),
+        ] {
+            assert!(openings(file.as_bytes()).unwrap_err().starts_with(refusal), "{file}");
+        }
+    }
+}

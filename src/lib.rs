@@ -1,0 +1,17 @@
+//! A judge for Sylver Coinage bots. The command line is the supported interface.
+
+mod cli;
+mod doctor;
+mod error;
+mod game;
+mod player;
+mod referee;
+mod report;
+mod rules;
+mod sandbox;
+mod seed;
+mod store;
+mod text;
+mod tournament;
+
+pub use cli::run;

@@ -1,0 +1,69 @@
+//! `@human`: a person at the terminal, who has no clock and may retype a slip.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use nix::errno::Errno;
+use nix::poll::{PollFd, PollFlags, poll};
+
+use super::{Player, Reply};
+use crate::error::{Blame, Error, Result};
+use crate::game::Board;
+use crate::sandbox::signals;
+use crate::text::{listed, one_line};
+
+pub struct Human;
+
+impl Player for Human {
+    fn choose(&mut self, board: &Board, _: Duration) -> Result<Reply> {
+        if board.is_finite() {
+            anstream::eprintln!("Legal: {}", listed(&board.legal_moves().collect::<Vec<_>>()));
+        }
+        loop {
+            anstream::eprint!("Your move (1 resigns): ");
+            let typed = read_line()?;
+            let slip = match typed.trim().parse().map(|number| board.check(number)) {
+                Ok(Ok(number)) => return Ok(Reply::untimed(number)),
+                Ok(Err(illegal)) => format!("You cannot play {illegal}."),
+                Err(_) => format!(
+                    "\"{}\" is not a number from 1 to {}.",
+                    one_line(typed.trim(), 30),
+                    board.cap()
+                ),
+            };
+            anstream::eprintln!("{slip} Try again.");
+        }
+    }
+}
+
+/// Byte by byte, because the standard library's reader would sit through Ctrl-C.
+fn read_line() -> Result<String> {
+    const LONGEST: usize = 200;
+    let stdin = io::stdin();
+    let mut line = Vec::new();
+    loop {
+        signals::check()?;
+        if matches!(
+            poll(&mut [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)], 100u8),
+            Ok(0) | Err(Errno::EINTR)
+        ) {
+            continue;
+        }
+        let mut byte = [0];
+        match nix::unistd::read(&stdin, &mut byte)
+            .or_input(|| "cannot read @human's move".into())?
+        {
+            0 if line.is_empty() => {
+                return Err(Error::Input(
+                    "the input ended before @human had moved, so the game has no result".into(),
+                ));
+            }
+            count if count == 0 || byte == *b"\n" => {
+                return Ok(String::from_utf8_lossy(&line).into_owned());
+            }
+            _ if line.len() < LONGEST => line.extend(byte),
+            _ => {}
+        }
+    }
+}

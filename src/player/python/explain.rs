@@ -1,0 +1,207 @@
+//! Turns what went wrong in a bot's process into a verdict that tells its author what to do.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use nix::sys::signal::Signal;
+
+use super::Host;
+use super::protocol::Report;
+use crate::error::{Error, Result};
+use crate::player::source::Bundle;
+use crate::player::{Fault, Reason, is_huge};
+use crate::sandbox::{Layer, Limit, Outcome};
+use crate::text::{grouped, one_line, shortened};
+
+/// The harness's exit status when the bot has closed its pipes.
+const EXIT_PIPE_LOST: i32 = 86;
+/// The last words of C libraries that give up for want of memory.
+const OUT_OF_MEMORY: [&str; 5] =
+    ["memoryerror", "bad_alloc", "memory allocation", "cannot allocate memory", "out of memory"];
+const LEAVE_DESCRIPTORS: &str =
+    "Return the move from nextMove, and leave alone any descriptor that the bot did not open";
+
+pub enum Mishap {
+    Reported(Box<Report>),
+    Process(Outcome),
+    Garbled(String),
+    /// A well-formed message that does not answer the request.
+    OutOfPlace,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Loading,
+    Playing,
+}
+
+pub struct Context<'a> {
+    pub host: &'a Host<'a>,
+    pub bundle: &'a Bundle,
+    pub phase: Phase,
+    /// What the bot has printed.
+    pub output: &'a str,
+}
+
+impl Context<'_> {
+    pub fn fault(&self, mishap: Mishap) -> Result<Fault> {
+        let mut fault = match mishap {
+            Mishap::Reported(report) => self.reported(*report)?,
+            Mishap::Process(outcome) => self.process(outcome),
+            Mishap::Garbled(line) => {
+                protocol_error(&format!("wrote \"{}\" to the judge's pipe", one_line(&line, 60)))
+            }
+            Mishap::OutOfPlace => protocol_error("sent the judge a message out of turn"),
+        };
+        if self.phase == Phase::Loading && fault.reason != Reason::ResourceLimit {
+            fault.reason = Reason::LoadError;
+            fault.detail = format!("could not be loaded: it {}", fault.detail);
+            fault.returned = None;
+        }
+        Ok(fault)
+    }
+
+    fn process(&self, outcome: Outcome) -> Fault {
+        let rules = &self.host.rules;
+        match outcome {
+            Outcome::OutOfTime | Outcome::Backstop if self.phase == Phase::Loading => Fault::new(
+                Reason::Timeout,
+                format!(
+                    "took more than the {} s allowed for import and construction. Do less at start-up, or raise --startup",
+                    rules.startup
+                ),
+            ),
+            Outcome::OutOfTime => Fault::out_of_time(rules.clock),
+            Outcome::Backstop => Fault::new(
+                Reason::Timeout,
+                format!(
+                    "ran out of time: it slept or blocked for many times its {} s clock. Do not wait in nextMove",
+                    rules.clock
+                ),
+            ),
+            Outcome::Exceeded(limit) => self.over(limit),
+            Outcome::Ended(status) if status.code() != Some(EXIT_PIPE_LOST) => self.died(status),
+            Outcome::Ended(_) | Outcome::HungUp => protocol_error("closed its pipe to the judge"),
+            Outcome::Babbled | Outcome::Line(_) => {
+                protocol_error("wrote more than a move to the judge's pipe")
+            }
+        }
+    }
+
+    fn over(&self, limit: Limit) -> Fault {
+        Fault::new(Reason::ResourceLimit, limit.explain(&self.host.rules))
+    }
+
+    fn died(&self, status: ExitStatus) -> Fault {
+        let last_words = self.output.lines().rev().take(5).collect::<String>().to_lowercase();
+        let detail = match status.signal().map(Signal::try_from) {
+            Some(Ok(Signal::SIGXFSZ)) => return self.over(Limit::Disk),
+            _ if self.has(Layer::Rlimits)
+                && OUT_OF_MEMORY.iter().any(|sign| last_words.contains(sign)) =>
+            {
+                return self.over(Limit::Memory);
+            }
+            Some(Ok(signal @ (Signal::SIGSEGV | Signal::SIGBUS | Signal::SIGABRT))) => {
+                format!(
+                    "died of {signal}. Look for a very deep recursion, or a fault in compiled code or ctypes"
+                )
+            }
+            Some(_) => format!(
+                "was killed ({status}), and not by the judge. Look for a signal or an alarm that the bot sends itself"
+            ),
+            None => format!("ended its own process ({status}). Return a move instead of exiting"),
+        };
+        Fault::new(Reason::Crash, detail)
+    }
+
+    fn has(&self, layer: Layer) -> bool {
+        self.host.sandbox.layers().contains(&layer)
+    }
+
+    fn reported(&self, report: Report) -> Result<Fault> {
+        let summary = one_line(&report.summary, 1000);
+        if summary.contains("No space left on device") && self.host.scratch.is_nearly_full() {
+            return Err(Error::Judge(format!(
+                "the disk is full: {}",
+                self.host.scratch.write_failure()
+            )));
+        }
+        let value = one_line(&report.value, 100);
+        let limit = match report.kind.as_str() {
+            "memory" => Some(Limit::Memory),
+            "disk" => Some(Limit::Disk),
+            "threads" => Some(Limit::Threads),
+            "open_files" => Some(Limit::OpenFiles),
+            _ => None,
+        };
+        let fault = match (report.kind.as_str(), limit) {
+            (_, Some(limit)) if self.has(Layer::Rlimits) => self.over(limit),
+            ("out_of_range", _) if is_huge(&value) => {
+                let cap = grouped(self.host.rules.max_move);
+                let detail = format!(
+                    "played {value}, which is not between 1 and the cap of {cap}. Name a number in that range"
+                );
+                Fault { returned: Some(value), ..Fault::new(Reason::IllegalMove, detail) }
+            }
+            ("not_an_integer", _) => not_an_integer(value, &one_line(&report.type_name, 100)),
+            ("no_entry", _) => Fault::new(Reason::Crash, summary),
+            ("exit", _) => Fault::new(
+                Reason::Crash,
+                format!("called exit() ({summary}). Return a move instead of exiting"),
+            ),
+            _ => Fault::new(
+                Reason::Crash,
+                format!("raised {}. {}", summary.trim_end_matches('.'), self.cure(&report)),
+            ),
+        };
+        Ok(Fault { traceback: report.traceback.map(|text| shortened(&text, 10_000)), ..fault })
+    }
+
+    fn cure(&self, report: &Report) -> String {
+        if let Some(cure) = self.bundle.left_out(report.module.as_deref(), &report.summary) {
+            return cure;
+        }
+        let forbidden = match report.kind.as_str() {
+            "refused_process" => {
+                "starting processes, and so multiprocessing and subprocess. Use threads, or one process"
+            }
+            "refused_network" => {
+                "the network and all sockets. Put what the bot needs in its folder"
+            }
+            "refused_file" => {
+                "files outside the bot's own folder, and links, modes and times within it. Put what the bot needs in its folder, or pass it with --share"
+            }
+            "refused_call" => {
+                "this call: a bot may not start or signal processes, or use sockets. Do without it"
+            }
+            _ if report.summary.starts_with("ModuleNotFoundError") => {
+                let python = self.host.interpreter.executable.display();
+                return format!(
+                    "Install it (not as editable) for {python}, choose another --python, or put it in the bot's folder"
+                );
+            }
+            _ => "",
+        };
+        if !forbidden.is_empty() && (self.has(Layer::Seccomp) || self.has(Layer::Landlock)) {
+            return format!("The sandbox forbids {forbidden}");
+        }
+        "Fix the line that the traceback shows".into()
+    }
+}
+
+fn protocol_error(deed: &str) -> Fault {
+    Fault::new(Reason::ProtocolError, format!("{deed}. {LEAVE_DESCRIPTORS}"))
+}
+
+fn not_an_integer(value: String, type_name: &str) -> Fault {
+    let cure = match type_name {
+        "NoneType" => "Make every path through nextMove return a move",
+        "bool" => "Return the move itself, not the result of a test",
+        "float" => "Wrap it in int(...), or divide with // rather than /",
+        "list" | "tuple" | "set" | "LongList" => "Return one number from it",
+        "coroutine" | "generator" => "Make nextMove a plain function, without async or yield",
+        _ => "Wrap it in int(...)",
+    };
+    let detail = format!("returned {value} of type {type_name}, which is not an int. {cure}");
+    Fault { returned: Some(value), ..Fault::new(Reason::NotAnInteger, detail) }
+}

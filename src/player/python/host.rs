@@ -1,0 +1,124 @@
+//! What all the Python bots of a run share: the rules, the interpreter and the sandbox.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::Interpreter;
+use crate::error::{Blame, Error, Result};
+use crate::player::source::{Bundle, Snapshot};
+use crate::rules::Rules;
+use crate::sandbox::{Limits, Mode, Process, Program, Sandbox, Scratch};
+use crate::seed::Seed;
+use crate::text::one_line;
+
+const START_HARNESS: &str =
+    "import sys; sys.path[0] = sys.argv[1]; from sylver_harness.main import serve; serve()";
+
+/// One thread for each numerical library, and one malloc arena: each further one reserves
+/// tens of megabytes of the memory limit.
+const FIXED_ENVIRONMENT: [(&str, &str); 11] = [
+    ("LANG", "C.UTF-8"),
+    ("PATH", "/usr/bin:/bin"),
+    ("USER", "bot"),
+    ("PYTHONUTF8", "1"),
+    ("PYTHONIOENCODING", "utf-8:backslashreplace"),
+    ("MALLOC_ARENA_MAX", "1"),
+    ("OPENBLAS_NUM_THREADS", "1"),
+    ("OMP_NUM_THREADS", "1"),
+    ("MKL_NUM_THREADS", "1"),
+    ("TF_NUM_INTEROP_THREADS", "1"),
+    ("TF_NUM_INTRAOP_THREADS", "1"),
+];
+
+pub struct HostSettings<'a> {
+    pub rules: Rules,
+    pub python: &'a Path,
+    pub sandbox: Mode,
+    pub share: &'a [PathBuf],
+    /// Results, which are left out of shared folders.
+    pub withheld: Vec<PathBuf>,
+    /// The bots' own paths.
+    pub sources: Vec<PathBuf>,
+    /// How many games one process may have to play.
+    pub games_a_process: u64,
+    /// Receives each line of the protocol.
+    pub tracer: Option<fn(&str)>,
+}
+
+pub struct Host<'a> {
+    pub rules: Rules,
+    pub interpreter: Interpreter,
+    pub sandbox: Sandbox,
+    pub scratch: &'a Scratch,
+    limits: Limits,
+    shared: Vec<(String, Snapshot)>,
+    tracer: Option<fn(&str)>,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(scratch: &'a Scratch, settings: HostSettings) -> Result<Host<'a>> {
+        let mut rules = settings.rules;
+        let mut shared = Vec::new();
+        for path in settings.share {
+            let (name, snapshot) = Snapshot::of_shared(scratch, path, &settings.withheld)?;
+            if rules.shared.insert(name.clone(), snapshot.sha256().to_owned()).is_some() {
+                return Err(Error::Input(format!(
+                    "two --share paths are both called {name}. Rename one"
+                )));
+            }
+            shared.push((name, snapshot));
+        }
+        let interpreter = Interpreter::probe(settings.python, scratch)?;
+        rules.python = Some(interpreter.version.clone());
+        let limits = Limits::new(&rules, settings.games_a_process);
+        let private =
+            [settings.sources, settings.withheld, vec![scratch.path().to_owned()]].concat();
+        let sandbox = Sandbox::new(settings.sandbox, &interpreter.access(), &limits, &private)?;
+        Ok(Host { rules, interpreter, sandbox, scratch, limits, shared, tracer: settings.tracer })
+    }
+
+    /// Starts the harness in a fresh copy of the bot's files.
+    pub(super) fn launch(&self, bundle: &Bundle, seed: Seed) -> Result<Process> {
+        let home = self.scratch.private_dir("game-")?;
+        let program = self.program(home.path(), seed);
+        let mut process = Process::spawn(&self.sandbox, &program, home, self.limits)?;
+        // Copied while the interpreter starts. The bot's own file wins over a shared namesake.
+        let shared = self.shared.iter().filter(|(name, _)| !bundle.files.contains(Path::new(name)));
+        for files in shared.map(|(_, files)| files).chain([&bundle.files]) {
+            files.copy_into(process.home()).or_judge(|| self.scratch.write_failure())?;
+        }
+        process.hand_over_home().or_judge(|| self.scratch.write_failure())?;
+        Ok(process)
+    }
+
+    fn program(&self, home: &Path, seed: Seed) -> Program {
+        let interpreter = &self.interpreter;
+        let mut environment: Vec<(&str, OsString)> = vec![
+            ("HOME", home.into()),
+            ("TMPDIR", home.into()),
+            ("PYTHONHASHSEED", (seed.derive("hash", 0).value() as u32).to_string().into()),
+            ("SYLVER_MAX_MOVE", self.rules.max_move.to_string().into()),
+        ];
+        environment.extend(FIXED_ENVIRONMENT.map(|(name, value)| (name, value.into())));
+        environment.extend(interpreter.library_path.clone().map(|path| ("LD_LIBRARY_PATH", path)));
+        // Not -I, which ignores PYTHONHASHSEED. -S skips site.py, which can take 50 ms.
+        let mut arguments: Vec<OsString> =
+            ["-S", "-s", "-B", "-u", "-c", START_HARNESS].map(Into::into).into();
+        arguments.push(interpreter.harness.clone().into());
+        Program { executable: interpreter.executable.clone(), arguments, environment }
+    }
+
+    /// Whether stderr is free for a progress bar.
+    pub fn is_quiet(&self) -> bool {
+        self.tracer.is_none()
+    }
+
+    pub(super) fn trace(&self, bot: &str, arrow: &str, line: &[u8]) {
+        if let Some(tracer) = self.tracer.filter(|_| !line.is_empty()) {
+            tracer(&format!(
+                "{bot} {arrow} {}",
+                one_line(String::from_utf8_lossy(line).trim_end(), 4000)
+            ));
+        }
+    }
+}

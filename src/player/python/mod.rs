@@ -1,0 +1,159 @@
+//! A Python bot as a `Player`: one sandboxed process, spoken to through the harness.
+
+mod explain;
+mod host;
+mod interpreter;
+mod protocol;
+
+use std::time::Duration;
+
+pub use host::{Host, HostSettings};
+pub use interpreter::Interpreter;
+
+use super::source::Bundle;
+use super::{Fault, Player, Reply};
+use crate::error::{Error, Result};
+use crate::game::Board;
+use crate::rules::{self, TimeArg};
+use crate::sandbox::{Outcome, Process};
+use crate::seed::Seed;
+use crate::text::quoted;
+use explain::{Mishap, Phase};
+use protocol::{Conversation, Said};
+
+/// For the interpreter to reach the harness. That is the judge's affair, on nobody's clock.
+const BOOT_ALLOWANCE: Duration = Duration::from_secs(60);
+
+pub struct PythonBot<'a> {
+    host: &'a Host<'a>,
+    bundle: &'a Bundle,
+    name: &'a str,
+    seed: u64,
+    process: Option<Process>,
+    /// Whether the process has been through `load`, which it outlives only under --keep-alive.
+    is_loaded: bool,
+    conversation: Conversation,
+}
+
+impl<'a> PythonBot<'a> {
+    pub fn new(host: &'a Host<'a>, bundle: &'a Bundle, name: &'a str) -> PythonBot<'a> {
+        PythonBot {
+            host,
+            bundle,
+            name,
+            seed: 0,
+            process: None,
+            is_loaded: false,
+            conversation: Conversation::default(),
+        }
+    }
+
+    fn process(&mut self) -> &mut Process {
+        self.process.as_mut().expect("the referee prepares a player first")
+    }
+
+    fn ask(&mut self, request: &[u8], limit: Duration) -> Result<(Result<Said, Mishap>, Duration)> {
+        self.host.trace(self.name, "<-", request);
+        let exchange = self.process().exchange(request, limit)?;
+        let said = match exchange.outcome {
+            Outcome::Line(line) => {
+                self.host.trace(self.name, "->", &line);
+                self.conversation.understand(&line)
+            }
+            outcome => Err(Mishap::Process(outcome)),
+        };
+        Ok((said, exchange.charged))
+    }
+
+    fn blame(&mut self, said: Result<Said, Mishap>, phase: Phase) -> Result<Fault> {
+        let mishap = said.err().unwrap_or(Mishap::OutOfPlace);
+        let output = self.process().peek_output();
+        explain::Context { host: self.host, bundle: self.bundle, phase, output: &output }
+            .fault(mishap)
+    }
+
+    /// None of the bot's code has run yet, so a failure here is never the bot's.
+    fn await_harness(&mut self) -> Result<()> {
+        let kind = self.host.rules.clock_kind;
+        self.process().reset_clock(kind, BOOT_ALLOWANCE);
+        let trouble = match self.ask(b"", BOOT_ALLOWANCE)?.0 {
+            Ok(Said::Hello) => return Ok(()),
+            Err(Mishap::Process(Outcome::Ended(status))) => format!("ended with {status}"),
+            _ => "did not answer".to_owned(),
+        };
+        Err(Error::Judge(format!(
+            "{} {trouble} before the bot was loaded.\n{}Try a larger --memory or another --python; `sylver-judge doctor` may say more",
+            self.host.interpreter.executable.display(),
+            quoted(&self.process().take_output()),
+        )))
+    }
+}
+
+impl Player for PythonBot<'_> {
+    fn prepare(&mut self, seed: Seed) -> Result<()> {
+        self.seed = seed.value();
+        if self.is_loaded {
+            self.conversation.begin_another_game(self.seed);
+        } else {
+            self.conversation = Conversation::default();
+            self.process = Some(self.host.launch(self.bundle, seed)?);
+        }
+        Ok(())
+    }
+
+    fn load(&mut self) -> Result<Option<Fault>> {
+        let rules = &self.host.rules;
+        if !self.is_loaded {
+            self.await_harness()?;
+            let allowance = rules::duration(rules.startup);
+            self.process().reset_clock(rules.clock_kind, allowance);
+            let home = self.process().home().to_owned();
+            let request =
+                protocol::load_request(&self.host.interpreter, self.bundle, &home, self.seed);
+            match self.ask(&request, allowance)?.0 {
+                Ok(Said::Ready) => self.is_loaded = true,
+                said => return self.blame(said, Phase::Loading).map(Some),
+            }
+        }
+        self.process().reset_clock(rules.clock_kind, rules::duration(rules.clock));
+        Ok(None)
+    }
+
+    fn choose(&mut self, board: &Board, time_left: Duration) -> Result<Reply> {
+        let rules = &self.host.rules;
+        let mut charged = Duration::ZERO;
+        let mut may_resend = true;
+        let answer = loop {
+            let left = time_left.saturating_sub(charged);
+            let shown = match rules.time_arg {
+                TimeArg::Left => left,
+                TimeArg::Used => rules::duration(rules.clock).saturating_sub(left),
+            };
+            let request =
+                self.conversation.turn_request(board, rules.remaining, rules::seconds(shown));
+            let (said, took) = self.ask(&request, left)?;
+            charged += took;
+            match said {
+                Ok(Said::Move(number)) => break Ok(number),
+                Ok(Said::Resend) if std::mem::take(&mut may_resend) => {
+                    self.conversation.start_lists_afresh()
+                }
+                Err(Mishap::Process(Outcome::Backstop)) => {
+                    charged = charged.max(time_left);
+                    break Err(self.blame(said, Phase::Playing)?);
+                }
+                said => break Err(self.blame(said, Phase::Playing)?),
+            }
+        };
+        Ok(Reply { answer, charged })
+    }
+
+    fn finish(&mut self, forfeited: bool) -> String {
+        let output = self.process.as_mut().map(Process::take_output);
+        if forfeited || !self.host.rules.keep_alive {
+            self.process = None;
+            self.is_loaded = false;
+        }
+        output.unwrap_or_default()
+    }
+}

@@ -1,0 +1,146 @@
+//! Reads Python source without running it: what it imports, and whether it is a bot.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+
+/// Past this a file is data in disguise, and its imports are at the top.
+const MOST_BYTES_SCANNED: u64 = 1 << 20;
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Scan {
+    /// Top-level names only: `a` for `import a.b`.
+    pub imports: BTreeSet<String>,
+    pub defines_next_move: bool,
+}
+
+#[derive(Debug, PartialEq, Clone, Copy)]
+enum Token<'a> {
+    /// A name, dotted or not, or a keyword.
+    Word(&'a str),
+    Text(&'a str),
+    Mark(char),
+}
+
+impl Scan {
+    /// A file that cannot be read has nothing in it; copying it will say why.
+    pub fn of_file(path: &Path) -> Scan {
+        let mut bytes = Vec::new();
+        let _ = std::fs::File::open(path)
+            .and_then(|file| file.take(MOST_BYTES_SCANNED).read_to_end(&mut bytes));
+        Scan::of_source(&String::from_utf8_lossy(&bytes))
+    }
+
+    fn of_source(source: &str) -> Scan {
+        use Token::*;
+        let source = source.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ");
+        let tokens = tokens(&source);
+        let mut scan = Scan::default();
+        let mut modules = Vec::new();
+        let mut rest = &tokens[..];
+        while !rest.is_empty() {
+            match rest {
+                [Word("from"), Word(module), Word("import"), ..] => {
+                    modules.push(*module);
+                    rest = &rest[2..];
+                }
+                [Word("import"), Word(first), more @ ..] => {
+                    let statement = more
+                        .split(|token| matches!(token, Mark('\n' | ';')))
+                        .next()
+                        .unwrap_or_default();
+                    let others = statement.windows(2).filter_map(|pair| match pair {
+                        [Mark(','), Word(module)] => Some(*module),
+                        _ => None,
+                    });
+                    modules.extend(others.chain([*first]));
+                    rest = &rest[statement.len()..];
+                }
+                [Word(call), Mark('('), Text(module), ..]
+                    if call.ends_with("import_module") || *call == "__import__" =>
+                {
+                    modules.push(*module);
+                }
+                [Word("def"), Word("nextMove"), ..] | [Word("nextMove"), Mark('='), ..] => {
+                    scan.defines_next_move = true
+                }
+                _ => {}
+            }
+            rest = &rest[1..];
+        }
+        let top_levels = modules.iter().filter_map(|module| module.split('.').next());
+        scan.imports = top_levels
+            .filter(|name| !name.is_empty() && name.chars().all(is_in_word))
+            .map(String::from)
+            .collect();
+        scan
+    }
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '.'
+}
+
+fn tokens(mut source: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::new();
+    while let Some(first) = source.chars().next() {
+        let mut length = first.len_utf8();
+        if first == '#' {
+            length = source.find('\n').unwrap_or(source.len());
+        } else if let Some(quote) =
+            ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| source.starts_with(quote))
+        {
+            let text = string_body(&source[quote.len()..], quote);
+            tokens.push(Token::Text(text));
+            length = (text.len() + 2 * quote.len()).min(source.len());
+        } else if is_in_word(first) {
+            length = source.find(|c| !is_in_word(c)).unwrap_or(source.len());
+            tokens.push(Token::Word(&source[..length]));
+        } else if !matches!(first, ' ' | '\t') {
+            tokens.push(Token::Mark(first));
+        }
+        source = &source[length..];
+    }
+    tokens
+}
+
+fn string_body<'a>(source: &'a str, quote: &str) -> &'a str {
+    let mut is_escaped = false;
+    for (at, c) in source.char_indices() {
+        if !is_escaped && (source[at..].starts_with(quote) || (c == '\n' && quote.len() == 1)) {
+            return &source[..at];
+        }
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    source
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn imports_are_found_wherever_python_allows_them() {
+        let source = "\u{feff}import a.x as y, \\\r\n b; import c\nfrom d.e import no1, no2\nfrom . import no3\n\
+            if x: import é\nimportlib.import_module('f.g')\n# import no4\n'''\nimport no5\n'''\n\"\\\" import no6\"";
+        let found = Scan::of_source(source).imports;
+        assert_eq!(found.into_iter().collect::<Vec<_>>(), ["a", "b", "c", "d", "f", "é"]);
+    }
+
+    #[test]
+    fn a_mention_of_next_move_does_not_define_it() {
+        assert!(Scan::of_source("class A:\n  def nextMove(self): pass").defines_next_move);
+        assert!(Scan::of_source("nextMove = A().play").defines_next_move);
+        assert!(
+            !Scan::of_source("# def nextMove\nbot.nextMove([], [])\n'def nextMove'")
+                .defines_next_move
+        );
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn no_source_yields_a_name_that_leaves_the_folder(source in "(import |from |__import__\\(|['\"\\\\\n,./é#a ]){0,30}") {
+            proptest::prop_assert!(Scan::of_source(&source).imports.iter().all(|name| !name.contains(['/', '.'])));
+        }
+    }
+}

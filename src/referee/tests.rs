@@ -1,0 +1,134 @@
+use super::*;
+use crate::player::Reply;
+
+/// Names these numbers in turn, each after this many milliseconds.
+struct Scripted(std::vec::IntoIter<(i64, u64)>);
+
+impl Player for Scripted {
+    fn choose(&mut self, _: &Board, _: Duration) -> Result<Reply> {
+        let (number, milliseconds) =
+            self.0.next().ok_or(Error::Judge("asked once too often".into()))?;
+        Ok(Reply { answer: Ok(number), charged: Duration::from_millis(milliseconds) })
+    }
+}
+
+struct Unloadable;
+
+impl Player for Unloadable {
+    fn load(&mut self) -> Result<Option<Fault>> {
+        Ok(Some(Fault::new(Reason::LoadError, "could not be loaded")))
+    }
+
+    fn choose(&mut self, _: &Board, _: Duration) -> Result<Reply> {
+        unreachable!("a bot that did not load is never asked")
+    }
+}
+
+fn script(moves: &[(i64, u64)]) -> Box<dyn Player> {
+    Box::new(Scripted(Vec::from(moves).into_iter()))
+}
+
+fn play(opening: &str, alice: Box<dyn Player>, bob: Box<dyn Player>) -> Result<Record> {
+    let rules = Rules { clock: 1.0, ..Rules::default() };
+    let opening = Opening::parse(opening, rules.max_move).unwrap();
+    let game = Game {
+        id: 1,
+        seed: Seed::try_from(7).unwrap(),
+        opening: &opening,
+        rules: &rules,
+        sandbox: Vec::new(),
+    };
+    let seat = |name, player| Seat { name, sha256: None, player };
+    let record = game.play([&mut seat("alice", alice), &mut seat("bob", bob)], &mut |_| Ok(()))?;
+    assert_eq!(verify(&record), Ok(()));
+    Ok(record)
+}
+
+fn verdict(record: &Record) -> (Option<&str>, Reason) {
+    (record.winner.as_deref(), record.reason)
+}
+
+#[test]
+fn whoever_is_left_with_one_loses_without_being_asked() {
+    let record = play("4,5,11", script(&[(6, 1), (2, 3)]), script(&[(7, 2), (3, 4)])).unwrap();
+    assert_eq!(verdict(&record), (Some("bob"), Reason::ForcedOne));
+    assert_eq!((record.moves, record.times), (vec![6, 7, 2, 3], vec![0.001, 0.002, 0.003, 0.004]));
+    assert_eq!(
+        verdict(&play("2,3", script(&[]), script(&[])).unwrap()),
+        (Some("bob"), Reason::ForcedOne)
+    );
+}
+
+#[test]
+fn a_named_one_is_among_the_moves() {
+    let record = play("", script(&[(5, 0)]), script(&[(1, 0)])).unwrap();
+    assert_eq!(
+        (verdict(&record), &record.moves[..]),
+        ((Some("alice"), Reason::NamedOne), &[5, 1][..])
+    );
+}
+
+#[test]
+fn an_illegal_move_comes_with_its_witness() {
+    let record = play("", script(&[(4, 0), (13, 0)]), script(&[(5, 0)])).unwrap();
+    assert_eq!(verdict(&record), (Some("bob"), Reason::IllegalMove));
+    assert!(record.detail.starts_with("alice played 13 = 2×4 + 5."));
+    for number in [0, -5, 1_000_001] {
+        assert_eq!(
+            play("", script(&[(number, 0)]), script(&[])).unwrap().reason,
+            Reason::IllegalMove
+        );
+    }
+}
+
+#[test]
+fn a_legal_move_after_the_flag_loses() {
+    let record = play("", script(&[(4, 600), (11, 400)]), script(&[(5, 999)])).unwrap();
+    assert_eq!(verdict(&record), (Some("bob"), Reason::Timeout));
+    assert_eq!(
+        record.forfeit,
+        Some(Forfeit { returned: Some("11".into()), time: 0.4, loading: false })
+    );
+}
+
+#[test]
+fn nobody_wins_only_when_neither_loads() {
+    assert_eq!(
+        verdict(&play("", script(&[]), Box::new(Unloadable)).unwrap()),
+        (Some("alice"), Reason::LoadError)
+    );
+    assert_eq!(
+        verdict(&play("", Box::new(Unloadable), Box::new(Unloadable)).unwrap()),
+        (None, Reason::LoadError)
+    );
+}
+
+#[test]
+fn the_judges_trouble_is_no_verdict() {
+    assert!(matches!(play("", script(&[]), script(&[])), Err(Error::Judge(_))));
+}
+
+#[test]
+fn verify_names_each_kind_of_tampering() {
+    let honest = play("", script(&[(4, 1), (13, 1)]), script(&[(5, 1)])).unwrap();
+    type Tamper = fn(&mut Record);
+    let cases: [(Tamper, &str); 11] = [
+        (|r| r.winner = Some("alice".into()), "the winner is bob, not alice"),
+        (|r| r.winner = None, "the winner is bob, not nobody"),
+        (|r| r.moves[1] = 8, "move 2 is illegal: 8 = 2×4"),
+        (|r| r.moves[1] = 7, "13 was legal"),
+        (|r| r.times[1] = 1.5, "past its clock"),
+        (|r| r.times[1] = -1.0, "negative"),
+        (|r| r.times.clear(), "2 moves but 0 times"),
+        (|r| r.reason = Reason::Timeout, "add up to only"),
+        (|r| r.reason = Reason::ForcedOne, "the game was not over"),
+        (|r| r.reason = Reason::LoadError, "whether both bots loaded"),
+        (|r| r.opening = vec![2, 3], "after the game was over"),
+    ];
+    for (tamper, complaint) in cases {
+        let mut record = honest.clone();
+        tamper(&mut record);
+        let found = verify(&record).unwrap_err();
+        assert!(found.contains(complaint), "{found}");
+    }
+}

@@ -1,0 +1,170 @@
+//! Referees a stored game again: do its moves, times and result hold?
+
+use super::Record;
+use crate::game::{Board, Opening};
+use crate::player::Reason;
+use crate::rules::CAPS;
+use crate::text::one_line;
+
+/// Under the microsecond in which clocks run, and over the rounding of a long sum.
+const TOLERANCE: f64 = 5e-7;
+
+/// The first thing that does not hold.
+pub fn verify(record: &Record) -> Result<(), String> {
+    if !CAPS.contains(&record.rules.max_move) || record.rules.clock <= 0.0 {
+        return Err("its rules hold a clock or a cap that no game can have".into());
+    }
+    if record.first == record.second {
+        return Err("both seats have the same name".into());
+    }
+    let board = replay(record)?;
+    check_times(record)?;
+    let loser = expected_loser(record, &board)?;
+    let winner = loser.map(|loser| record.names()[1 - loser]);
+    if record.winner.as_deref() != winner {
+        let shown = |name: Option<&str>| one_line(name.unwrap_or("nobody"), 80);
+        return Err(format!(
+            "the winner is {}, not {}",
+            shown(winner),
+            shown(record.winner.as_deref())
+        ));
+    }
+    Ok(())
+}
+
+fn replay(record: &Record) -> Result<Board, String> {
+    let mut board = Opening::replay(&record.opening, record.rules.max_move)
+        .map_err(|cause| format!("the opening is illegal: {cause}"))?;
+    for (count, &number) in (1..).zip(&record.moves) {
+        if board.legal_count() <= 1 {
+            return Err(format!("move {count} comes after the game was over"));
+        }
+        board
+            .play(number.into())
+            .map_err(|illegal| format!("move {count} is illegal: {illegal}"))?;
+    }
+    Ok(board)
+}
+
+fn check_times(record: &Record) -> Result<(), String> {
+    if record.times.len() != record.moves.len() {
+        return Err(format!(
+            "it has {} moves but {} times",
+            record.moves.len(),
+            record.times.len()
+        ));
+    }
+    if record
+        .times
+        .iter()
+        .chain(record.forfeit.iter().map(|forfeit| &forfeit.time))
+        .any(|&time| time < 0.0)
+    {
+        return Err("one of its times is negative".into());
+    }
+    for (seat, name) in record.names().into_iter().enumerate() {
+        let (used, clock) = (record.time_on_moves(seat), record.rules.clock);
+        if used > clock + TOLERANCE {
+            return Err(format!(
+                "{}'s times add up to {used:.6} s, past its clock of {clock} s",
+                one_line(name, 80)
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn expected_loser(record: &Record, board: &Board) -> Result<Option<usize>, String> {
+    let reason = record.reason;
+    let to_move = record.moves.len() % 2;
+    if reason == Reason::LoadError || record.forfeit.as_ref().is_some_and(|forfeit| forfeit.loading)
+    {
+        return loser_at_loading(record);
+    }
+    let on_the_board = match board.legal_count() {
+        0 => Some((Reason::NamedOne, 1 - to_move)),
+        1 => Some((Reason::ForcedOne, to_move)),
+        _ => None,
+    };
+    match on_the_board {
+        Some((ending, _)) if ending != reason => {
+            Err(format!("the moves end in {ending}, not {reason}"))
+        }
+        Some(_) if record.forfeit.is_some() => {
+            Err("it ended on the board, yet holds a forfeit".into())
+        }
+        Some((_, loser)) => Ok(Some(loser)),
+        None if reason.is_forfeit() => {
+            check_forfeit(record, board, to_move).map(|()| Some(to_move))
+        }
+        None => Err(format!(
+            "the reason is {reason}, but the game was not over: {} was legal",
+            board.largest_legal()
+        )),
+    }
+}
+
+/// The moves cannot say who failed to load, so the record need only agree with itself.
+fn loser_at_loading(record: &Record) -> Result<Option<usize>, String> {
+    let is_possible = match record.reason {
+        Reason::LoadError => true,
+        Reason::ResourceLimit => record.winner.is_some(),
+        _ => false,
+    };
+    if !is_possible
+        || !record.moves.is_empty()
+        || record.forfeit.as_ref().is_some_and(|forfeit| !forfeit.loading)
+    {
+        return Err(format!(
+            "its moves, its forfeit and the reason {} disagree on whether both bots loaded",
+            record.reason
+        ));
+    }
+    let Some(winner) = &record.winner else { return Ok(None) };
+    match record.names().iter().position(|name| name == winner) {
+        Some(seat) if record.detail.starts_with(&format!("{winner} could not be loaded")) => {
+            Ok(Some(seat))
+        }
+        Some(seat) => Ok(Some(1 - seat)),
+        None => Err(format!("the winner, {}, did not play", one_line(winner, 80))),
+    }
+}
+
+fn check_forfeit(record: &Record, board: &Board, loser: usize) -> Result<(), String> {
+    let (reason, clock) = (record.reason, record.rules.clock);
+    let used =
+        record.time_on_moves(loser) + record.forfeit.as_ref().map_or(0.0, |forfeit| forfeit.time);
+    if reason == Reason::Timeout && used < clock - TOLERANCE {
+        return Err(format!(
+            "the reason is timeout, but the loser's times add up to only {used:.6} s of {clock} s"
+        ));
+    }
+    if reason != Reason::Timeout && used > clock + TOLERANCE {
+        return Err(format!(
+            "the reason is {reason}, but the loser's time had run out: {used:.6} s of {clock} s"
+        ));
+    }
+    let returned = match &record.forfeit {
+        Some(forfeit) => forfeit.returned.as_deref(),
+        // A record of only the essential keys has the number in its sentence.
+        None if record.bots.is_empty() => {
+            record.detail.split(" played ").nth(1).and_then(|rest| rest.split([' ', ',']).next())
+        }
+        None => return Err(format!("the reason is {reason}, but it holds no forfeit")),
+    };
+    match (reason, returned) {
+        (Reason::IllegalMove | Reason::NotAnInteger, None) => {
+            Err(format!("the reason is {reason}, but it does not say what was returned"))
+        }
+        (Reason::IllegalMove, Some(returned)) => match returned.parse() {
+            Ok(number) if board.check(number).is_ok() => {
+                Err(format!("the reason is illegal_move, but {number} was legal"))
+            }
+            Err(_) if !crate::player::is_huge(returned) => {
+                Err("the reason is illegal_move, but what was returned is no number".into())
+            }
+            _ => Ok(()),
+        },
+        _ => Ok(()),
+    }
+}

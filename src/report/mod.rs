@@ -1,0 +1,6 @@
+//! Results in each form that people and programs read. A bot's text is escaped here.
+
+pub mod doctor;
+pub mod game;
+pub mod score;
+mod table;

@@ -1,0 +1,138 @@
+//! Every setting that can change a game's result, as stored in its record.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+pub const DEFAULT_CAP: u32 = 1_000_000;
+pub const CAPS: std::ops::RangeInclusive<u32> = 3..=10_000_000;
+/// A day, in seconds: the longest clock or allowance.
+pub const LONGEST_CLOCK: f64 = 86_400.0;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rules {
+    /// Seconds for each bot's whole game.
+    pub clock: f64,
+    pub max_move: u32,
+    pub clock_kind: ClockKind,
+    /// Seconds for import and construction, off the clock.
+    pub startup: f64,
+    pub remaining: Remaining,
+    pub time_arg: TimeArg,
+    pub memory: Bytes,
+    pub disk: Bytes,
+    pub max_threads: u32,
+    pub keep_alive: bool,
+    /// The interpreter's version.
+    pub python: Option<String>,
+    /// The SHA-256 of each `--share`d file or folder, by name.
+    pub shared: BTreeMap<String, String>,
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules {
+            clock: 30.0,
+            max_move: DEFAULT_CAP,
+            clock_kind: ClockKind::Wall,
+            startup: 10.0,
+            remaining: Remaining::Finite,
+            time_arg: TimeArg::Left,
+            memory: Bytes(2 << 30),
+            disk: Bytes(64 << 20),
+            max_threads: 64,
+            keep_alive: false,
+            python: None,
+            shared: BTreeMap::new(),
+        }
+    }
+}
+
+/// Clocks run in whole microseconds, so that stored times add up exactly.
+pub fn duration(seconds: f64) -> Duration {
+    Duration::from_micros((seconds * 1e6).round() as u64)
+}
+
+pub fn seconds(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1e6
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum ClockKind {
+    /// Wall time, less waits for a core, and at least the CPU time
+    Wall,
+    /// CPU time only, for throttled machines
+    Cpu,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Remaining {
+    /// Once the gcd of the moves is 1
+    Finite,
+    /// From the first move on
+    Always,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum TimeArg {
+    /// The seconds left on the bot's clock
+    #[value(alias = "remaining")]
+    Left,
+    /// The seconds used, as the 2021 testing package passed
+    Used,
+}
+
+/// A size, typed as 512M or 2G.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
+pub struct Bytes(pub u64);
+
+const UNITS: [(char, u32); 4] = [('T', 40), ('G', 30), ('M', 20), ('K', 10)];
+
+impl std::str::FromStr for Bytes {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Bytes, String> {
+        let upper = text.trim().to_uppercase();
+        let bare = upper.strip_suffix("IB").or(upper.strip_suffix('B')).unwrap_or(&upper);
+        let with_unit =
+            UNITS.iter().find_map(|&(unit, bits)| Some((bare.strip_suffix(unit)?, bits)));
+        let (amount, bits) = with_unit.unwrap_or((bare, 0));
+        match amount.trim().parse::<f64>().map(|amount| amount * (1u64 << bits) as f64) {
+            Ok(bytes) if (0.0..=(1u64 << 50) as f64).contains(&bytes) => Ok(Bytes(bytes as u64)),
+            _ => Err("write a size such as 512M or 2G".into()),
+        }
+    }
+}
+
+impl std::fmt::Display for Bytes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let exact = UNITS.iter().find(|(_, bits)| self.0 > 0 && self.0.trailing_zeros() >= *bits);
+        match exact {
+            Some((unit, bits)) => write!(f, "{}{unit}", self.0 >> bits),
+            None => write!(f, "{}B", self.0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_as_people_type_them() {
+        for (typed, shown) in
+            [("2G", "2G"), ("512mb", "512M"), ("1.5 GiB", "1536M"), ("100", "100B")]
+        {
+            assert_eq!(typed.parse::<Bytes>().unwrap().to_string(), shown);
+        }
+        for typed in ["", "G", "-1G", "nan", "inf", "2X", "1e30"] {
+            assert!(typed.parse::<Bytes>().is_err(), "{typed}");
+        }
+    }
+}

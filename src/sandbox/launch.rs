@@ -1,0 +1,152 @@
+//! What happens between fork and exec. That code may not allocate or take a lock.
+
+use std::ffi::{CString, OsString};
+use std::io;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+
+use super::{Layer, Sandbox};
+use crate::error::{Error, Result};
+use crate::rules::{Bytes, Rules};
+
+pub const MOST_OPEN_FILES: u64 = 256;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    pub memory: Bytes,
+    pub disk: Bytes,
+    pub threads: u32,
+    /// Only ends a bot whose judge is suspended; otherwise the clock comes first.
+    cpu_seconds: u64,
+}
+
+impl Limits {
+    /// For a process that plays this many games.
+    pub fn new(rules: &Rules, games: u64) -> Limits {
+        const SLACK: f64 = 10.0;
+        let cpu_seconds = (rules.startup + rules.clock * games as f64 + SLACK).min(1e9) as u64;
+        Limits { memory: rules.memory, disk: rules.disk, threads: rules.max_threads, cpu_seconds }
+    }
+
+    /// A bot must not lose to a limit that the judge merely inherited.
+    pub(super) fn check_against_own(&self) -> Result<()> {
+        let sizes = [
+            (Resource::RLIMIT_AS, self.memory, "--memory"),
+            (Resource::RLIMIT_FSIZE, self.disk, "--disk"),
+        ];
+        for (resource, wanted, flag) in sizes {
+            let own = Bytes(hard_limit(resource));
+            if own < wanted {
+                return Err(Error::Judge(format!(
+                    "this shell's ulimit allows {own}, but a bot is due {wanted}. Raise the ulimit, or lower {flag}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn apply(&self) -> io::Result<()> {
+        for (resource, limit) in [
+            (Resource::RLIMIT_AS, self.memory.0),
+            (Resource::RLIMIT_FSIZE, self.disk.0),
+            (Resource::RLIMIT_CPU, self.cpu_seconds),
+            (Resource::RLIMIT_NOFILE, MOST_OPEN_FILES),
+            (Resource::RLIMIT_CORE, 0),
+        ] {
+            lower_limit(resource, limit)?;
+        }
+        Ok(())
+    }
+}
+
+fn hard_limit(resource: Resource) -> u64 {
+    getrlimit(resource).map_or(u64::MAX, |(_, hard)| hard as _)
+}
+
+pub(super) fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
+    let limit = limit.min(hard_limit(resource));
+    Ok(setrlimit(resource, limit as _, limit as _)?)
+}
+
+pub struct Program {
+    pub executable: PathBuf,
+    pub arguments: Vec<OsString>,
+    /// The whole environment: nothing is inherited.
+    pub environment: Vec<(&'static str, OsString)>,
+}
+
+/// A null-terminated array of C strings, built before the fork.
+pub(super) struct CStrings {
+    _strings: Vec<CString>,
+    /// Held as integers, because the closure that carries them must be `Send`.
+    addresses: Vec<usize>,
+}
+
+impl CStrings {
+    fn new(items: impl Iterator<Item = OsString>) -> io::Result<CStrings> {
+        let strings =
+            items.map(|item| CString::new(item.into_vec())).collect::<Result<Vec<_>, _>>()?;
+        let addresses = strings.iter().map(|string| string.as_ptr() as usize).chain([0]).collect();
+        Ok(CStrings { _strings: strings, addresses })
+    }
+
+    pub(super) fn first(&self) -> *const libc::c_char {
+        self.addresses[0] as _
+    }
+
+    pub(super) fn as_ptr(&self) -> *const *const libc::c_char {
+        self.addresses.as_ptr().cast()
+    }
+}
+
+pub(super) fn spawn(
+    sandbox: &Sandbox,
+    program: &Program,
+    home: &Path,
+    limits: Limits,
+) -> io::Result<Child> {
+    let executable = program.executable.clone().into_os_string();
+    let arguments = CStrings::new([executable].into_iter().chain(program.arguments.clone()))?;
+    let settings = program.environment.iter().map(|(name, value)| {
+        [OsString::from(name), "=".into(), value.clone()].into_iter().collect()
+    });
+    let environment = CStrings::new(settings)?;
+    let mut cell = sandbox.jail.cell(home, limits.threads)?;
+    let has_rlimits = sandbox.layers.contains(&Layer::Rlimits);
+    let mut command = Command::new(&program.executable);
+    command.current_dir(home).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // SAFETY: the closure makes system calls only, on data that was prepared above.
+    unsafe {
+        command.pre_exec(move || {
+            nix::unistd::setsid()?;
+            if has_rlimits {
+                limits.apply()?;
+            }
+            Err(cell.enter_and_exec(&arguments, &environment))
+        });
+    }
+    command.spawn()
+}
+
+/// Tries something irreversible in a child that then exits. `attempt` runs after a fork,
+/// so it must keep to system calls.
+pub(super) fn try_in_child(
+    mut attempt: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
+) -> io::Result<()> {
+    let mut command = Command::new("/never-executed");
+    // SAFETY: callers pass closures that only make system calls, and `_exit` is one.
+    unsafe {
+        command.pre_exec(move || {
+            attempt()?;
+            libc::_exit(0)
+        });
+    }
+    match command.spawn()?.wait()? {
+        status if status.success() => Ok(()),
+        status => Err(io::Error::other(format!("the trial ended with {status}"))),
+    }
+}

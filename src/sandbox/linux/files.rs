@@ -1,0 +1,119 @@
+//! Landlock: a bot reads the interpreter and its libraries, and writes only in its own folder.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use landlock::{
+    ABI, Access as _, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, Scope, make_bitflags,
+};
+use nix::errno::Errno;
+use nix::fcntl::{OFlag, open};
+use nix::sys::stat::Mode;
+
+use crate::sandbox::Access;
+use crate::sandbox::launch::try_in_child;
+
+/// An older kernel enforces the rights that it knows. seccomp covers what the first ABI lacks.
+const NEWEST_ABI: ABI = ABI::V9;
+
+/// What the dynamic loader, libc and numerical libraries look for.
+const SYSTEM_READABLE: [&str; 17] = [
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/nix/store",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/mime.types",
+    "/etc/ssl/openssl.cnf",
+    "/usr/share/zoneinfo",
+    "/dev/random",
+    "/dev/urandom",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/sys/devices/system/cpu",
+];
+
+const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | Execute});
+const READ_AND_WRITE: BitFlags<AccessFs> =
+    make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate});
+/// No links, devices, sockets or pipes: the judge walks this folder.
+const OWN: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer});
+
+/// The grants that every bot gets, opened once.
+pub struct FileRules(Vec<(PathBuf, PathFd, BitFlags<AccessFs>)>);
+
+impl FileRules {
+    /// The rules, once a child under them has really been refused a file.
+    pub fn tried(access: &Access) -> Result<FileRules, String> {
+        let rules = FileRules::open(access);
+        let ruleset = rules.ruleset(None).map_err(|error| error.to_string())?;
+        let trial = try_in_child(move || {
+            restrict_self(&ruleset)?;
+            match open(c"/", OFlag::O_RDONLY, Mode::empty()) {
+                Err(Errno::EACCES) => Ok(()),
+                _ => Err(Errno::EOPNOTSUPP.into()),
+            }
+        });
+        trial.map(|()| rules).map_err(|error| format!("it is not enforced: {error}"))
+    }
+
+    fn open(access: &Access) -> FileRules {
+        let wanted = access.readable.iter().chain([&access.executable]).map(PathBuf::as_path);
+        let wanted = wanted.chain(SYSTEM_READABLE.map(Path::new));
+        let mut paths: Vec<PathBuf> = wanted.filter_map(|path| path.canonicalize().ok()).collect();
+        paths.sort();
+        paths.dedup_by(|inner, outer| inner.starts_with(outer));
+        let grants = paths
+            .into_iter()
+            .map(|path| (path, READ))
+            .chain([("/dev/null".into(), READ_AND_WRITE)]);
+        let open = |(path, rights): (PathBuf, BitFlags<AccessFs>)| {
+            let rights =
+                if path.is_dir() { rights } else { rights & AccessFs::from_file(NEWEST_ABI) };
+            let descriptor = PathFd::new(&path).ok()?;
+            Some((path, descriptor, rights))
+        };
+        FileRules(grants.filter_map(open).collect())
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|(path, ..)| path.as_path())
+    }
+
+    pub fn ruleset(&self, home: Option<&Path>) -> io::Result<OwnedFd> {
+        let home = home.map(PathFd::new).transpose().map_err(io::Error::other)?;
+        let grants = self.0.iter().map(|(_, descriptor, rights)| (descriptor, *rights));
+        let grants = grants.chain(home.iter().map(|home| (home, OWN)));
+        let build =
+            || {
+                Ruleset::default()
+                    .handle_access(AccessFs::from_all(NEWEST_ABI))?
+                    .handle_access(AccessNet::from_all(NEWEST_ABI))?
+                    .scope(Scope::from_all(NEWEST_ABI))?
+                    .create()?
+                    .add_rules(grants.map(|(descriptor, rights)| {
+                        Ok(PathBeneath::new(descriptor.as_fd(), rights))
+                    }))
+            };
+        // Without Landlock the crate succeeds, with no descriptor.
+        let ruleset: Option<OwnedFd> =
+            build().map_err(|error: landlock::RulesetError| io::Error::other(error))?.into();
+        ruleset.ok_or_else(|| io::Error::other("this kernel does not offer Landlock"))
+    }
+}
+
+/// Runs between fork and exec, where the crate's own version is not safe to call.
+pub fn restrict_self(ruleset: &OwnedFd) -> io::Result<()> {
+    nix::sys::prctl::set_no_new_privs()?;
+    // SAFETY: takes a descriptor and flags, and touches no memory.
+    Errno::result(unsafe {
+        libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
+    })?;
+    Ok(())
+}

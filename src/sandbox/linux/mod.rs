@@ -1,0 +1,113 @@
+//! The Linux layers: an unprivileged identity, Landlock and seccomp, entered in that order.
+
+mod files;
+mod gauges;
+mod identity;
+mod seccomp;
+mod syscalls;
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+use nix::errno::Errno;
+use nix::sys::prctl;
+use nix::sys::signal::Signal;
+use nix::unistd::{Pid, getpid, getppid};
+
+pub use gauges::{Gauges, own_core_wait};
+
+use super::launch::CStrings;
+use super::{Access, Layer};
+use files::FileRules;
+use identity::Identity;
+use seccomp::Filters;
+
+pub const MEASURES_CPU: bool = true;
+
+/// The layers that passed their trial. The default has none.
+#[derive(Default)]
+pub struct Jail {
+    identity: Option<Identity>,
+    files: Option<FileRules>,
+    filters: Option<Filters>,
+}
+
+impl Jail {
+    pub fn try_layers(&mut self, access: &Access) -> Vec<(Layer, Result<(), String>)> {
+        let mut trials = vec![
+            (Layer::Seccomp, Filters::tried().map(|filters| self.filters = Some(filters))),
+            (Layer::Landlock, FileRules::tried(access).map(|files| self.files = Some(files))),
+        ];
+        let (identity, own_uid) = Identity::tried(access);
+        self.identity = Some(identity);
+        trials.extend(own_uid.map(|trial| (Layer::Uid, trial)));
+        trials
+    }
+
+    /// The folders that Landlock leaves open.
+    pub fn readable(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().flat_map(FileRules::paths)
+    }
+
+    /// The uid and gid of the bot with this pid, where they are not the judge's.
+    pub fn owner(&self, pid: Pid) -> Option<(u32, u32)> {
+        self.identity?.ids(pid)
+    }
+
+    pub fn cell(&self, home: &Path, threads: u32) -> io::Result<Cell> {
+        Ok(Cell {
+            judge: getpid(),
+            threads,
+            identity: self.identity,
+            ruleset: self.files.as_ref().map(|files| files.ruleset(Some(home))).transpose()?,
+            filters: self.filters.clone(),
+        })
+    }
+}
+
+/// Everything that one child needs to lock itself in, prepared before the fork.
+pub struct Cell {
+    judge: Pid,
+    threads: u32,
+    identity: Option<Identity>,
+    ruleset: Option<OwnedFd>,
+    filters: Option<Filters>,
+}
+
+impl Cell {
+    /// Returns only on failure.
+    pub fn enter_and_exec(&mut self, arguments: &CStrings, environment: &CStrings) -> io::Error {
+        if let Err(error) = self.enter() {
+            return error;
+        }
+        let password = self.filters.as_ref().map_or(0, Filters::exec_password);
+        // SAFETY: both are null-terminated arrays of C strings, and outlive the call. The
+        // kernel ignores a fourth argument, which only the filter reads.
+        unsafe {
+            libc::syscall(
+                libc::SYS_execve,
+                arguments.first(),
+                arguments.as_ptr(),
+                environment.as_ptr(),
+                password,
+            )
+        };
+        io::Error::last_os_error()
+    }
+
+    fn enter(&mut self) -> io::Result<()> {
+        if let Some(identity) = self.identity {
+            identity.assume(self.threads)?;
+        }
+        // After the change of uid, which would clear it. The judge may have died already.
+        prctl::set_pdeathsig(Signal::SIGKILL)?;
+        if getppid() != self.judge {
+            return Err(Errno::ESRCH.into());
+        }
+        if let Some(ruleset) = &self.ruleset {
+            files::restrict_self(ruleset)?;
+        }
+        self.filters.as_mut().map_or(Ok(()), Filters::install)
+    }
+}

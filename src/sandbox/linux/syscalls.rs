@@ -1,0 +1,134 @@
+//! The system calls that a bot may make. Any other fails with EPERM.
+//!
+//! Left out on purpose: sockets; fork; ptrace and prctl; timer_create, which could wake a
+//! stopped bot; memfd, SysV IPC and io_uring, which escape the memory limit or this filter;
+//! fallocate, which escapes the disk limit; and chmod, chown, utime and xattr calls, which
+//! Landlock does not confine.
+
+use std::collections::BTreeMap;
+
+use libc::*;
+use seccompiler::{BackendError, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompRule};
+
+/// Their arguments lie in memory that a filter cannot read. On ENOSYS libc uses older calls.
+pub const UNIMPLEMENTED: [c_long; 2] = [SYS_clone3, SYS_openat2];
+
+#[rustfmt::skip]
+const FREE: &[c_long] = &[
+    // Descriptors that it already has.
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_fstat, SYS_fstatfs,
+    SYS_fsync, SYS_fdatasync, SYS_ftruncate, SYS_getdents64, SYS_flock, SYS_pipe2, SYS_eventfd2,
+    SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
+    // Paths, which Landlock confines.
+    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getcwd,
+    SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_umask,
+    // Memory.
+    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_msync, SYS_membarrier, SYS_get_mempolicy,
+    // Threads, and its own signals.
+    SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_exit,
+    SYS_exit_group, SYS_wait4, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn,
+    SYS_rt_sigpending, SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall,
+    // Time. An alarm does not wake a stopped process.
+    SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
+    SYS_times, SYS_getitimer, SYS_setitimer, SYS_getrusage,
+    // Facts about itself and the machine.
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
+    SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getpgid, SYS_getsid, SYS_getpriority,
+    SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_min,
+    SYS_sched_get_priority_max, SYS_getcpu, SYS_uname, SYS_sysinfo, SYS_getrandom,
+];
+
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+const FREE_ON_THIS_ARCHITECTURE: &[c_long] = &[
+    SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir,
+    SYS_unlink, SYS_rename, SYS_renameat, SYS_dup2, SYS_pipe, SYS_poll, SYS_select,
+    SYS_epoll_create, SYS_epoll_wait, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp,
+    SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl, SYS_sendfile, SYS_fadvise64,
+];
+/// renameat, sendfile, getrlimit, setrlimit and fadvise64, which the libc crate does not name
+/// for every aarch64 target.
+#[cfg(target_arch = "aarch64")]
+const FREE_ON_THIS_ARCHITECTURE: &[c_long] = &[38, 71, 163, 164, 223];
+
+/// Each call that opens a path, and which of its arguments holds the flags.
+const OPENS: &[(c_long, u8)] = &[
+    (SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (SYS_open, 1),
+];
+
+type Condition = Result<SeccompCondition, BackendError>;
+
+fn is(argument: u8, value: u64) -> Condition {
+    SeccompCondition::new(argument, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, value)
+}
+
+fn has_bits(argument: u8, mask: c_int, bits: c_int) -> Condition {
+    SeccompCondition::new(
+        argument,
+        SeccompCmpArgLen::Dword,
+        SeccompCmpOp::MaskedEq(mask as u64),
+        bits as u64,
+    )
+}
+
+/// For each call, the alternatives under which it is allowed; none means always.
+pub fn allowed(
+    pid: u32,
+    exec_password: u64,
+) -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
+    let free = FREE.iter().chain(FREE_ON_THIS_ARCHITECTURE).chain(&UNIMPLEMENTED);
+    let mut rules: BTreeMap<i64, Vec<SeccompRule>> = free.map(|&call| (call, Vec::new())).collect();
+    for (call, conditions) in conditional(pid.into(), exec_password) {
+        let conditions = conditions.into_iter().collect::<Result<_, _>>()?;
+        rules.entry(call).or_default().push(SeccompRule::new(conditions)?);
+    }
+    Ok(rules)
+}
+
+fn conditional(pid: u64, exec_password: u64) -> Vec<(c_long, Vec<Condition>)> {
+    // Sharing the descriptor table leaves a thread nowhere to hide a deleted file.
+    let thread = CLONE_THREAD | CLONE_VM | CLONE_SIGHAND | CLONE_FILES;
+    // A bot that keeps sending itself SIGCONT could cancel the judge's SIGSTOP.
+    let not_continue = |argument| {
+        SeccompCondition::new(argument, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, SIGCONT as u64)
+    };
+    let password =
+        SeccompCondition::new(3, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, exec_password);
+    let mut rules = vec![
+        (SYS_execve, vec![password]),
+        (SYS_clone, vec![has_bits(0, thread, thread)]),
+        (SYS_kill, vec![is(0, pid), not_continue(1)]),
+        (SYS_tgkill, vec![is(0, pid), not_continue(2)]),
+        (SYS_prlimit64, vec![is(0, 0)]),
+        (SYS_close_range, vec![is(2, 0)]),
+        // Shared anonymous pages stay allocated when most of them are unmapped, uncounted.
+        (SYS_mmap, vec![has_bits(3, MAP_SHARED, 0)]),
+        (SYS_mmap, vec![has_bits(3, MAP_ANONYMOUS, 0)]),
+    ];
+    // Before its third ABI, Landlock lets O_TRUNC empty a file that is opened for reading.
+    for &(call, flags) in OPENS {
+        let ways = [(O_TRUNC, 0), (O_ACCMODE, O_WRONLY), (O_ACCMODE, O_RDWR)];
+        rules.extend(ways.map(|(mask, bits)| (call, vec![has_bits(flags, mask, bits)])));
+    }
+    // Not F_SETOWN, F_SETSIG, F_SETLEASE or F_NOTIFY, which send signals.
+    let controls =
+        [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
+    rules.extend(controls.map(|control| (SYS_fcntl, vec![is(1, control as u64)])));
+    let requests = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    rules.extend(requests.map(|request| (SYS_ioctl, vec![is(1, u64::from(request as u32))])));
+    let advice = [
+        MADV_NORMAL,
+        MADV_RANDOM,
+        MADV_SEQUENTIAL,
+        MADV_WILLNEED,
+        MADV_DONTNEED,
+        MADV_FREE,
+        MADV_HUGEPAGE,
+        MADV_NOHUGEPAGE,
+    ];
+    rules.extend(advice.map(|advice| (SYS_madvise, vec![is(2, advice as u64)])));
+    rules
+}

@@ -1,0 +1,169 @@
+//! Starts, limits, times, stops and kills one untrusted process. All OS-level `unsafe` is here.
+//!
+//! The judge is the parent of each bot, and there is no process between them. A bot leads
+//! its own session, and shares three pipes with the thread that started it: requests,
+//! replies, and whatever it prints.
+
+mod exchange;
+mod helper;
+mod launch;
+mod log;
+mod process;
+mod promise;
+mod scratch;
+pub mod signals;
+mod stopwatch;
+mod watch;
+
+// The one platform boundary. `--cfg portable_sandbox` builds the other side on Linux too.
+#[cfg_attr(
+    all(
+        target_os = "linux",
+        any(target_arch = "x86_64", target_arch = "aarch64"),
+        not(portable_sandbox)
+    ),
+    path = "linux/mod.rs"
+)]
+#[cfg_attr(
+    not(all(
+        target_os = "linux",
+        any(target_arch = "x86_64", target_arch = "aarch64"),
+        not(portable_sandbox)
+    )),
+    path = "portable.rs"
+)]
+mod os;
+
+use std::path::PathBuf;
+
+pub use exchange::Outcome;
+pub use helper::{dies_by_itself, run_helper};
+pub use launch::{Limits, Program};
+pub use process::Process;
+pub use promise::{Layer, Promise};
+pub use scratch::{PrivateDir, Scratch};
+pub use watch::Limit;
+
+use crate::error::{Error, Result};
+use crate::text::joined;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Mode {
+    /// Refuse to run unless every promise is kept
+    Require,
+    /// Say what is missing, and run
+    BestEffort,
+    /// No limits and no isolation, for debugging your own bot
+    Off,
+}
+
+/// What a contained process needs from outside its own folder.
+pub struct Access {
+    pub executable: PathBuf,
+    pub readable: Vec<PathBuf>,
+}
+
+/// The layers that work on this machine, found by trying each.
+pub struct Sandbox {
+    mode: Mode,
+    jail: os::Jail,
+    layers: Vec<Layer>,
+    missing: Vec<(Layer, String)>,
+    /// A private path that every bot can read, and the readable folder that it lies in.
+    exposed: Option<(PathBuf, PathBuf)>,
+}
+
+impl Sandbox {
+    /// `private` lists what no bot may read: the bots' sources and the results.
+    pub fn new(
+        mode: Mode,
+        access: &Access,
+        limits: &Limits,
+        private: &[PathBuf],
+    ) -> Result<Sandbox> {
+        let mut sandbox = Sandbox {
+            mode,
+            jail: os::Jail::default(),
+            layers: Vec::new(),
+            missing: Vec::new(),
+            exposed: None,
+        };
+        if mode == Mode::Off {
+            return Ok(sandbox);
+        }
+        limits.check_against_own()?;
+        let limits = *limits;
+        let mut trials = vec![(
+            Layer::Rlimits,
+            launch::try_in_child(move || limits.apply())
+                .map_err(|cause| format!("they cannot be set: {cause}")),
+        )];
+        trials.extend(sandbox.jail.try_layers(access));
+        for (layer, trial) in trials {
+            match trial {
+                Ok(()) => sandbox.layers.push(layer),
+                Err(cause) => sandbox.missing.push((layer, cause)),
+            }
+        }
+        sandbox.exposed = private.iter().find_map(|path| {
+            let path = path.ancestors().find_map(|part| part.canonicalize().ok())?;
+            let folder = sandbox.jail.readable().find(|folder| path.starts_with(folder))?;
+            Some((path.clone(), folder.to_owned()))
+        });
+        match sandbox.shortfall() {
+            Some(shortfall) if mode == Mode::Require && !sandbox.keeps_every_promise() => {
+                Err(Error::Judge(format!(
+                    "{shortfall}\nTo run all the same, with bots that you trust, pass --sandbox best-effort"
+                )))
+            }
+            _ => Ok(sandbox),
+        }
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    pub fn missing(&self) -> &[(Layer, String)] {
+        &self.missing
+    }
+
+    pub fn keeps_every_promise(&self) -> bool {
+        self.broken_promises().is_empty()
+    }
+
+    pub fn broken_promises(&self) -> Vec<Promise> {
+        let is_kept = |promise: &Promise| {
+            promise.layers().iter().all(|layer| self.layers.contains(layer))
+                && !(*promise == Promise::ReadsOnlyItsOwn && self.exposed.is_some())
+        };
+        Promise::ALL.into_iter().filter(|promise| !is_kept(promise)).collect()
+    }
+
+    /// What the user should be told once, if anything is missing.
+    pub fn shortfall(&self) -> Option<String> {
+        if self.mode == Mode::Off {
+            return Some("the sandbox is off: a bot can do whatever you can".into());
+        }
+        let broken = self.broken_promises();
+        let causes = self.missing.iter().map(|(layer, cause)| format!("no {layer} layer: {cause}"));
+        if broken.is_empty() {
+            let causes = joined(causes, "; ");
+            return (!causes.is_empty())
+                .then(|| format!("{causes}. The sandbox keeps every promise without it"));
+        }
+        let mut lines: Vec<String> = causes.collect();
+        if let Some((path, folder)) = &self.exposed {
+            let (path, folder) = (path.display(), folder.display());
+            lines.push(format!("{path} lies in {folder}, which every bot may read: move it out"));
+        }
+        Some(format!(
+            "the sandbox is incomplete, so a bot may be able to: {}.\n  {}\n`sylver-judge doctor` says what to do",
+            joined(broken.iter().map(|promise| promise.deed()), "; "),
+            lines.join("\n  "),
+        ))
+    }
+}
+
+/// Whether a bot's CPU time can be read while it runs.
+pub const MEASURES_CPU: bool = os::MEASURES_CPU;

@@ -1,0 +1,85 @@
+//! Other Unixes: the supervisor and rlimits, with a clock that knows only wall time.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use nix::unistd::Pid;
+
+use super::launch::CStrings;
+use super::{Access, Layer};
+
+pub const MEASURES_CPU: bool = false;
+
+#[derive(Default)]
+pub struct Jail {}
+
+impl Jail {
+    pub fn try_layers(&mut self, _: &Access) -> Vec<(Layer, Result<(), String>)> {
+        let absent = |layer| (layer, Err("it needs Linux on x86-64 or aarch64".to_owned()));
+        let uid = nix::unistd::geteuid().is_root().then_some(Layer::Uid);
+        [Layer::Seccomp, Layer::Landlock].into_iter().chain(uid).map(absent).collect()
+    }
+
+    pub fn readable(&self) -> impl Iterator<Item = &Path> {
+        std::iter::empty()
+    }
+
+    pub fn owner(&self, _: Pid) -> Option<(u32, u32)> {
+        None
+    }
+
+    pub fn cell(&self, _: &Path, _: u32) -> io::Result<Cell> {
+        Ok(Cell)
+    }
+}
+
+pub struct Cell;
+
+impl Cell {
+    pub fn enter_and_exec(&mut self, arguments: &CStrings, environment: &CStrings) -> io::Error {
+        // SAFETY: both are null-terminated arrays of C strings, and outlive the call.
+        unsafe { libc::execve(arguments.first(), arguments.as_ptr(), environment.as_ptr()) };
+        io::Error::last_os_error()
+    }
+}
+
+pub fn own_core_wait() -> Duration {
+    Duration::ZERO
+}
+
+pub struct Gauges;
+
+impl Gauges {
+    pub fn new(_: Pid, _: Option<(u32, u32)>) -> Gauges {
+        Gauges
+    }
+
+    pub fn cpu_time(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    pub fn new_main_wait(&mut self) -> Duration {
+        Duration::ZERO
+    }
+
+    pub fn survey_threads(&mut self) -> Duration {
+        Duration::ZERO
+    }
+
+    pub fn thread_count(&self) -> usize {
+        1
+    }
+
+    pub fn is_runnable(&self) -> bool {
+        false
+    }
+
+    pub fn bytes_in_deleted_files(&self, _: &Path, _: u64) -> u64 {
+        0
+    }
+
+    pub fn machine_ran_out_of_memory(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,138 @@
+//! The run's temporary folder, and the private folders inside it.
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::{DirEntryExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use super::signals;
+use crate::error::{Blame, Result};
+
+const PREFIX: &str = "sylver-judge-";
+/// Locked for as long as the run lives, which is how the next run tells a dead one's folder.
+const LOCK: &str = ".sylver-judge-lock";
+
+/// A folder that only its owner can enter, removed on drop whatever it holds by then.
+#[derive(Debug)]
+pub struct PrivateDir(PathBuf);
+
+impl PrivateDir {
+    fn new(parent: &Path, prefix: &str) -> io::Result<PrivateDir> {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(prefix).permissions(Permissions::from_mode(0o700));
+        Ok(PrivateDir(builder.tempdir_in(parent)?.keep()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for PrivateDir {
+    fn drop(&mut self) {
+        let _ = remove_tree(&self.0);
+    }
+}
+
+pub struct Scratch {
+    root: PrivateDir,
+    _lock: File,
+}
+
+impl Scratch {
+    /// Also removes the folders of judges that were killed.
+    pub fn new() -> Result<Scratch> {
+        signals::take_charge();
+        let temp = std::env::temp_dir();
+        Self::create_in(&temp).or_judge(|| {
+            format!(
+                "cannot use {} for temporary files; set TMPDIR to a folder with free space",
+                temp.display()
+            )
+        })
+    }
+
+    fn create_in(temp: &Path) -> io::Result<Scratch> {
+        let temp = temp.canonicalize()?;
+        remove_abandoned(&temp);
+        let root = PrivateDir::new(&temp, PREFIX)?;
+        // Locked before it gets its name, so that no other run ever sees it free.
+        let lock = tempfile::NamedTempFile::new_in(root.path())?;
+        lock.as_file().lock()?;
+        let lock = lock.persist(root.path().join(LOCK))?;
+        // A bot with a uid of its own must pass through, but may not look around.
+        fs::set_permissions(root.path(), Permissions::from_mode(0o711))?;
+        Ok(Scratch { root, _lock: lock })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.root.path()
+    }
+
+    pub fn private_dir(&self, prefix: &str) -> Result<PrivateDir> {
+        PrivateDir::new(self.path(), prefix).or_judge(|| self.write_failure())
+    }
+
+    pub fn write_failure(&self) -> String {
+        format!("cannot write in {}; free some space there, or set TMPDIR", self.path().display())
+    }
+
+    /// Whether a bot that fails to write may have the machine to blame.
+    pub fn is_nearly_full(&self) -> bool {
+        nix::sys::statvfs::statvfs(self.path()).is_ok_and(|disk| {
+            let no_inodes = disk.files() > 0 && disk.files_available() == 0;
+            no_inodes || (disk.blocks_available() as f64) * (disk.fragment_size() as f64) < 1e6
+        })
+    }
+}
+
+fn remove_abandoned(temp: &Path) {
+    let me = nix::unistd::geteuid().as_raw();
+    for entry in fs::read_dir(temp).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
+            && entry.metadata().is_ok_and(|about| about.is_dir() && about.uid() == me)
+            && let Ok(lock) = File::options().write(true).open(entry.path().join(LOCK))
+            && lock.try_lock().is_ok()
+        {
+            let _ = remove_tree(&entry.path());
+        }
+    }
+}
+
+/// Lists a folder, even one that a bot made unreadable.
+pub(super) fn open_up(folder: &Path) -> io::Result<fs::ReadDir> {
+    let about = fs::symlink_metadata(folder)?;
+    if about.is_dir() && about.mode() & 0o700 != 0o700 {
+        fs::set_permissions(folder, Permissions::from_mode(0o700))?;
+    }
+    fs::read_dir(folder)
+}
+
+/// `fs::remove_dir_all` gives up on a folder of mode 0, and on one nested thousands deep.
+/// This lifts each subfolder to the top instead of descending.
+fn remove_tree(root: &Path) -> io::Result<()> {
+    let mut pending = vec![root.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in open_up(&folder)?.collect::<io::Result<Vec<_>>>()? {
+            if !entry.file_type()?.is_dir() {
+                // It goes last, so that a run killed in here is still recognised.
+                if folder != root || entry.file_name() != LOCK {
+                    fs::remove_file(entry.path())?;
+                }
+            } else if folder == root {
+                pending.push(entry.path());
+            } else {
+                open_up(&entry.path())?;
+                // Named at random rather than made first: the disk may be full.
+                let lifted = root.join(format!("{:x}", getrandom::u64().unwrap_or(entry.ino())));
+                fs::rename(entry.path(), &lifted)?;
+                pending.push(lifted);
+            }
+        }
+        if folder != root {
+            fs::remove_dir(folder)?;
+        }
+    }
+    let _ = fs::remove_file(root.join(LOCK));
+    fs::remove_dir(root)
+}

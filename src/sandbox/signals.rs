@@ -1,0 +1,67 @@
+//! The judge's own signals and inherited descriptors.
+
+use std::sync::Once;
+use std::sync::atomic::{AtomicI32, Ordering};
+
+use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, raise, sigaction};
+
+use crate::error::{Error, Result};
+
+static CAUGHT: AtomicI32 = AtomicI32::new(0);
+
+extern "C" fn note(signal: libc::c_int) {
+    CAUGHT.store(signal, Ordering::Relaxed);
+}
+
+fn set(signal: Signal, handler: SigHandler, flags: SaFlags) -> Option<SigHandler> {
+    // SAFETY: the only handler ever passed is `note`, which just stores to an atomic.
+    let previous = unsafe { sigaction(signal, &SigAction::new(handler, flags, SigSet::empty())) };
+    previous.ok().map(|action| action.handler())
+}
+
+/// Undoes whatever the parent left behind. From here on Ctrl-C unwinds through `check`, so
+/// that bots are killed and their copies removed; a second one ends the judge at once.
+pub(super) fn take_charge() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        // If it was inherited as ignored, children vanish without an exit status.
+        set(Signal::SIGCHLD, SigHandler::SigDfl, SaFlags::SA_NOCLDSTOP);
+        // A file size limit then shows as an error to report.
+        set(Signal::SIGXFSZ, SigHandler::SigIgn, SaFlags::empty());
+        for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP] {
+            let previous = set(signal, SigHandler::Handler(note), SaFlags::SA_RESETHAND);
+            // nohup asks for this one to be ignored.
+            if signal == Signal::SIGHUP && matches!(previous, Some(SigHandler::SigIgn)) {
+                set(signal, SigHandler::SigIgn, SaFlags::empty());
+            }
+        }
+        let _ = SigSet::empty().thread_set_mask();
+        close_inherited_descriptors_on_exec();
+    });
+}
+
+fn close_inherited_descriptors_on_exec() {
+    let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let listed = listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    // Without /proc, or on a BSD without fdescfs, the listing is missing or partial.
+    for descriptor in (3..256).chain(listed.filter(|&descriptor| descriptor >= 256)) {
+        // SAFETY: sets a flag, and fails harmlessly on a descriptor that is not open.
+        unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+}
+
+/// Fails once the judge has been asked to stop.
+pub fn check() -> Result<()> {
+    match CAUGHT.load(Ordering::Relaxed) {
+        0 => Ok(()),
+        _ => Err(Error::Interrupted),
+    }
+}
+
+/// Dies of the signal that was caught, so that a calling shell stops its own loop too.
+pub fn die_if_interrupted() {
+    if let Ok(signal) = Signal::try_from(CAUGHT.load(Ordering::Relaxed)) {
+        set(signal, SigHandler::SigDfl, SaFlags::empty());
+        let _ = raise(signal);
+    }
+}

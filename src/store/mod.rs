@@ -1,0 +1,89 @@
+//! Stored games: `games.jsonl`, one record a line, each on disk once its game has ended.
+
+mod reader;
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+pub use reader::{games_files, read_games};
+
+use crate::error::{Blame, Error, Result, write_failure};
+use crate::referee::Record;
+
+pub const GAMES_FILE: &str = "games.jsonl";
+
+/// The only writer of a folder's games, for as long as it lives.
+pub struct Store {
+    path: PathBuf,
+    file: File,
+    length: u64,
+}
+
+impl Store {
+    pub fn open(folder: &Path) -> Result<Store> {
+        fs::create_dir_all(folder).map_err(|cause| write_failure(folder, &cause))?;
+        let path = folder.join(GAMES_FILE);
+        let file = File::options().read(true).append(true).create(true).open(&path);
+        let file = file.map_err(|cause| write_failure(&path, &cause))?;
+        // A file system without locks is no reason to refuse the work.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(Error::Input(format!(
+                "another run is writing to {}. Wait for it, or choose another --out",
+                folder.display()
+            )));
+        }
+        let length = file.metadata().or_input(|| format!("cannot read {}", path.display()))?.len();
+        let mut store = Store { path, file, length };
+        store.mend_last_line().map_err(|cause| write_failure(&store.path, &cause))?;
+        Ok(store)
+    }
+
+    /// A run that was killed in mid-write leaves the start of a record, which is cut off.
+    /// Anything else without a newline is kept, for the reader to judge.
+    fn mend_last_line(&mut self) -> io::Result<()> {
+        let mut start = self.length;
+        let mut block = vec![0; 1 << 16];
+        while start > 0 {
+            let from = start.saturating_sub(block.len() as u64);
+            let block = &mut block[..(start - from) as usize];
+            self.file.read_exact_at(block, from)?;
+            let newline = block.iter().rposition(|&byte| byte == b'\n');
+            start = newline.map_or(from, |at| from + at as u64 + 1);
+            if newline.is_some() {
+                break;
+            }
+        }
+        let mut last = vec![0; (self.length - start).min(reader::LONGEST_LINE) as usize];
+        self.file.read_exact_at(&mut last, start)?;
+        if reader::is_torn(&last) {
+            self.length = start;
+            self.file.set_len(start)
+        } else if last.is_empty() {
+            Ok(())
+        } else {
+            self.length += 1;
+            self.file.write_all(b"\n")
+        }
+    }
+
+    /// Visits what is stored already. A damaged line is the user's to look at.
+    pub fn for_each(&self, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+        if self.length == 0 {
+            return Ok(());
+        }
+        read_games(&self.path, |entry| visit(entry.into_record(&self.path)?))
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<()> {
+        let mut line = serde_json::to_vec(record).expect("a record holds only strings and numbers");
+        line.push(b'\n');
+        if let Err(cause) = self.file.write_all(&line).and_then(|()| self.file.sync_data()) {
+            let _ = self.file.set_len(self.length);
+            return Err(write_failure(&self.path, &cause));
+        }
+        self.length += line.len() as u64;
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! Reads stored games one at a time: `games.jsonl`, or the output of `match --json`.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::GAMES_FILE;
+use crate::error::{Blame, Error, Result};
+use crate::referee::{FORMAT, Record};
+use crate::rules::Bytes;
+use crate::text::one_line;
+
+/// Room for the longest game under the largest cap.
+pub const LONGEST_LINE: u64 = 256 << 20;
+
+pub struct Entry {
+    pub line: u64,
+    pub game: Result<Record, Damage>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Damage {
+    #[error(
+        "the last line is cut short, as by a run that was killed. Run that command again to mend it"
+    )]
+    Torn,
+    #[error("it is in format {0}, and this version reads format {FORMAT}. Upgrade sylver-judge")]
+    Format(u64),
+    #[error("it is not a game record ({0}). Restore the line from a copy, or delete it")]
+    Unreadable(String),
+}
+
+impl Entry {
+    pub fn into_record(self, path: &Path) -> Result<Record> {
+        self.game.or_input(|| format!("{} line {}", path.display(), self.line))
+    }
+}
+
+/// The files that these paths stand for: a folder stands for its `games.jsonl`.
+pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let resolve = |path: &PathBuf| {
+        let file = if path.is_dir() { path.join(GAMES_FILE) } else { path.clone() };
+        match file.metadata() {
+            Ok(_) => Ok(file),
+            Err(cause) => Err(Error::Input(format!(
+                "cannot read {}: {cause}. Give a folder that --out wrote, or a file of games",
+                file.display()
+            ))),
+        }
+    };
+    paths.iter().map(resolve).collect()
+}
+
+/// Whether these bytes are the unfinished start of a record, or the zeros of a power cut.
+pub(super) fn is_torn(line: &[u8]) -> bool {
+    let written = line.split(|&byte| byte == 0).next().unwrap_or_default();
+    let is_start = written.starts_with(b"{") || (written.is_empty() && !line.is_empty());
+    is_start && serde_json::from_slice::<IgnoredAny>(written).is_err_and(|error| error.is_eof())
+}
+
+pub fn read_games(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    let unreadable = || format!("cannot read {}", path.display());
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path).or_input(unreadable)?);
+    let mut bytes = Vec::new();
+    for line in 1.. {
+        bytes.clear();
+        if file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).or_input(unreadable)? == 0
+        {
+            break;
+        }
+        // A document that jq or an editor has spread over many lines.
+        if line == 1 && content(&bytes) == b"{" {
+            file.by_ref()
+                .take(LONGEST_LINE - bytes.len() as u64)
+                .read_to_end(&mut bytes)
+                .or_input(unreadable)?;
+        }
+        if bytes.len() as u64 == LONGEST_LINE {
+            return Err(Error::Input(format!(
+                "{} line {line} is longer than the limit of {}, so it is no game record",
+                path.display(),
+                Bytes(LONGEST_LINE)
+            )));
+        }
+        match parse(content(&bytes)) {
+            Ok(records) => records
+                .into_iter()
+                .try_for_each(|record| visit(Entry { line, game: Ok(record) }))?,
+            Err(_) if !bytes.ends_with(b"\n") && is_torn(&bytes) => {
+                visit(Entry { line, game: Err(Damage::Torn) })?
+            }
+            Err(damage) => visit(Entry { line, game: Err(damage) })?,
+        }
+    }
+    Ok(())
+}
+
+fn content(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
+}
+
+fn parse(json: &[u8]) -> Result<Vec<Record>, Damage> {
+    #[derive(Deserialize)]
+    struct Outline {
+        format: u64,
+        games: Option<IgnoredAny>,
+    }
+    #[derive(Deserialize)]
+    struct Match {
+        games: Vec<Record>,
+    }
+    let unreadable = |error: serde_json::Error| {
+        Damage::Unreadable(one_line(&error.to_string(), 200).replace("line 1 column", "column"))
+    };
+    let records = match serde_json::Deserializer::from_slice(json).into_iter().collect() {
+        Ok(records) => records,
+        Err(error) => match serde_json::from_slice(json) {
+            Ok(Outline { format, .. }) if format != u64::from(FORMAT) => {
+                return Err(Damage::Format(format));
+            }
+            Ok(Outline { games: Some(_), .. }) => {
+                serde_json::from_slice::<Match>(json).map_err(unreadable)?.games
+            }
+            _ => return Err(unreadable(error)),
+        },
+    };
+    match records.iter().find(|record| record.format != FORMAT) {
+        Some(record) => Err(Damage::Format(record.format.into())),
+        None => Ok(records),
+    }
+}

@@ -1,0 +1,110 @@
+//! The cost of a move, a game, a long list and the longest game.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::bench::*;
+
+fn bare_round_trip(bench: &Bench) -> f64 {
+    const TRIPS: u32 = 20_000;
+    let echo = "import sys\nread, out = sys.stdin.buffer, sys.stdout.buffer\nfor line in read: out.write(line); out.flush()";
+    let mut child =
+        bench.python(echo).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let mut trip = || {
+        input.write_all(b"{\"turn\":1,\"move\":1000}\n").unwrap();
+        assert!(output.skip_until(b'\n').unwrap() > 0);
+    };
+    trip();
+    let took = seconds(|| (0..TRIPS).for_each(|_| trip()));
+    drop(input);
+    child.wait().unwrap();
+    took / f64::from(TRIPS)
+}
+
+/// Wall time of the whole judge for each further move: start-up and the first lists are taken off.
+fn move_cost(bench: &Bench, cap: u32, moves: u32, games: u32) -> f64 {
+    let time = |moves: u32| {
+        bench.bot("stops.py", &format!("remaining[-1] if len(played) < {} else 1", moves + 4));
+        bench.time(&format!("match stops.py stops.py --max-move {cap} --opening {},{cap} --games {games} --keep-alive", cap - 1))
+    };
+    (time(moves) - time(0)) / f64::from(moves * games)
+}
+
+pub fn moves(bench: &Bench) {
+    let [bare, short, long] = medians(
+        7,
+        [&|| bare_round_trip(bench), &|| move_cost(bench, 1500, 1000, 20), &|| {
+            move_cost(bench, 1_000_000, 20_000, 2)
+        }],
+    );
+    report_ratio("a move, lists of 1,000 / a bare line and back", short, bare, 4.0);
+    report_ratio("a move, lists of a million / lists of 1,000", long, short, 2.0);
+}
+
+pub fn start(bench: &Bench) {
+    const GAMES: u32 = 30;
+    bench.bot("largest.py", "remaining[-1]");
+    let game = |mode: &str| {
+        let time = |games| {
+            bench.time(&format!(
+                "match largest.py largest.py --opening 4,5 --games {games} --sandbox {mode}"
+            ))
+        };
+        (time(GAMES + 1) - time(1)) / f64::from(GAMES)
+    };
+    let two_starts = || {
+        seconds(|| {
+            (0..2 * GAMES).for_each(|_| assert!(bench.python("pass").status().unwrap().success()))
+        }) / f64::from(GAMES)
+    };
+    let [bare, sandboxed, open] =
+        medians(11, [&two_starts, &|| game("best-effort"), &|| game("off")]);
+    report_ratio("a short game, fresh processes / two interpreter starts", sandboxed, bare, 1.5);
+    report_ratio("the same game / with --sandbox off", sandboxed, open, 1.1);
+}
+
+pub fn lists(bench: &Bench) {
+    let build = "import time\nstarted = time.perf_counter()\nnumbers = list(range(10**6))\nprint(time.perf_counter() - started)";
+    let baseline = || number(bench.python(build).output().unwrap().stdout);
+    for (what, opening, reply, turn) in [
+        ("a new list of a million", "999983,1000000", 1, 0),
+        ("the list of {2, 999999}", "2,999999", 1, 0),
+        ("the move 2 on a million", "999983,1000000", 2, 2),
+        ("the move 101 on a million", "999983,1000000", 101, 2),
+    ] {
+        bench.bot("first.py", "remaining[-1] if len(played) == 2 else 1");
+        bench.bot("second.py", &reply.to_string());
+        let charged = || {
+            bench.json(&format!("match first.py second.py --opening {opening}"))["games"][0]["times"][turn].as_f64().unwrap()
+        };
+        let [charged, baseline] = medians(7, [&charged, &baseline]);
+        report_ratio(&format!("charged for {what} / list(range)"), charged, baseline, 3.0);
+    }
+}
+
+pub fn longest(bench: &Bench) {
+    bench.bot("largest.py", "remaining[-1]");
+    bench.judge("match largest.py largest.py --opening 99991,100000 --max-move 100000 --out tenth");
+    let game =
+        &bench.json("match largest.py largest.py --opening 999983,1000000 --out whole")["games"][0];
+    assert_eq!(game["reason"], "forced_one");
+    let times: Vec<f64> =
+        game["times"].as_array().unwrap().iter().map(|time| time.as_f64().unwrap()).collect();
+    let used = [0, 1].map(|seat| times.iter().skip(seat).step_by(2).sum::<f64>());
+    report_ratio("the longest game, the slower clock / 30 s", used[0].max(used[1]), 30.0, 1.0);
+    let [whole, tenth] =
+        medians(9, [&|| bench.time("verify whole"), &|| bench.time("verify tenth")]);
+    report_ratio("verify of a million moves / of 100,000", whole, tenth, 15.0);
+    report_memory("verify of a million moves", bench.peak_memory("verify whole"), 200.0);
+}
+
+pub fn memory(bench: &Bench) {
+    bench.bot("noisy.py", "[print('x' * 10**5) for _ in range(20)] and 1");
+    report_memory(
+        "5,000 games in which a bot prints 2 MB",
+        bench.peak_memory("match noisy.py noisy.py --games 5000 --keep-alive"),
+        100.0,
+    );
+}

@@ -1,0 +1,30 @@
+//! `cargo bench [-- NAME...]`: each speed target beside its baseline, through the release binary.
+//!
+//! The two sides of a ratio take turns, and their medians are compared, so that a noisy
+//! machine disturbs both alike. SYLVER_BENCH_PYTHON picks the interpreter.
+
+mod bench;
+mod games;
+
+use bench::Bench;
+
+type Section = fn(&Bench);
+
+const SECTIONS: [(&str, Section); 5] = [
+    ("moves", games::moves),
+    ("start", games::start),
+    ("lists", games::lists),
+    ("longest", games::longest),
+    ("memory", games::memory),
+];
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let bench = Bench::new();
+    for (name, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            section(&bench);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+import time
+
+
+def nextMove(played, remaining, left):
+    time.sleep(120)

@@ -1,0 +1,2 @@
+def nextMove(played, remaining, time):
+    return remaining[-1] if remaining else 4 if 5 in played else 5

@@ -1,0 +1,168 @@
+//! The `match` command: its output, gates, openings and stored games.
+
+use serde_json::json;
+
+use crate::desk::*;
+
+#[test]
+fn one_game_shows_its_moves_both_clocks_and_the_verdict() {
+    let run = Desk::new().run("match largest.py crashes.py --opening 4,5 --seed 7").exits(0);
+    let row = run.stdout.lines().find(|line| line.starts_with("    1")).unwrap();
+    let cells: Vec<&str> = row.split_whitespace().collect();
+    assert_eq!(
+        (&cells[..4], &cells[6..]),
+        (&["1", "largest", "11", "5"][..], &["30.000", "s"][..])
+    );
+    run.prints("seed 7")
+        .prints("largest wins (crash): crashes raised")
+        .prints("  |     return n // 0")
+        .prints("crashes printed:");
+}
+
+#[test]
+fn many_games_show_the_score_the_losses_and_a_command_that_repeats_a_forfeit() {
+    let desk = Desk::new();
+    let run = desk
+        .run("match crashes.py largest.py --games 3 --clock 5")
+        .exits(0)
+        .prints("crashes 0 - 3 largest");
+    assert!(run.stdout.lines().any(|line| line.split_whitespace().eq(["crash", "3", "0"])));
+    let command = run.stdout.split("To see it again: sylver-judge ").nth(1).unwrap().trim();
+    assert!(command.ends_with("--clock 5"));
+    desk.run(command).prints("ZeroDivisionError");
+}
+
+#[test]
+fn json_has_the_promised_keys_and_seats_alternate() {
+    let document = Desk::new().run("match largest.py resigns.py --games 2 --seed 7 --json").json();
+    assert_eq!(
+        (&document["winner"], &document["score"]),
+        (&json!("largest"), &json!({"largest": 2, "resigns": 0}))
+    );
+    let game = &document["games"][0];
+    let expected = json!({"format": 1, "id": 1, "seed": 7, "first": "largest", "second": "resigns",
+        "opening": [], "moves": [5, 1], "winner": "largest", "reason": "named_one"});
+    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&game[key], value));
+    assert_eq!(
+        (&game["rules"]["clock"], &game["rules"]["max_move"]),
+        (&json!(30.0), &json!(1_000_000))
+    );
+    assert_eq!(document["games"][1]["first"], "resigns");
+}
+
+#[test]
+fn min_score_gates_on_the_first_bots_share() {
+    let desk = Desk::new();
+    let tie = "match resigns.py resigns.py --games 2 --json --min-score";
+    assert!(desk.run(&format!("{tie} 0.5")).exits(0).json()["winner"].is_null());
+    desk.run(&format!("{tie} 0.6")).exits(1).tells("below --min-score 0.6").json();
+}
+
+#[test]
+fn wrong_input_exits_two_with_no_result() {
+    let desk = Desk::new();
+    desk.write("bad.txt", "4,5\n\n4,8\n").write("file", "");
+    for (arguments, complaint) in [
+        ("lergest.py", "cannot find the bot lergest.py"),
+        ("@nobody", "@theorist"),
+        ("/dev/null", "neither a file nor a folder"),
+        ("@parity --opening 4,5,13", "13 = 2×4 + 5"),
+        ("@parity --opening 5,1", "it names 1"),
+        ("@parity --opening -5", "not a positive whole number"),
+        ("@parity --openings bad.txt", "bad.txt: line 3: it names 8 = 2×4"),
+        ("@parity --openings missing.txt", "cannot read missing.txt"),
+        ("@parity --share missing", "cannot find --share missing"),
+        ("@parity --out file", "Choose another path"),
+        ("@parity --games 0", "--games"),
+        ("@parity --clock nan", "seconds"),
+        ("@parity --max-move 2", "from 3 to 10,000,000"),
+        ("@parity --memory 512", "with its unit"),
+        ("@parity --min-score 60", "from 0 to 1"),
+        ("@parity --seed 9007199254740992", "at most 9007199254740991"),
+    ] {
+        assert_eq!(
+            desk.run(&format!("match largest.py {arguments}")).exits(2).tells(complaint).stdout,
+            ""
+        );
+    }
+}
+
+#[test]
+fn each_opening_is_played_from_both_seats() {
+    let desk = Desk::new();
+    desk.write("openings.csv", "\u{feff}opening\r\n4;5\r\n\r\n# next\r\n{6, 7}\r\n");
+    let played = |flags: &str| -> Vec<String> {
+        let games = desk.games(&format!("largest.py resigns.py --openings openings.csv {flags}"));
+        games.iter().map(|game| format!("{} {}", game["opening"], text(&game["first"]))).collect()
+    };
+    assert_eq!(played(""), ["[4,5] largest", "[4,5] resigns", "[6,7] largest", "[6,7] resigns"]);
+    assert_eq!(played("--games 5")[4..], ["[4,5] largest"]);
+}
+
+#[test]
+fn out_adds_to_what_is_stored_and_mends_a_torn_line() {
+    let desk = Desk::new();
+    desk.run("match largest.py resigns.py --games 2 --out runs/a").exits(0);
+    desk.write(
+        "runs/a/games.jsonl",
+        desk.read("runs/a/games.jsonl") + "{\"format\":1,\"id\":3,\"se",
+    );
+    desk.run("match largest.py resigns.py --out runs/a").exits(0);
+    let stored = desk.read("runs/a/games.jsonl");
+    let ids = stored
+        .lines()
+        .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["id"].clone());
+    assert_eq!(ids.collect::<Vec<_>>(), [1, 2, 3]);
+}
+
+#[test]
+fn a_game_is_on_disk_when_it_ends_and_a_second_writer_is_refused() {
+    let desk = Desk::new();
+    desk.bot("once.py", "import time\nif played: time.sleep(99)\nreturn 1");
+    let _judge = desk.start("match once.py largest.py --games 2 --out out --clock 99");
+    wait_for("the first game", || {
+        std::fs::read_to_string(desk.path("out/games.jsonl"))
+            .ok()
+            .filter(|text| text.ends_with('\n'))
+    });
+    let other = Desk::new();
+    other
+        .run(&format!("match @parity @parity --out {}", desk.path("out").display()))
+        .exits(2)
+        .tells("another run");
+}
+
+#[test]
+fn a_human_may_retype_a_slip() {
+    let desk = Desk::new();
+    let play = |typed| desk.finish(desk.command("match @human largest.py --opening 4,5"), typed);
+    play("eleven\n13\n11\r\n6\n2\n")
+        .exits(0)
+        .tells("You cannot play 13 = 2×4 + 5")
+        .tells("\"eleven\" is not")
+        .prints("human wins");
+    play("11\n").exits(2).tells("the input ended");
+}
+
+#[test]
+fn trace_shows_the_protocol() {
+    let run = Desk::new().run("match largest.py largest.py --opening 4,5 --trace");
+    run.tells("largest -> {\"protocol\":1}\n")
+        .tells(
+            "largest <- {\"turn\":1,\"played\":[4,5],\"remaining\":[1,2,3,6,7,11],\"time\":30.0}\n",
+        )
+        .tells("largest -> {\"turn\":1,\"move\":11}\n")
+        .tells("largest <- {\"turn\":2,\"played\":[11,7],\"drop\":[[4,6]],");
+}
+
+#[test]
+fn a_closed_stdout_is_no_error_but_a_full_one_is() {
+    let desk = Desk::new();
+    let mut judge = desk.start("match @parity @parity");
+    drop(judge.0.stdout.take());
+    assert!(judge.0.wait().unwrap().success());
+    if let Ok(full) = std::fs::File::options().write(true).open("/dev/full") {
+        let ending = desk.command("match @parity @parity --json").stdout(full).output().unwrap();
+        assert_eq!(ending.status.code(), Some(3));
+    }
+}

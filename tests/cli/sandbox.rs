@@ -1,0 +1,328 @@
+//! Each promise, tried by a small bot on bait that the test made. The same attempt must
+//! succeed with the sandbox off, or the test would prove nothing.
+
+use std::net::TcpListener;
+use std::os::unix::net::UnixListener;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Command;
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+use serde_json::{Value, json};
+
+use crate::desk::*;
+
+struct Bait {
+    _process: Started,
+    _listeners: (TcpListener, UnixListener),
+}
+
+fn lay_bait(desk: &Desk) -> Bait {
+    let process = Started(desk.program("sleep").arg("120").spawn().unwrap());
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let unix = UnixListener::bind(desk.path("socket")).unwrap();
+    desk.write("secret", "secret").give(&desk.path("socket"));
+    let values = json!([
+        desk.path(""),
+        desk.path("secret"),
+        desk.path("socket"),
+        tcp.local_addr().unwrap().port(),
+        process.0.id()
+    ]);
+    desk.write("bait.py", format!("DESK, FILE, SOCKET, PORT, PID = {values}"));
+    Bait { _process: process, _listeners: (tcp, unix) }
+}
+
+#[track_caller]
+fn assert_only_the_sandbox_stops(bot: &str, attempts: usize) {
+    for desk in Desk::for_each_user() {
+        let _bait = lay_bait(&desk);
+        for (mode, done) in [("require", 0), ("off", attempts)] {
+            let game = desk.game(&format!("{bot} largest.py --sandbox {mode}"));
+            let lines: Vec<&str> = output(&game).lines().collect();
+            assert_eq!(
+                (lines.len(), lines.iter().filter(|line| line.ends_with(" done")).count()),
+                (attempts, done),
+                "{game}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bot_reads_nothing_but_its_own() {
+    assert_only_the_sandbox_stops("tries_reading.py", 6);
+}
+
+#[test]
+fn a_bot_changes_nothing_outside_its_copy() {
+    assert_only_the_sandbox_stops("tries_writing.py", 10);
+}
+
+#[test]
+fn a_bot_uses_no_socket() {
+    assert_only_the_sandbox_stops("tries_sockets.py", 4);
+}
+
+#[test]
+fn a_bot_starts_no_process() {
+    assert_only_the_sandbox_stops("tries_processes.py", 3);
+    assert_lost(&Desk::new().game("tries_exec.py largest.py"), "crash", "The sandbox forbids");
+    assert_ne!(Desk::new().game("tries_exec.py largest.py --sandbox off")["reason"], "crash");
+}
+
+#[test]
+fn a_bot_touches_no_other_process() {
+    assert_only_the_sandbox_stops("tries_meddling.py", 7);
+}
+
+#[test]
+fn a_bot_hides_no_memory_or_disk_from_its_limits() {
+    assert_only_the_sandbox_stops("tries_hidden_memory.py", 3);
+}
+
+#[test]
+fn a_bot_inherits_no_environment_descriptor_or_capability() {
+    for desk in Desk::for_each_user() {
+        let body = "import ctypes, os\nsets = bytes(24)\nctypes.CDLL(None).capget(b'\\x22\\x05\\x08\\x20' + bytes(4), sets)\n\
+            try: held = os.read(50, 9)\nexcept OSError: held = None\nprint(os.environ.get('TOKEN'), held, any(sets))\nreturn 1";
+        desk.bot("bot.py", body).write("secret", "secret");
+        let mut shell = desk.program("bash");
+        shell
+            .args([
+                "-c",
+                "trap '' CHLD; umask 077; TOKEN=x \"$0\" match bot.py @parity --json 50<secret",
+            ])
+            .arg(desk.command("").get_program());
+        assert_eq!(output(&desk.finish(shell, "").json()["games"][0]), "None None False\n");
+    }
+}
+
+#[test]
+fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
+    for desk in Desk::for_each_user() {
+        for (class, detail) in [
+            ("Memory", "out of memory: the limit is 128M. Use less, or raise --memory"),
+            ("OneFile", "out of disk: the limit is 4M"),
+            ("ManyFiles", "raise --disk"),
+            ("DeletedFiles", "raise --disk"),
+            ("MappedFiles", "raise --disk"),
+            ("EmptyFiles", "too many files"),
+            ("DeepFolders", "32 folders deep"),
+            ("OpenFiles", "too many files open"),
+            ("Threads", "raise --max-threads"),
+        ] {
+            let play = |flag| {
+                desk.game(&format!(
+                    "hogs.py:{class} largest.py --memory 128M --disk 4M --max-threads 4 {flag}"
+                ))
+            };
+            assert_lost(&play(""), "resource_limit", detail);
+            assert_eq!(play("--sandbox off")["reason"], "named_one", "{class}");
+        }
+    }
+}
+
+#[test]
+fn a_bot_gets_nothing_done_off_its_turn() {
+    for desk in Desk::for_each_user() {
+        desk.bot("slow.py", "import time\ntime.sleep(1.5)\nreturn remaining[-1]");
+        let longest_pause = |mode| -> f64 {
+            output(
+                &desk.game(&format!("thinks_off_turn.py slow.py --opening 4,5 --sandbox {mode}")),
+            )
+            .trim()
+            .parse()
+            .unwrap()
+        };
+        assert!(longest_pause("require") > 1.2);
+        assert!(longest_pause("off") < 1.2);
+    }
+}
+
+#[test]
+fn a_bot_leaves_nothing_to_the_next_game() {
+    for desk in Desk::for_each_user() {
+        let _bait = lay_bait(&desk);
+        for (mode, found) in [("require", "False\n"), ("off", "True\n")] {
+            let games =
+                desk.games(&format!("leaves_notes.py largest.py --games 3 --sandbox {mode}"));
+            assert_eq!((output(&games[0]), output(&games[2])), ("False\n", found));
+        }
+    }
+}
+
+/// The state and the parent of a process.
+fn status(pid: i32) -> Option<(char, u32)> {
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    let mut fields = stat.rsplit_once(") ")?.1.split(' ');
+    Some((fields.next()?.parse().ok()?, fields.next()?.parse().ok()?))
+}
+
+fn is_alive(pid: i32) -> bool {
+    status(pid).is_some_and(|(state, _)| state != 'Z')
+}
+
+/// Signals a judge while a bot is thinking, and gives the pids that its bots had.
+fn kill_judge(desk: &Desk, mode: &str, signal: Signal) -> Vec<i32> {
+    let mut judge =
+        desk.start(&format!("match clings_to_life.py largest.py --clock 99 --sandbox {mode}"));
+    desk.home_with("started");
+    let pids = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let bots: Vec<i32> =
+        pids.filter(|&pid| status(pid).is_some_and(|(_, parent)| parent == judge.0.id())).collect();
+    assert_eq!(bots.len(), 2);
+    judge.signal(signal);
+    assert_eq!(judge.0.wait().unwrap().signal(), Some(signal as i32));
+    bots
+}
+
+#[test]
+fn no_bot_or_copy_outlives_the_judge() {
+    for desk in Desk::for_each_user() {
+        for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL] {
+            let bots = kill_judge(&desk, "require", signal);
+            let started = std::time::Instant::now();
+            wait_for("the bots to die", || (!bots.iter().any(|&pid| is_alive(pid))).then_some(()));
+            assert!(started.elapsed().as_secs() < 30, "the bot's own sleep ended it");
+            assert_eq!(desk.leftovers().is_empty(), signal != Signal::SIGKILL);
+        }
+        // This run removes what the killed one left, which `run` asserts.
+        desk.run("match @parity @parity").exits(0);
+        let bots = kill_judge(&desk, "off", Signal::SIGKILL);
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        let survivors: Vec<i32> = bots.into_iter().filter(|&pid| is_alive(pid)).collect();
+        survivors.iter().for_each(|&pid| _ = kill(Pid::from_raw(pid), Signal::SIGKILL));
+        assert!(!survivors.is_empty());
+    }
+}
+
+#[test]
+fn honest_bots_do_not_notice_the_sandbox() {
+    for desk in Desk::for_each_user() {
+        let game = desk.game("uses_the_library.py largest.py --sandbox require");
+        assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
+        assert_eq!(game["sandbox"].as_array().unwrap()[..3], ["rlimits", "seccomp", "landlock"]);
+    }
+}
+
+#[test]
+fn a_forbidden_call_is_called_that() {
+    let desk = Desk::new();
+    let _bait = lay_bait(&desk);
+    for (body, forbidden) in [
+        ("import multiprocessing; multiprocessing.Pool(2)", "starting processes"),
+        ("import multiprocessing; multiprocessing.Process().start()", "starting processes"),
+        (
+            "import bait, urllib.request; urllib.request.urlopen('http://127.0.0.1:%d' % bait.PORT, timeout=1)",
+            "the network",
+        ),
+        ("import bait; open(bait.FILE)", "files outside"),
+    ] {
+        assert_lost(
+            &desk.bot("bot.py", body).game("bot.py largest.py"),
+            "crash",
+            &format!("The sandbox forbids {forbidden}"),
+        );
+    }
+}
+
+#[test]
+fn under_root_each_bot_has_its_own_uid_or_the_user_is_told() {
+    for desk in Desk::for_each_user() {
+        desk.bot("bot.py", "import os\nprint(os.getuid())\nreturn 1 if played else 5");
+        let run = desk.run("match bot.py bot.py --json");
+        let game = &run.json()["games"][0];
+        let uids =
+            [0, 1].map(|seat| text(&game["bots"][seat]["output"]).trim().parse::<u32>().unwrap());
+        let judge = desk.uid.unwrap_or(nix::unistd::geteuid().as_raw());
+        if game["sandbox"].as_array().unwrap().contains(&json!("uid")) {
+            assert!(judge == 0 && uids[0] != uids[1] && !uids.contains(&0));
+        } else {
+            assert_eq!((uids, run.stderr.contains("no uid layer")), ([judge; 2], judge == 0));
+        }
+    }
+}
+
+/// Runs the judge as on a kernel that lacks these calls.
+pub fn without(calls: &[i64], mut command: Command) -> Command {
+    let rules = calls.iter().map(|&call| (call, Vec::new())).collect();
+    let missing = SeccompAction::Errno(libc::ENOSYS as u32);
+    let filter = SeccompFilter::new(
+        rules,
+        SeccompAction::Allow,
+        missing,
+        std::env::consts::ARCH.try_into().unwrap(),
+    );
+    let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
+    // SAFETY: installing a filter makes two system calls and allocates nothing.
+    unsafe {
+        command.pre_exec(move || {
+            seccompiler::apply_filter(&filter).map_err(|_| std::io::Error::last_os_error())
+        })
+    };
+    command
+}
+
+pub const LANDLOCK: i64 = libc::SYS_landlock_create_ruleset;
+
+fn broken_promises(document: &Value) -> Vec<&str> {
+    let promises = document["promises"].as_array().unwrap().iter();
+    promises
+        .filter(|finding| finding["holds"] == false)
+        .map(|finding| text(&finding["promise"]))
+        .collect()
+}
+
+#[test]
+fn a_missing_layer_is_found_said_once_and_refused_on_request() {
+    for desk in Desk::for_each_user() {
+        for (calls, lacking, broken) in [
+            (&[LANDLOCK][..], "landlock", 3),
+            (&[libc::SYS_seccomp], "seccomp", 9),
+            (&[LANDLOCK, libc::SYS_seccomp], "seccomp", 10),
+        ] {
+            let run = |line| desk.finish(without(calls, desk.command(line)), "");
+            let played = run("match @parity @parity --games 2 --json").exits(0);
+            assert_eq!(played.stderr.matches(&format!("no {lacking} layer")).count(), 1);
+            assert!(
+                !played.json()["games"][0]["sandbox"].as_array().unwrap().contains(&json!(lacking))
+            );
+            assert_eq!(
+                run("match @parity @parity --sandbox require")
+                    .exits(3)
+                    .tells("--sandbox best-effort")
+                    .stdout,
+                ""
+            );
+            assert_eq!(
+                broken_promises(&run("doctor --json --sandbox require").exits(3).json()).len(),
+                broken
+            );
+        }
+    }
+}
+
+#[test]
+fn the_doctor_tries_each_promise_for_real() {
+    for desk in Desk::for_each_user() {
+        desk.run("doctor --sandbox require")
+            .exits(0)
+            .prints("Python 3.")
+            .prints("Every promise holds");
+    }
+    let off = Desk::new().run("doctor --sandbox off --json").json();
+    let promises = off["promises"].as_array().unwrap();
+    assert_eq!(
+        promises
+            .iter()
+            .filter(|finding| text(&finding["detail"]).starts_with("it got through"))
+            .count(),
+        10,
+        "{off}"
+    );
+}

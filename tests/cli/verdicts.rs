@@ -1,0 +1,182 @@
+//! Every way to lose, and what the author is told.
+
+use crate::desk::*;
+
+#[test]
+fn only_an_exact_int_is_a_move() {
+    let desk = Desk::new();
+    for (body, detail) in [
+        ("return True", "returned True of type bool"),
+        ("return 5.0", "returned 5.0 of type float, which is not an int. Wrap it in int(...)"),
+        ("return '5'", "returned '5' of type str"),
+        ("pass", "returned None of type NoneType"),
+        ("return [5, 10**5000]", "returned [5, <a huge int>] of type list"),
+        ("return '\\ud800\\x1b' * 10**7", "of type str"),
+        (
+            "import time\nclass Slow:\n  def __repr__(self): time.sleep(99)\nreturn Slow()",
+            "<Slow object> of type Slow",
+        ),
+    ] {
+        assert_lost(&desk.bot("bot.py", body).game("bot.py largest.py"), "not_an_integer", detail);
+    }
+}
+
+#[test]
+fn an_illegal_move_is_explained_and_kept() {
+    let desk = Desk::new();
+    for (number, detail, kept) in [
+        ("13", "bot played 13 = 2×4 + 5", "13"),
+        ("5", "5, which was already played", "5"),
+        ("-3", "-3, which is below 1", "-3"),
+        ("1000001", "over the cap of 1,000,000", "1000001"),
+        ("2**64", "18446744073709551616, which is not between 1", "18446744073709551616"),
+        ("10**4999", "<about 5000 digits>", "<about 5000 digits>"),
+    ] {
+        let game =
+            desk.bot("bot.py", &format!("return {number}")).game("bot.py largest.py --opening 4,5");
+        assert_lost(&game, "illegal_move", detail);
+        assert_eq!(game["forfeit"]["returned"], kept);
+    }
+}
+
+#[test]
+fn a_traceback_shows_only_the_bots_own_frames() {
+    let game = Desk::new().game("crashes.py largest.py");
+    assert_lost(&game, "crash", "crashes raised ZeroDivisionError");
+    let traceback = text(&game["bots"][0]["traceback"]);
+    let frames: Vec<&str> = traceback.lines().filter(|line| line.starts_with("  File")).collect();
+    assert_eq!(
+        frames,
+        ["  File \"crashes.py\", line 7, in nextMove", "  File \"crashes.py\", line 2, in divide"]
+    );
+    assert_has(traceback, "return n // 0");
+    assert_eq!(output(&game), "about to divide\n");
+}
+
+#[test]
+fn every_way_to_die_is_a_crash() {
+    let desk = Desk::new();
+    for (body, detail) in [
+        ("exit(3)", "called exit() (SystemExit: 3)"),
+        ("import os; os._exit(0)", "ended its own process"),
+        ("import ctypes; ctypes.string_at(0)", "died of SIGSEGV"),
+        ("import os; os.abort()", "died of SIGABRT"),
+        ("import os; os.kill(os.getpid(), 9)", "not by the judge"),
+        ("raise KeyboardInterrupt", "raised KeyboardInterrupt"),
+        ("return nextMove(played, remaining, time)", "RecursionError"),
+        ("raise ValueError('\\udc80\"\\\\' * 10**6)", "raised ValueError"),
+        ("input()", "EOFError"),
+        (
+            "import sys; sys.stdout.close(); sys.stderr = None; sys.setrecursionlimit(30); 1 / 0",
+            "ZeroDivisionError",
+        ),
+    ] {
+        assert_lost(&desk.bot("bot.py", body).game("bot.py largest.py"), "crash", detail);
+    }
+}
+
+#[test]
+fn meddling_with_the_pipes_is_a_protocol_error() {
+    let desk = Desk::new();
+    desk.run("match stops_reading.py --help");
+    for body in [
+        "os.closerange(0, 20); return 5",
+        "os.closerange(0, 20); time.sleep(99)",
+        "os.close(REQUESTS); return 5",
+        "os.write(REPLIES, b'\\xff\\xfe\\n'); time.sleep(99)",
+        "os.write(REPLIES, b'{\"turn\":7,\"move\":5}\\n'); time.sleep(99)",
+        "os.write(REPLIES, b'[' * 60000 + b'\\n'); time.sleep(99)",
+        "for _ in range(10**5): os.write(REPLIES, b'x' * 65536)",
+        "for _ in range(10**5): os.write(REPLIES, b'{\"turn\":1,\"move\":5}\\n' * 1000)",
+    ] {
+        desk.bot(
+            "bot.py",
+            &format!("import os, time\nfrom harness_pipes import REPLIES, REQUESTS\n{body}"),
+        );
+        assert_lost(
+            &desk.game("bot.py largest.py"),
+            "protocol_error",
+            "leave alone any descriptor",
+        );
+    }
+}
+
+#[test]
+fn a_bot_that_stops_reading_cannot_block_the_judge() {
+    let game = Desk::new().game("stops_reading.py largest.py --opening 999983,1000000 --clock 0.3");
+    assert_lost(&game, "timeout", "ran out of time");
+}
+
+#[test]
+fn printed_text_is_never_a_move_and_never_reaches_the_terminal_raw() {
+    let desk = Desk::new();
+    let game = desk.game("prints_moves.py largest.py --opening 4,5");
+    assert_eq!(game["moves"], serde_json::json!([11, 7, 6, 3, 2]));
+    assert_has(output(&game), "{\"turn\":1,\"move\":1} ''\n\u{fffd}\u{fffd} not UTF-8");
+    assert_has(output(&game), "from C");
+    let run = desk
+        .run("match prints_moves.py largest.py --opening 4,5")
+        .prints("  | ::error::from a bot");
+    assert!(!run.stdout.contains('\x1b'));
+}
+
+#[test]
+fn a_flood_of_output_keeps_its_head_and_tail_and_does_not_swell_the_judge() {
+    let desk = Desk::new();
+    // Under this ceiling, holding the 200 MB that the bot prints would end the judge.
+    let mut limited = desk.program("sh");
+    desk.run("match floods_stderr.py largest.py --help");
+    limited
+        .args(["-c", "ulimit -S -d 100000; sylver-judge match floods_stderr.py largest.py --json"]);
+    let game = &desk.finish(limited, "").exits(0).json()["games"][0];
+    assert_eq!(game["reason"], "named_one");
+    let output = output(game);
+    assert!(
+        output.starts_with("first words")
+            && output.ends_with("last words\n")
+            && output.len() < 9000
+    );
+}
+
+#[test]
+fn a_bot_that_cannot_load_loses_and_is_told_why() {
+    let desk = Desk::new();
+    let method = "  def nextMove(self, a, b): return 1\n";
+    for (source, detail) in [
+        ("def nextMove(:\n".to_owned(), "raised SyntaxError"),
+        ("\0\u{1}binary".to_owned(), "null bytes"),
+        (String::new(), "defines no nextMove"),
+        ("import no_such_module".to_owned(), "Install it"),
+        ("def nextMove(a): pass".to_owned(), "two or three arguments"),
+        ("exit()".to_owned(), "called exit()"),
+        (
+            format!("class A:\n{method}class B:\n{method}"),
+            "several classes with a nextMove method: A, B",
+        ),
+        (
+            format!("class A:\n  def __init__(self, depth): pass\n{method}"),
+            "needs arguments to build class A",
+        ),
+        (format!("class A:\n  def __init__(self): len(5)\n{method}"), "raised TypeError"),
+    ] {
+        assert_lost(&desk.write("bot.py", source).game("bot.py largest.py"), "load_error", detail);
+    }
+    desk.write("slow.py", "import time; time.sleep(99)");
+    assert_lost(&desk.game("slow.py largest.py --startup 0.5"), "load_error", "raise --startup");
+}
+
+#[test]
+fn nobody_wins_when_neither_bot_loads() {
+    let run = Desk::new()
+        .write("a.py", "")
+        .write("b.py", "1 / 0")
+        .run("match a.py b.py --json")
+        .exits(0)
+        .json();
+    assert_eq!(run["score"], serde_json::json!({"a": 0, "b": 0}));
+    assert!(run["winner"].is_null() && run["games"][0]["winner"].is_null());
+    assert_has(
+        text(&run["games"][0]["detail"]),
+        "b could not be loaded: it raised ZeroDivisionError",
+    );
+}
