@@ -9,10 +9,16 @@ from sys import getrefcount
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from operator import itemgetter
     from typing import Any, Callable, Iterable, List, Optional, Tuple
 
+    from .wire import Message
+
+    Seal = Tuple[int, object]
     _IntList = List[int]
 else:
+    from _operator import itemgetter
+
     _IntList = list
 
 LONGEST_COPIED = 10000
@@ -51,66 +57,83 @@ for _name in (
     setattr(LongList, _name, _copying_first(_name))
 
 
-def _sample(items: LongList) -> "List[int]":
-    """Enough to notice C code, such as heapq, that changes a list without its methods."""
-    return [len(items), *items[:: len(items) // 8 + 1], *items[-1:]]
+# With the length, enough to notice C code such as heapq, which changes a list without
+# calling its methods.
+_sample = itemgetter(0, 1, LONGEST_COPIED // 2, -1)
 
 
-class Ledger:
-    """The true contents of one list."""
+class Lists:
+    """The true contents of both. `hand_over` runs on the bot's clock every turn, so it is flat."""
 
     def __init__(self) -> None:
-        self._items = LongList()
-        self._references_when_unshared = getrefcount(self._items)
-        self._sample_when_lent: Optional[List[int]] = None
+        self._played = LongList()
+        self._remaining = LongList()
+        self._unshared = getrefcount(self._played)
+        # The length and sample of a list that was lent, or None.
+        self._played_seal: Optional[Seal] = None
+        self._remaining_seal: Optional[Seal] = None
 
-    def lend(self) -> "List[int]":
-        items = self._items
-        if len(items) <= LONGEST_COPIED:
-            return items[:]
-        self._sample_when_lent = _sample(items)
-        return items
+    def hand_over(self, request: "Message") -> "Optional[Tuple[List[int], List[int]]]":
+        """Both lists, brought up to date; or None if the true contents of one are lost."""
+        seal = self._played_seal
+        if seal:
+            if getrefcount(self._played) > self._unshared or self._played._unchanged:
+                self._played = _private_copy(self._played)
+            if len(self._played) != seal[0] or _sample(self._played) != seal[1]:
+                return None
+        seal = self._remaining_seal
+        if seal and "drop" in request:
+            if getrefcount(self._remaining) > self._unshared or self._remaining._unchanged:
+                self._remaining = _private_copy(self._remaining)
+            if len(self._remaining) != seal[0] or _sample(self._remaining) != seal[1]:
+                return None
 
-    def reclaim(self) -> bool:
-        """Makes the list private again. False if its true contents are lost."""
-        expected = self._sample_when_lent
-        if expected is None:
-            return True
-        self._sample_when_lent = None
-        if self._items._unchanged is not None:
-            self._items = self._items.__dict__.pop("_unchanged")
-        elif getrefcount(self._items) > self._references_when_unshared:
-            self._items = LongList(self._items)
-        return _sample(self._items) == expected
-
-    def replace(self, numbers: "Iterable[int]") -> None:
-        self._sample_when_lent = None
-        # Freed first, so that the new numbers reuse the memory of the old.
-        self._items = LongList()
-        _extend(self._items, numbers)
-
-    def extend(self, numbers: "List[int]") -> None:
-        _extend(self._items, numbers)
-
-    def drop(self, runs: "List[List[int]]") -> None:
-        """Deletes runs of indices, each [start, stop), given from last to first."""
-        items = self._items
-        if len(runs) <= MOST_RUNS_DELETED_IN_PLACE:
+        _extend(self._played, request["played"])
+        runs = request.get("drop")
+        if runs is None:
+            # Freed first, so that the new numbers reuse the memory of the old.
+            self._remaining = LongList()
+            _extend(self._remaining, _new_list(request))
+        elif len(runs) <= MOST_RUNS_DELETED_IN_PLACE:
             for start, stop in runs:
-                _delete(items, slice(start, stop))
-            return
-        self._items = kept = LongList()
-        resume = 0
-        for start, stop in reversed(runs):
-            _extend(kept, items[resume:start])
-            resume = stop
-        _extend(kept, items[resume:])
+                _delete(self._remaining, slice(start, stop))
+        else:
+            self._remaining = _without(self._remaining, runs)
+
+        played: List[int] = self._played
+        if len(played) > LONGEST_COPIED:
+            self._played_seal = len(played), _sample(played)
+        else:
+            played = played.copy()
+        remaining: List[int] = self._remaining
+        if len(remaining) > LONGEST_COPIED:
+            self._remaining_seal = len(remaining), _sample(remaining)
+        else:
+            remaining, self._remaining_seal = remaining.copy(), None
+        return played, remaining
 
 
-def numbers_in(hexadecimal: str) -> "Iterable[int]":
-    """The positions of the set bits, ascending."""
+def _private_copy(items: LongList) -> LongList:
+    unchanged: Optional[LongList] = items.__dict__.pop("_unchanged", None)
+    return unchanged or LongList(items)
+
+
+def _without(items: LongList, runs: "List[List[int]]") -> LongList:
+    kept = LongList()
+    resume = 0
+    for start, stop in reversed(runs):
+        _extend(kept, items[resume:start])
+        resume = stop
+    _extend(kept, items[resume:])
+    return kept
+
+
+def _new_list(request: "Message") -> "Iterable[int]":
+    if "remaining_bits" not in request:
+        listed: List[int] = request.get("remaining", [])
+        return listed
     from itertools import compress
 
-    digits = format(int(hexadecimal, 16), "b").encode()[::-1]
+    digits = format(int(request["remaining_bits"], 16), "b").encode()[::-1]
     flags = digits.translate(bytes.maketrans(b"01", b"\0\1"))
     return compress(range(len(flags)), flags)

@@ -4,7 +4,7 @@ import posix
 import sys
 
 from . import imports, loader
-from .lists import Ledger, numbers_in
+from .lists import Lists
 from .wire import Wire
 
 TYPE_CHECKING = False
@@ -31,25 +31,21 @@ class _Session:
         seeder = imports.prepare(load)
         next_move = loader.load(load["folder"], load["file"], load["class"])
         wire.send_line(b'{"turn":0,"ready":true}\n')
-        played, remaining = Ledger(), Ledger()
+        lists = Lists()
         while True:
             request = wire.receive()
             self.turn = turn = request["turn"]
-            if "seed" in request:
-                seeder.reseed(request["seed"])
             if "reset" in request:
-                played, remaining = Ledger(), Ledger()
-            elif not (played.reclaim() and remaining.reclaim()):
+                lists = Lists()
+                if "seed" in request:
+                    seeder.reseed(request["seed"])
+            handed = lists.hand_over(request)
+            if handed is None:
                 wire.send_line(b'{"turn":%d,"resend":true}\n' % turn)
                 continue
-            played.extend(request["played"])
-            if "drop" in request:
-                remaining.drop(request["drop"])
-            elif "remaining" in request:
-                remaining.replace(request["remaining"])
-            elif "remaining_bits" in request:
-                remaining.replace(numbers_in(request["remaining_bits"]))
-            move = next_move(played.lend(), remaining.lend(), request["time"])
+            move = next_move(handed[0], handed[1], request["time"])
+            # Otherwise the lists would look as if the bot had kept them.
+            handed = None
             if type(move) is not int or not -_LARGEST_SENT < move < _LARGEST_SENT:
                 from .faults import wrong_answer
 

@@ -6,6 +6,9 @@ use super::gcd;
 use super::witness::Witness;
 use crate::text::grouped;
 
+/// A small move changes every word, and noting that for a large cap costs more than the move.
+const LARGEST_NOTED_FOR_SMALL_MOVES: u32 = 10_000;
+
 /// One bit for each number up to the cap, so the cost never depends on the largest gap.
 #[derive(Debug, Clone)]
 pub struct Board {
@@ -19,6 +22,8 @@ pub struct Board {
     legal_count: u32,
     /// What the last move removed, and the one before it: a word's index, and its bits.
     removed: [Vec<(usize, u64)>; 2],
+    /// The count of moves at the last one that was too sweeping to be noted there.
+    last_unnoted: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -54,6 +59,7 @@ impl Board {
             largest_legal: cap,
             legal_count: cap,
             removed: Default::default(),
+            last_unnoted: 0,
         }
     }
 
@@ -119,6 +125,9 @@ impl Board {
         self.least_move = self.least_move.min(number);
         self.removed.swap(0, 1);
         self.removed[0].clear();
+        if number < 64 && self.largest_legal > LARGEST_NOTED_FOR_SMALL_MOVES {
+            self.last_unnoted = self.moves.len();
+        }
         // A sweep feeds on its own results only across words, so a step under 64 is doubled
         // until it spans one.
         let mut step = number as usize;
@@ -155,18 +164,23 @@ impl Board {
         if fresh != 0 {
             self.sums[index] |= fresh;
             self.legal_count -= fresh.count_ones();
-            self.removed[0].push((index, fresh));
+            if self.last_unnoted != self.moves.len() {
+                self.removed[0].push((index, fresh));
+            }
         }
     }
 
     /// What has gone from the ascending list of legal numbers since `moves_then` moves had
     /// been made: runs of indices into the list as it was, last run first. `None` if that was
-    /// more than two moves ago, or there are more than `most_runs`.
+    /// more than two moves ago, or there are too many.
     pub fn runs_removed_since(
         &self,
         moves_then: usize,
         most_runs: usize,
     ) -> Option<Vec<Range<u32>>> {
+        if self.last_unnoted > moves_then {
+            return None;
+        }
         let mut removed = self.removed.get(..self.moves.len() - moves_then)?.concat();
         removed.sort_unstable_by_key(|&(index, _)| std::cmp::Reverse(index));
         let gone: u32 = removed.iter().map(|(_, bits)| bits.count_ones()).sum();

@@ -68,8 +68,7 @@ pub fn parse_openings(bytes: &[u8], cap: u32) -> Result<OpeningsFile, String> {
     let text = decode(bytes).replace("\r\n", "\n");
     let mut file = OpeningsFile { openings: Vec::new(), header: None };
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-        let line = line.split('#').next().unwrap_or_default();
-        let line = line.split("//").next().unwrap_or_default().trim();
+        let line = without_comment(line).trim();
         let names_empty_position = line.contains(['{', '[']);
         let is_blank = parse_numbers(line) == Ok(Vec::new()) && !names_empty_position;
         // Excel's note of its separator, and the DOS end-of-file mark.
@@ -80,15 +79,34 @@ pub fn parse_openings(bytes: &[u8], cap: u32) -> Result<OpeningsFile, String> {
             file.header = Some((number, one_line(line, 60)));
             continue;
         }
-        let opening = Opening::parse(line, cap).map_err(|cause| {
-            format!("line {number}: {cause}. Correct the line, or start it with # to skip it")
-        })?;
+        let opening =
+            refuse_empty_cell(line).and_then(|()| Opening::parse(line, cap)).map_err(|cause| {
+                format!("line {number}: {cause}. Correct the line, or start it with # to skip it")
+            })?;
         file.openings.push(opening);
     }
     if file.openings.is_empty() {
         return Err("it holds no opening. Write one a line, such as 4,5".into());
     }
     Ok(file)
+}
+
+fn without_comment(line: &str) -> &str {
+    // A spreadsheet's error stands where a move should, and must not pass for a comment.
+    const ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
+    match line.find('#').into_iter().chain(line.find("//")).min() {
+        Some(at) if !ERRORS.iter().any(|error| line[at..].starts_with(error)) => &line[..at],
+        _ => line,
+    }
+}
+
+/// Empty cells may pad a row's end. Before a move, one means that a move has gone missing.
+fn refuse_empty_cell(line: &str) -> Result<(), String> {
+    let mut from_first_empty = line.split([',', ';']).skip_while(|cell| !cell.trim().is_empty());
+    match from_first_empty.any(|cell| !cell.trim().is_empty()) {
+        true => Err("it has an empty cell before a move".into()),
+        false => Ok(()),
+    }
 }
 
 /// Every cell starts with a letter, as in "opening" or "move 1; move 2".
@@ -154,6 +172,8 @@ mod tests {
             ("4,x\n4,5", "line 1: \"x\" is not"),
             ("x,4\n4,5", "line 1: \"x\" is not"),
             ("4,5\nfour", "line 2: \"four\" is not"),
+            ("4,#N/A", "line 1: \"#N/A\" is not"),
+            ("6,,16", "line 1: it has an empty cell"),
             ("5,1", "line 1: it names 1"),
             ("1001", "line 1: it names 1001, which is over the cap"),
             ("moves\n", "it holds no opening"),

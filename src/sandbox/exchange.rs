@@ -105,6 +105,7 @@ impl Process {
                 },
                 cpu_time: self.gauges.cpu_time(),
             });
+            self.placement.adapt_to(now - turn_start);
             let has_run = self.stopwatch.unpaid_cpu() > cpu_before;
             if self.stopwatch.turn_so_far() >= limit
                 && (outcome.is_some() || self.flag_has_surely_fallen(limit, has_run))

@@ -48,6 +48,18 @@ pub fn own_core_wait() -> Duration {
     Duration::ZERO
 }
 
+pub fn stop_sharing_core() {}
+
+pub struct Placement;
+
+impl Placement {
+    pub fn new(_: Pid) -> Placement {
+        Placement
+    }
+
+    pub fn adapt_to(&mut self, _: Duration) {}
+}
+
 pub struct Gauges;
 
 impl Gauges {

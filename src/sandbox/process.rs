@@ -15,7 +15,7 @@ use wait_timeout::ChildExt;
 
 use super::launch::{self, Limits, Program};
 use super::log::Log;
-use super::os::Gauges;
+use super::os::{Gauges, Placement, stop_sharing_core};
 use super::stopwatch::Stopwatch;
 use super::watch::Watch;
 use super::{Mode, PrivateDir, Sandbox};
@@ -33,6 +33,7 @@ pub struct Process {
     /// `None` once the bot has closed it.
     pub(super) prints: Option<ChildStderr>,
     pub(super) gauges: Gauges,
+    pub(super) placement: Placement,
     pub(super) stopwatch: Stopwatch,
     /// `None` with the sandbox off.
     pub(super) watch: Option<Watch>,
@@ -61,6 +62,7 @@ impl Process {
                 program.executable.display()
             )
         };
+        stop_sharing_core();
         let mut child = launch::spawn(sandbox, program, home.path(), limits).or_judge(failure)?;
         let pid = Pid::from_raw(child.id() as _);
         let owner = sandbox.jail.owner(pid);
@@ -70,6 +72,7 @@ impl Process {
             prints: child.stderr.take(),
             child,
             gauges: Gauges::new(pid, owner),
+            placement: Placement::new(pid),
             stopwatch: Stopwatch::default(),
             watch: (sandbox.mode != Mode::Off).then(|| Watch::new(limits)),
             unwatched: Duration::ZERO,
@@ -177,6 +180,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        stop_sharing_core();
         self.reap();
     }
 }

@@ -8,6 +8,8 @@ use crate::rules::ClockKind;
 const STALL: Duration = Duration::from_millis(2);
 /// By this much, that the whole machine or container may not have been.
 const FREEZE: Duration = Duration::from_millis(250);
+/// An idle core takes up to this long to wake, which the kernel does not report as a wait.
+const WAKING: Duration = Duration::from_micros(200);
 const BACKSTOP_CLOCKS: u32 = 5;
 const BACKSTOP_EXTRA: Duration = Duration::from_secs(10);
 const STARVATION_BACKSTOPS: u32 = 20;
@@ -74,8 +76,10 @@ impl Stopwatch {
     }
 
     pub fn turn_so_far(&self) -> Duration {
-        let wall = if self.charges_wall { self.own_in_turn } else { Duration::ZERO };
-        Duration::from_micros(wall.max(self.unpaid_cpu()).as_nanos().div_ceil(1000) as u64)
+        let cpu = self.unpaid_cpu();
+        let has_idled = self.charges_wall && self.own_in_turn > cpu + WAKING;
+        let charge = if has_idled { self.own_in_turn } else { cpu };
+        Duration::from_micros(charge.as_nanos().div_ceil(1000).max(1) as u64)
     }
 
     pub fn end_turn(&mut self) -> Duration {
@@ -114,19 +118,19 @@ mod tests {
         }
     }
 
-    fn charges(kind: ClockKind, turns: &[Lap]) -> Vec<u128> {
+    fn charges(kind: ClockKind, turns: &[Lap]) -> Vec<f64> {
         let mut stopwatch = Stopwatch::new(kind, ms(1000), Duration::ZERO);
         let charge = |&lap| {
             stopwatch.record(lap);
-            stopwatch.end_turn().as_millis()
+            stopwatch.end_turn().as_micros() as f64 / 1e3
         };
         turns.iter().map(charge).collect()
     }
 
     #[test]
     fn sleep_is_charged_by_the_wall_clock_only() {
-        assert_eq!(charges(ClockKind::Wall, &[reply_after(15, 1)]), [15]);
-        assert_eq!(charges(ClockKind::Cpu, &[reply_after(15, 1)]), [1]);
+        assert_eq!(charges(ClockKind::Wall, &[reply_after(15, 1)]), [15.0]);
+        assert_eq!(charges(ClockKind::Cpu, &[reply_after(15, 1)]), [1.0]);
     }
 
     #[test]
@@ -138,18 +142,28 @@ mod tests {
         for (lap, charge) in
             [(bot_waited, 3), (judge_waited, 2), (judge_suspended, 1), (worker_waited, 1)]
         {
-            assert_eq!(charges(ClockKind::Wall, &[lap]), [charge]);
+            assert_eq!(charges(ClockKind::Wall, &[lap]), [f64::from(charge)]);
         }
     }
 
     #[test]
+    fn waking_a_core_is_free() {
+        let quick = Lap { elapsed: Duration::from_micros(1150), ..reply_after(0, 1) };
+        assert_eq!(charges(ClockKind::Wall, &[quick]), [1.0]);
+        assert_eq!(charges(ClockKind::Wall, &[reply_after(2, 1)]), [2.0]);
+    }
+
+    #[test]
     fn threads_gain_nothing() {
-        assert_eq!(charges(ClockKind::Wall, &[reply_after(10, 20), reply_after(1, 50)]), [20, 30]);
+        assert_eq!(
+            charges(ClockKind::Wall, &[reply_after(10, 20), reply_after(1, 50)]),
+            [20.0, 30.0]
+        );
     }
 
     #[test]
     fn cpu_time_that_is_reported_late_is_not_charged_twice() {
-        assert_eq!(charges(ClockKind::Wall, &[reply_after(4, 0), reply_after(1, 5)]), [4, 1]);
+        assert_eq!(charges(ClockKind::Wall, &[reply_after(4, 0), reply_after(1, 5)]), [4.0, 1.0]);
     }
 
     #[test]

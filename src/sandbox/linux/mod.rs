@@ -1,5 +1,6 @@
 //! The Linux layers: an unprivileged identity, Landlock and seccomp, entered in that order.
 
+mod cores;
 mod files;
 mod gauges;
 mod identity;
@@ -15,13 +16,14 @@ use nix::sys::prctl;
 use nix::sys::signal::Signal;
 use nix::unistd::{Pid, getpid, getppid};
 
+pub use cores::{Placement, stop_sharing_core};
 pub use gauges::{Gauges, own_core_wait};
 
 use super::launch::CStrings;
 use super::{Access, Layer};
 use files::FileRules;
 use identity::Identity;
-use seccomp::Filters;
+use seccomp::Filter;
 
 pub const MEASURES_CPU: bool = true;
 
@@ -30,13 +32,13 @@ pub const MEASURES_CPU: bool = true;
 pub struct Jail {
     identity: Option<Identity>,
     files: Option<FileRules>,
-    filters: Option<Filters>,
+    filter: Option<Filter>,
 }
 
 impl Jail {
     pub fn try_layers(&mut self, access: &Access) -> Vec<(Layer, Result<(), String>)> {
         let mut trials = vec![
-            (Layer::Seccomp, Filters::tried().map(|filters| self.filters = Some(filters))),
+            (Layer::Seccomp, Filter::tried().map(|filter| self.filter = Some(filter))),
             (Layer::Landlock, FileRules::tried(access).map(|files| self.files = Some(files))),
         ];
         let (identity, own_uid) = Identity::tried(access);
@@ -61,7 +63,7 @@ impl Jail {
             threads,
             identity: self.identity,
             ruleset: self.files.as_ref().map(|files| files.ruleset(Some(home))).transpose()?,
-            filters: self.filters.clone(),
+            filter: self.filter.clone(),
         })
     }
 }
@@ -72,7 +74,7 @@ pub struct Cell {
     threads: u32,
     identity: Option<Identity>,
     ruleset: Option<OwnedFd>,
-    filters: Option<Filters>,
+    filter: Option<Filter>,
 }
 
 impl Cell {
@@ -81,7 +83,7 @@ impl Cell {
         if let Err(error) = self.enter() {
             return error;
         }
-        let password = self.filters.as_ref().map_or(0, Filters::exec_password);
+        let password = self.filter.as_ref().map_or(0, Filter::exec_password);
         // SAFETY: both are null-terminated arrays of C strings, and outlive the call. The
         // kernel ignores a fourth argument, which only the filter reads.
         unsafe {
@@ -108,6 +110,6 @@ impl Cell {
         if let Some(ruleset) = &self.ruleset {
             files::restrict_self(ruleset)?;
         }
-        self.filters.as_mut().map_or(Ok(()), Filters::install)
+        self.filter.as_mut().map_or(Ok(()), Filter::install)
     }
 }

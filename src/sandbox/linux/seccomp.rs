@@ -1,31 +1,29 @@
-//! Compiles the list of allowed system calls into filters, and installs them.
+//! Compiles the list of allowed system calls into a filter, and installs it.
 
-use std::collections::BTreeMap;
 use std::io;
 
 use nix::errno::Errno;
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, SeccompRule};
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, sock_filter};
 
 use super::syscalls;
 use crate::sandbox::launch::try_in_child;
 
 /// Stands for the bot's pid, which is known only after the fork. No pid is this large.
 const PID_PLACEHOLDER: u32 = 0x7ead_beef;
+const LOAD_WORD: u16 = (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16;
 
 #[derive(Clone)]
-pub struct Filters {
-    /// A filter has one answer, so ENOSYS takes a filter of its own.
-    unimplemented: BpfProgram,
-    allowlist: BpfProgram,
+pub struct Filter {
+    program: BpfProgram,
     exec_password: u64,
 }
 
-impl Filters {
-    /// The filters, once a child under them has really been refused a call.
-    pub fn tried() -> Result<Filters, String> {
-        let filters =
-            Filters::compile().map_err(|error| format!("the filter cannot be built: {error}"))?;
-        let mut copy = filters.clone();
+impl Filter {
+    /// The filter, once a child under it has really been refused a call.
+    pub fn tried() -> Result<Filter, String> {
+        let filter =
+            Filter::compile().map_err(|error| format!("the filter cannot be built: {error}"))?;
+        let mut copy = filter.clone();
         let trial = try_in_child(move || {
             copy.install()?;
             match nix::sys::prctl::get_pdeathsig() {
@@ -33,35 +31,33 @@ impl Filters {
                 _ => Err(Errno::EOPNOTSUPP.into()),
             }
         });
-        trial.map(|()| filters).map_err(|error| format!("the kernel refuses a filter: {error}"))
+        trial.map(|()| filter).map_err(|error| format!("the kernel refuses a filter: {error}"))
     }
 
-    fn compile() -> Result<Filters, Box<dyn std::error::Error>> {
+    fn compile() -> Result<Filter, Box<dyn std::error::Error>> {
         // The top bit of each half keeps it apart from the placeholder.
         let exec_password =
             getrandom::u64().map_err(|error| error.to_string())? | 1 << 63 | 1 << 31;
-        let compile = |rules: BTreeMap<i64, Vec<SeccompRule>>, otherwise, on_match| {
-            // Any other architecture is killed. x32 calls have numbers that match no rule.
-            let filter =
-                SeccompFilter::new(rules, otherwise, on_match, std::env::consts::ARCH.try_into()?)?;
-            BpfProgram::try_from(filter)
-        };
-        let unimplemented =
-            syscalls::UNIMPLEMENTED.iter().map(|&call| (call, Vec::new())).collect();
-        let allowed = syscalls::allowed(PID_PLACEHOLDER, exec_password)?;
-        Ok(Filters {
-            unimplemented: compile(
-                unimplemented,
-                SeccompAction::Allow,
-                SeccompAction::Errno(libc::ENOSYS as u32),
-            )?,
-            allowlist: compile(
-                allowed,
-                SeccompAction::Errno(libc::EPERM as u32),
-                SeccompAction::Allow,
-            )?,
-            exec_password,
-        })
+        let rules = syscalls::restricted(PID_PLACEHOLDER, exec_password)?;
+        let refuse = SeccompAction::Errno(libc::EPERM as u32);
+        let filter = SeccompFilter::new(
+            rules,
+            refuse,
+            SeccompAction::Allow,
+            std::env::consts::ARCH.try_into()?,
+        )?;
+        // It starts by killing any other architecture and loading the call's number. x32 calls
+        // have numbers that match no rule.
+        let mut program = BpfProgram::try_from(filter)?;
+        let loads_number = |step: &sock_filter| (step.code, step.k) == (LOAD_WORD, 0);
+        let next =
+            1 + program.iter().position(loads_number).ok_or("it never loads the call's number")?;
+        let by_number = [
+            answer(syscalls::free(), SeccompAction::Allow),
+            answer(syscalls::UNIMPLEMENTED.into(), SeccompAction::Errno(libc::ENOSYS as u32)),
+        ];
+        program.splice(next..next, by_number.concat());
+        Ok(Filter { program, exec_password })
     }
 
     /// The filter must let the one exec through that starts the interpreter. It asks for this
@@ -74,14 +70,52 @@ impl Filters {
     pub fn install(&mut self) -> io::Result<()> {
         let pid = nix::unistd::getpid().as_raw() as u32;
         for instruction in
-            self.allowlist.iter_mut().filter(|instruction| instruction.k == PID_PLACEHOLDER)
+            self.program.iter_mut().filter(|instruction| instruction.k == PID_PLACEHOLDER)
         {
             instruction.k = pid;
         }
-        // The allowlist goes last, since it forbids installing a filter.
-        for filter in [&self.unimplemented, &self.allowlist] {
-            seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
+        seccompiler::apply_filter(&self.program).map_err(|_| io::Error::last_os_error())
+    }
+}
+
+/// Gives these calls one answer, and lets the rest through to what follows. seccompiler spends
+/// five instructions on each call, which takes the kernel 2 ms a launch to compile; this spends
+/// two on each run of numbers.
+fn answer(mut calls: Vec<libc::c_long>, action: SeccompAction) -> Vec<sock_filter> {
+    let jump = |test: u32, k: libc::c_long, jt: usize, jf| {
+        let jt = u8::try_from(jt).expect("there are fewer than 128 runs");
+        sock_filter { code: (libc::BPF_JMP | test) as u16, k: k as u32, jt, jf }
+    };
+    calls.sort_unstable();
+    let runs: Vec<_> = calls.chunk_by(|a, b| a + 1 == *b).collect();
+    let mut steps = Vec::new();
+    // From the highest run down: above it is a miss, at or over its start a hit.
+    for (runs_below, run) in runs.iter().enumerate().rev() {
+        let is_last = runs_below == 0;
+        steps.push(jump(libc::BPF_JGT, run[run.len() - 1], 2 * runs_below + 2, 0));
+        steps.push(jump(libc::BPF_JGE, run[0], 2 * runs_below, u8::from(is_last)));
+    }
+    steps.push(sock_filter { code: libc::BPF_RET as u16, k: action.into(), jt: 0, jf: 0 });
+    steps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exactly_the_listed_calls_get_the_answer() {
+        let steps = answer(syscalls::free(), SeccompAction::Allow);
+        for call in (0..600).chain([0x4000_0000, 0x4000_0001]) {
+            let mut at = 0;
+            while at < steps.len() - 1 {
+                let step = &steps[at];
+                let is_strict = u32::from(step.code) == libc::BPF_JMP | libc::BPF_JGT;
+                let holds = call > step.k || (call == step.k && !is_strict);
+                at += 1 + usize::from(if holds { step.jt } else { step.jf });
+            }
+            let expected = steps.len() - usize::from(syscalls::free().contains(&call.into()));
+            assert_eq!(at, expected, "call {call}");
         }
-        Ok(())
     }
 }

@@ -74,13 +74,21 @@ fn has_bits(argument: u8, mask: c_int, bits: c_int) -> Condition {
     )
 }
 
-/// For each call, the alternatives under which it is allowed; none means always.
-pub fn allowed(
+fn is_at_most(argument: u8, value: c_int) -> Condition {
+    SeccompCondition::new(argument, SeccompCmpArgLen::Dword, SeccompCmpOp::Le, value as u64)
+}
+
+/// The calls that are allowed whatever their arguments.
+pub fn free() -> Vec<c_long> {
+    [FREE, FREE_ON_THIS_ARCHITECTURE].concat()
+}
+
+/// For each of the other allowed calls, the alternatives under which it is.
+pub fn restricted(
     pid: u32,
     exec_password: u64,
 ) -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
-    let free = FREE.iter().chain(FREE_ON_THIS_ARCHITECTURE).chain(&UNIMPLEMENTED);
-    let mut rules: BTreeMap<i64, Vec<SeccompRule>> = free.map(|&call| (call, Vec::new())).collect();
+    let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
     for (call, conditions) in conditional(pid.into(), exec_password) {
         let conditions = conditions.into_iter().collect::<Result<_, _>>()?;
         rules.entry(call).or_default().push(SeccompRule::new(conditions)?);
@@ -104,6 +112,11 @@ fn conditional(pid: u64, exec_password: u64) -> Vec<(c_long, Vec<Condition>)> {
         (SYS_tgkill, vec![is(0, pid), not_continue(2)]),
         (SYS_prlimit64, vec![is(0, 0)]),
         (SYS_close_range, vec![is(2, 0)]),
+        // Duplicating, flags and locks. Not F_SETOWN, F_SETSIG, F_SETLEASE or F_NOTIFY, which
+        // send signals.
+        (SYS_fcntl, vec![is_at_most(1, F_SETLKW)]),
+        (SYS_fcntl, vec![is(1, F_DUPFD_CLOEXEC as u64)]),
+        (SYS_madvise, vec![is_at_most(2, MADV_NOHUGEPAGE)]),
         // Shared anonymous pages stay allocated when most of them are unmapped, uncounted.
         (SYS_mmap, vec![has_bits(3, MAP_SHARED, 0)]),
         (SYS_mmap, vec![has_bits(3, MAP_ANONYMOUS, 0)]),
@@ -113,22 +126,7 @@ fn conditional(pid: u64, exec_password: u64) -> Vec<(c_long, Vec<Condition>)> {
         let ways = [(O_TRUNC, 0), (O_ACCMODE, O_WRONLY), (O_ACCMODE, O_RDWR)];
         rules.extend(ways.map(|(mask, bits)| (call, vec![has_bits(flags, mask, bits)])));
     }
-    // Not F_SETOWN, F_SETSIG, F_SETLEASE or F_NOTIFY, which send signals.
-    let controls =
-        [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
-    rules.extend(controls.map(|control| (SYS_fcntl, vec![is(1, control as u64)])));
     let requests = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     rules.extend(requests.map(|request| (SYS_ioctl, vec![is(1, u64::from(request as u32))])));
-    let advice = [
-        MADV_NORMAL,
-        MADV_RANDOM,
-        MADV_SEQUENTIAL,
-        MADV_WILLNEED,
-        MADV_DONTNEED,
-        MADV_FREE,
-        MADV_HUGEPAGE,
-        MADV_NOHUGEPAGE,
-    ];
-    rules.extend(advice.map(|advice| (SYS_madvise, vec![is(2, advice as u64)])));
     rules
 }

@@ -1,0 +1,66 @@
+//! Keeps a judge's thread and its bots on one core while they trade quick turns.
+//!
+//! They never run at once, and waking another core costs more than such a turn: on a virtual
+//! machine it can triple what a bot is charged. One slow turn sets them all free again, so a
+//! bot that thinks, or a core that others want, is left to the scheduler.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+use nix::unistd::Pid;
+
+const QUICK: Duration = Duration::from_millis(1);
+const STREAK_BEFORE_SHARING: u32 = 32;
+const THIS_THREAD: Pid = Pid::from_raw(0);
+
+thread_local! {
+    static STREAK: Cell<u32> = const { Cell::new(0) };
+    static SHARED: Cell<Option<usize>> = const { Cell::new(None) };
+    static ALLOWED: Option<CpuSet> = sched_getaffinity(THIS_THREAD).ok();
+}
+
+/// Failure costs only speed.
+fn confine(who: Pid, core: Option<usize>) {
+    let Some(mut cores) = ALLOWED.with(|allowed| *allowed) else { return };
+    if let Some(core) = core {
+        cores = CpuSet::new();
+        let _ = cores.set(core);
+    }
+    let _ = sched_setaffinity(who, &cores);
+}
+
+/// Also before a fork, since a child inherits its parent's cores.
+pub fn stop_sharing_core() {
+    STREAK.set(0);
+    if SHARED.take().is_some() {
+        confine(THIS_THREAD, None);
+    }
+}
+
+/// Where one bot runs.
+pub struct Placement {
+    pid: Pid,
+    core: Option<usize>,
+}
+
+impl Placement {
+    pub fn new(pid: Pid) -> Placement {
+        Placement { pid, core: None }
+    }
+
+    /// Takes the length of a turn, or of the part of one that has passed.
+    pub fn adapt_to(&mut self, turn: Duration) {
+        STREAK.set(STREAK.get().saturating_add(1));
+        if turn > QUICK {
+            stop_sharing_core();
+        } else if STREAK.get() == STREAK_BEFORE_SHARING {
+            SHARED.set(sched_getcpu().ok());
+            confine(THIS_THREAD, SHARED.get());
+        }
+        if self.core != SHARED.get() {
+            self.core = SHARED.get();
+            confine(self.pid, self.core);
+        }
+    }
+}
