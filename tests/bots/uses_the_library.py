@@ -31,5 +31,6 @@ def nextMove(played, remaining, time):
     assert pickle.loads(pickle.dumps(Note())).value == 7
     assert ctypes.CDLL(None).abs(-3) == 3
     assert getpass.getuser() and os.cpu_count()
+    assert not os.path.exists("/proc") or "python" in open("/proc/self/cmdline").read()
     signal.alarm(0)
     return 1

@@ -1,5 +1,6 @@
 //! Landlock: a bot reads the interpreter and its libraries, and writes only in its own folder.
 
+use std::ffi::CStr;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use landlock::{
 use nix::errno::Errno;
 use nix::fcntl::{OFlag, open};
 use nix::sys::stat::Mode;
+use nix::unistd::Pid;
 
 use crate::sandbox::Access;
 use crate::sandbox::launch::try_in_child;
@@ -106,6 +108,40 @@ impl FileRules {
             build().map_err(|error: landlock::RulesetError| io::Error::other(error))?.into();
         ruleset.ok_or_else(|| io::Error::other("this kernel does not offer Landlock"))
     }
+}
+
+/// What a process may read of its own /proc: TensorFlow aborts without the first. The rest of
+/// that folder shows the machine's connections and mounts.
+const OWN_PROC_FILES: [&CStr; 3] =
+    [c"/proc/self/cmdline", c"/proc/self/statm", c"/proc/self/status"];
+
+/// Runs between fork and exec, since only then do these files exist.
+pub fn grant_own_proc_files(ruleset: &OwnedFd) {
+    const PATH_BENEATH: libc::c_int = 1;
+    #[repr(C, packed)]
+    struct Rule(u64, libc::c_int);
+    for file in OWN_PROC_FILES.iter().flat_map(|&path| open(path, OFlag::O_PATH, Mode::empty())) {
+        let rule = Rule(AccessFs::ReadFile as u64, file.as_raw_fd());
+        // SAFETY: `rule` has the layout of landlock_path_beneath_attr, and outlives the call.
+        unsafe {
+            libc::syscall(
+                libc::SYS_landlock_add_rule,
+                ruleset.as_raw_fd(),
+                PATH_BENEATH,
+                &raw const rule,
+                0,
+            )
+        };
+    }
+}
+
+/// A grant lapses if the kernel forgets a /proc entry and makes it anew, so the judge holds them.
+pub fn hold_proc_files(pid: Pid) -> Vec<OwnedFd> {
+    let paths = OWN_PROC_FILES.map(|path| path.to_string_lossy().replace("self", &pid.to_string()));
+    paths
+        .iter()
+        .flat_map(|path| open(path.as_str(), OFlag::O_PATH | OFlag::O_CLOEXEC, Mode::empty()))
+        .collect()
 }
 
 /// Runs between fork and exec, where the crate's own version is not safe to call.

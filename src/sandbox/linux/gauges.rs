@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -40,6 +41,7 @@ pub struct Gauges {
     /// The other threads at the last survey, and how long each had waited.
     helpers: BTreeMap<i32, Duration>,
     kills_at_start: Option<u64>,
+    _held_for_the_bot: Vec<OwnedFd>,
 }
 
 impl Gauges {
@@ -52,6 +54,7 @@ impl Gauges {
             main_wait: Duration::ZERO,
             helpers: BTreeMap::new(),
             kills_at_start: out_of_memory_kills(),
+            _held_for_the_bot: super::files::hold_proc_files(pid),
         }
     }
 

@@ -108,6 +108,7 @@ impl Cell {
             return Err(Errno::ESRCH.into());
         }
         if let Some(ruleset) = &self.ruleset {
+            files::grant_own_proc_files(ruleset);
             files::restrict_self(ruleset)?;
         }
         self.filter.as_mut().map_or(Ok(()), Filter::install)
