@@ -7,18 +7,22 @@ from .loader import NoEntry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections import deque
     from typing import Any, Dict, Iterator, List
 
     Fault = Dict[str, str]
+else:
+    from _collections import deque
 
 _HARNESS_FOLDER = __file__.rpartition("/")[0]
 _LONGEST_SUMMARY = 300
 _LONGEST_TRACEBACK = 8000
 _LONGEST_VALUE = 80
 _MOST_CHAINED = 20
+_MOST_FRAMES = 60
 
 _LIMITS = {errno.ENOMEM: "memory", errno.EFBIG: "disk", errno.EMFILE: "open_files"}
-_OUT_OF_MEMORY = ("failed to map segment", "cannot allocate memory", "bad_alloc")
+_OUT_OF_MEMORY = ("failed to map segment", "cannot allocate memory", "std::bad_alloc")
 _PROCESS_MODULES = ("multiprocessing", "subprocess", "concurrent.futures.process")
 _NETWORK_MODULES = ("socket", "asyncio", "urllib", "http")
 
@@ -122,6 +126,8 @@ def _refusal(error: BaseException) -> str:
     for kind, names in (("process", _PROCESS_MODULES), ("network", _NETWORK_MODULES)):
         if any(module.startswith(name + ".") for module in modules for name in names):
             return "refused_" + kind
+    if "shutil." in modules and getattr(error, "errno", None) == errno.EPERM:
+        return "refused_copy"
     return "refused_file" if getattr(error, "filename", None) else "refused_call"
 
 
@@ -131,7 +137,9 @@ def _traceback(error: BaseException, folder: str) -> str:
         sys.path.remove(folder)
     import traceback
 
-    report = traceback.TracebackException(type(error), error, error.__traceback__)
+    # The innermost only: formatting a runaway recursion would outlast the bot's clock.
+    start = deque(_frames(error), _MOST_FRAMES)[0]
+    report = traceback.TracebackException(type(error), error, start, limit=_MOST_FRAMES)
     pending: List[Any] = [report]
     while pending:
         part = pending.pop()
@@ -147,9 +155,10 @@ def _traceback(error: BaseException, folder: str) -> str:
 
 
 def _bare_traceback(error: BaseException, folder: str) -> str:
+    innermost = deque(_frames(error), _MOST_FRAMES)
     return "Traceback (most recent call last):\n" + "".join(
         '  File "%s", line %d, in %s\n' % (code.co_filename, line, code.co_name)
-        for code, line in ((e.tb_frame.f_code, e.tb_lineno) for e in _frames(error))
+        for code, line in ((e.tb_frame.f_code, e.tb_lineno) for e in innermost)
         if code.co_filename.startswith(folder)
     )
 

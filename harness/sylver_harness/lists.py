@@ -78,13 +78,13 @@ class Lists:
         seal = self._played_seal
         if seal:
             if getrefcount(self._played) > self._unshared or self._played._unchanged:
-                self._played = _private_copy(self._played)
+                self._make_private("_played")
             if len(self._played) != seal[0] or _sample(self._played) != seal[1]:
                 return None
         seal = self._remaining_seal
         if seal and "drop" in request:
             if getrefcount(self._remaining) > self._unshared or self._remaining._unchanged:
-                self._remaining = _private_copy(self._remaining)
+                self._make_private("_remaining")
             if len(self._remaining) != seal[0] or _sample(self._remaining) != seal[1]:
                 return None
 
@@ -112,10 +112,17 @@ class Lists:
             remaining, self._remaining_seal = remaining.copy(), None
         return played, remaining
 
+    def _make_private(self, name: str) -> None:
+        lists = self.__dict__
+        if lists[name]._unchanged:
+            lists[name] = lists[name].__dict__.pop("_unchanged")
+            return
+        # A nested function that calls itself holds the list in a cycle that is only garbage.
+        import gc
 
-def _private_copy(items: LongList) -> LongList:
-    unchanged: Optional[LongList] = items.__dict__.pop("_unchanged", None)
-    return unchanged or LongList(items)
+        gc.collect(1)
+        if getrefcount(lists[name]) > self._unshared:
+            lists[name] = LongList(lists[name])
 
 
 def _without(items: LongList, runs: "List[List[int]]") -> LongList:

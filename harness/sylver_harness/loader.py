@@ -6,6 +6,7 @@ from .imports import find_on_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Any, Callable, List, Optional
 
@@ -19,8 +20,19 @@ class NoEntry(Exception):
     """The file ran, but offers no usable `nextMove`. The message follows "it"."""
 
 
+class _LibraryFirst:
+    """A bot called random.py still means the library when it says `import random`."""
+
+    def __init__(self, library: "ModuleSpec") -> None:
+        self._library = library
+
+    def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "Optional[ModuleSpec]":
+        return self._library if name == self._library.name else None
+
+
 def load(folder: str, file: str, class_name: "Optional[str]") -> "NextMove":
     next_move: Callable[..., object] = _find_next_move(_import_file(folder, file), class_name)
+    _refuse_misplaced_self(next_move)
     if _accepts(next_move, 3):
         return next_move
     if _accepts(next_move, 2):
@@ -31,15 +43,26 @@ def load(folder: str, file: str, class_name: "Optional[str]") -> "NextMove":
     )
 
 
+def _refuse_misplaced_self(next_move: "Any") -> None:
+    """Either slip would shift every argument by one, and fail far from its cause."""
+    code = getattr(next_move, "__code__", None)
+    first = code.co_varnames[0] if code is not None and code.co_argcount else ""
+    if hasattr(next_move, "__func__"):
+        if first.lower().startswith(("moves", "played")):
+            raise NoEntry("has a nextMove method without self. Put self before %s" % first)
+    elif first == "self":
+        raise NoEntry("has self in a nextMove that is no method. Remove it, or indent the def")
+
+
 def _import_file(folder: str, file: str) -> "ModuleType":
     path = folder + "/" + file
     name = file.rpartition(".")[0] or file
-    if "." in name or name in sys.modules or find_on_path(name) is not None:
-        # A bot called random.py still means the library when it says `import random`.
+    library = None if "." in name or name in sys.modules else find_on_path(name)
+    if library is not None:
+        sys.meta_path.insert(1, _LibraryFirst(library))
+    if library is not None or "." in name or name in sys.modules:
         name = "__bot__"
-        sys.path.insert(len(sys.path) - 1, folder)
-    else:
-        sys.path.insert(0, folder)
+    sys.path.insert(0, folder)
     sys.argv = [path]
     module = sys.modules[name] = type(sys)(name)
     module.__file__ = path
@@ -73,6 +96,8 @@ def _find_next_move(module: "ModuleType", class_name: "Optional[str]") -> "Any":
     if "myBot" in classes:
         return _build(classes["myBot"])
     distinct = set(classes.values())
+    if len(distinct) > 1:
+        distinct = {one for one in distinct if _is_buildable(one)} or distinct
     leaves = [one for one in distinct if not any(one in other.__mro__[1:] for other in distinct)]
     if len(leaves) == 1:
         return _build(leaves[0])
@@ -93,11 +118,15 @@ def _is_borrowed(function: object, module: "ModuleType") -> bool:
     return home is not module and getattr(home, "nextMove", None) is function
 
 
+def _is_buildable(bot_class: "Any") -> bool:
+    return bot_class.__init__ is object.__init__ or _accepts(bot_class.__init__, 1)
+
+
 def _build(bot_class: "Any") -> "Any":
     try:
         return bot_class().nextMove
     except TypeError:
-        if _accepts(bot_class, 0):
+        if _is_buildable(bot_class):
             raise
     raise NoEntry(
         "needs arguments to build class %s. Give each parameter of __init__ a default"
@@ -117,10 +146,15 @@ def _accepts(function: "Any", count: int) -> bool:
         return bool(needed <= given and fits)
     import inspect
 
-    try:
-        inspect.signature(function).bind(*range(count))
-    except TypeError:
-        return False
-    except ValueError:
-        pass  # Compiled code may have no signature: assume the usual one.
+    # A decorator's own parameters count, unless it only passes *args on.
+    for follow_wrapped in (False, True):
+        try:
+            signature = inspect.signature(function, follow_wrapped=follow_wrapped)
+            signature.bind(*range(count))
+        except TypeError:
+            return False
+        except ValueError:
+            continue  # Compiled code may have no signature.
+        if all(p.kind != p.VAR_POSITIONAL for p in signature.parameters.values()):
+            break
     return True

@@ -72,4 +72,5 @@ def serve() -> None:
 
         fault = exception(error, load["folder"])
     wire.send_fault(session.turn, fault)
-    posix._exit(1)
+    # The judge looks at the process before it ends it.
+    wire.receive()

@@ -56,9 +56,19 @@ pub fn error(text: &str) {
 
 /// Drawn only on a terminal, and cleared when dropped.
 pub fn progress_bar(total: u64, unit: &str) -> ProgressBar {
-    let template =
-        format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{wide_msg}}");
-    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    animated(
+        total,
+        &format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{wide_msg}}"),
+    )
+}
+
+/// For work of unknown length.
+pub fn spinner(after_time: &str, unit: &str) -> ProgressBar {
+    animated(u64::MAX, &format!("{{spinner}} {{elapsed}} {after_time} {{human_pos}} {unit}"))
+}
+
+fn animated(total: u64, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
     let bar = ProgressBar::new(total).with_style(style);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(250));

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::options::{OpeningFlags, RuleFlags, share_of_one, start_host};
-use super::{Gate, console};
+use super::{Gate, console, review};
 use crate::error::Result;
 use crate::game::Opening;
 use crate::player::{BotArg, Entrant, Lineup, Neighbours};
@@ -40,6 +41,9 @@ pub struct Args {
     /// Keep each bot's process for the whole match, giving up isolation between games
     #[arg(long)]
     keep_alive: bool,
+    /// Mark each move that threw away a won position
+    #[arg(long)]
+    review: bool,
     /// Add each game to DIR/games.jsonl as it ends
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -56,6 +60,8 @@ struct Document<'a> {
     score: BTreeMap<&'a str, u64>,
     seed: Seed,
     games: Vec<Record>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review: Option<review::Document>,
 }
 
 pub fn run(args: Args) -> Result<Gate> {
@@ -91,7 +97,13 @@ pub fn run(args: Args) -> Result<Gate> {
     if !args.json {
         show(&format!("{} against {}, seed {seed}\n", entrants[0].name, entrants[1].name))?;
     }
-    let bar = (!shows_moves && host.is_quiet()).then(|| console::progress_bar(games, "games"));
+    let bar = if !shows_moves && host.is_quiet() {
+        console::progress_bar(games, "games")
+    } else {
+        ProgressBar::hidden()
+    };
+    let mut review =
+        args.review.then(|| review::Session::new(crate::review::DEFAULT_STATES, args.json));
     let [mut a, mut b] = [0, 1].map(|index| Seat::new(&entrants[index], &host));
     let mut score = Score::new([a.name, b.name]);
     let mut records = Vec::new();
@@ -117,10 +129,11 @@ pub fn run(args: Args) -> Result<Gate> {
             show(&(table.held_back() + &ending(&record)))?;
         }
         score.add(&record);
-        if let Some(bar) = &bar {
-            bar.set_message(score.to_string());
-            bar.inc(1);
+        if let Some(review) = &mut review {
+            review.add(&record, &bar)?;
         }
+        bar.set_message(score.to_string());
+        bar.inc(1);
         if args.json {
             records.push(record);
         }
@@ -134,13 +147,19 @@ pub fn run(args: Args) -> Result<Gate> {
             score: wins,
             seed,
             games: records,
+            review: review.map(review::Session::document),
         })?;
-    } else if games > 1 {
-        console::print(&match_summary(
-            &score,
-            [&entrants[0].argument, &entrants[1].argument],
-            &args.rules.repeated(),
-        ))?;
+    } else {
+        if let Some(review) = review {
+            console::print(&review.summary())?;
+        }
+        if games > 1 {
+            console::print(&match_summary(
+                &score,
+                [&entrants[0].argument, &entrants[1].argument],
+                &args.rules.repeated(),
+            ))?;
+        }
     }
     Ok(gate(&score, args.min_score))
 }

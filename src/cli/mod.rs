@@ -4,6 +4,8 @@ mod console;
 mod doctor;
 mod r#match;
 mod options;
+mod review;
+mod solve;
 mod verify;
 
 use std::process::ExitCode;
@@ -55,6 +57,8 @@ struct Cli {
 enum Command {
     Match(r#match::Args),
     Verify(verify::Args),
+    Review(review::Args),
+    Solve(solve::Args),
     Doctor(doctor::Args),
 }
 
@@ -64,6 +68,8 @@ pub fn run() -> ExitCode {
     let ending = std::panic::catch_unwind(|| match command {
         Command::Match(args) => r#match::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Review(args) => review::run(args),
+        Command::Solve(args) => solve::run(args),
         Command::Doctor(args) => doctor::run(args),
     });
     let ending = ending.unwrap_or_else(|_| {

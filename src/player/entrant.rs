@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Player;
+use super::champion::ChampionPlayer;
 use super::human::Human;
 use super::python::{Host, PythonBot};
 use super::source::{BotArg, Bundle, Neighbours, unique_names};
@@ -18,6 +19,7 @@ pub struct Entrant {
 
 enum Kind {
     Python(Bundle),
+    Champion,
     Human,
 }
 
@@ -35,6 +37,7 @@ impl Lineup<'_> {
         let paths: Vec<PathBuf> = bots.iter().filter_map(BotArg::real_path).collect();
         let enter = |(bot, name): (&BotArg, String)| {
             let kind = match bot {
+                BotArg::Champion => Kind::Champion,
                 BotArg::Human => Kind::Human,
                 BotArg::Sample { name, source } => {
                     Kind::Python(Bundle::of_source(self.scratch, name, source)?)
@@ -59,6 +62,7 @@ impl Entrant {
     pub fn player<'a>(&'a self, host: &'a Host) -> Box<dyn Player + 'a> {
         match &self.kind {
             Kind::Python(bundle) => Box::new(PythonBot::new(host, bundle, &self.name)),
+            Kind::Champion => Box::new(ChampionPlayer::default()),
             Kind::Human => Box::new(Human),
         }
     }

@@ -1,5 +1,6 @@
 //! Whoever makes moves: the `Player` trait, and the bots and people behind it.
 
+mod champion;
 mod entrant;
 mod human;
 mod python;

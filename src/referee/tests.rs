@@ -112,7 +112,9 @@ fn the_judges_trouble_is_no_verdict() {
 fn verify_names_each_kind_of_tampering() {
     let honest = play("", script(&[(4, 1), (13, 1)]), script(&[(5, 1)])).unwrap();
     type Tamper = fn(&mut Record);
-    let cases: [(Tamper, &str); 11] = [
+    let cases: [(Tamper, &str); 13] = [
+        (|r| r.reason = Reason::Crash, "returned a value"),
+        (|r| r.bots.reverse(), "not those in its seats"),
         (|r| r.winner = Some("alice".into()), "the winner is bob, not alice"),
         (|r| r.winner = None, "the winner is bob, not nobody"),
         (|r| r.moves[1] = 8, "move 2 is illegal: 8 = 2×4"),

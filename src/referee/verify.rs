@@ -17,6 +17,9 @@ pub fn verify(record: &Record) -> Result<(), String> {
     if record.first == record.second {
         return Err("both seats have the same name".into());
     }
+    if !record.bots.is_empty() && !record.bots.iter().map(|bot| &bot.name).eq(record.names()) {
+        return Err("its bots are not those in its seats".into());
+    }
     let board = replay(record)?;
     check_times(record)?;
     let loser = expected_loser(record, &board)?;
@@ -165,6 +168,9 @@ fn check_forfeit(record: &Record, board: &Board, loser: usize) -> Result<(), Str
             }
             _ => Ok(()),
         },
+        (Reason::Crash | Reason::ResourceLimit | Reason::ProtocolError, Some(_)) => {
+            Err(format!("the reason is {reason}, but the bot returned a value"))
+        }
         _ => Ok(()),
     }
 }

@@ -2,5 +2,7 @@
 
 pub mod doctor;
 pub mod game;
+pub mod review;
 pub mod score;
+pub mod solution;
 mod table;

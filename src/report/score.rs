@@ -17,7 +17,10 @@ pub fn match_summary(score: &Score, arguments: [&str; 2], flags: &[String]) -> S
     for record in &score.first_forfeits {
         let seated =
             if record.first == score.names[0] { arguments } else { [arguments[1], arguments[0]] };
-        let command = replay_command(record, seated, flags);
+        let command = match record.rules.keep_alive {
+            true => "run this match again with its --seed, since earlier games may matter".into(),
+            false => replay_command(record, seated, flags),
+        };
         text += &format!(
             "\nGame {} ({}): {}  To see it again: {command}\n",
             record.id,

@@ -114,6 +114,9 @@ impl Process {
             }
             if should_look {
                 self.unwatched = Duration::ZERO;
+                if outcome.is_none() {
+                    self.peak_memory = self.peak_memory();
+                }
                 if let Some(limit) = self.look(outcome.is_none()) {
                     return Ok(Outcome::Exceeded(limit));
                 }

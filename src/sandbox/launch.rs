@@ -9,6 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
+use super::os::THREAD_RLIMIT;
 use super::{Layer, Sandbox};
 use crate::error::{Error, Result};
 use crate::rules::{Bytes, Rules};
@@ -22,6 +23,7 @@ pub struct Limits {
     pub threads: u32,
     /// Only ends a bot whose judge is suspended; otherwise the clock comes first.
     cpu_seconds: u64,
+    cpu_seconds_a_game: u64,
 }
 
 impl Limits {
@@ -29,7 +31,13 @@ impl Limits {
     pub fn new(rules: &Rules, games: u64) -> Limits {
         const SLACK: f64 = 10.0;
         let cpu_seconds = (rules.startup + rules.clock * games as f64 + SLACK).min(1e9) as u64;
-        Limits { memory: rules.memory, disk: rules.disk, threads: rules.max_threads, cpu_seconds }
+        Limits {
+            memory: rules.memory,
+            disk: rules.disk,
+            threads: rules.max_threads,
+            cpu_seconds,
+            cpu_seconds_a_game: (rules.startup + rules.clock).ceil() as u64,
+        }
     }
 
     /// A bot must not lose to a limit that the judge merely inherited.
@@ -38,11 +46,21 @@ impl Limits {
             (Resource::RLIMIT_AS, self.memory, "--memory"),
             (Resource::RLIMIT_FSIZE, self.disk, "--disk"),
         ];
-        for (resource, wanted, flag) in sizes {
-            let own = Bytes(hard_limit(resource));
-            if own < wanted {
+        let sizes =
+            sizes.map(|(resource, wanted, flag)| (resource, wanted.0, wanted.to_string(), flag));
+        let cpu = (
+            Resource::RLIMIT_CPU,
+            self.cpu_seconds_a_game,
+            format!("{} s of CPU", self.cpu_seconds_a_game),
+            "--clock",
+        );
+        let threads = THREAD_RLIMIT.map(|resource| {
+            (resource, self.threads.into(), format!("{} threads", self.threads), "--max-threads")
+        });
+        for (resource, wanted, due, flag) in sizes.into_iter().chain([cpu]).chain(threads) {
+            if hard_limit(resource) < wanted {
                 return Err(Error::Judge(format!(
-                    "this shell's ulimit allows {own}, but a bot is due {wanted}. Raise the ulimit, or lower {flag}"
+                    "a bot is due {due}, which this shell's ulimit does not allow. Raise the ulimit, or lower {flag}"
                 )));
             }
         }
@@ -59,7 +77,10 @@ impl Limits {
         ] {
             lower_limit(resource, limit)?;
         }
-        Ok(())
+        // Each thread reserves a stack of this size out of the memory limit. A bot may raise it.
+        let (_, largest_stack) = getrlimit(Resource::RLIMIT_STACK)?;
+        setrlimit(Resource::RLIMIT_STACK, largest_stack.min(8 << 20), largest_stack)?;
+        THREAD_RLIMIT.map_or(Ok(()), |resource| lower_limit(resource, u64::MAX))
     }
 }
 
@@ -123,6 +144,7 @@ pub(super) fn spawn(
     unsafe {
         command.pre_exec(move || {
             nix::unistd::setsid()?;
+            libc::umask(0o077);
             if has_rlimits {
                 limits.apply()?;
             }

@@ -10,6 +10,7 @@ use super::launch::CStrings;
 use super::{Access, Layer};
 
 pub const MEASURES_CPU: bool = false;
+pub const THREAD_RLIMIT: Option<nix::sys::resource::Resource> = None;
 
 #[derive(Default)]
 pub struct Jail {}
@@ -81,6 +82,10 @@ impl Gauges {
 
     pub fn thread_count(&self) -> usize {
         1
+    }
+
+    pub fn peak_memory(&self) -> u64 {
+        0
     }
 
     pub fn is_runnable(&self) -> bool {

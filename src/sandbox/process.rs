@@ -39,6 +39,8 @@ pub struct Process {
     pub(super) watch: Option<Watch>,
     /// Its running time since the watch last looked.
     pub(super) unwatched: Duration,
+    /// As of the last look.
+    pub(super) peak_memory: u64,
     pub(super) buffer: Box<[u8]>,
     log: Log,
     owner: Option<(u32, u32)>,
@@ -76,6 +78,7 @@ impl Process {
             stopwatch: Stopwatch::default(),
             watch: (sandbox.mode != Mode::Off).then(|| Watch::new(limits)),
             unwatched: Duration::ZERO,
+            peak_memory: 0,
             buffer: vec![0; PIPE_BYTES].into(),
             log: Log::default(),
             owner,
@@ -96,6 +99,10 @@ impl Process {
 
     /// Gives the process what has been put in its folder, which does not count as its disk use.
     pub fn hand_over_home(&mut self) -> io::Result<()> {
+        if let (Some(prints), Some((uid, gid))) = (&self.prints, self.owner) {
+            // So that it can open /dev/stderr.
+            std::os::unix::fs::fchown(prints, Some(uid), Some(gid))?;
+        }
         match &mut self.watch {
             Some(watch) => watch.accept_contents(self.home.path(), self.owner),
             None => Ok(()),
@@ -105,6 +112,10 @@ impl Process {
     /// Starts charging afresh. `allowance` sizes the backstops in wall time.
     pub fn reset_clock(&mut self, kind: ClockKind, allowance: Duration) {
         self.stopwatch = Stopwatch::new(kind, allowance, self.gauges.cpu_time());
+    }
+
+    pub fn peak_memory(&self) -> u64 {
+        self.peak_memory.max(self.gauges.peak_memory())
     }
 
     /// What it printed since the last call.

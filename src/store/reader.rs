@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::GAMES_FILE;
 use crate::error::{Blame, Error, Result};
-use crate::referee::{FORMAT, Record};
+use crate::referee::{FORMAT, Record, verify};
 use crate::rules::Bytes;
 use crate::text::one_line;
 
@@ -34,6 +34,16 @@ pub enum Damage {
 }
 
 impl Entry {
+    /// For commands that replay the moves.
+    pub fn into_verified(self, path: &Path) -> Result<Record> {
+        let line = self.line;
+        let record = self.into_record(path)?;
+        verify(&record).or_input(|| {
+            format!("{} line {line} does not hold, so restore or delete it", path.display())
+        })?;
+        Ok(record)
+    }
+
     pub fn into_record(self, path: &Path) -> Result<Record> {
         self.game.or_input(|| format!("{} line {}", path.display(), self.line))
     }

@@ -5,17 +5,19 @@
 
 mod bench;
 mod games;
+mod solver;
 
 use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 5] = [
+const SECTIONS: [(&str, Section); 6] = [
     ("moves", games::moves),
     ("start", games::start),
     ("lists", games::lists),
     ("longest", games::longest),
     ("memory", games::memory),
+    ("solver", solver::threads),
 ];
 
 fn main() {

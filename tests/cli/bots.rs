@@ -12,6 +12,11 @@ fn next_move_is_found_in_the_promised_order() {
     let class = |head: &str, number: u32| {
         format!("class {head}:\n  def nextMove(self, a, b=[], c=0): return {number}\n")
     };
+    let wrapped = |outer: &str, passed: &str, inner: &str| {
+        format!(
+            "import functools\ndef inner({inner}): return 7\n@functools.wraps(inner)\ndef nextMove({outer}): return inner({passed})\n"
+        )
+    };
     desk.write("other.py", class("myBot", 20) + "def nextMove(a, b): return 21\n");
     for (source, bot, opened) in [
         (class("myBot", 5) + "def nextMove(a, b, c): return 7\n", "bot.py", 7),
@@ -20,6 +25,14 @@ fn next_move_is_found_in_the_promised_order() {
         (class("A", 7) + "class B(A): pass\nAlias = B\n", "bot.py", 7),
         (class("A", 7) + &class("myBot", 5), "bot.py:A", 7),
         ("from other import *\n".to_owned() + &class("Mine", 7), "bot.py", 7),
+        (
+            class("A", 7) + &class("Tuned(A)", 5) + "  def __init__(self, depth): pass\n",
+            "bot.py",
+            7,
+        ),
+        (wrapped("a, b, c", "a, b", "a, b"), "bot.py", 7),
+        (wrapped("*given", "*given", "a, b"), "bot.py", 7),
+        (wrapped("a, b, c", "a, b, c, {}", "a, b, c, cache"), "bot.py", 7),
         ("from other import nextMove\n".to_owned(), "bot.py", 21),
         ("class A:\n  @staticmethod\n  def nextMove(a, b): return 7\n".to_owned(), "bot.py", 7),
         (
@@ -233,4 +246,22 @@ fn keep_alive_keeps_the_instance_until_a_forfeit() {
         [format!("1 {moving_first}"), format!("2 {moving_second}"), format!("1 {moving_first}")]
     );
     assert_eq!(seen("")[1], format!("1 {moving_second}"));
+}
+
+#[test]
+fn a_list_that_only_garbage_holds_is_not_copied() {
+    let desk = Desk::new();
+    let body = "def pick(index): return remaining[index] if remaining[index] > 1 else pick(index + 1)\n\
+        print(id(remaining))\nreturn pick(-1) if len(played) < 20 else 1";
+    let game =
+        desk.bot("bot.py", body).game("bot.py largest.py --max-move 20000 --opening 19999,20000");
+    assert_eq!(output(&game).lines().collect::<std::collections::HashSet<_>>().len(), 1);
+}
+
+#[test]
+fn a_bot_named_like_a_library_still_gets_its_own_neighbours_first() {
+    let desk = Desk::new();
+    desk.write("statistics.py", "MOVE = 7")
+        .bot("code.py", "import code, statistics\nreturn code.interact and statistics.MOVE");
+    assert_eq!(desk.game("code.py resigns.py")["moves"][0], 7);
 }

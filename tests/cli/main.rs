@@ -8,5 +8,6 @@ mod matches;
 mod samples;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod solver;
 mod verdicts;
 mod verify;

@@ -148,6 +148,11 @@ fn a_bot_that_cannot_load_loses_and_is_told_why() {
         (String::new(), "defines no nextMove"),
         ("import no_such_module".to_owned(), "Install it"),
         ("def nextMove(a): pass".to_owned(), "two or three arguments"),
+        ("def nextMove(self, a, b): pass".to_owned(), "Remove it"),
+        (
+            "class A:\n  def nextMove(movesPlayed, b, c): pass".to_owned(),
+            "Put self before movesPlayed",
+        ),
         ("exit()".to_owned(), "called exit()"),
         (
             format!("class A:\n{method}class B:\n{method}"),
@@ -179,4 +184,18 @@ fn nobody_wins_when_neither_bot_loads() {
         text(&run["games"][0]["detail"]),
         "b could not be loaded: it raised ZeroDivisionError",
     );
+}
+
+#[test]
+fn a_limit_of_the_users_shell_is_not_charged_to_a_bot() {
+    let desk = Desk::new();
+    desk.bot("bot.py", "import threading\nfor _ in range(9): threading.Timer(5, int).start()\nopen('/dev/stderr', 'w')\nreturn 1");
+    let under = |limit: &str| {
+        let mut shell = desk.program("bash");
+        shell.args(["-c", &format!("ulimit {limit}; sylver-judge match bot.py @parity")]);
+        desk.finish(shell, "")
+    };
+    under("-t 5").exits(3).tells("Raise the ulimit, or lower --clock");
+    under("-v 1000000").exits(3).tells("lower --memory");
+    under("-S -s 1000000").exits(0).prints("named_one");
 }

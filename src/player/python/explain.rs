@@ -16,8 +16,13 @@ use crate::text::{grouped, one_line, shortened};
 /// The harness's exit status when the bot has closed its pipes.
 const EXIT_PIPE_LOST: i32 = 86;
 /// The last words of C libraries that give up for want of memory.
-const OUT_OF_MEMORY: [&str; 5] =
-    ["memoryerror", "bad_alloc", "memory allocation", "cannot allocate memory", "out of memory"];
+const OUT_OF_MEMORY: [&str; 5] = [
+    "memoryerror",
+    "std::bad_alloc",
+    "memory allocation",
+    "cannot allocate memory",
+    "out of memory",
+];
 const LEAVE_DESCRIPTORS: &str =
     "Return the move from nextMove, and leave alone any descriptor that the bot did not open";
 
@@ -41,6 +46,7 @@ pub struct Context<'a> {
     pub phase: Phase,
     /// What the bot has printed.
     pub output: &'a str,
+    pub peak_memory: u64,
 }
 
 impl Context<'_> {
@@ -64,6 +70,10 @@ impl Context<'_> {
     fn process(&self, outcome: Outcome) -> Fault {
         let rules = &self.host.rules;
         match outcome {
+            // OpenBLAS retries for ever when it cannot get its buffers.
+            Outcome::OutOfTime if self.phase == Phase::Loading && self.was_short_of_memory() => {
+                self.over(Limit::Memory)
+            }
             Outcome::OutOfTime | Outcome::Backstop if self.phase == Phase::Loading => Fault::new(
                 Reason::Timeout,
                 format!(
@@ -101,6 +111,9 @@ impl Context<'_> {
             {
                 return self.over(Limit::Memory);
             }
+            Some(Ok(Signal::SIGSEGV | Signal::SIGABRT)) if self.was_short_of_memory() => {
+                return self.over(Limit::Memory);
+            }
             Some(Ok(signal @ (Signal::SIGSEGV | Signal::SIGBUS | Signal::SIGABRT))) => {
                 format!(
                     "died of {signal}. Look for a very deep recursion, or a fault in compiled code or ctypes"
@@ -112,6 +125,12 @@ impl Context<'_> {
             None => format!("ended its own process ({status}). Return a move instead of exiting"),
         };
         Fault::new(Reason::Crash, detail)
+    }
+
+    /// C code that is refused memory seldom says so.
+    fn was_short_of_memory(&self) -> bool {
+        let limit = self.host.rules.memory.0;
+        self.has(Layer::Rlimits) && self.peak_memory + (limit / 3).min(48 << 20) > limit
     }
 
     fn has(&self, layer: Layer) -> bool {
@@ -132,6 +151,9 @@ impl Context<'_> {
             "disk" => Some(Limit::Disk),
             "threads" => Some(Limit::Threads),
             "open_files" => Some(Limit::OpenFiles),
+            _ if summary.starts_with("SystemError") && self.was_short_of_memory() => {
+                Some(Limit::Memory)
+            }
             _ => None,
         };
         let fault = match (report.kind.as_str(), limit) {
@@ -163,7 +185,7 @@ impl Context<'_> {
         }
         let forbidden = match report.kind.as_str() {
             "refused_process" => {
-                "starting processes, and so multiprocessing and subprocess. Use threads, or one process"
+                "starting processes, and so multiprocessing and subprocess. Use threading or ThreadPoolExecutor"
             }
             "refused_network" => {
                 "the network and all sockets. Put what the bot needs in its folder"
@@ -171,6 +193,7 @@ impl Context<'_> {
             "refused_file" => {
                 "files outside the bot's own folder, and links, modes and times within it. Put what the bot needs in its folder, or pass it with --share"
             }
+            "refused_copy" => "changing a file's mode or times. Use shutil.copyfile",
             "refused_call" => {
                 "this call: a bot may not start or signal processes, or use sockets. Do without it"
             }

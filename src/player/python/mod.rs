@@ -68,8 +68,15 @@ impl<'a> PythonBot<'a> {
     fn blame(&mut self, said: Result<Said, Mishap>, phase: Phase) -> Result<Fault> {
         let mishap = said.err().unwrap_or(Mishap::OutOfPlace);
         let output = self.process().peek_output();
-        explain::Context { host: self.host, bundle: self.bundle, phase, output: &output }
-            .fault(mishap)
+        let peak_memory = self.process().peak_memory();
+        explain::Context {
+            host: self.host,
+            bundle: self.bundle,
+            phase,
+            output: &output,
+            peak_memory,
+        }
+        .fault(mishap)
     }
 
     /// None of the bot's code has run yet, so a failure here is never the bot's.

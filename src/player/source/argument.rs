@@ -13,6 +13,7 @@ const LONGEST_NAME: usize = 80;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum BotArg {
+    Champion,
     Human,
     Sample {
         name: &'static str,
@@ -31,7 +32,7 @@ impl BotArg {
             let name = file.path().to_str()?.strip_suffix(".py")?;
             Some(BotArg::Sample { name, source: file.contents() })
         });
-        samples.chain([BotArg::Human])
+        samples.chain([BotArg::Champion, BotArg::Human])
     }
 
     pub fn parse(typed: &Path) -> Result<BotArg> {
@@ -92,6 +93,7 @@ impl BotArg {
 impl std::fmt::Display for BotArg {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
+            BotArg::Champion => f.write_str("@champion"),
             BotArg::Human => f.write_str("@human"),
             BotArg::Sample { name, .. } => write!(f, "@{name}"),
             BotArg::Path { path, class: None } => write!(f, "{}", path.display()),

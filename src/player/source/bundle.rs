@@ -96,7 +96,12 @@ impl Bundle {
         let origin = self.origin.as_ref()?;
         let module = module.and_then(|module| module.split('.').next());
         let is_wanted = |name: &str| match module {
-            Some(module) => name.strip_suffix(".py").unwrap_or(name) == module,
+            Some(module) => {
+                // The bot may have put a neighbouring folder on sys.path.
+                let inside = origin.folder.join(name).join(format!("{module}.py"));
+                name.strip_suffix(".py").unwrap_or(name) == module
+                    || (!module.contains('/') && inside.is_file())
+            }
             None => [
                 format!("'{name}'"),
                 format!("'{name}/"),
@@ -122,7 +127,7 @@ impl Bundle {
             format!(
                 "{shown} is its rival, whose files a bot never gets. Move the code that both need into a module of its own"
             )
-        } else if origin.is_whole_folder {
+        } else if origin.is_whole_folder || origin.folder.join(&name).is_symlink() {
             format!(
                 "{shown} was left out of its private copy, as hidden files and links that lead outside are. Make it an ordinary file in the folder, or pass it with --share"
             )

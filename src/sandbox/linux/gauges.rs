@@ -94,6 +94,16 @@ impl Gauges {
         self.helpers.len() + 1
     }
 
+    /// The most address space that it has had, in bytes. A dead process has no such figure.
+    pub fn peak_memory(&self) -> u64 {
+        let status = fs::read(format!("/proc/{}/status", self.pid)).unwrap_or_default();
+        let status = String::from_utf8_lossy(&status);
+        let kilobytes = status.lines().find_map(|line| {
+            line.strip_prefix("VmPeak:")?.split_whitespace().next()?.parse::<u64>().ok()
+        });
+        kilobytes.unwrap_or(0) << 10
+    }
+
     /// Whether the main thread is on a core or queueing for one.
     pub fn is_runnable(&self) -> bool {
         let stat = fs::read(format!("/proc/{}/stat", self.pid)).unwrap_or_default();

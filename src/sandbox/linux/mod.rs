@@ -13,6 +13,7 @@ use std::path::Path;
 
 use nix::errno::Errno;
 use nix::sys::prctl;
+use nix::sys::resource::Resource;
 use nix::sys::signal::Signal;
 use nix::unistd::{Pid, getpid, getppid};
 
@@ -26,6 +27,7 @@ use identity::Identity;
 use seccomp::Filter;
 
 pub const MEASURES_CPU: bool = true;
+pub const THREAD_RLIMIT: Option<Resource> = Some(Resource::RLIMIT_NPROC);
 
 /// The layers that passed their trial. The default has none.
 #[derive(Default)]

@@ -1,0 +1,38 @@
+//! Mistakes and accuracy as text.
+
+use std::collections::BTreeMap;
+
+use super::table::table;
+use crate::referee::Record;
+use crate::review::{Accuracy, Mistake};
+use crate::text::{grouped, listed, one_line};
+
+/// Nothing for a game without any.
+pub fn mistakes(record: &Record, mistakes: &[Mistake]) -> String {
+    if mistakes.is_empty() {
+        return String::new();
+    }
+    let [first, second] = record.names().map(|name| one_line(name, 200));
+    let lines = mistakes.iter().map(|Mistake { index, bot, position, number, better }| {
+        format!(
+            "  move {}: {} threw away {{{}}} with {number}; {better} wins\n",
+            index + 1,
+            one_line(bot, 200),
+            listed(position)
+        )
+    });
+    format!("\nGame {}, {first} against {second}:\n{}", record.id, lines.collect::<String>())
+}
+
+pub fn accuracy(bots: &BTreeMap<String, Accuracy>) -> String {
+    let row = |(name, tally): (&String, &Accuracy)| {
+        let accuracy = tally.accuracy.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share));
+        let counts = [tally.decided, tally.winnable, tally.mistakes, tally.undecided].map(grouped);
+        [one_line(name, 200), accuracy].into_iter().chain(counts).collect()
+    };
+    let header = ["bot", "accuracy", "decided", "winnable", "mistakes", "undecided"];
+    format!(
+        "\nOver the finite positions in which each bot moved:\n{}",
+        table(&header, bots.iter().map(row).collect())
+    )
+}

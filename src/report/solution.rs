@@ -1,0 +1,79 @@
+//! The solver's answer as text.
+
+use crate::solver::{Analysis, Verdict};
+use crate::text::{grouped, joined, listed};
+
+const WIDTH: usize = 88;
+
+fn wrapped(text: &str, margin: &str) -> String {
+    textwrap::fill(
+        text,
+        textwrap::Options::new(WIDTH).initial_indent(margin).subsequent_indent(margin),
+    ) + "\n"
+}
+
+pub fn solution(analysis: &Analysis, wanted_all: bool) -> String {
+    let game = analysis
+        .max_move
+        .map_or("with no cap".into(), |cap| format!("with moves up to {}", grouped(cap)));
+    let meaning = match analysis.outcome {
+        Verdict::Loss => ": the player to move loses",
+        Verdict::Win(_) => ": the player to move wins",
+        Verdict::Unknown => "",
+    };
+    let mut text = format!(
+        "{{{}}}, in the game {game}, is {}{meaning}.\n",
+        listed(&analysis.position),
+        analysis.outcome
+    );
+    if !analysis.winning_moves.is_empty() {
+        let label = match (wanted_all, analysis.complete) {
+            (false, _) => "A winning move",
+            (true, true) => "Every winning move",
+            (true, false) => "Winning moves found (there may be more)",
+        };
+        text += &wrapped(&format!("{label}: {}", joined(&analysis.winning_moves, ", ")), "");
+    }
+    text += &format!("\n{}", wrapped(&analysis.why, ""));
+    text + &cliques(analysis) + &replies(analysis)
+}
+
+fn cliques(analysis: &Analysis) -> String {
+    if analysis.cliques.is_empty() {
+        return String::new();
+    }
+    let groups = analysis.cliques.iter().map(|group| match group.moves[..] {
+        [1] => "{1}".to_owned(),
+        [number, reply] => format!("({number},{reply})"),
+        _ => joined(&group.moves, ""),
+    });
+    let groups: Vec<String> = groups.collect();
+    let closing = analysis
+        .cliques
+        .iter()
+        .zip(&groups)
+        .filter(|(group, _)| group.closes)
+        .map(|(_, shown)| shown);
+    let mut note = format!(
+        "The first number of each pair loses to the second. A clique is complete after {}: up to there the reply to a member is a member, and the two together exclude everything else.",
+        joined(closing, ", after ")
+    );
+    if let Verdict::Win(_) = analysis.outcome {
+        note += &format!(" {} is left unpaired, and wins.", groups[groups.len() - 1]);
+    }
+    format!("\nCliques:\n{}{}", wrapped(&groups.join(", "), "  "), wrapped(&note, ""))
+}
+
+fn replies(analysis: &Analysis) -> String {
+    if analysis.outcome != Verdict::Loss || analysis.replies.is_empty() {
+        return String::new();
+    }
+    let lines = analysis.replies.iter().map(|refutation| match refutation.reply {
+        Some(reply) => format!("  {} → {reply}\n", refutation.number),
+        None => format!("  {} → a reply exists, but was not found in time\n", refutation.number),
+    });
+    let is_infinite = analysis.max_move.is_none()
+        && analysis.position.iter().fold(0, |all, &n| crate::game::gcd(all, n)) != 1;
+    let rest = if is_infinite { "  and every other move loses as explained above\n" } else { "" };
+    format!("\nThe reply to each move:\n{}{rest}", lines.collect::<String>())
+}

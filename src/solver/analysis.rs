@@ -1,0 +1,188 @@
+//! The full answer to `solve`: the outcome, the winning moves, the reasons and the replies.
+
+use serde::Serialize;
+
+use super::cliques::{self, Group};
+use super::infinite::Candidates;
+use super::theorems::Pairing;
+use super::{Solver, Verdict};
+use crate::game::Position;
+
+/// More legal moves than this are never gone through one by one.
+const MOST_LISTED: usize = 5000;
+const FIRST_ROUND: u64 = 1 << 18;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Wanted {
+    pub all_moves: bool,
+    pub explanation: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Analysis {
+    pub position: Vec<u32>,
+    pub outcome: Verdict,
+    pub winning_moves: Vec<u32>,
+    /// Whether no other move wins.
+    pub complete: bool,
+    pub why: String,
+    /// The cap of the game that this is about, if it has one.
+    pub max_move: Option<u32>,
+    pub states: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cliques: Vec<Group>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub replies: Vec<Refutation>,
+}
+
+/// A losing move, and a reply that beats it, where one was found.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Refutation {
+    #[serde(rename = "move")]
+    pub number: u32,
+    pub reply: Option<u32>,
+}
+
+impl Solver<'_> {
+    pub fn analyse(&mut self, position: &Position, wanted: Wanted, states: u64) -> Analysis {
+        let until = self.spent.saturating_add(states);
+        let mut outcome = self.solve(position, states);
+        let mut winning_moves = Vec::new();
+        if let Verdict::Win(Some(number)) = outcome {
+            winning_moves.push(number);
+        }
+        let mut complete = outcome == Verdict::Loss;
+        if wanted.all_moves && !complete {
+            complete = self.find_more_wins(position, &mut winning_moves, until);
+            if let Some(&number) = winning_moves.first() {
+                outcome = Verdict::Win(Some(number));
+            }
+        }
+        let (replies, least_win) = if wanted.explanation {
+            self.replies(position, outcome, until)
+        } else {
+            Default::default()
+        };
+        if let Some(number) = least_win.filter(|_| !wanted.all_moves) {
+            (outcome, winning_moves) = (Verdict::Win(Some(number)), vec![number]);
+        }
+        let is_laid_out = wanted.explanation
+            && self.gaps(position).is_some()
+            && (outcome == Verdict::Loss || least_win.is_some());
+        let cliques = if is_laid_out {
+            cliques::lay_out(position, self.cap, &replies, least_win)
+        } else {
+            Vec::new()
+        };
+        let why = self.why(position, outcome);
+        Analysis {
+            position: position.generators().to_vec(),
+            outcome,
+            winning_moves,
+            complete,
+            why,
+            max_move: self.cap,
+            states: self.spent,
+            cliques,
+            replies,
+        }
+    }
+
+    /// The moves that could win, ascending, and whether they are all here.
+    fn candidates(&self, position: &Position) -> (Vec<u32>, bool) {
+        if position.contains(2) || position.contains(3) {
+            // Any other move leaves the rival to name the one of the two that is left.
+            return (
+                [2, 3].into_iter().filter(|&number| !position.contains(number)).collect(),
+                true,
+            );
+        }
+        let (mut numbers, is_finite): (Vec<u32>, bool) = match self.gaps(position) {
+            Some(gaps) => (gaps.numbers().skip(1).take(MOST_LISTED).collect(), true),
+            None if position.gcd() == 0 => ((2..).take(MOST_LISTED).collect(), false),
+            None => {
+                let candidates = Candidates::of(position);
+                let large = candidates
+                    .ending(4)
+                    .take(MOST_LISTED)
+                    .chain(candidates.continuing().take(MOST_LISTED));
+                ([2, 3].into_iter().chain(large).collect(), candidates.is_short())
+            }
+        };
+        numbers.sort_unstable();
+        let is_whole = is_finite && numbers.len() < MOST_LISTED;
+        numbers.truncate(MOST_LISTED);
+        (numbers, is_whole)
+    }
+
+    /// Whether every move was settled.
+    fn find_more_wins(&mut self, position: &Position, wins: &mut Vec<u32>, until: u64) -> bool {
+        let (mut open, is_whole) = self.candidates(position);
+        open.retain(|number| !wins.contains(number));
+        let mut round = FIRST_ROUND;
+        while !open.is_empty() && self.left(until) > 0 && round < u64::MAX {
+            // Larger moves are mostly harder, so each failure lessens the next one's share.
+            let mut failures = 0;
+            open.retain(|&number| {
+                let left = self.left(until);
+                let verdict = if left > 0 {
+                    self.outcome(
+                        &position.with(number),
+                        left.min(round / (1 + failures * failures)),
+                    )
+                } else {
+                    Verdict::Unknown
+                };
+                wins.extend((verdict == Verdict::Loss).then_some(number));
+                failures += u64::from(verdict == Verdict::Unknown);
+                verdict == Verdict::Unknown
+            });
+            round = round.saturating_mul(4);
+        }
+        wins.sort_unstable();
+        is_whole && open.is_empty()
+    }
+
+    /// Every winning move of a finite position, if they can all be found.
+    pub fn all_wins(&mut self, position: &Position, states: u64) -> Option<Vec<u32>> {
+        let mut wins = Vec::new();
+        self.find_more_wins(position, &mut wins, self.spent.saturating_add(states)).then_some(wins)
+    }
+
+    /// For a P-position each move's reply; for an N-position, those of the moves below its least
+    /// winning move, and that move.
+    fn replies(
+        &mut self,
+        position: &Position,
+        outcome: Verdict,
+        until: u64,
+    ) -> (Vec<Refutation>, Option<u32>) {
+        const PAIRS_SHOWN: usize = 20;
+        let is_finite = self.gaps(position).is_some();
+        if let Some(pairing) = Pairing::of(position).filter(|_| !is_finite) {
+            let legal = (2..).filter(|&number| !position.contains(number)).take(PAIRS_SHOWN);
+            return (
+                legal
+                    .map(|number| Refutation { number, reply: Some(pairing.mate(number)) })
+                    .collect(),
+                None,
+            );
+        }
+        let (numbers, is_whole) = self.candidates(position);
+        let mut replies = Vec::new();
+        if !is_whole || !(outcome == Verdict::Loss || (is_finite && outcome != Verdict::Unknown)) {
+            return (replies, None);
+        }
+        for number in numbers {
+            match self.solve(&position.with(number), self.left(until)) {
+                Verdict::Win(reply) => replies.push(Refutation { number, reply }),
+                Verdict::Unknown if outcome == Verdict::Loss => {
+                    replies.push(Refutation { number, reply: None })
+                }
+                Verdict::Loss => return (replies, Some(number)),
+                Verdict::Unknown => break,
+            }
+        }
+        (replies, None)
+    }
+}

@@ -1,0 +1,149 @@
+//! Positions with infinitely many legal moves. A search can find a win in any of them, but can
+//! prove P only in a short one, where a theorem leaves finitely many moves that could win.
+
+use super::theorems::is_quiet_ender;
+use super::{Solver, Verdict};
+use crate::game::{Position, gcd};
+
+const FIRST_ROUND: u64 = 1 << 16;
+/// Too few states for any progress on a position.
+const LEAST_SHARE: u64 = 2000;
+const MOST_REMEMBERED: usize = 200_000;
+/// How many times a line of play may keep the gcd above 1.
+const DEEPEST: usize = 200;
+
+#[derive(Clone, Copy)]
+pub struct Progress {
+    verdict: Verdict,
+    /// Every smaller move that would make the position finite is known to lose.
+    next_ending: u32,
+}
+
+/// The legal moves of g·S, less those that a theorem shows to lose.
+pub struct Candidates<'a> {
+    position: &'a Position,
+    /// If S is a quiet ender or {1}, a winning move coprime to g must be a legal move of S.
+    quiet: Option<Position>,
+    /// The largest legal move of S.
+    largest: u32,
+}
+
+impl<'a> Candidates<'a> {
+    pub fn of(position: &'a Position) -> Candidates<'a> {
+        let reduced = position.reduced();
+        let gaps = reduced.gaps();
+        let largest = gaps.as_ref().map_or(0, |gaps| gaps.largest().min(u32::MAX.into()) as u32);
+        let is_quiet = gaps.is_some_and(|gaps| gaps.count() == 0 || is_quiet_ender(&gaps));
+        Candidates { position, quiet: is_quiet.then_some(reduced), largest }
+    }
+
+    /// The gcd is prime and S a quiet ender, so the candidates are finitely many. A larger prime
+    /// is a winning move itself.
+    pub fn is_short(&self) -> bool {
+        self.quiet.is_some() && matches!(self.position.gcd(), 2 | 3) && self.largest < u32::MAX / 3
+    }
+
+    /// The moves that make the position finite, ascending.
+    pub fn ending(&self, from: u32) -> impl Iterator<Item = u32> {
+        let last = if self.quiet.is_some() { self.largest } else { u32::MAX / 2 };
+        let could_win = |&number: &u32| {
+            gcd(number, self.position.gcd()) == 1
+                && !self.quiet.as_ref().is_some_and(|quiet| quiet.contains(number))
+        };
+        (from..=last).filter(could_win)
+    }
+
+    /// The moves that keep it infinite, ascending.
+    pub fn continuing(&self) -> impl Iterator<Item = u32> {
+        let factor = self.position.gcd();
+        let last =
+            if matches!(factor, 2 | 3) { self.largest.saturating_mul(factor) } else { u32::MAX };
+        (4..=last.min(u32::MAX / 2))
+            .filter(move |&number| gcd(number, factor) > 1 && !self.position.contains(number))
+    }
+}
+
+impl Solver<'_> {
+    /// No one line may take all the time, since any may be hopeless. So the search goes round
+    /// with ever more states, and keeps what each round proves.
+    pub(super) fn deepen(&mut self, position: &Position, until: u64) -> Verdict {
+        let mut round = FIRST_ROUND;
+        while self.left(until) > 0 {
+            let verdict = self.explore(position, round.min(self.left(until)), 0);
+            if verdict != Verdict::Unknown || round == u64::MAX {
+                return verdict;
+            }
+            round = round.saturating_mul(2);
+        }
+        Verdict::Unknown
+    }
+
+    fn explore(&mut self, position: &Position, states: u64, depth: usize) -> Verdict {
+        let until = self.spent.saturating_add(states);
+        let remembered = self.infinite.get(position.generators()).copied();
+        let mut progress = remembered
+            .unwrap_or_else(|| Progress { verdict: self.by_theorem(position), next_ending: 4 });
+        if progress.verdict == Verdict::Unknown && states >= LEAST_SHARE && depth < DEEPEST {
+            let candidates = Candidates::of(position);
+            progress.verdict = match self.try_endings(
+                &candidates,
+                &mut progress.next_ending,
+                until - states / 3,
+            ) {
+                Verdict::Win(number) => Verdict::Win(number),
+                endings => match self.try_continuations(&candidates, until, depth) {
+                    Verdict::Loss if endings != Verdict::Loss || !candidates.is_short() => {
+                        Verdict::Unknown
+                    }
+                    verdict => verdict,
+                },
+            };
+        }
+        if remembered.is_some() || self.infinite.len() < MOST_REMEMBERED {
+            self.infinite.insert(position.generators().to_vec(), progress);
+        }
+        progress.verdict
+    }
+
+    /// `Loss` here means only that all these moves lose.
+    fn try_endings(&mut self, candidates: &Candidates, next: &mut u32, until: u64) -> Verdict {
+        for number in candidates.ending(*next) {
+            *next = number;
+            let left = self.left(until);
+            match self.outcome(&candidates.position.with(number), left) {
+                Verdict::Loss => return Verdict::Win(Some(number)),
+                Verdict::Win(_) if left > 0 => {}
+                _ => return Verdict::Unknown,
+            }
+        }
+        Verdict::Loss
+    }
+
+    /// `Loss` here means only that all these moves lose, and only in a short position.
+    fn try_continuations(&mut self, candidates: &Candidates, until: u64, depth: usize) -> Verdict {
+        let most = 16 + self.left(until).isqrt() as usize / 16;
+        let numbers: Vec<u32> = candidates.continuing().take(most + 1).collect();
+        let mut verdict = if numbers.len() > most { Verdict::Unknown } else { Verdict::Loss };
+        let mut undecided = 0;
+        for number in numbers {
+            if self.left(until) == 0 {
+                return Verdict::Unknown;
+            }
+            let child = candidates.position.with(number);
+            self.spent += super::STATES_A_QUESTION;
+            // Small moves leave easier positions, so they get the larger shares. Unless this
+            // position could be proved P, a child matters only if it could be.
+            let is_worth_it = candidates.is_short() || Candidates::of(&child).is_short();
+            let share = if is_worth_it { self.left(until) / (2 + undecided) } else { 0 };
+            match self.explore(&child, share, depth + 1) {
+                Verdict::Loss => return Verdict::Win(Some(number)),
+                Verdict::Win(_) => {}
+                Verdict::Unknown => {
+                    verdict = Verdict::Unknown;
+                    undecided += u64::from(is_worth_it);
+                }
+            }
+        }
+        verdict
+    }
+}

@@ -1,0 +1,219 @@
+//! Who wins a position: by theorem where there is one, else by exact search. It never guesses,
+//! and does no I/O.
+
+mod analysis;
+mod champion;
+mod cliques;
+mod infinite;
+mod search;
+mod theorems;
+mod why;
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+pub use analysis::{Analysis, Wanted};
+pub use champion::Champion;
+
+use crate::game::{Gaps, Position};
+use search::{Allowance, Search, Shape};
+use theorems::{Pairing, is_ender, large_prime_factor};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// P: the player to move loses.
+    Loss,
+    /// N, with a winning move unless only a theorem says so.
+    Win(Option<u32>),
+    Unknown,
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Verdict::Loss => "P",
+            Verdict::Win(_) => "N",
+            Verdict::Unknown => "unknown",
+        })
+    }
+}
+
+/// What the solver may use, beside the states that each question is given.
+#[derive(Clone, Copy)]
+pub struct Means<'a> {
+    pub bytes: usize,
+    pub threads: usize,
+    /// Asked often, with the states spent so far.
+    pub may_go_on: &'a (dyn Fn(u64) -> bool + Sync),
+}
+
+impl Default for Means<'_> {
+    /// One thread and no deadline, so that the answers are the same on every machine.
+    fn default() -> Self {
+        Means { bytes: 256 << 20, threads: 1, may_go_on: &|_| true }
+    }
+}
+
+/// Remembers what it has proved, so related questions get cheaper.
+#[derive(Default)]
+pub struct Solver<'a> {
+    means: Means<'a>,
+    /// The largest move, when the game has one.
+    cap: Option<u32>,
+    searches: BTreeMap<Shape, Box<dyn Search>>,
+    infinite: HashMap<Vec<u32>, infinite::Progress>,
+    spent: u64,
+    ran_out_of_memory: bool,
+}
+
+/// What making a position and trying the theorems on it costs, in states.
+const STATES_A_QUESTION: u64 = 100;
+
+impl<'a> Solver<'a> {
+    pub fn new(means: Means<'a>) -> Solver<'a> {
+        Solver { means, ..Solver::default() }
+    }
+
+    /// What has been proved stays valid: a capped position is searched as the finite one it is.
+    pub fn set_cap(&mut self, cap: Option<u32>) {
+        self.cap = cap;
+    }
+
+    /// Positions looked at so far.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Looks for a winning move even where a theorem settles the outcome.
+    pub fn solve(&mut self, position: &Position, states: u64) -> Verdict {
+        let until = self.spent.saturating_add(states);
+        let verdict = self.by_theorem(position);
+        if matches!(verdict, Verdict::Loss | Verdict::Win(Some(_))) {
+            return verdict;
+        }
+        let searched = match self.gaps(position) {
+            Some(gaps) => self.search_finite(position, &gaps, until),
+            None => self.deepen(position, until),
+        };
+        if searched == Verdict::Unknown { verdict } else { searched }
+    }
+
+    /// As `solve`, but content with a theorem that names no move.
+    pub fn outcome(&mut self, position: &Position, states: u64) -> Verdict {
+        match self.by_theorem(position) {
+            Verdict::Unknown => self.solve(position, states),
+            verdict => verdict,
+        }
+    }
+
+    /// The legal moves of this game, if they are finitely many.
+    fn gaps(&self, position: &Position) -> Option<Gaps> {
+        self.cap.map(|cap| position.gaps_up_to(cap)).or_else(|| position.gaps())
+    }
+
+    /// Whether the cap takes nothing away, so that theorems about the game without one apply.
+    fn is_uncapped(&self, position: &Position) -> bool {
+        self.cap.is_none_or(|cap| position.gaps().is_some_and(|gaps| gaps.largest() <= cap.into()))
+    }
+
+    fn by_theorem(&mut self, position: &Position) -> Verdict {
+        let smallest = position.generators().first().copied().unwrap_or(0);
+        self.spent += STATES_A_QUESTION + u64::from(smallest) * position.generators().len() as u64;
+        match (position.contains(2), position.contains(3)) {
+            (true, true) => return Verdict::Loss,
+            (true, false) => return Verdict::Win(Some(3)),
+            (false, true) => return Verdict::Win(Some(2)),
+            (false, false) => {}
+        }
+        if self.is_uncapped(position) {
+            // Every prime divides the empty position's gcd of 0.
+            let prime =
+                if position.gcd() == 0 { Some(5) } else { large_prime_factor(position.gcd()) };
+            if let Some(prime) = prime {
+                return if position.contains(prime) {
+                    Verdict::Loss
+                } else {
+                    Verdict::Win(Some(prime))
+                };
+            }
+            if Pairing::of(position).is_some() {
+                return Verdict::Loss;
+            }
+            if let Some(number) = Pairing::move_from(position) {
+                return Verdict::Win(Some(number));
+            }
+        }
+        if self.gaps(position).is_some_and(|gaps| is_ender(&gaps)) {
+            Verdict::Win(None)
+        } else {
+            Verdict::Unknown
+        }
+    }
+
+    fn left(&self, until: u64) -> u64 {
+        if (self.means.may_go_on)(self.spent) { until.saturating_sub(self.spent) } else { 0 }
+    }
+
+    fn search_finite(&mut self, position: &Position, gaps: &Gaps, until: u64) -> Verdict {
+        let shape = Shape::of(gaps.counts());
+        // A position too wide for vectors, or for any search, may have a small move that wins.
+        if shape.is_none_or(|shape| shape.cost() > 1) {
+            let narrowing = gaps
+                .numbers()
+                .skip(3)
+                .take_while(|&number| (number as usize) < gaps.counts().len());
+            for number in narrowing {
+                match self.outcome(&position.with(number), self.left(until)) {
+                    Verdict::Loss => return Verdict::Win(Some(number)),
+                    _ if self.left(until) == 0 => return Verdict::Unknown,
+                    _ => {}
+                }
+            }
+        }
+        shape.map_or(Verdict::Unknown, |shape| self.search(shape, gaps, until))
+    }
+
+    fn search(&mut self, shape: Shape, gaps: &Gaps, until: u64) -> Verdict {
+        let states = self.left(until) / shape.cost();
+        let Some(mut search) = self.searches.remove(&shape).or_else(|| shape.search()) else {
+            return Verdict::Unknown;
+        };
+        let (Means { bytes, threads, may_go_on }, before) = (self.means, self.spent);
+        let held: usize = self.searches.values().map(|other| other.bytes()).sum();
+        let may_go_on = |seen| may_go_on(before + seen * shape.cost());
+        let searched = search.solve(
+            gaps.counts(),
+            &Allowance {
+                states,
+                bytes: bytes.saturating_sub(held),
+                threads,
+                may_go_on: &may_go_on,
+            },
+        );
+        self.spent += searched.states * shape.cost();
+        if searched.is_out_of_memory && held > 0 {
+            self.searches = [(shape, search)].into();
+            return self.search(shape, gaps, until);
+        }
+        self.ran_out_of_memory |= searched.is_out_of_memory;
+        // A full table is dropped, so that the next question has room.
+        if !searched.is_out_of_memory {
+            self.searches.insert(shape, search);
+        }
+        match searched.answer {
+            Some(Some(number)) => Verdict::Win(Some(number)),
+            Some(None) => Verdict::Loss,
+            None => Verdict::Unknown,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

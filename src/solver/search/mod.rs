@@ -1,0 +1,142 @@
+//! The exact search of finite positions, within an allowance.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod memo;
+mod space;
+mod table;
+mod worker;
+
+use std::sync::RwLock;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytemuck::cast_slice_mut;
+
+use memo::Memo;
+use space::{Lane, Portable, Space};
+use worker::{Shared, Worker};
+
+pub struct Allowance<'a> {
+    /// How many positions may be looked at.
+    pub states: u64,
+    pub bytes: usize,
+    pub threads: usize,
+    /// Asked often, with the number of positions looked at so far.
+    pub may_go_on: &'a (dyn Fn(u64) -> bool + Sync),
+}
+
+pub struct Searched {
+    /// The winning move, if any; `None` if the allowance ran out.
+    pub answer: Option<Option<u32>>,
+    pub states: u64,
+    pub is_out_of_memory: bool,
+}
+
+/// The searches of all positions with one smallest generator, which share what they prove.
+pub trait Search: Send {
+    /// `counts` gives the number of legal moves in each residue. 2 and 3 must be legal.
+    fn solve(&mut self, counts: &[u32], allowance: &Allowance) -> Searched;
+
+    fn bytes(&self) -> usize;
+}
+
+/// How a position is packed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shape {
+    modulus: u32,
+    has_wide_lanes: bool,
+}
+
+pub const WIDEST: usize = 512;
+const WIDEST_VECTOR: u32 = 32;
+
+impl Shape {
+    /// `None` for a position far beyond any search.
+    pub fn of(counts: &[u32]) -> Option<Shape> {
+        let (modulus, most) = (counts.len() as u32, *counts.iter().max()?);
+        let has_wide_lanes = most >= u8::FULL.into() || modulus > WIDEST_VECTOR;
+        (counts.len() <= WIDEST && most < u16::FULL.into())
+            .then_some(Shape { modulus, has_wide_lanes })
+    }
+
+    /// About how many times longer a position takes than in a vector. The same on every machine.
+    pub fn cost(self) -> u64 {
+        if self.has_wide_lanes { 4 + u64::from(self.modulus) / 4 } else { 1 }
+    }
+
+    /// With vector instructions if the processor has them. `None` for want of memory.
+    pub fn search(self) -> Option<Box<dyn Search>> {
+        #[cfg(target_arch = "x86_64")]
+        match (
+            self.has_wide_lanes,
+            avx2::Avx2::<16>::new(self.modulus),
+            avx2::Avx2::<32>::new(self.modulus),
+        ) {
+            (false, Some(space), _) if self.modulus <= 16 => return Engine::boxed(space),
+            (false, _, Some(space)) => return Engine::boxed(space),
+            _ => {}
+        }
+        self.portable_search()
+    }
+
+    pub fn portable_search(self) -> Option<Box<dyn Search>> {
+        let (narrow, wide) =
+            (Portable::<u8>::new(self.modulus), Portable::<u16>::new(self.modulus));
+        match (self.has_wide_lanes, self.modulus) {
+            (false, ..=16) => Engine::<_, 2>::boxed(narrow),
+            (false, _) => Engine::<_, 4>::boxed(narrow),
+            (true, ..=8) => Engine::<_, 2>::boxed(wide),
+            (true, ..=16) => Engine::<_, 4>::boxed(wide),
+            (true, ..=64) => Engine::<_, 16>::boxed(wide),
+            (true, _) => Engine::<_, { WIDEST / 4 }>::boxed(wide),
+        }
+    }
+}
+
+struct Engine<S, const W: usize> {
+    space: S,
+    memo: RwLock<Memo<W>>,
+}
+
+impl<S: Space<W> + Send + 'static, const W: usize> Engine<S, W> {
+    fn boxed(space: S) -> Option<Box<dyn Search>> {
+        let mut spare_lane = [0];
+        cast_slice_mut(&mut spare_lane)[0] = S::Lane::FULL;
+        Some(Box::new(Engine { space, memo: RwLock::new(Memo::new(spare_lane[0])?) }))
+    }
+}
+
+impl<S: Space<W> + Send, const W: usize> Search for Engine<S, W> {
+    fn solve(&mut self, counts: &[u32], allowance: &Allowance) -> Searched {
+        let mut root = [0; W];
+        let mut largest = 0;
+        for (residue, &count) in (0..).zip(counts).filter(|(_, count)| **count > 0) {
+            cast_slice_mut(&mut root)[residue as usize] = S::Lane::saturated(count);
+            largest = largest.max((count - 1) * counts.len() as u32 + residue);
+        }
+        self.space.reach(largest);
+        let shared = Shared::new(&self.memo, allowance);
+        let work = || {
+            let answer = Worker::run(&self.space, &shared, root, largest);
+            shared.is_over.store(true, Relaxed);
+            answer
+        };
+        let answer = std::thread::scope(|scope| {
+            // A helper that cannot be started is only missed for its speed.
+            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let helpers: Vec<_> = (1..allowance.threads).filter_map(start).collect();
+            helpers
+                .into_iter()
+                .fold(work(), |answer, helper| answer.or(helper.join().expect("no search panics")))
+        });
+        Searched {
+            answer: answer.map(|number| (number != 0).then_some(number)),
+            states: shared.seen.load(Relaxed),
+            is_out_of_memory: shared.is_out_of_memory.load(Relaxed),
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.memo.read().expect("no search panics").bytes()
+    }
+}

@@ -1,0 +1,105 @@
+//! Finite positions as the search holds them: for each residue of the smallest generator,
+//! how many numbers of that residue are legal. These are the position's Kunz coordinates.
+//!
+//! Adding `d` to every sum rotates the residues by `d` and raises each count by the laps
+//! made, and a move keeps the lesser of old and new. Doing so for d = n, 2n, 4n... plays n.
+
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
+/// The counts, packed into words. Residue 0 never has a legal move, so its lane is spare.
+pub type State<const W: usize> = [u64; W];
+
+pub trait Lane: Pod + Ord + Into<u32> + TryFrom<u32> + Send + Sync {
+    /// Never a count, so that a saturated sum loses to every count.
+    const FULL: Self;
+
+    fn saturated(value: u32) -> Self {
+        Self::try_from(value).unwrap_or(Self::FULL)
+    }
+}
+
+impl Lane for u8 {
+    const FULL: u8 = u8::MAX;
+}
+
+impl Lane for u16 {
+    const FULL: u16 = u16::MAX;
+}
+
+pub trait Space<const W: usize>: Sync {
+    type Lane: Lane;
+
+    /// Gets ready for moves up to this one.
+    fn reach(&mut self, _largest: u32) {}
+
+    /// How many numbers `legal` covers at once.
+    fn block_size(&self) -> u32;
+
+    /// The legal numbers of one block, as bits.
+    fn legal(&self, state: State<W>, block: u32) -> u64;
+
+    /// The position after a move. No legal number exceeds `largest`.
+    fn after(&self, state: State<W>, number: u32, largest: u32) -> State<W>;
+
+    /// Runs `work` with this space's instructions enabled, so that moves can be inlined in it.
+    #[inline(always)]
+    fn with_features<T>(&self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+/// Plain Rust, for any processor and any width.
+pub struct Portable<L> {
+    modulus: u32,
+    lane: PhantomData<L>,
+}
+
+impl<L> Portable<L> {
+    pub fn new(modulus: u32) -> Portable<L> {
+        Portable { modulus, lane: PhantomData }
+    }
+}
+
+impl<L: Lane, const W: usize> Space<W> for Portable<L> {
+    type Lane = L;
+
+    fn block_size(&self) -> u32 {
+        64
+    }
+
+    fn legal(&self, state: State<W>, block: u32) -> u64 {
+        let counts = cast_slice::<u64, L>(&state);
+        let (mut lap, mut residue) = (block * 64 / self.modulus, block * 64 % self.modulus);
+        let mut bits = 0;
+        for bit in 0..64 {
+            bits |= u64::from(counts[residue as usize].into() > lap) << bit;
+            residue += 1;
+            if residue == self.modulus {
+                (lap, residue) = (lap + 1, 0);
+            }
+        }
+        bits
+    }
+
+    fn after(&self, mut state: State<W>, number: u32, largest: u32) -> State<W> {
+        let modulus = self.modulus as usize;
+        let mut step = number;
+        // The modulus times the move is a sum already.
+        while step <= largest && step / number < self.modulus {
+            let (laps, turn) = (step / self.modulus, step as usize % modulus);
+            let before = state;
+            let (staying, wrapping) =
+                cast_slice::<u64, L>(&before)[..modulus].split_at(modulus - turn);
+            let (low, high) = cast_slice_mut::<u64, L>(&mut state)[..modulus].split_at_mut(turn);
+            for (counts, sources, laps) in [(high, staying, laps), (low, wrapping, laps + 1)] {
+                for (count, &source) in counts.iter_mut().zip(sources) {
+                    *count = (*count).min(L::saturated(source.into() + laps));
+                }
+            }
+            step *= 2;
+        }
+        state
+    }
+}

@@ -1,0 +1,112 @@
+//! The reason for a verdict, in words that a student can follow.
+
+use super::infinite::Candidates;
+use super::theorems::{Pairing, is_ender, is_quiet_ender, large_prime_factor, quiet_end_reduction};
+use super::{Solver, Verdict};
+use crate::game::{Gaps, Position};
+use crate::text::{counted, joined};
+
+impl Solver<'_> {
+    pub(super) fn why(&self, position: &Position, verdict: Verdict) -> String {
+        let sentences = match verdict {
+            Verdict::Loss => vec![self.why_lost(position)],
+            Verdict::Win(number) => {
+                let ender = self
+                    .gaps(position)
+                    .filter(is_ender)
+                    .map(|gaps| self.why_ender(position, &gaps));
+                let how = match number {
+                    Some(number) => self.why_move_wins(position, number),
+                    None => format!(
+                        "That proof names no move, and the search for one {}",
+                        self.what_ran_out()
+                    ),
+                };
+                ender.into_iter().chain([how]).collect()
+            }
+            Verdict::Unknown => vec![self.why_unknown(position)],
+        };
+        joined(sentences, " ")
+    }
+
+    fn what_ran_out(&self) -> &'static str {
+        match (self.ran_out_of_memory, (self.means.may_go_on)(self.spent)) {
+            (true, _) => "ran out of memory. A larger --memory may settle it.",
+            (false, false) => "ran out of time. A larger --time may settle it.",
+            (false, true) => "cannot hold a position this large.",
+        }
+    }
+
+    fn why_unknown(&self, position: &Position) -> String {
+        let ran_out = self.what_ran_out();
+        match self.gaps(position) {
+            Some(gaps) => format!(
+                "No theorem settles it, and the search of its {} {ran_out}",
+                counted(gaps.count(), "legal move")
+            ),
+            None if Candidates::of(position).is_short() => format!(
+                "It is a short position, so only finitely many moves could win, but their search {ran_out}"
+            ),
+            None => format!(
+                "It has infinitely many legal moves, so a search can find a win but never rule one out. This one found none, and {ran_out}"
+            ),
+        }
+    }
+
+    fn why_move_wins(&self, position: &Position, number: u32) -> String {
+        let child = position.with(number);
+        format!("Naming {number} leaves {child}, which is P. {}", self.why_lost(&child))
+    }
+
+    fn why_lost(&self, position: &Position) -> String {
+        if position.contains(2) && position.contains(3) {
+            return "With 2 and 3 gone, only 1 is left, and whoever names it loses.".into();
+        }
+        if let Some(pairing) = Pairing::of(position).filter(|_| self.is_uncapped(position)) {
+            return format!(
+                "Its legal moves fall into pairs, by the pairing of {}: {}. Each move is answered by its mate, which leaves another P-position.",
+                Position::new(&pairing.base()),
+                pairing.pairs()
+            );
+        }
+        match (self.gaps(position), large_prime_factor(position.gcd())) {
+            (Some(gaps), _) => format!(
+                "An exact search found a winning reply to each of its {} besides 1.",
+                counted(gaps.count() - 1, "legal move")
+            ),
+            (None, Some(prime)) => format!(
+                "Every legal move is coprime to the prime {prime}, and by Hutchings' theorem any two coprime numbers but 2 and 3 are a win for the next player."
+            ),
+            (None, None) => format!(
+                "It is {factor} times the quiet ender {reduced}, which makes it a short position. By the quiet end theorem, a move coprime to {factor} leaves another quiet ender, and so loses, unless it is legal in {reduced}. That leaves finitely many moves to try, and the search showed that each of them loses.",
+                factor = position.gcd(),
+                reduced = position.reduced(),
+            ),
+        }
+    }
+
+    fn why_ender(&self, position: &Position, gaps: &Gaps) -> String {
+        let t = gaps.largest();
+        let quiet = format!(
+            "a quiet ender: its largest legal move, {t}, is any other legal move plus a sum of earlier ones, so any other move excludes it"
+        );
+        let reduction = quiet_end_reduction(position).filter(|_| self.is_uncapped(position));
+        let what = match reduction {
+            _ if !is_quiet_ender(gaps) => {
+                format!("It is an ender: every other legal move excludes its largest, {t}")
+            }
+            Some(_) if position.generators().len() == 2 => {
+                format!("By Hutchings' theorem, two coprime numbers are {quiet}")
+            }
+            Some((factor, smaller)) => format!(
+                "Dividing every number but {} by {factor} gives {{{}}}, a quiet ender. So by the quiet end theorem this too is {quiet}",
+                smaller[0],
+                joined(&smaller, ", ")
+            ),
+            None => format!("It is {quiet}"),
+        };
+        format!(
+            "{what}. So it is N, by strategy stealing: either {t} wins, or it has a winning reply, and that reply played at once leaves the same position."
+        )
+    }
+}
