@@ -29,8 +29,10 @@ cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || rustup co
 once python3 -m venv "$tools/venv"
 once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy
 once conda_forge python36 python=3.6
+once conda_forge linters actionlint shellcheck
 
 ruff() { "$tools/venv/bin/ruff" "$@" --no-cache; }
 mypy() { "$tools/venv/bin/mypy" "$@"; }
 export SYLVER_TEST_NUMPY=$tools/venv/bin/python
 export SYLVER_TEST_PYTHON36=$tools/python36/bin/python
+export SYLVER_TEST_LINTERS=$tools/linters/bin

@@ -4,6 +4,8 @@ mod cli;
 mod doctor;
 mod error;
 mod game;
+mod grading;
+mod kits;
 mod player;
 mod referee;
 mod report;
@@ -15,5 +17,6 @@ mod solver;
 mod store;
 mod text;
 mod tournament;
+mod workers;
 
 pub use cli::run;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use serde::{Deserialize, Serialize};
 
 pub const DEFAULT_CAP: u32 = 1_000_000;
@@ -26,6 +27,8 @@ pub struct Rules {
     pub disk: Bytes,
     pub max_threads: u32,
     pub keep_alive: bool,
+    /// Whether a bot is first shown the empty position, off the clock and its answer unused.
+    pub warm_up: bool,
     /// The interpreter's version.
     pub python: Option<String>,
     /// The SHA-256 of each `--share`d file or folder, by name.
@@ -45,9 +48,38 @@ impl Default for Rules {
             disk: Bytes(64 << 20),
             max_threads: 64,
             keep_alive: false,
+            warm_up: false,
             python: None,
             shared: BTreeMap::new(),
         }
+    }
+}
+
+impl Rules {
+    /// The flags that set these rules, where they differ from the default.
+    pub fn flags(&self) -> Vec<String> {
+        let name = |value: Option<PossibleValue>| {
+            value.map(|value| value.get_name().to_owned()).unwrap_or_default()
+        };
+        let all = |rules: &Rules| {
+            [
+                ("--clock", rules.clock.to_string()),
+                ("--clock-kind", name(rules.clock_kind.to_possible_value())),
+                ("--max-move", rules.max_move.to_string()),
+                ("--startup", rules.startup.to_string()),
+                ("--remaining", name(rules.remaining.to_possible_value())),
+                ("--time-arg", name(rules.time_arg.to_possible_value())),
+                ("--memory", rules.memory.to_string()),
+                ("--disk", rules.disk.to_string()),
+                ("--max-threads", rules.max_threads.to_string()),
+            ]
+        };
+        let defaults = all(&Rules::default());
+        let changed = all(self).into_iter().filter(|flag| !defaults.contains(flag));
+        changed
+            .flat_map(|(flag, value)| [flag.to_owned(), value])
+            .chain(self.warm_up.then(|| "--warm-up".into()))
+            .collect()
     }
 }
 

@@ -43,6 +43,13 @@ class _Session:
             if handed is None:
                 wire.send_line(b'{"turn":%d,"resend":true}\n' % turn)
                 continue
+            if "warm_up" in request:
+                try:
+                    next_move(handed[0], handed[1], request["time"])
+                except Exception:
+                    pass  # Its answer is unused, and so is its failure to give one.
+                wire.send_line(b'{"turn":%d,"ready":true}\n' % turn)
+                continue
             move = next_move(handed[0], handed[1], request["time"])
             # Otherwise the lists would look as if the bot had kept them.
             handed = None

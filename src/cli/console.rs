@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Blame, Result};
-use crate::referee::FORMAT;
+use crate::store::files::Document;
 use crate::text::printable;
 
 /// A reader that has gone, as `head` does, is no error: the work and the exit code still count.
@@ -25,15 +25,9 @@ pub fn print(text: &str) -> Result<()> {
 
 /// One document on one line, with the format's version added to `body`'s keys.
 pub fn print_json(body: &impl Serialize) -> Result<()> {
-    #[derive(Serialize)]
-    struct Document<T> {
-        format: u32,
-        #[serde(flatten)]
-        body: T,
-    }
     let mut stdout = BufWriter::new(io::stdout().lock());
-    let document = serde_json::to_writer(&mut stdout, &Document { format: FORMAT, body })
-        .map_err(io::Error::from);
+    let document =
+        serde_json::to_writer(&mut stdout, &Document::new(body)).map_err(io::Error::from);
     written(document.and_then(|()| stdout.write_all(b"\n")).and_then(|()| stdout.flush()))
 }
 

@@ -13,11 +13,16 @@ use crate::game::Opening;
 use crate::player::{BotArg, Entrant, Lineup, Neighbours};
 use crate::referee::{Game, Played, Record, Seat};
 use crate::report::game::{MoveTable, ending};
-use crate::report::score::match_summary;
+use crate::report::score::{match_summary, strength};
 use crate::sandbox::{Mode, Scratch, signals};
 use crate::seed::Seed;
 use crate::store::Store;
-use crate::tournament::{MOST_GAMES, Score, pairing};
+use crate::tournament::elo::{Elo, Finding, Sprt, SprtState};
+use crate::tournament::{MOST_GAMES, Pairs, Score, pairing};
+
+const MOST_GAMES_OF_A_TEST: u64 = 20_000;
+/// After this many pairs that only repeat earlier ones, a sequential test gives up.
+const MOST_REPEATS: u64 = 10;
 
 /// Referee one game, or many, between two bots
 #[derive(clap::Args)]
@@ -30,7 +35,7 @@ pub struct Args {
     a: PathBuf,
     /// Its rival
     b: PathBuf,
-    /// How many games in all, seats alternating [default: 1, or two for each line of --openings]
+    /// How many games in all, seats alternating [default: 1; two for each line of --openings; at most 20,000 with --sprt]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: Option<u64>,
     #[command(flatten)]
@@ -38,6 +43,9 @@ pub struct Args {
     /// Exit 1 unless A wins at least this share of the games
     #[arg(long, value_name = "SHARE", value_parser = share_of_one)]
     min_score: Option<f64>,
+    /// Stop once it is known whether A is ELO1 stronger or only ELO0; exit 0 only for ELO1
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
     /// Keep each bot's process for the whole match, giving up isolation between games
     #[arg(long)]
     keep_alive: bool,
@@ -59,6 +67,10 @@ struct Document<'a> {
     winner: Option<&'a str>,
     score: BTreeMap<&'a str, u64>,
     seed: Seed,
+    elo: Elo,
+    deterministic: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sprt: Option<SprtState>,
     games: Vec<Record>,
     #[serde(skip_serializing_if = "Option::is_none")]
     review: Option<review::Document>,
@@ -106,6 +118,7 @@ pub fn run(args: Args) -> Result<Gate> {
         args.review.then(|| review::Session::new(crate::review::DEFAULT_STATES, args.json));
     let [mut a, mut b] = [0, 1].map(|index| Seat::new(&entrants[index], &host));
     let mut score = Score::new([a.name, b.name]);
+    let mut pairs = Pairs::new(openings.len());
     let mut records = Vec::new();
     for number in 1..=games {
         signals::check()?;
@@ -129,6 +142,7 @@ pub fn run(args: Args) -> Result<Gate> {
             show(&(table.held_back() + &ending(&record)))?;
         }
         score.add(&record);
+        pairs.add(&record, score.names[0]);
         if let Some(review) = &mut review {
             review.add(&record, &bar)?;
         }
@@ -137,34 +151,55 @@ pub fn run(args: Args) -> Result<Gate> {
         if args.json {
             records.push(record);
         }
+        if args.sprt.is_some_and(|test| {
+            test.state(pairs.samples()).result != Finding::Undecided
+                || pairs.mere_repeats() >= MOST_REPEATS
+        }) {
+            break;
+        }
     }
     drop(bar);
 
+    let (elo, deterministic) = (Elo::of(pairs.samples()), pairs.mere_repeats() > 0);
+    let sprt = args.sprt.map(|test| test.state(pairs.samples()));
+    let is_shown_better = sprt.as_ref().is_none_or(|state| state.result == Finding::Better);
+    if deterministic {
+        console::warn(
+            "both bots are deterministic: they repeat the same two games from each opening, and repeats are no evidence. Give them different starts with --openings FILE",
+        );
+    }
     if args.json {
         let wins = score.names.into_iter().zip(score.wins).collect();
+        let review = review.map(review::Session::document);
         console::print_json(&Document {
             winner: score.winner(),
             score: wins,
             seed,
+            elo,
+            deterministic,
+            sprt,
             games: records,
-            review: review.map(review::Session::document),
+            review,
         })?;
     } else {
-        if let Some(review) = review {
-            console::print(&review.summary())?;
-        }
+        console::print(&review.map(|review| review.summary()).unwrap_or_default())?;
         if games > 1 {
+            let strength = strength(score.names[0], &elo, sprt.as_ref());
             console::print(&match_summary(
                 &score,
+                &strength,
                 [&entrants[0].argument, &entrants[1].argument],
                 &args.rules.repeated(),
             ))?;
         }
     }
-    Ok(gate(&score, args.min_score))
+    Ok(Gate::passed_if(meets_min_score(&score, args.min_score) && is_shown_better))
 }
 
 fn count_games(args: &Args, openings: &[Opening]) -> u64 {
+    if args.sprt.is_some() {
+        return args.games.unwrap_or(MOST_GAMES_OF_A_TEST);
+    }
     if args.openings.openings.is_none() {
         return args.games.unwrap_or(1);
     }
@@ -197,7 +232,7 @@ fn last_id(store: &Store) -> Result<u64> {
     Ok(last)
 }
 
-fn gate(score: &Score, min_score: Option<f64>) -> Gate {
+fn meets_min_score(score: &Score, min_score: Option<f64>) -> bool {
     let share = score.wins[0] as f64 / score.games as f64;
     let missed = min_score.filter(|&wanted| share < wanted);
     if let Some(wanted) = missed {
@@ -206,5 +241,5 @@ fn gate(score: &Score, min_score: Option<f64>) -> Gate {
             score.names[0], score.wins[0], score.games
         ));
     }
-    Gate::passed_if(missed.is_none())
+    missed.is_none()
 }

@@ -1,8 +1,11 @@
 //! The command line: one file for each command, which parses, calls and prints.
 
+mod check;
 mod console;
 mod doctor;
+mod grade;
 mod r#match;
+mod new;
 mod options;
 mod review;
 mod solve;
@@ -56,10 +59,13 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "only one is ever made")]
 enum Command {
     Match(r#match::Args),
+    Check(check::Args),
+    Grade(grade::Args),
     Verify(verify::Args),
     Review(review::Args),
     Solve(solve::Args),
     Doctor(doctor::Args),
+    New(new::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -70,6 +76,9 @@ pub fn run() -> ExitCode {
         Command::Verify(args) => verify::run(args),
         Command::Review(args) => review::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Grade(args) => grade::run(args),
+        Command::New(args) => new::run(args),
         Command::Doctor(args) => doctor::run(args),
     });
     let ending = ending.unwrap_or_else(|_| {

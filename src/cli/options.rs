@@ -3,14 +3,13 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use super::console;
 use crate::error::{Blame, Error, Result};
 use crate::game::{Opening, parse_openings};
+use crate::grading::why_no_submission;
 use crate::player::{BotArg, Host, HostSettings};
 use crate::rules::{Bytes, CAPS, ClockKind, DEFAULT_CAP, LONGEST_CLOCK, Remaining, Rules, TimeArg};
-use crate::sandbox::{MEASURES_CPU, Mode, Scratch};
+use crate::sandbox::{MEASURES_CPU, Mode, Scratch, available_memory};
 use crate::seed::Seed;
 use crate::text::grouped;
 
@@ -20,18 +19,21 @@ const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleFlags {
-    /// Each bot's time for a whole game
-    #[arg(long, value_name = "SECONDS", default_value_t = Rules::default().clock, value_parser = seconds)]
-    clock: f64,
+    /// Each bot's time for a whole game [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub clock: Option<f64>,
     /// What the clock counts
     #[arg(long, value_name = "KIND", default_value = "wall")]
     clock_kind: ClockKind,
     /// The largest move
     #[arg(long, value_name = "N", default_value_t = DEFAULT_CAP, value_parser = cap)]
     max_move: u32,
-    /// The allowance for a bot's import and construction, off the clock
-    #[arg(long, value_name = "SECONDS", default_value_t = Rules::default().startup, value_parser = seconds)]
-    startup: f64,
+    /// The allowance for a bot's import and construction, off the clock [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub startup: Option<f64>,
+    /// Show each bot the empty position first, off the clock, and ignore its answer
+    #[arg(long)]
+    warm_up: bool,
     /// When remainingMoves lists the legal moves
     #[arg(long, value_name = "WHEN", default_value = "finite")]
     remaining: Remaining,
@@ -127,10 +129,11 @@ impl HostFlags {
 impl RuleFlags {
     pub fn rules(&self) -> Rules {
         Rules {
-            clock: self.clock,
+            clock: self.clock.unwrap_or(Rules::default().clock),
+            warm_up: self.warm_up,
             max_move: self.max_move,
             clock_kind: self.clock_kind,
-            startup: self.startup,
+            startup: self.startup.unwrap_or(Rules::default().startup),
             remaining: self.remaining,
             time_arg: self.time_arg,
             memory: self.memory,
@@ -142,29 +145,17 @@ impl RuleFlags {
 
     /// The flags that a command must carry to play by the same rules.
     pub fn repeated(&self) -> Vec<String> {
-        let flags = |rules: Rules, python: &Path| {
-            let name = |value: Option<clap::builder::PossibleValue>| {
-                value.map(|value| value.get_name().to_owned()).unwrap_or_default()
-            };
-            [
-                ("--clock", rules.clock.to_string()),
-                ("--clock-kind", name(rules.clock_kind.to_possible_value())),
-                ("--max-move", rules.max_move.to_string()),
-                ("--startup", rules.startup.to_string()),
-                ("--remaining", name(rules.remaining.to_possible_value())),
-                ("--time-arg", name(rules.time_arg.to_possible_value())),
-                ("--memory", rules.memory.to_string()),
-                ("--disk", rules.disk.to_string()),
-                ("--max-threads", rules.max_threads.to_string()),
-                ("--python", python.display().to_string()),
-            ]
-        };
-        let defaults = flags(Rules::default(), Path::new(DEFAULT_PYTHON));
-        let changed = flags(self.rules(), &self.host.python)
+        [self.rules().flags(), self.beyond_the_rules()].concat()
+    }
+
+    /// Those of them that name paths, which `Rules` does not keep.
+    pub fn beyond_the_rules(&self) -> Vec<String> {
+        let python = Some(&self.host.python).filter(|&python| python != Path::new(DEFAULT_PYTHON));
+        let paths = python
+            .map(|path| ("--python", path))
             .into_iter()
-            .filter(|flag| !defaults.contains(flag));
-        let shares = self.share.iter().map(|path| ("--share", path.display().to_string()));
-        changed.chain(shares).flat_map(|(flag, value)| [flag.to_owned(), value]).collect()
+            .chain(self.share.iter().map(|path| ("--share", path)));
+        paths.flat_map(|(flag, path)| [flag.to_owned(), path.display().to_string()]).collect()
     }
 
     pub fn seed(&self) -> Result<Seed> {
@@ -255,4 +246,46 @@ pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {
         )));
     }
     Ok(bytes)
+}
+
+#[derive(clap::Args)]
+pub struct JobFlags {
+    /// How many games to play at once [default: as many as the cores and memory allow]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl JobFlags {
+    pub fn count(&self, rules: &Rules) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let games_that_fit =
+            available_memory().map_or(cores, |bytes| (bytes / (2 * rules.memory.0)) as usize);
+        self.jobs.map_or(cores.min(games_that_fit).max(1), usize::from)
+    }
+}
+
+/// The bots among what a glob caught. `own_files` are the command's other inputs and outputs.
+pub fn submissions<'a>(
+    typed: &[PathBuf],
+    own_files: impl Iterator<Item = &'a PathBuf>,
+) -> Result<Vec<BotArg>> {
+    let bots =
+        typed.iter().map(|path| BotArg::parse_unattended(path)).collect::<Result<Vec<_>>>()?;
+    let own_files: Vec<PathBuf> = own_files.filter_map(|path| path.canonicalize().ok()).collect();
+    let mut kept = Vec::new();
+    for (reason, bot) in why_no_submission(&bots, &own_files).into_iter().zip(bots) {
+        match reason {
+            Some(reason) => console::note(&format!(
+                "note: skipped {}: {reason}",
+                crate::text::one_line(&bot.to_string(), 300)
+            )),
+            None => kept.push(bot),
+        }
+    }
+    if kept.is_empty() {
+        return Err(Error::Input(
+            "none of those is a bot. Name files or folders that define nextMove".into(),
+        ));
+    }
+    Ok(kept)
 }

@@ -152,7 +152,7 @@ impl Probe<'_> {
 
     fn start<'a>(&'a self, entrant: &'a Entrant) -> Result<Box<dyn Player + 'a>> {
         let mut player = entrant.player(self.host);
-        player.prepare(Seed::draw()?)?;
+        player.prepare(Seed::draw()?, &self.host.rules)?;
         match player.load()? {
             None => Ok(player),
             Some(fault) => Err(Error::Judge(format!("the probe bot {}", fault.detail))),

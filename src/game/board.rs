@@ -71,6 +71,11 @@ impl Board {
         &self.moves
     }
 
+    /// Of the moves; 0 before the first.
+    pub fn gcd(&self) -> u32 {
+        self.gcd
+    }
+
     /// Whether finitely many numbers would be legal without the cap.
     pub fn is_finite(&self) -> bool {
         self.gcd == 1

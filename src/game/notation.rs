@@ -116,7 +116,7 @@ fn is_header(line: &str) -> bool {
 }
 
 /// UTF-8, or the UTF-16 that PowerShell and Excel write. Other encodings differ only in comments.
-fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
         String::from_utf16_lossy(&units)

@@ -7,6 +7,7 @@ use nix::time::ClockId;
 use super::{Player, Reply};
 use crate::error::Result;
 use crate::game::Board;
+use crate::rules::Rules;
 use crate::seed::Seed;
 use crate::solver::Champion;
 
@@ -19,7 +20,7 @@ fn cpu_time() -> Duration {
 }
 
 impl Player for ChampionPlayer {
-    fn prepare(&mut self, seed: Seed) -> Result<()> {
+    fn prepare(&mut self, seed: Seed, _: &Rules) -> Result<()> {
         self.0 = Some(Champion::new(seed));
         Ok(())
     }

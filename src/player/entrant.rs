@@ -1,14 +1,18 @@
 //! A named competitor, copied once, from which each game gets a fresh player.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::Player;
+use super::awkward::{Awkward, Script};
 use super::champion::ChampionPlayer;
 use super::human::Human;
 use super::python::{Host, PythonBot};
 use super::source::{BotArg, Bundle, Neighbours, unique_names};
-use crate::error::Result;
+use super::{Fault, Player, Reason, Reply};
+use crate::error::{Error, Result};
+use crate::game::Board;
 use crate::sandbox::Scratch;
+use crate::text::one_line;
 
 pub struct Entrant {
     pub name: String,
@@ -19,6 +23,9 @@ pub struct Entrant {
 
 enum Kind {
     Python(Bundle),
+    /// Its files could not be taken, for this reason.
+    Refused(String),
+    Awkward(Script),
     Champion,
     Human,
 }
@@ -37,6 +44,7 @@ impl Lineup<'_> {
         let paths: Vec<PathBuf> = bots.iter().filter_map(BotArg::real_path).collect();
         let enter = |(bot, name): (&BotArg, String)| {
             let kind = match bot {
+                BotArg::Awkward(script) => Kind::Awkward(script.clone()),
                 BotArg::Champion => Kind::Champion,
                 BotArg::Human => Kind::Human,
                 BotArg::Sample { name, source } => {
@@ -50,9 +58,47 @@ impl Lineup<'_> {
         };
         bots.iter().zip(unique_names(bots)).map(enter).collect()
     }
+
+    /// A bot whose files are refused stays in, and fails to load in each of its games.
+    pub fn enter_batch(&self, bots: &[BotArg]) -> Result<Vec<Entrant>> {
+        let entered = self.enter(bots).into_iter().zip(bots).zip(unique_names(bots));
+        let keep = |((entered, bot), name): ((_, &BotArg), _)| match entered {
+            Err(Error::Input(cause)) => Ok(Entrant {
+                name,
+                argument: bot.to_string(),
+                kind: Kind::Refused(one_line(&cause, 1000)),
+            }),
+            entered => entered,
+        };
+        entered.map(keep).collect()
+    }
+}
+
+struct Refused<'a>(&'a str);
+
+impl Player for Refused<'_> {
+    fn load(&mut self) -> Result<Option<Fault>> {
+        Ok(Some(Fault::new(Reason::LoadError, format!("could not be loaded: {}", self.0))))
+    }
+
+    fn choose(&mut self, _: &Board, _: Duration) -> Result<Reply> {
+        Err(Error::Judge("a bot that did not load was asked for a move".into()))
+    }
 }
 
 impl Entrant {
+    pub fn awkward(script: Script) -> Entrant {
+        Entrant {
+            name: "awkward".into(),
+            argument: script.to_string(),
+            kind: Kind::Awkward(script),
+        }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.bundle().map_or(!matches!(self.kind, Kind::Refused(_)), Bundle::is_embedded)
+    }
+
     /// A bot that exists only as text.
     pub fn of_source(scratch: &Scratch, name: &str, source: &str) -> Result<Entrant> {
         let kind = Kind::Python(Bundle::of_source(scratch, name, source.as_bytes())?);
@@ -62,6 +108,8 @@ impl Entrant {
     pub fn player<'a>(&'a self, host: &'a Host) -> Box<dyn Player + 'a> {
         match &self.kind {
             Kind::Python(bundle) => Box::new(PythonBot::new(host, bundle, &self.name)),
+            Kind::Refused(cause) => Box::new(Refused(cause)),
+            Kind::Awkward(script) => Box::new(Awkward::new(script)),
             Kind::Champion => Box::new(ChampionPlayer::default()),
             Kind::Human => Box::new(Human),
         }

@@ -1,10 +1,12 @@
 //! Whoever makes moves: the `Player` trait, and the bots and people behind it.
 
+mod awkward;
 mod champion;
 mod entrant;
 mod human;
 mod python;
 mod source;
+mod untimed;
 
 use std::time::Duration;
 
@@ -12,16 +14,18 @@ use serde::{Deserialize, Serialize};
 
 pub use entrant::{Entrant, Lineup};
 pub use python::{Host, HostSettings};
-pub use source::{BotArg, Neighbours};
+pub use source::{BotArg, Neighbours, Scan};
+pub use untimed::Untimed;
 
 use crate::error::Result;
 use crate::game::Board;
+use crate::rules::Rules;
 use crate::seed::Seed;
 
 /// An `Err` is always the judge's trouble. What a player does wrong is a `Fault`.
 pub trait Player {
     /// Begins whatever can overlap with the rival's beginning. None of the bot's code runs yet.
-    fn prepare(&mut self, _seed: Seed) -> Result<()> {
+    fn prepare(&mut self, _seed: Seed, _rules: &Rules) -> Result<()> {
         Ok(())
     }
 

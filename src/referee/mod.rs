@@ -60,7 +60,7 @@ impl<'a> Game<'a> {
         on_move: &mut dyn FnMut(&Played) -> Result<()>,
     ) -> Result<Record> {
         for (index, seat) in (0..).zip(&mut seats) {
-            seat.player.prepare(self.seed.derive("seat", index))?;
+            seat.player.prepare(self.seed.derive("seat", index), self.rules)?;
         }
         let mut board =
             Opening::replay(self.opening.moves(), self.rules.max_move).map_err(Error::Input)?;

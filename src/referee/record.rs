@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::player::Reason;
 use crate::rules::Rules;
 use crate::seed::Seed;
+use crate::text::{joined, one_line};
 
 /// The version of every JSON document that the judge writes.
 pub const FORMAT: u32 = 1;
@@ -63,5 +64,25 @@ impl Record {
     /// The seconds charged to a seat for its legal moves.
     pub fn time_on_moves(&self, seat: usize) -> f64 {
         self.times.iter().skip(seat).step_by(2).fold(0.0, |sum, time| sum + time)
+    }
+
+    /// The same, with the turn in which it forfeited.
+    pub fn time_used(&self, seat: usize) -> f64 {
+        let last_turn = self.forfeit.as_ref().filter(|_| self.moves.len() % 2 == seat);
+        self.time_on_moves(seat) + last_turn.map_or(0.0, |forfeit| forfeit.time)
+    }
+
+    /// A command that plays this game again. `arguments` name the bots in seat order.
+    pub fn replay_command(&self, arguments: [&str; 2], flags: &[String]) -> String {
+        let mut words: Vec<String> = ["sylver-judge", "match"].map(String::from).into();
+        words.extend(
+            arguments
+                .map(|bot| if bot.starts_with('-') { format!("./{bot}") } else { bot.to_owned() }),
+        );
+        if !self.opening.is_empty() {
+            words.extend(["--opening".into(), joined(&self.opening, ",")]);
+        }
+        words.extend(["--seed".into(), self.seed.to_string()]);
+        one_line(&shell_words::join(words.iter().chain(flags)), usize::MAX)
     }
 }

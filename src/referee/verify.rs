@@ -135,8 +135,7 @@ fn loser_at_loading(record: &Record) -> Result<Option<usize>, String> {
 
 fn check_forfeit(record: &Record, board: &Board, loser: usize) -> Result<(), String> {
     let (reason, clock) = (record.reason, record.rules.clock);
-    let used =
-        record.time_on_moves(loser) + record.forfeit.as_ref().map_or(0.0, |forfeit| forfeit.time);
+    let used = record.time_used(loser);
     if reason == Reason::Timeout && used < clock - TOLERANCE {
         return Err(format!(
             "the reason is timeout, but the loser's times add up to only {used:.6} s of {clock} s"

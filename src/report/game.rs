@@ -87,16 +87,3 @@ pub fn explanation(record: &Record) -> String {
     let tracebacks = record.bots.iter().filter_map(|bot| bot.traceback.as_deref());
     format!("{}.\n{}", one_line(&record.detail, 4000), joined(tracebacks.map(quoted), ""))
 }
-
-/// A command that plays this game again. `arguments` name the bots in seat order.
-pub fn replay_command(record: &Record, arguments: [&str; 2], flags: &[String]) -> String {
-    let mut words: Vec<String> = ["sylver-judge", "match"].map(String::from).into();
-    words.extend(
-        arguments.map(|bot| if bot.starts_with('-') { format!("./{bot}") } else { bot.to_owned() }),
-    );
-    if !record.opening.is_empty() {
-        words.extend(["--opening".into(), joined(&record.opening, ",")]);
-    }
-    words.extend(["--seed".into(), record.seed.to_string()]);
-    one_line(&shell_words::join(words.iter().chain(flags)), usize::MAX)
-}

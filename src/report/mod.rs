@@ -1,8 +1,14 @@
 //! Results in each form that people and programs read. A bot's text is escaped here.
 
+pub mod checks;
+pub mod csv;
 pub mod doctor;
 pub mod game;
+pub mod gradescope;
+pub mod junit;
+pub mod markdown;
+pub mod marks;
 pub mod review;
 pub mod score;
 pub mod solution;
-mod table;
+pub mod table;

@@ -39,6 +39,7 @@ use std::path::PathBuf;
 pub use exchange::Outcome;
 pub use helper::{dies_by_itself, run_helper};
 pub use launch::{Limits, Program};
+pub use os::available_memory;
 pub use process::Process;
 pub use promise::{Layer, Promise};
 pub use scratch::{PrivateDir, Scratch};

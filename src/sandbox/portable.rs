@@ -49,6 +49,10 @@ pub fn own_core_wait() -> Duration {
     Duration::ZERO
 }
 
+pub fn available_memory() -> Option<u64> {
+    None
+}
+
 pub fn stop_sharing_core() {}
 
 pub struct Placement;

@@ -88,11 +88,13 @@ impl Pairing {
     /// The pairing under which the position's legal moves are whole pairs, which makes it P.
     pub fn of(position: &Position) -> Option<Pairing> {
         Pairing::ALL.into_iter().find(|pairing| {
-            // A large pair takes only whole pairs with it, but a small one of {6, 9} can split
-            // another: 4 and 11 take 8, and leave 5.
-            let small = (2..=11).filter(|&number| position.contains(number));
-            let gone = position.generators().iter().copied().chain(small);
-            let mates = gone.map(|number| pairing.mate(number));
+            // The first pairs of {6, 9} answer each other only once: 4 and 11 take 8, and leave 5.
+            if *pairing == Pairing::SixNine
+                && [4, 5, 7, 8, 10, 11].into_iter().any(|number| position.contains(number))
+            {
+                return false;
+            }
+            let mates = position.generators().iter().map(|&generator| pairing.mate(generator));
             pairing.base().into_iter().chain(mates).all(|number| position.contains(number))
         })
     }

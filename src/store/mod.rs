@@ -1,18 +1,25 @@
 //! Stored games: `games.jsonl`, one record a line, each on disk once its game has ended.
 
+pub mod files;
 mod reader;
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 pub use reader::{games_files, read_games};
 
-use crate::error::{Blame, Error, Result, write_failure};
+use crate::error::{Blame, Result, write_failure};
 use crate::referee::Record;
 
 pub const GAMES_FILE: &str = "games.jsonl";
+
+pub fn line_of(record: &Record) -> Vec<u8> {
+    let mut line = serde_json::to_vec(record).expect("a record holds only strings and numbers");
+    line.push(b'\n');
+    line
+}
 
 /// The only writer of a folder's games, for as long as it lives.
 pub struct Store {
@@ -27,13 +34,7 @@ impl Store {
         let path = folder.join(GAMES_FILE);
         let file = File::options().read(true).append(true).create(true).open(&path);
         let file = file.map_err(|cause| write_failure(&path, &cause))?;
-        // A file system without locks is no reason to refuse the work.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::Input(format!(
-                "another run is writing to {}. Wait for it, or choose another --out",
-                folder.display()
-            )));
-        }
+        files::lock(&file, folder)?;
         let length = file.metadata().or_input(|| format!("cannot read {}", path.display()))?.len();
         let mut store = Store { path, file, length };
         store.mend_last_line().map_err(|cause| write_failure(&store.path, &cause))?;
@@ -77,8 +78,7 @@ impl Store {
     }
 
     pub fn append(&mut self, record: &Record) -> Result<()> {
-        let mut line = serde_json::to_vec(record).expect("a record holds only strings and numbers");
-        line.push(b'\n');
+        let line = line_of(record);
         if let Err(cause) = self.file.write_all(&line).and_then(|()| self.file.sync_data()) {
             let _ = self.file.set_len(self.length);
             return Err(write_failure(&self.path, &cause));

@@ -1,7 +1,10 @@
 //! Many games: who plays whom, and what the results add up to.
 
+pub mod elo;
+mod pairs;
 mod score;
 
+pub use pairs::Pairs;
 pub use score::Score;
 
 use crate::game::Opening;

@@ -3,6 +3,7 @@
 //! The two sides of a ratio take turns, and their medians are compared, so that a noisy
 //! machine disturbs both alike. SYLVER_BENCH_PYTHON picks the interpreter.
 
+mod batches;
 mod bench;
 mod games;
 mod solver;
@@ -11,12 +12,13 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 7] = [
     ("moves", games::moves),
     ("start", games::start),
     ("lists", games::lists),
     ("longest", games::longest),
     ("memory", games::memory),
+    ("class", batches::class),
     ("solver", solver::threads),
 ];
 

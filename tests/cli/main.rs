@@ -1,9 +1,13 @@
 //! The binary, used as its users would. One test program, so that it is linked once.
 
 mod bots;
+mod check;
 mod clock;
 mod desk;
+mod grade;
 mod interpreters;
+#[cfg(target_os = "linux")]
+mod kits;
 mod matches;
 mod samples;
 #[cfg(target_os = "linux")]

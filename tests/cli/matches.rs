@@ -166,3 +166,35 @@ fn a_closed_stdout_is_no_error_but_a_full_one_is() {
         assert_eq!(ending.status.code(), Some(3));
     }
 }
+
+#[test]
+fn a_sequential_test_stops_early_and_passes_only_the_better_bot() {
+    let desk = Desk::new();
+    let better = desk
+        .run("match @parity @random_mover --sprt 0,100 --seed 1 --keep-alive --json")
+        .exits(0)
+        .json();
+    assert!(
+        better["games"].as_array().unwrap().len() < 100
+            && better["elo"]["difference"].as_f64() > Some(100.0)
+    );
+    desk.run("match @random_mover @parity --sprt -5,100 --seed 1 --keep-alive")
+        .exits(1)
+        .prints("is not better");
+    desk.run("match @theorist @parity --games 40 --seed 1 --keep-alive")
+        .prints("Elo difference: +")
+        .prints(" ± ");
+    desk.run("match @parity @parity --sprt 5,0").exits(2).tells("the smaller first");
+}
+
+#[test]
+fn deterministic_bots_prove_nothing_by_repeating_themselves() {
+    let run = Desk::new()
+        .run("match largest.py resigns.py --sprt 0,400 --json")
+        .exits(1)
+        .tells("--openings");
+    assert_eq!(
+        (&run.json()["deterministic"], &run.json()["elo"]["samples"]),
+        (&json!(true), &json!(1))
+    );
+}

@@ -23,7 +23,7 @@ fn the_reason_is_given_in_words() {
         ("4 5 7", "strategy stealing"),
         ("8 12", "(8j+2, 8j+6)"),
         ("35", "leaves {7}, which is P"),
-        ("8 10 22", "short position"),
+        ("8 14", "short position"),
         ("2 3", "only 1 is left"),
     ] {
         assert_has(text(&desk.run(&format!("solve {position} --json")).json()["why"]), words);

@@ -10,6 +10,7 @@ use super::protocol::Report;
 use crate::error::{Error, Result};
 use crate::player::source::Bundle;
 use crate::player::{Fault, Reason, is_huge};
+use crate::rules::Rules;
 use crate::sandbox::{Layer, Limit, Outcome};
 use crate::text::{grouped, one_line, shortened};
 
@@ -37,11 +38,13 @@ pub enum Mishap {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     Loading,
+    WarmingUp,
     Playing,
 }
 
 pub struct Context<'a> {
     pub host: &'a Host<'a>,
+    pub rules: &'a Rules,
     pub bundle: &'a Bundle,
     pub phase: Phase,
     /// What the bot has printed.
@@ -59,16 +62,18 @@ impl Context<'_> {
             }
             Mishap::OutOfPlace => protocol_error("sent the judge a message out of turn"),
         };
-        if self.phase == Phase::Loading && fault.reason != Reason::ResourceLimit {
+        if self.phase != Phase::Playing && fault.reason != Reason::ResourceLimit {
             fault.reason = Reason::LoadError;
-            fault.detail = format!("could not be loaded: it {}", fault.detail);
+            let when =
+                if self.phase == Phase::WarmingUp { "shown the empty position, " } else { "" };
+            fault.detail = format!("could not be loaded: {when}it {}", fault.detail);
             fault.returned = None;
         }
         Ok(fault)
     }
 
     fn process(&self, outcome: Outcome) -> Fault {
-        let rules = &self.host.rules;
+        let rules = self.rules;
         match outcome {
             // OpenBLAS retries for ever when it cannot get its buffers.
             Outcome::OutOfTime if self.phase == Phase::Loading && self.was_short_of_memory() => {
@@ -99,7 +104,7 @@ impl Context<'_> {
     }
 
     fn over(&self, limit: Limit) -> Fault {
-        Fault::new(Reason::ResourceLimit, limit.explain(&self.host.rules))
+        Fault::new(Reason::ResourceLimit, limit.explain(self.rules))
     }
 
     fn died(&self, status: ExitStatus) -> Fault {
@@ -129,7 +134,7 @@ impl Context<'_> {
 
     /// C code that is refused memory seldom says so.
     fn was_short_of_memory(&self) -> bool {
-        let limit = self.host.rules.memory.0;
+        let limit = self.rules.memory.0;
         self.has(Layer::Rlimits) && self.peak_memory + (limit / 3).min(48 << 20) > limit
     }
 
@@ -159,7 +164,7 @@ impl Context<'_> {
         let fault = match (report.kind.as_str(), limit) {
             (_, Some(limit)) if self.has(Layer::Rlimits) => self.over(limit),
             ("out_of_range", _) if is_huge(&value) => {
-                let cap = grouped(self.host.rules.max_move);
+                let cap = grouped(self.rules.max_move);
                 let detail = format!(
                     "played {value}, which is not between 1 and the cap of {cap}. Name a number in that range"
                 );

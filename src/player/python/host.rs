@@ -50,7 +50,7 @@ pub struct Host<'a> {
     pub interpreter: Interpreter,
     pub sandbox: Sandbox,
     pub scratch: &'a Scratch,
-    limits: Limits,
+    games_a_process: u64,
     shared: Vec<(String, Snapshot)>,
     tracer: Option<fn(&str)>,
 }
@@ -74,14 +74,27 @@ impl<'a> Host<'a> {
         let private =
             [settings.sources, settings.withheld, vec![scratch.path().to_owned()]].concat();
         let sandbox = Sandbox::new(settings.sandbox, &interpreter.access(), &limits, &private)?;
-        Ok(Host { rules, interpreter, sandbox, scratch, limits, shared, tracer: settings.tracer })
+        Ok(Host {
+            rules,
+            interpreter,
+            sandbox,
+            scratch,
+            games_a_process: settings.games_a_process,
+            shared,
+            tracer: settings.tracer,
+        })
     }
 
     /// Starts the harness in a fresh copy of the bot's files.
-    pub(super) fn launch(&self, bundle: &Bundle, seed: Seed) -> Result<Process> {
+    pub(super) fn launch(&self, bundle: &Bundle, seed: Seed, rules: &Rules) -> Result<Process> {
         let home = self.scratch.private_dir("game-")?;
         let program = self.program(home.path(), seed);
-        let mut process = Process::spawn(&self.sandbox, &program, home, self.limits)?;
+        let mut process = Process::spawn(
+            &self.sandbox,
+            &program,
+            home,
+            Limits::new(rules, self.games_a_process),
+        )?;
         // Copied while the interpreter starts. The bot's own file wins over a shared namesake.
         let shared = self.shared.iter().filter(|(name, _)| !bundle.files.contains(Path::new(name)));
         for files in shared.map(|(_, files)| files).chain([&bundle.files]) {

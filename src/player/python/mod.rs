@@ -14,7 +14,7 @@ use super::source::Bundle;
 use super::{Fault, Player, Reply};
 use crate::error::{Error, Result};
 use crate::game::Board;
-use crate::rules::{self, TimeArg};
+use crate::rules::{self, Rules, TimeArg};
 use crate::sandbox::{Outcome, Process};
 use crate::seed::Seed;
 use crate::text::quoted;
@@ -29,6 +29,8 @@ pub struct PythonBot<'a> {
     bundle: &'a Bundle,
     name: &'a str,
     seed: u64,
+    /// This game's, which may differ from the host's in its clocks.
+    rules: Rules,
     process: Option<Process>,
     /// Whether the process has been through `load`, which it outlives only under --keep-alive.
     is_loaded: bool,
@@ -42,6 +44,7 @@ impl<'a> PythonBot<'a> {
             bundle,
             name,
             seed: 0,
+            rules: host.rules.clone(),
             process: None,
             is_loaded: false,
             conversation: Conversation::default(),
@@ -71,6 +74,7 @@ impl<'a> PythonBot<'a> {
         let peak_memory = self.process().peak_memory();
         explain::Context {
             host: self.host,
+            rules: &self.rules,
             bundle: self.bundle,
             phase,
             output: &output,
@@ -81,7 +85,7 @@ impl<'a> PythonBot<'a> {
 
     /// None of the bot's code has run yet, so a failure here is never the bot's.
     fn await_harness(&mut self) -> Result<()> {
-        let kind = self.host.rules.clock_kind;
+        let kind = self.rules.clock_kind;
         self.process().reset_clock(kind, BOOT_ALLOWANCE);
         let trouble = match self.ask(b"", BOOT_ALLOWANCE)?.0 {
             Ok(Said::Hello) => return Ok(()),
@@ -97,19 +101,20 @@ impl<'a> PythonBot<'a> {
 }
 
 impl Player for PythonBot<'_> {
-    fn prepare(&mut self, seed: Seed) -> Result<()> {
+    fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
+        self.rules.clone_from(rules);
         self.seed = seed.value();
         if self.is_loaded {
             self.conversation.begin_another_game(self.seed);
         } else {
             self.conversation = Conversation::default();
-            self.process = Some(self.host.launch(self.bundle, seed)?);
+            self.process = Some(self.host.launch(self.bundle, seed, rules)?);
         }
         Ok(())
     }
 
     fn load(&mut self) -> Result<Option<Fault>> {
-        let rules = &self.host.rules;
+        let rules = self.rules.clone();
         if !self.is_loaded {
             self.await_harness()?;
             let allowance = rules::duration(rules.startup);
@@ -122,22 +127,31 @@ impl Player for PythonBot<'_> {
                 said => return self.blame(said, Phase::Loading).map(Some),
             }
         }
-        self.process().reset_clock(rules.clock_kind, rules::duration(rules.clock));
+        let clock = rules::duration(rules.clock);
+        if rules.warm_up {
+            self.process().reset_clock(rules.clock_kind, clock);
+            let time = if rules.time_arg == TimeArg::Left { rules.clock } else { 0.0 };
+            let request = self.conversation.warm_up_request(rules.max_move, rules.remaining, time);
+            match self.ask(&request, clock)?.0 {
+                Ok(Said::Ready) => {}
+                said => return self.blame(said, Phase::WarmingUp).map(Some),
+            }
+        }
+        self.process().reset_clock(rules.clock_kind, clock);
         Ok(None)
     }
 
     fn choose(&mut self, board: &Board, time_left: Duration) -> Result<Reply> {
-        let rules = &self.host.rules;
+        let Rules { clock, time_arg, remaining, .. } = self.rules;
         let mut charged = Duration::ZERO;
         let mut may_resend = true;
         let answer = loop {
             let left = time_left.saturating_sub(charged);
-            let shown = match rules.time_arg {
+            let shown = match time_arg {
                 TimeArg::Left => left,
-                TimeArg::Used => rules::duration(rules.clock).saturating_sub(left),
+                TimeArg::Used => rules::duration(clock).saturating_sub(left),
             };
-            let request =
-                self.conversation.turn_request(board, rules.remaining, rules::seconds(shown));
+            let request = self.conversation.turn_request(board, remaining, rules::seconds(shown));
             let (said, took) = self.ask(&request, left)?;
             charged += took;
             match said {
@@ -157,7 +171,7 @@ impl Player for PythonBot<'_> {
 
     fn finish(&mut self, forfeited: bool) -> String {
         let output = self.process.as_mut().map(Process::take_output);
-        if forfeited || !self.host.rules.keep_alive {
+        if forfeited || !self.rules.keep_alive {
             self.process = None;
             self.is_loaded = false;
         }

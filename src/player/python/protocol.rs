@@ -56,6 +56,8 @@ struct TurnRequest<'a> {
     seed: Option<u64>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     reset: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    warm_up: bool,
     played: &'a [u32],
     #[serde(skip_serializing_if = "Option::is_none")]
     remaining: Option<Vec<u32>>,
@@ -91,6 +93,7 @@ pub struct Conversation {
     moves_told: usize,
     holds_remaining: bool,
     must_reset: bool,
+    is_warming_up: bool,
     new_seed: Option<u64>,
 }
 
@@ -104,12 +107,20 @@ impl Conversation {
         self.new_seed = Some(seed);
     }
 
+    pub fn warm_up_request(&mut self, cap: u32, remaining: Remaining, time: f64) -> Vec<u8> {
+        self.is_warming_up = true;
+        let request = self.turn_request(&Board::new(cap), remaining, time);
+        self.start_lists_afresh();
+        request
+    }
+
     pub fn turn_request(&mut self, board: &Board, remaining: Remaining, time: f64) -> Vec<u8> {
         self.turn += 1;
         let mut request = TurnRequest {
             turn: self.turn,
             seed: self.new_seed.take(),
             reset: std::mem::take(&mut self.must_reset),
+            warm_up: std::mem::take(&mut self.is_warming_up),
             played: &board.moves()[self.moves_told..],
             time,
             ..TurnRequest::default()

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use crate::error::{Error, Result};
+use crate::error::{Blame, Error, Result};
+use crate::player::awkward::Script;
 use crate::text::{joined, one_line};
 
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sample_bots");
@@ -13,6 +14,7 @@ const LONGEST_NAME: usize = 80;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum BotArg {
+    Awkward(Script),
     Champion,
     Human,
     Sample {
@@ -32,13 +34,19 @@ impl BotArg {
             let name = file.path().to_str()?.strip_suffix(".py")?;
             Some(BotArg::Sample { name, source: file.contents() })
         });
-        samples.chain([BotArg::Champion, BotArg::Human])
+        samples.chain([BotArg::Awkward(Script::default()), BotArg::Champion, BotArg::Human])
     }
 
     pub fn parse(typed: &Path) -> Result<BotArg> {
         let text = typed.to_string_lossy();
         if let Some(built_in) = BotArg::built_ins().find(|bot| bot.to_string() == text) {
             return Ok(built_in);
+        }
+        if let Some(steps) = text.strip_prefix("@awkward:") {
+            return steps
+                .parse()
+                .map(BotArg::Awkward)
+                .or_input(|| format!("{} is no rival", one_line(&text, 300)));
         }
         // A dangling link exists as far as a glob is concerned, and is that bot's problem.
         let Err(cause) = typed.symlink_metadata() else {
@@ -61,11 +69,25 @@ impl BotArg {
         }))
     }
 
-    pub fn real_path(&self) -> Option<PathBuf> {
+    /// For commands in which nobody is there to type moves.
+    pub fn parse_unattended(typed: &Path) -> Result<BotArg> {
+        match BotArg::parse(typed)? {
+            BotArg::Human => {
+                Err(Error::Input("@human can play only in `match`. Name a bot here".into()))
+            }
+            bot => Ok(bot),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
         match self {
-            BotArg::Path { path, .. } => path.canonicalize().ok(),
+            BotArg::Path { path, .. } => Some(path),
             _ => None,
         }
+    }
+
+    pub fn real_path(&self) -> Option<PathBuf> {
+        self.path()?.canonicalize().ok()
     }
 
     /// From the plain name to longer ones that may tell it from a namesake.
@@ -93,6 +115,7 @@ impl BotArg {
 impl std::fmt::Display for BotArg {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
+            BotArg::Awkward(script) => script.fmt(f),
             BotArg::Champion => f.write_str("@champion"),
             BotArg::Human => f.write_str("@human"),
             BotArg::Sample { name, .. } => write!(f, "@{name}"),

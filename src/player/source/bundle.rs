@@ -20,7 +20,6 @@ pub enum Neighbours {
     /// The modules and packages that it imports.
     Imported,
     /// Nothing: they are other people's work.
-    #[allow(dead_code)]
     None,
 }
 
@@ -91,6 +90,10 @@ impl Bundle {
         })
     }
 
+    pub fn is_embedded(&self) -> bool {
+        self.origin.is_none()
+    }
+
     /// The cure, if the bot failed for want of something that lies beside it but was not copied.
     pub fn left_out(&self, module: Option<&str>, error: &str) -> Option<String> {
         let origin = self.origin.as_ref()?;
@@ -156,7 +159,7 @@ fn find_entry(folder: &Path, listing: &Listing) -> Result<String> {
             "no file directly in {folder} defines nextMove. Put the bot there as bot.py"
         ))),
         _ => Err(Error::Input(format!(
-            "several files in {folder} define nextMove: {}. Call the one that should play bot.py",
+            "several files in {folder} define nextMove: {}. Call the one that should play bot.py, or if each is a bot of its own, name {folder}/*",
             one_line(&joined(bots, ", "), 300)
         ))),
     }

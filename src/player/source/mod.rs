@@ -8,4 +8,5 @@ mod snapshot;
 
 pub use argument::{BotArg, unique_names};
 pub use bundle::{Bundle, Neighbours};
+pub use scan::Scan;
 pub use snapshot::Snapshot;

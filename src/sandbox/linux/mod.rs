@@ -4,6 +4,7 @@ mod cores;
 mod files;
 mod gauges;
 mod identity;
+mod memory;
 mod seccomp;
 mod syscalls;
 
@@ -19,6 +20,7 @@ use nix::unistd::{Pid, getpid, getppid};
 
 pub use cores::{Placement, stop_sharing_core};
 pub use gauges::{Gauges, own_core_wait};
+pub use memory::available_memory;
 
 use super::launch::CStrings;
 use super::{Access, Layer};

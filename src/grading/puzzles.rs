@@ -1,0 +1,88 @@
+//! Won positions, drawn from a seed and solved once for the whole class.
+
+use crate::error::{Error, Result};
+use crate::game::{Opening, Position};
+use crate::sandbox::signals;
+use crate::seed::Seed;
+use crate::solver::Solver;
+
+const STATES_A_PUZZLE: u64 = 20_000_000;
+const MOST_DRAWS: u64 = 20_000;
+/// After this many draws a tier may repeat a position: small ones are few.
+const DRAWS_BEFORE_REPEATS: u64 = 2000;
+
+pub struct Puzzle {
+    pub opening: Opening,
+    /// Every winning move.
+    pub answers: Vec<u32>,
+    pub seed: Seed,
+}
+
+/// `count` puzzles for each tier, which is about how many legal moves they have.
+pub fn draw(seed: Seed, tiers: &[u32], count: u32, cap: u32) -> Result<Vec<Puzzle>> {
+    let mut solver = Solver::default();
+    let mut puzzles: Vec<Puzzle> = Vec::new();
+    for &tier in tiers {
+        for _ in 0..count {
+            signals::check()?;
+            let seed = seed.derive("puzzle", puzzles.len() as u64);
+            let found = (0..MOST_DRAWS).find_map(|attempt| {
+                let position = random_position(seed.derive("draw", attempt), tier, cap)?;
+                let is_repeat =
+                    puzzles.iter().any(|puzzle| puzzle.opening.moves() == position.generators());
+                let answers = (!is_repeat || attempt > DRAWS_BEFORE_REPEATS)
+                    .then(|| solver.all_wins(&position, STATES_A_PUZZLE))??;
+                // A guess should seldom be right.
+                let is_fair =
+                    !answers.is_empty() && 4 * answers.len() as u64 <= position.gaps()?.count() - 1;
+                let opening = Opening::new(position.generators().to_vec(), cap).ok()?;
+                is_fair.then_some(Puzzle { opening, answers, seed })
+            });
+            puzzles.push(found.ok_or_else(|| {
+                Error::Input(format!("no puzzle with {tier} legal moves fits under --max-move {cap}. Use smaller tiers in the rubric"))
+            })?);
+        }
+    }
+    Ok(puzzles)
+}
+
+/// Plays random moves until about `tier` are left. Marks rest only on positions that the cap
+/// leaves whole.
+fn random_position(seed: Seed, tier: u32, cap: u32) -> Option<Position> {
+    let size = u64::from(tier);
+    let mut position = Position::default();
+    for turn in 0..size {
+        let range = if turn == 0 { 3 + size.min(40) / 4 } else { 2 * size };
+        position = position.with(4 + (seed.derive("move", turn).value() % range) as u32);
+        match position.gaps() {
+            Some(gaps) if gaps.count() <= size + size / 8 => {
+                return (gaps.count() + size / 8 >= size && gaps.largest() <= cap.into())
+                    .then_some(position);
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn puzzles_rise_by_tier_and_repeat_with_their_seed() {
+        let drawn = |seed: u64| -> Vec<Opening> {
+            let puzzles = draw(seed.try_into().unwrap(), &[5, 24], 4, 1000).unwrap();
+            puzzles.into_iter().map(|puzzle| puzzle.opening).collect()
+        };
+        let sizes: Vec<u64> = drawn(1)
+            .iter()
+            .map(|opening| Position::new(opening.moves()).gaps().unwrap().count())
+            .collect();
+        assert!(
+            sizes[..4] == [5; 4] && sizes[4..].iter().all(|size| (21..=27).contains(size)),
+            "{sizes:?}"
+        );
+        assert!(drawn(1) == drawn(1) && drawn(1) != drawn(2));
+    }
+}

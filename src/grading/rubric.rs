@@ -1,0 +1,165 @@
+//! What a grade is made of: weights, counts, clocks and opponents.
+
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use crate::game::decode;
+use crate::rules::LONGEST_CLOCK;
+use crate::text::joined;
+
+pub const DEFAULT_RUBRIC: &str = include_str!("default-rubric.toml");
+const MOST_OF_A_KIND: u32 = 1000;
+const LONGEST_LIST: usize = 20;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rubric {
+    pub startup: f64,
+    pub robustness: Robustness,
+    pub puzzles: Puzzles,
+    pub games: Games,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Robustness {
+    pub weight: f64,
+    pub clock: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Puzzles {
+    pub weight: f64,
+    pub clock: f64,
+    pub tiers: Vec<u32>,
+    pub per_tier: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Games {
+    pub weight: f64,
+    pub clock: f64,
+    pub opponents: Vec<String>,
+    pub per_opponent: u32,
+}
+
+impl Rubric {
+    /// What the file leaves out comes from the default.
+    pub fn parse(bytes: &[u8]) -> Result<Rubric, String> {
+        let given: Table =
+            decode(bytes).parse().map_err(|error| format!("{error}Correct that line"))?;
+        let mut table: Table = DEFAULT_RUBRIC.parse().expect("the default rubric is valid");
+        overlay(&mut table, given, "")?;
+        let rubric: Rubric =
+            table.try_into().map_err(|error| error.to_string().trim().replace('\n', " "))?;
+        rubric.validate()?;
+        Ok(rubric)
+    }
+
+    /// In the order robustness, puzzles, games.
+    pub fn weights(&self) -> [f64; 3] {
+        [self.robustness.weight, self.puzzles.weight, self.games.weight]
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        let require = |holds: bool, demand: String| if holds { Ok(()) } else { Err(demand) };
+        let (puzzles, games) = (&self.puzzles, &self.games);
+        for (key, seconds) in [
+            ("startup", self.startup),
+            ("robustness.clock", self.robustness.clock),
+            ("puzzles.clock", puzzles.clock),
+            ("games.clock", games.clock),
+        ] {
+            require(
+                (0.001..=LONGEST_CLOCK).contains(&seconds),
+                format!("{key} must be from 0.001 to {LONGEST_CLOCK} seconds"),
+            )?;
+        }
+        for (section, weight) in ["robustness", "puzzles", "games"].into_iter().zip(self.weights())
+        {
+            require(
+                (0.0..=1e6).contains(&weight),
+                format!("{section}.weight must be from 0 to 1,000,000"),
+            )?;
+        }
+        require(
+            self.weights().iter().sum::<f64>() > 0.0,
+            "at least one weight must be above 0".into(),
+        )?;
+        for (count_key, count, list_key, length, weight) in [
+            (
+                "puzzles.per_tier",
+                puzzles.per_tier,
+                "puzzles.tiers",
+                puzzles.tiers.len(),
+                puzzles.weight,
+            ),
+            (
+                "games.per_opponent",
+                games.per_opponent,
+                "games.opponents",
+                games.opponents.len(),
+                games.weight,
+            ),
+        ] {
+            let cure = "To leave the section out, give it a weight of 0";
+            require(
+                weight == 0.0 || (1..=MOST_OF_A_KIND).contains(&count),
+                format!("{count_key} must be from 1 to {MOST_OF_A_KIND}. {cure}"),
+            )?;
+            require(
+                weight == 0.0 || (1..=LONGEST_LIST).contains(&length),
+                format!("{list_key} must have from 1 to {LONGEST_LIST} entries. {cure}"),
+            )?;
+        }
+        require(
+            puzzles.tiers.iter().all(|tier| (5..=60).contains(tier)),
+            "each of puzzles.tiers must be from 5 to 60".into(),
+        )
+    }
+}
+
+fn overlay(known: &mut Table, given: Table, section: &str) -> Result<(), String> {
+    for (key, value) in given {
+        let keys = joined(known.keys(), ", ");
+        match (known.get_mut(&key), value) {
+            (None, _) => {
+                return Err(format!("there is no key {section}{key}. The keys there are {keys}"));
+            }
+            (Some(Value::Table(inner)), Value::Table(given)) => {
+                overlay(inner, given, &format!("{key}."))?
+            }
+            (Some(slot), value) => *slot = value,
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rubric_overlays_the_default_however_it_was_saved() {
+        let rubric = Rubric::parse(b"\xef\xbb\xbf[games]\r\nweight = 2.5\r\n").unwrap();
+        assert_eq!(
+            (rubric.games.weight, rubric.games.per_opponent, rubric.puzzles.weight),
+            (2.5, 12, 45.0)
+        );
+    }
+
+    #[test]
+    fn a_wrong_key_or_value_is_refused_by_name() {
+        for (text, name) in [
+            ("[games]\nwieght = 3", "no key games.wieght"),
+            ("[puzles]", "no key puzles"),
+            ("[games]\nclock = 'ten'", "games.clock"),
+            ("[games]\nclock = nan", "games.clock"),
+            ("[puzzles]\nper_tier = -1", "puzzles.per_tier"),
+            ("[puzzles]\ntiers = [99]", "puzzles.tiers"),
+            ("[games]\nopponents = []", "games.opponents"),
+            ("[games\n", "line 1"),
+        ] {
+            let refusal = Rubric::parse(text.as_bytes()).unwrap_err();
+            assert!(refusal.contains(name), "{refusal}");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The games that `check` plays. Ordinary ones come first.
+
+pub struct Scenario {
+    pub name: &'static str,
+    /// The steps of `@awkward`.
+    pub rival: &'static str,
+    /// Empty for a game from the start.
+    pub opening: &'static str,
+    pub is_bot_first: bool,
+}
+
+const fn first(name: &'static str, rival: &'static str) -> Scenario {
+    Scenario { name, rival, opening: "", is_bot_first: true }
+}
+
+const fn second(name: &'static str, rival: &'static str) -> Scenario {
+    Scenario { name, rival, opening: "", is_bot_first: false }
+}
+
+const fn from(name: &'static str, opening: &'static str, rival: &'static str) -> Scenario {
+    Scenario { name, rival, opening, is_bot_first: true }
+}
+
+pub const SCENARIOS: [Scenario; 24] = [
+    first("moves first", ""),
+    second("rival opens 5", "5"),
+    second("rival opens 4", "4"),
+    second("rival opens 2", "2"),
+    second("rival opens 3", "3"),
+    second("rival opens 6", "6"),
+    second("rival opens 16", "16"),
+    second("rival opens 35", "35"),
+    second("rival opens 101", "101"),
+    second("rival opens 999983", "999983"),
+    second("rival opens 1000000", "1000000"),
+    first("rival answers 2", "2"),
+    first("rival answers with a huge number", "999983"),
+    first("rival takes one number at a time", "43,largest=3000"),
+    second("rival keeps the gcd above 1", "720720,shared=100"),
+    second("very long lists", "999983,largest=40"),
+    second("a long game", "211,largest=3000"),
+    from(
+        "starts after twelve moves with a gcd of 2",
+        "94,90,86,82,78,74,70,66,62,58,54,50",
+        "shared=100",
+    ),
+    from("starts with a million legal moves", "999983,1000000", "largest=10"),
+    from("starts with 4,800 legal moves", "97,101", "largest=3000"),
+    from("endgame with 1, 2 and 3 left", "4,5,6,7", ""),
+    from("endgame with 1, 2, 3 and 7 left", "4,5,6", ""),
+    from("endgame with 1 and 2 left", "3,4,5", ""),
+    from("endgame with 1 and 3 left", "2,5", ""),
+];

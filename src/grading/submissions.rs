@@ -1,0 +1,50 @@
+//! Tells submissions from the other things that `submissions/*` catches.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::player::{BotArg, Scan};
+
+const HELPER_NAMES: [&str; 13] = [
+    "numericalSemigroupLite",
+    "__init__",
+    "common",
+    "conftest",
+    "constants",
+    "helper",
+    "helpers",
+    "lib",
+    "setup",
+    "shared",
+    "tools",
+    "util",
+    "utils",
+];
+
+/// For each argument, why it is passed over, if it is. A file without `nextMove` is a helper
+/// only if another imports it or it is named like one; otherwise it is somebody's broken work.
+pub fn why_no_submission(
+    bots: &[BotArg],
+    not_bots: &[std::path::PathBuf],
+) -> Vec<Option<&'static str>> {
+    let scan = |bot: &BotArg| bot.path().filter(|path| path.is_file()).map(Scan::of_file);
+    let scans: Vec<Option<Scan>> = bots.iter().map(scan).collect();
+    let imported: BTreeSet<&str> =
+        scans.iter().flatten().flat_map(|scan| &scan.imports).map(String::as_str).collect();
+    let judge = |path: &Path, scan: &Option<Scan>| {
+        let stem = path.file_stem()?.to_str()?;
+        let is_helper = scan.as_ref().is_some_and(|scan| !scan.defines_next_move)
+            && (imported.contains(stem) || HELPER_NAMES.contains(&stem));
+        if path.canonicalize().is_ok_and(|real| not_bots.contains(&real)) {
+            Some("it is one of this command's own files")
+        } else if ["__pycache__", "__MACOSX", "README", "LICENSE"].contains(&stem) {
+            Some("it is not a bot")
+        } else {
+            is_helper.then_some("it is a helper module, with no nextMove. To give it to every bot, pass it with --share")
+        }
+    };
+    bots.iter()
+        .zip(&scans)
+        .map(|(bot, scan)| judge(bot.path()?, scan).filter(|_| bots.len() > 1))
+        .collect()
+}

@@ -1,0 +1,38 @@
+//! A built-in as a grader's opponent: it has no clock, and its failure is the judge's.
+
+use std::time::Duration;
+
+use super::{Fault, Player, Reply};
+use crate::error::{Error, Result};
+use crate::game::Board;
+use crate::rules::{self, Rules};
+use crate::seed::Seed;
+
+/// Only ends a game on a machine that has stopped working.
+const PATIENCE: f64 = 600.0;
+
+pub struct Untimed<'a>(pub Box<dyn Player + 'a>);
+
+fn judges_trouble(fault: Fault) -> Error {
+    Error::Judge(format!("a built-in opponent {}", fault.detail))
+}
+
+impl Player for Untimed<'_> {
+    fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
+        self.0.prepare(seed, &Rules { clock: PATIENCE, startup: PATIENCE, ..rules.clone() })
+    }
+
+    fn load(&mut self) -> Result<Option<Fault>> {
+        self.0.load()?.map_or(Ok(None), |fault| Err(judges_trouble(fault)))
+    }
+
+    fn choose(&mut self, board: &Board, _: Duration) -> Result<Reply> {
+        let number =
+            self.0.choose(board, rules::duration(PATIENCE))?.answer.map_err(judges_trouble)?;
+        Ok(Reply { answer: Ok(number), charged: Duration::ZERO })
+    }
+
+    fn finish(&mut self, forfeited: bool) -> String {
+        self.0.finish(forfeited)
+    }
+}

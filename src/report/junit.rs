@@ -1,0 +1,85 @@
+//! JUnit XML, as GitLab and GitHub's reporters read it.
+
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use crate::grading::{Check, Marks, Status};
+use crate::text::{one_line, printable};
+
+/// GitLab reads a failure's body and GitHub's reporters its message, so both are filled.
+fn case(
+    class: &str,
+    name: &str,
+    seconds: f64,
+    problem: Option<(NonSuccessKind, &str)>,
+) -> TestCase {
+    let status = problem.map_or(TestCaseStatus::success(), |(kind, text)| {
+        let mut status = TestCaseStatus::non_success(kind);
+        status
+            .set_message(one_line(text.lines().next().unwrap_or_default(), 500))
+            .set_description(printable(text));
+        status
+    });
+    let mut case = TestCase::new(name, status);
+    case.set_classname(class).set_time(Duration::from_secs_f64(seconds));
+    case
+}
+
+fn document(suites: impl Iterator<Item = (String, Vec<TestCase>)>) -> String {
+    let mut report = Report::new("sylver-judge");
+    for (name, cases) in suites {
+        let mut suite = TestSuite::new(name);
+        suite.set_time(cases.iter().filter_map(|case| case.time).sum()).add_test_cases(cases);
+        report.add_test_suite(suite);
+    }
+    report.set_time(report.test_suites.iter().filter_map(|suite| suite.time).sum());
+    report.to_string().expect("writing to memory cannot fail")
+}
+
+/// A check at `failing` or worse is a failure; a milder warning is kept as output.
+pub fn of_checks(bot: &str, checks: &[Check], failing: Status) -> String {
+    let cases = checks.iter().map(|check| {
+        let account = check.account();
+        let mut case = case(
+            bot,
+            check.name,
+            check.time,
+            (check.status >= failing).then_some((NonSuccessKind::Failure, &account)),
+        );
+        if check.status == Status::Warn {
+            case.set_system_out(printable(&account));
+        }
+        case
+    });
+    document([(bot.to_owned(), cases.collect())].into_iter())
+}
+
+pub fn of_marks(class: &[Marks]) -> String {
+    document(class.iter().map(|marks| {
+        let tests = marks
+            .sections
+            .iter()
+            .flat_map(|section| section.tests.iter().map(move |test| (section, test)));
+        // GitLab keeps only the first of two cases with one name.
+        let cases = tests.map(|(section, test)| {
+            let problem = (test.credit < 1.0).then_some((NonSuccessKind::Failure, &*test.detail));
+            case(
+                &format!("{}.{}", marks.bot, section.name),
+                &format!("{}: {}", marks.bot, test.name),
+                test.time,
+                problem,
+            )
+        });
+        let unmarked = marks.cause.as_deref().filter(|_| marks.score.is_none());
+        let unmarked = unmarked.map(|cause| {
+            case(
+                &marks.bot,
+                &format!("{}: marking", marks.bot),
+                0.0,
+                Some((NonSuccessKind::Error, cause)),
+            )
+        });
+        (marks.bot.clone(), cases.chain(unmarked).collect())
+    }))
+}

@@ -1,0 +1,45 @@
+//! Markdown, in which a bot's text stays text.
+
+use super::checks::{brief, conclusion, label, troubles};
+use crate::grading::Check;
+use crate::text::{joined, one_line, printable};
+
+pub fn escaped(text: &str) -> String {
+    let escape = |c: char| match c {
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        _ if "\\`*_[]|#~!$@".contains(c) => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    one_line(text, usize::MAX).chars().map(escape).collect()
+}
+
+pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
+    let line = |cells: Vec<String>| {
+        format!("| {} |\n", joined(cells.iter().map(|cell| escaped(cell)), " | "))
+    };
+    let head = line(header.iter().map(|&cell| cell.into()).collect())
+        + &line(vec!["---".into(); header.len()]);
+    head + &joined(rows.into_iter().map(line), "")
+}
+
+/// Indented, because no text can close such a block.
+fn code(text: &str) -> String {
+    printable(text).lines().map(|line| format!("    {line}\n")).collect()
+}
+
+pub fn check_summary(name: &str, checks: &[Check], has_passed: bool) -> String {
+    let rows = checks
+        .iter()
+        .map(|check| vec![label(check.status).into(), check.name.into(), brief(check)]);
+    let accounts = troubles(checks).map(|check| {
+        format!("\n### {} {}\n\n{}", label(check.status), check.name, code(&check.account()))
+    });
+    let table = table(&["status", "check", "detail"], rows.collect());
+    format!(
+        "## {}\n\n{table}{}\n",
+        escaped(&conclusion(name, checks, has_passed)),
+        accounts.collect::<String>()
+    )
+}

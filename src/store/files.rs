@@ -1,0 +1,124 @@
+//! Files that are written whole or not at all, and the settings that a resumed run must share.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::error::{Blame, Error, Result, write_failure};
+use crate::referee::FORMAT;
+use crate::text::one_line;
+
+fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
+}
+
+/// A link, a device such as /dev/stdout, or a pipe must be written through, not replaced.
+fn is_special(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|about| !about.is_file())
+}
+
+/// So that a wrong path is refused before the work and not after it.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let attempt = match path {
+        _ if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        _ if is_special(path) => Ok(()),
+        _ => draft_for(path).map(drop),
+    };
+    attempt.map_err(|cause| write_failure(path, &cause))
+}
+
+pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let write = || {
+        if is_special(path) {
+            return File::create(path)?.write_all(contents.as_ref());
+        }
+        let mut draft = draft_for(path)?;
+        draft.write_all(contents.as_ref())?;
+        draft.as_file().sync_data()?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|cause| write_failure(path, &cause))
+}
+
+/// A JSON document: `body`'s keys and the format's version.
+#[derive(Serialize)]
+pub struct Document<T> {
+    format: u32,
+    #[serde(flatten)]
+    body: T,
+}
+
+impl<T> Document<T> {
+    pub fn new(body: T) -> Document<T> {
+        Document { format: FORMAT, body }
+    }
+}
+
+pub fn write_document(path: &Path, body: &impl Serialize) -> Result<()> {
+    write_whole(
+        path,
+        serde_json::to_string_pretty(&Document::new(body)).expect("documents hold only plain data")
+            + "\n",
+    )
+}
+
+/// `None` if there is no such file.
+pub fn read_document<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let bytes = match fs::read(path) {
+        Err(cause)
+            if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            return Ok(None);
+        }
+        read => read.or_input(|| format!("cannot read {}", path.display()))?,
+    };
+    let damaged = || format!("{} is damaged; restore it, or use another folder", path.display());
+    let document: Value = serde_json::from_slice(&bytes).or_input(damaged)?;
+    if document["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
+        return Err(Error::Input(format!(
+            "{} is in a newer format. Upgrade sylver-judge",
+            path.display()
+        )));
+    }
+    serde_json::from_value(document).or_input(damaged)
+}
+
+/// The first setting that differs, by name.
+pub fn first_difference<T: Serialize>(before: &T, now: &T) -> Option<String> {
+    fn find(name: &str, before: &Value, now: &Value) -> Option<String> {
+        if let (Value::Object(old), Value::Object(new)) = (before, now) {
+            return old
+                .keys()
+                .chain(new.keys())
+                .find_map(|key| find(&format!("{name}.{key}"), &before[key], &now[key]));
+        }
+        let [old, new] = [before, now].map(|value| {
+            if value.is_null() { "absent".into() } else { one_line(&value.to_string(), 100) }
+        });
+        (before != now)
+            .then(|| format!("{} was {old}, and is now {new}", one_line(&name[1..], 200)))
+    }
+    let [before, now] = [before, now]
+        .map(|settings| serde_json::to_value(settings).expect("settings are plain data"));
+    find("", &before, &now)
+}
+
+/// Keeps other runs out of a folder for as long as `file` stays open.
+pub fn lock(file: &File, folder: &Path) -> Result<()> {
+    match file.try_lock() {
+        Err(fs::TryLockError::WouldBlock) => Err(Error::Input(format!(
+            "another run is writing to {}. Wait for it, or choose another --out",
+            folder.display()
+        ))),
+        // A file system without locks is no reason to refuse the work.
+        _ => Ok(()),
+    }
+}

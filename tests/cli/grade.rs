@@ -1,0 +1,169 @@
+//! The `grade` command.
+
+use serde_json::Value;
+
+use crate::desk::*;
+
+const SHORT: &str = "[robustness]\nweight = 0\n[puzzles]\ntiers = [7, 14]\nper_tier = 4\n[games]\nopponents = ['@random_mover']\nper_opponent = 4";
+const GRADE: &str = "grade --rubric rubric.toml --sandbox best-effort";
+
+fn classroom() -> Desk {
+    let desk = Desk::new();
+    desk.write("rubric.toml", SHORT);
+    desk
+}
+
+fn scores(document: &Value) -> Vec<f64> {
+    document["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|result| result["score"].as_f64().unwrap())
+        .collect()
+}
+
+#[test]
+fn the_default_rubric_ranks_the_samples_well_apart() {
+    let desk = Desk::new();
+    let rubric = desk.run("grade --print-rubric").exits(0).stdout;
+    let line = format!(
+        "{GRADE} resigns.py @random_mover @parity @theorist @searcher --seed 1 --max-move 2000 --json"
+    );
+    let scores =
+        scores(&desk.write("rubric.toml", rubric).run(&line).exits(0).tells("At worst").json());
+    assert!(scores[0] < 1.0 && scores.windows(2).all(|pair| pair[1] > pair[0] + 5.0), "{scores:?}");
+}
+
+#[test]
+fn a_seed_repeats_the_marks_whatever_the_company_or_the_jobs() {
+    let desk = classroom();
+    let alone = scores(&desk.run(&format!("{GRADE} @parity --seed 5 --jobs 1 --json")).json());
+    let together = scores(
+        &desk.run(&format!("{GRADE} @searcher @parity @parity --seed 5 --jobs 3 --json")).json(),
+    );
+    assert_eq!(together, [100.0, alone[0], alone[0]]);
+    desk.run(&format!("{GRADE} @searcher --seed 5 --pass 100")).exits(0);
+    desk.run(&format!("{GRADE} @searcher resigns.py --seed 5 --pass 1")).exits(1);
+}
+
+#[test]
+fn a_bot_is_shown_the_empty_position_before_a_puzzle_and_its_answer_is_unused() {
+    let desk = classroom();
+    desk.bot("bot.py", "print(len(played) > 0)\nreturn remaining[-1] if played else None");
+    desk.run(&format!("{GRADE} bot.py --out out")).exits(0);
+    let puzzle: Value =
+        serde_json::from_str(desk.read("out/bot/games.jsonl").lines().next().unwrap()).unwrap();
+    assert_eq!((output(&puzzle), puzzle["forfeit"].is_null()), ("False\nTrue\n", true));
+}
+
+#[test]
+fn every_submission_gets_a_row_with_its_cause() {
+    let desk = classroom();
+    desk.write(
+        "class/Zoë Ng.py",
+        "\u{feff}def nextMove(a, b):\r\n    return b[-1] if b else 4 + len(a)\r\n",
+    )
+    .write("class/empty.py", "");
+    desk.write("class/=cmd().py", "import mine")
+        .write("class/mine.py", "")
+        .write("class/README.md", "")
+        .write("class/team/notes.txt", "");
+    desk.bot("class/loop.py", "import time; time.sleep(99)")
+        .bot("class/random_mover.py", "return 1");
+    std::fs::File::create(desk.bot("class/big/bot.py", "pass").path("class/big/data"))
+        .unwrap()
+        .set_len(1 << 36)
+        .unwrap();
+    let mut shell = desk.program("sh");
+    shell.args([
+        "-c",
+        &format!(
+            "sylver-judge {GRADE} class/* --clock 0.5 --csv marks.csv --junit junit.xml --out out"
+        ),
+    ]);
+    desk.finish(shell, "")
+        .exits(0)
+        .tells("skipped class/mine.py: it is a helper")
+        .tells("skipped class/README.md")
+        .prints("Zoë Ng");
+    let csv = desk.read("marks.csv");
+    assert_eq!(
+        (csv.lines().next(), csv.lines().count()),
+        (Some("bot,score,puzzles,games,cause"), 8)
+    );
+    for (start, cause) in [
+        ("'=cmd(),0.00", "mine.py lies beside it"),
+        ("big,0.00", "limit of 100M"),
+        ("empty,0.00", "no nextMove"),
+        ("loop,0.00", "out of time"),
+        ("team,0.00", "defines nextMove"),
+    ] {
+        assert_has(csv.lines().find(|row| row.starts_with(start)).expect(start), cause);
+    }
+    assert_has(&desk.read("out/loop/feedback.txt"), "Not played");
+    assert_has(&desk.read("junit.xml"), "<testsuite name=\"Zoë Ng\"");
+    desk.run("verify out/random_mover out/loop 'out/Zoë Ng'").exits(0);
+}
+
+#[test]
+fn feedback_explains_each_lost_mark_and_hides_the_seed() {
+    let desk = classroom();
+    desk.run(&format!("{GRADE} largest.py --seed 918273645 --out out")).exits(0);
+    let feedback = desk.read("out/largest/feedback.txt");
+    assert_has(&feedback, ", but only ");
+    let lost: f64 = feedback
+        .lines()
+        .filter_map(|line| line.strip_prefix('-')?.split(' ').next()?.parse::<f64>().ok())
+        .sum();
+    let marks: Value = serde_json::from_str(&desk.read("out/largest/marks.json")).unwrap();
+    assert!((lost + marks["score"].as_f64().unwrap() - 100.0).abs() < 0.1);
+    assert!(
+        ["feedback.txt", "games.jsonl", "marks.json"]
+            .iter()
+            .all(|file| !desk.read(&format!("out/largest/{file}")).contains("918273645"))
+    );
+}
+
+#[test]
+fn an_interrupted_run_resumes_with_its_seed_and_refuses_other_rules() {
+    let desk = classroom();
+    desk.bot("slow.py", "import time; time.sleep(99)");
+    let line = format!("{GRADE} @parity slow.py --jobs 1 --out out --json");
+    let judge = desk.start(&line);
+    wait_for("the first student", || desk.path("out/parity/marks.json").exists().then_some(()));
+    drop(judge);
+    desk.bot("slow.py", "return 1").write("out/parity/feedback.txt", "kept");
+    let resumed = desk.run(&line).exits(0).tells("1 marked already").json();
+    assert_eq!(desk.read("out/parity/feedback.txt"), "kept");
+    assert_eq!(
+        scores(&resumed),
+        scores(
+            &desk.run(&format!("{GRADE} @parity slow.py --json --seed {}", resumed["seed"])).json()
+        )
+    );
+    desk.bot("slow.py", "return 2").run(&line).tells("1 marked already");
+    desk.run(&format!("{line} --clock 9")).exits(2).tells("rules.clock was 30.0, and is now 9.0");
+}
+
+#[test]
+fn gradescope_gets_its_file_on_every_path() {
+    let desk = classroom();
+    let results = || -> Value { serde_json::from_str(&desk.read("results.json")).unwrap() };
+    desk.run(&format!("{GRADE} @searcher --seed 5 --gradescope results.json")).exits(0);
+    assert_eq!(
+        (&results()["score"], &results()["tests"][0]["max_score"], &results()["output_format"]),
+        (&100.0.into(), &60.0.into(), &"text".into())
+    );
+    for (arguments, code, cause) in [
+        ("missing.py", 2, "cannot find"),
+        ("@parity --python false", 3, "Install Python"),
+        ("@parity @parity", 2, "for one submission"),
+    ] {
+        desk.run(&format!("{GRADE} {arguments} --gradescope results.json")).exits(code);
+        assert_has(text(&results()["output"]), cause);
+    }
+    desk.write("rubric.toml", "[games]\nwieght = 1")
+        .run(&format!("{GRADE} @parity"))
+        .exits(2)
+        .tells("games.wieght");
+}

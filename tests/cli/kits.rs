@@ -1,0 +1,113 @@
+//! The kits that `new` writes, with their own scripts run as their platforms would.
+
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::Value;
+
+use crate::desk::*;
+use crate::interpreters::installed;
+use crate::sandbox::{LANDLOCK, without};
+
+/// The shell commands of a YAML file: its one-line `run:` values, or the items after `script:`.
+pub fn commands(yaml: &str) -> Vec<&str> {
+    let script = yaml
+        .lines()
+        .skip_while(|line| line.trim() != "script:")
+        .skip(1)
+        .map_while(|line| line.trim().strip_prefix("- "));
+    script
+        .chain(
+            yaml.lines()
+                .filter_map(|line| line.trim().trim_start_matches("- ").strip_prefix("run: ")),
+        )
+        .collect()
+}
+
+pub fn bash(desk: &Desk, script: &str, variables: &[(&str, &str)]) -> Run {
+    let mut command = desk.program("bash");
+    command.args(["-ec", script]).envs(variables.iter().copied());
+    desk.finish(command, "")
+}
+
+#[test]
+fn the_starter_passes_strictly_through_the_action_and_is_never_overwritten() {
+    let desk = Desk::new();
+    desk.run("new 'my bot'").exits(0).prints("sylver-judge check 'my bot'");
+    let action = format!("{PROJECT}/.github/actions/check");
+    let yaml = std::fs::read_to_string(format!("{action}/action.yml")).unwrap();
+    let run = |bot| {
+        let inputs = [
+            ("BOT", bot),
+            ("STRICT", "true"),
+            ("JUNIT", "out.xml"),
+            ("PYTHON", "python3"),
+            ("RUNNER_TEMP", "runner"),
+            ("GITHUB_ACTION_PATH", &action),
+        ];
+        bash(&desk, commands(&yaml)[0], &inputs)
+    };
+    run("my bot").exits(0).prints("0 failures, 0 warnings");
+    assert_has(&desk.read("out.xml"), "failures=\"0\"");
+    desk.write("my bot/bot.py", "mine").run("new 'my bot'").exits(2).tells("nothing was written");
+    assert_eq!(desk.read("my bot/bot.py"), "mine");
+    run("my bot").exits(1);
+    let workflow = desk.read("my bot/.github/workflows/check.yml");
+    bash(&desk, commands(&workflow)[0], &[("SYLVER_JUDGE_GIT", "")])
+        .tells("set this repository variable");
+}
+
+#[test]
+fn the_gitlab_job_fails_a_bad_bot_and_leaves_its_report() {
+    let desk = Desk::new();
+    desk.run("new . --kit gitlab --judge-git https://example.org/judge.git").exits(0);
+    let yaml = desk.write("bot.py", "").read(".gitlab-ci.yml");
+    assert_has(&yaml, "SYLVER_JUDGE_GIT: \"https://example.org/judge.git\"");
+    bash(&desk, &commands(&yaml).join("\n"), &[("BOT", "bot.py")]).exits(1);
+    assert_has(&desk.read("check.xml"), "defines no nextMove");
+}
+
+#[test]
+#[ignore = "needs /usr/bin/python3, as on Gradescope"]
+fn the_gradescope_kit_fits_its_limits_and_guards_its_folders_without_landlock() {
+    let desk = Desk::new();
+    desk.run("new autograder/source --kit gradescope").exits(0);
+    let root = desk.path("autograder");
+    let peeks = format!(
+        "try: open('{}/source/rubric.toml')\nexcept OSError: return 1\nraise SystemExit('it was read')",
+        root.display()
+    );
+    desk.bot("autograder/submission/work/mine.py", &peeks);
+    bash(&desk, "bash autograder/source/setup.sh", &[("AUTOGRADER", root.to_str().unwrap())])
+        .exits(0);
+    let mut grader = desk.program("bash");
+    grader.args(["-c", "autograder/source/run_autograder"]).env("AUTOGRADER", &root);
+    let run = desk.finish(without(&[LANDLOCK], grader), "").exits(0).tells("no landlock layer");
+    // Half a CPU doubles it, and Gradescope allows ten.
+    assert!(
+        run.stderr.contains("this takes 4 minutes") || run.stderr.contains("this takes 3 minutes"),
+        "{}",
+        run.stderr
+    );
+    let results: Value =
+        serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap();
+    assert_eq!(results["tests"].as_array().unwrap().len(), 3);
+    assert_eq!(text(&results["output"]).contains("it was read"), !nix::unistd::geteuid().is_root());
+    assert_eq!(root.metadata().unwrap().permissions().mode() & 0o77, 0);
+}
+
+#[test]
+#[ignore = "needs the folder of actionlint and shellcheck in SYLVER_TEST_LINTERS"]
+fn the_workflows_the_action_and_the_scripts_pass_their_linters() {
+    let desk = Desk::new();
+    desk.run("new .").exits(0);
+    desk.run("new gradescope --kit gradescope").exits(0);
+    let script = format!(
+        "export PATH={}:$PATH; git init -q; mkdir .sylver-judge; cp -r {PROJECT}/.github .sylver-judge\n\
+         actionlint\n\
+         shellcheck gradescope/setup.sh gradescope/run_autograder .sylver-judge/.github/actions/check/check.sh\n\
+         sed -i 's/bot: \\./robot: ./' .github/workflows/check.yml; ! actionlint",
+        installed("SYLVER_TEST_LINTERS")
+    );
+    // The last step shows that actionlint really read the action.
+    bash(&desk, &script, &[]).exits(0).prints("input \"robot\" is not defined");
+}
