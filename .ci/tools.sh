@@ -25,9 +25,10 @@ conda_forge() {
 cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || rustup component add clippy rustfmt
 # Under root the sandbox is also tested as an ordinary user, who cannot reach root's own Python.
 [ -x /usr/bin/python3 ] || debian python3
+command -v chromium >/dev/null || debian chromium fonts-dejavu-core
 
 once python3 -m venv "$tools/venv"
-once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy
+once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy playwright
 once conda_forge python36 python=3.6
 once conda_forge linters actionlint shellcheck
 
@@ -36,3 +37,4 @@ mypy() { "$tools/venv/bin/mypy" "$@"; }
 export SYLVER_TEST_NUMPY=$tools/venv/bin/python
 export SYLVER_TEST_PYTHON36=$tools/python36/bin/python
 export SYLVER_TEST_LINTERS=$tools/linters/bin
+export SYLVER_TEST_PLAYWRIGHT=$tools/venv/bin/python

@@ -56,6 +56,15 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// What must agree between machines, or across a system update: Python's patch level need not.
+    pub fn across_machines(&self) -> Rules {
+        let python = self
+            .python
+            .as_deref()
+            .map(|version| version.rsplit_once('.').map_or(version, |(minor, _)| minor).to_owned());
+        Rules { python, ..self.clone() }
+    }
+
     /// The flags that set these rules, where they differ from the default.
     pub fn flags(&self) -> Vec<String> {
         let name = |value: Option<PossibleValue>| {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::options::{OpeningFlags, RuleFlags, share_of_one, start_host};
 use super::{Gate, console, review};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Opening;
 use crate::player::{BotArg, Entrant, Lineup, Neighbours};
 use crate::referee::{Game, Played, Record, Seat};
@@ -18,7 +18,7 @@ use crate::sandbox::{Mode, Scratch, signals};
 use crate::seed::Seed;
 use crate::store::Store;
 use crate::tournament::elo::{Elo, Finding, Sprt, SprtState};
-use crate::tournament::{MOST_GAMES, Pairs, Score, pairing};
+use crate::tournament::{MOST_GAMES, Pairs, Score, StoredPlan, pairing};
 
 const MOST_GAMES_OF_A_TEST: u64 = 20_000;
 /// After this many pairs that only repeat earlier ones, a sequential test gives up.
@@ -94,6 +94,14 @@ pub fn run(args: Args) -> Result<Gate> {
     let entrants = lineup.enter(&bots).into_iter().collect::<Result<Vec<_>>>()?;
     entrants.iter().for_each(warn_of_imported_bots);
     let host = start_host(&scratch, settings)?;
+    if let Some(out) = &args.out
+        && StoredPlan::read(out)?.is_some()
+    {
+        return Err(Error::Input(format!(
+            "{} holds a tournament. Choose another --out",
+            out.display()
+        )));
+    }
     let mut store = args.out.as_deref().map(Store::open).transpose()?;
     let ids_taken = store.as_ref().map_or(Ok(0), last_id)?;
 

@@ -7,8 +7,10 @@ mod grade;
 mod r#match;
 mod new;
 mod options;
+mod report;
 mod review;
 mod solve;
+mod tournament;
 mod verify;
 
 use std::process::ExitCode;
@@ -61,6 +63,8 @@ enum Command {
     Match(r#match::Args),
     Check(check::Args),
     Grade(grade::Args),
+    Tournament(tournament::Args),
+    Report(report::Args),
     Verify(verify::Args),
     Review(review::Args),
     Solve(solve::Args),
@@ -79,6 +83,8 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Grade(args) => grade::run(args),
         Command::New(args) => new::run(args),
+        Command::Tournament(args) => tournament::run(args),
+        Command::Report(args) => report::run(args),
         Command::Doctor(args) => doctor::run(args),
     });
     let ending = ending.unwrap_or_else(|_| {

@@ -49,7 +49,7 @@ impl Gradebook {
         let stored: Option<Settings> = read_document(&path)?;
         let seed =
             seed.or(stored.as_ref().map(|stored| stored.seed)).map_or_else(Seed::draw, Ok)?;
-        let settings = Settings { seed, rules: rules.clone(), rubric: rubric.clone() };
+        let settings = Settings { seed, rules: rules.across_machines(), rubric: rubric.clone() };
         match stored.map(|stored| first_difference(&stored, &settings)) {
             None => write_document(&path, &settings)?,
             Some(None) => {}

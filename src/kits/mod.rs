@@ -20,6 +20,10 @@ pub enum Kit {
     Gitlab,
     /// A Gradescope autograder, with a copy of this judge
     Gradescope,
+    /// A Slurm job array that plays a tournament in shards
+    Slurm,
+    /// A GitHub Actions matrix that does the same
+    Matrix,
 }
 
 fn files_in(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {

@@ -72,8 +72,18 @@ pub enum Reason {
 }
 
 impl Reason {
+    pub const FORFEITS: [Reason; 7] = [
+        Reason::IllegalMove,
+        Reason::NotAnInteger,
+        Reason::Timeout,
+        Reason::Crash,
+        Reason::ResourceLimit,
+        Reason::LoadError,
+        Reason::ProtocolError,
+    ];
+
     pub fn is_forfeit(self) -> bool {
-        !matches!(self, Reason::ForcedOne | Reason::NamedOne)
+        Reason::FORFEITS.contains(&self)
     }
 }
 

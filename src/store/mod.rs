@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-pub use reader::{games_files, read_games};
+pub use reader::{Damage, games_files, read_games};
 
 use crate::error::{Blame, Result, write_failure};
 use crate::referee::Record;
@@ -69,9 +69,13 @@ impl Store {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
     /// Visits what is stored already. A damaged line is the user's to look at.
     pub fn for_each(&self, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
-        if self.length == 0 {
+        if self.is_empty() {
             return Ok(());
         }
         read_games(&self.path, |entry| visit(entry.into_record(&self.path)?))

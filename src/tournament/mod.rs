@@ -1,11 +1,20 @@
 //! Many games: who plays whom, and what the results add up to.
 
+mod archive;
 pub mod elo;
 mod pairs;
+mod plan;
+mod ratings;
+mod run;
 mod score;
+mod standings;
 
+pub use archive::{Archive, Results};
 pub use pairs::Pairs;
+pub use plan::{Plan, Shard, StoredPlan};
+pub use run::Run;
 pub use score::Score;
+pub use standings::Standing;
 
 use crate::game::Opening;
 

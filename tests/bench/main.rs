@@ -12,13 +12,15 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("moves", games::moves),
     ("start", games::start),
     ("lists", games::lists),
     ("longest", games::longest),
     ("memory", games::memory),
     ("class", batches::class),
+    ("jobs", batches::jobs),
+    ("report", batches::report),
     ("solver", solver::threads),
 ];
 

@@ -54,7 +54,7 @@ fn living_dangerously_warns_and_fails_only_when_strict() {
     desk.write("helper.py", "")
         .write("needy.py", "import helper\nfrom resigns import nextMove")
         .run("match resigns.py --help");
-    desk.bot("slow.py", "import time\nif not played: time.sleep(1.6)\nreturn 1 if played else 2");
+    desk.bot("slow.py", "import time\nif not played: time.sleep(1.6)\nreturn remaining[-1] if remaining else 1 if played else 5");
     for (bot, warning) in [
         ("sets_up_at_the_start.py", "only when its first call is in mid-game"),
         ("resigns.py", "named 1 with other moves left"),

@@ -142,7 +142,7 @@ fn an_interrupted_run_resumes_with_its_seed_and_refuses_other_rules() {
         )
     );
     desk.bot("slow.py", "return 2").run(&line).tells("1 marked already");
-    desk.run(&format!("{line} --clock 9")).exits(2).tells("rules.clock was 30.0, and is now 9.0");
+    desk.run(&format!("{line} --clock 9")).exits(2).tells("clock was 30.0, and is now 9.0");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::desk::*;
 use crate::interpreters::installed;
 use crate::sandbox::{LANDLOCK, without};
+use crate::tournament::without_times;
 
 /// The shell commands of a YAML file: its one-line `run:` values, or the items after `script:`.
 pub fn commands(yaml: &str) -> Vec<&str> {
@@ -100,14 +101,49 @@ fn the_gradescope_kit_fits_its_limits_and_guards_its_folders_without_landlock() 
 fn the_workflows_the_action_and_the_scripts_pass_their_linters() {
     let desk = Desk::new();
     desk.run("new .").exits(0);
-    desk.run("new gradescope --kit gradescope").exits(0);
+    for kit in ["gradescope --kit gradescope", ". --kit slurm", ". --kit matrix"] {
+        desk.run(&format!("new {kit}")).exits(0);
+    }
     let script = format!(
         "export PATH={}:$PATH; git init -q; mkdir .sylver-judge; cp -r {PROJECT}/.github .sylver-judge\n\
          actionlint\n\
-         shellcheck gradescope/setup.sh gradescope/run_autograder .sylver-judge/.github/actions/check/check.sh\n\
+         shellcheck tournament.sbatch gradescope/setup.sh gradescope/run_autograder .sylver-judge/.github/actions/check/check.sh\n\
          sed -i 's/bot: \\./robot: ./' .github/workflows/check.yml; ! actionlint",
         installed("SYLVER_TEST_LINTERS")
     );
     // The last step shows that actionlint really read the action.
     bash(&desk, &script, &[]).exits(0).prints("input \"robot\" is not defined");
+}
+
+#[test]
+fn the_slurm_and_matrix_scripts_play_shards_that_merge() {
+    let desk = Desk::new();
+    desk.run("new . --kit slurm").exits(0);
+    desk.run("new . --kit matrix").exits(0);
+    desk.bot("bots/a.py", "return 1")
+        .bot("bots/b.py", "import random\nreturn 1 if played else random.randint(1, 2)");
+    let whole = without_times(
+        desk.run("tournament bots/a.py bots/b.py --games 4 --seed 9 --out whole --json").json(),
+    );
+    let merged = || {
+        without_times(bash(&desk, "sylver-judge report shards/* --json; rm -r shards", &[]).json())
+    };
+    for shard in ["1", "2", "3"] {
+        let slurm = [("SEED", "9"), ("SLURM_ARRAY_TASK_ID", shard), ("SLURM_ARRAY_TASK_MAX", "3")];
+        bash(&desk, "./tournament.sbatch bots/* --games 4", &slurm).exits(0);
+    }
+    assert_eq!(merged(), whole);
+
+    let workflow = desk.read(".github/workflows/tournament.yml");
+    let [_build, play, report] = commands(&workflow)[..] else {
+        panic!("three jobs, each with one command")
+    };
+    bash(&desk, "cp \"$(command -v sylver-judge)\" .", &[]).exits(0);
+    for shard in ["1", "2"] {
+        bash(&desk, play, &[("SEED", "9"), ("GAMES", "4"), ("SHARD", shard), ("SHARDS", "2")])
+            .exits(0);
+    }
+    bash(&desk, report, &[("GITHUB_STEP_SUMMARY", "summary.md")]).exits(0);
+    assert_has(&desk.read("summary.md"), "2 bots, 12 games");
+    assert_eq!(merged(), whole);
 }

@@ -13,5 +13,6 @@ mod samples;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod solver;
+mod tournament;
 mod verdicts;
 mod verify;

@@ -90,6 +90,16 @@ impl BotArg {
         self.path()?.canonicalize().ok()
     }
 
+    /// However their paths were typed.
+    pub fn is_same_as(&self, other: &BotArg) -> bool {
+        match (self, other) {
+            (BotArg::Path { class, .. }, BotArg::Path { class: other_class, .. }) => {
+                class == other_class && self.real_path() == other.real_path()
+            }
+            _ => self == other,
+        }
+    }
+
     /// From the plain name to longer ones that may tell it from a namesake.
     fn possible_names(&self) -> Vec<String> {
         let BotArg::Path { path, class } = self else {

@@ -1,0 +1,67 @@
+# Plays the bots in bots/ on several runners, and publishes the merged standings as an artifact.
+# Start it from the Actions tab. For more runners, lengthen the list of shards: 1 to N.
+# The judge is built from the git URL below, or else the repository variable SYLVER_JUDGE_GIT.
+name: tournament
+on:
+  workflow_dispatch:
+    inputs:
+      seed:
+        description: A whole number, which fixes every game
+        required: true
+      games:
+        description: Games in a match
+        default: "100"
+permissions:
+  contents: read
+jobs:
+  build:
+    runs-on: ubuntu-24.04
+    steps:
+      - env:
+          SYLVER_JUDGE_GIT: ${{ vars.SYLVER_JUDGE_GIT || '@JUDGE_GIT@' }}
+        run: cargo install --locked --root . --git "${SYLVER_JUDGE_GIT:?set this repository variable to the git URL of sylver-judge}"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: judge
+          path: bin/sylver-judge
+  play:
+    needs: build
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: judge
+      - env:
+          SEED: ${{ inputs.seed }}
+          GAMES: ${{ inputs.games }}
+          SHARD: ${{ matrix.shard }}
+          SHARDS: ${{ strategy.job-total }}
+        run: chmod +x sylver-judge && ./sylver-judge tournament bots/* --games "$GAMES" --seed "$SEED" --shard "$SHARD/$SHARDS" --out "shards/shard-$SHARD"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shards/shard-${{ matrix.shard }}
+          overwrite: true
+  report:
+    needs: play
+    if: always()
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: judge
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: shards
+      - run: chmod +x sylver-judge && ./sylver-judge report shards/* --html index.html --markdown standings.md && cat standings.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: standings
+          path: index.html

@@ -1,0 +1,107 @@
+//! Standings and the crosstable, as text, Markdown and CSV.
+
+use super::table::table;
+use super::{csv, markdown};
+use crate::player::Reason;
+use crate::text::{counted, joined, one_line};
+use crate::tournament::{Results, Standing};
+
+/// A wider crosstable cannot be read as text.
+const WIDEST_CROSSTABLE: usize = 24;
+pub const TIE_BREAKS: &str = "A match won is 3 points, and a tie 1. Equal points are split by games won, then by games won among those still tied, then by fewer forfeits.";
+
+type Table = fn(&[&str], Vec<Vec<String>>) -> String;
+
+pub fn forfeits(standing: &Standing) -> String {
+    joined(standing.forfeits.iter().map(|(reason, count)| format!("{count} {reason}")), ", ")
+}
+
+fn standings(results: &Results, table: Table) -> String {
+    let row = |standing: &Standing| {
+        let Standing { rank, bot, points, wins, losses, rating, time, .. } = standing;
+        let elo = format!("{:+.0} ± {:.0}", rating.elo, rating.elo_margin);
+        vec![
+            rank.to_string(),
+            one_line(bot, 200),
+            points.to_string(),
+            wins.to_string(),
+            losses.to_string(),
+            elo,
+            format!("{time:.1} s"),
+            forfeits(standing),
+        ]
+    };
+    table(
+        &["#", "bot", "points", "wins", "losses", "Elo", "time", "forfeits"],
+        results.standings.iter().map(row).collect(),
+    )
+}
+
+fn crosstable(results: &Results, table: Table) -> String {
+    let shown = &results.standings[..results.standings.len().min(WIDEST_CROSSTABLE)];
+    let numbers: Vec<String> = (1..=shown.len()).map(|number| number.to_string()).collect();
+    let row = |(row, standing): (usize, &Standing)| {
+        let cells = shown.iter().enumerate().map(|(column, rival)| {
+            match (standing.against[column], rival.against[row]) {
+                (0, 0) => "-".into(),
+                (won, lost) => format!("{won}:{lost}"),
+            }
+        });
+        [numbers[row].clone(), one_line(&standing.bot, 200)].into_iter().chain(cells).collect()
+    };
+    let header: Vec<&str> =
+        ["", "won:lost against"].into_iter().chain(numbers.iter().map(String::as_str)).collect();
+    let cut = match results.standings.len() - shown.len() {
+        0 => String::new(),
+        rest => format!(
+            "\nThe crosstable leaves out the last {}; --json has them all.\n",
+            counted(rest, "bot")
+        ),
+    };
+    table(&header, shown.iter().enumerate().map(row).collect()) + &cut
+}
+
+pub fn summary(results: &Results) -> String {
+    let seed = results.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    format!(
+        "{}, {}{seed}.",
+        counted(results.standings.len(), "bot"),
+        counted(results.games, "game")
+    )
+}
+
+fn page(results: &Results, table: Table) -> String {
+    let shortfall =
+        results.shortfall().map(|shortfall| format!("\n{shortfall}")).unwrap_or_default();
+    format!(
+        "{}{shortfall}\n\n{}\n{}\n{TIE_BREAKS}\n",
+        summary(results),
+        standings(results, table),
+        crosstable(results, table)
+    )
+}
+
+pub fn as_text(results: &Results) -> String {
+    page(results, table)
+}
+
+pub fn as_markdown(results: &Results) -> String {
+    format!("# Standings\n\n{}", page(results, markdown::table))
+}
+
+pub fn as_csv(results: &Results) -> Vec<u8> {
+    let reasons = Reason::FORFEITS.map(|reason| reason.to_string());
+    let header = ["rank", "bot", "points", "wins", "losses", "elo", "elo_margin", "time"]
+        .into_iter()
+        .chain(reasons.iter().map(String::as_str));
+    let row = |standing: &Standing| {
+        let Standing { rank, bot, points, wins, losses, rating, time, forfeits, .. } = standing;
+        let figures =
+            [*points as f64, *wins as f64, *losses as f64, rating.elo, rating.elo_margin, *time]
+                .map(|figure| figure.to_string());
+        let forfeits =
+            Reason::FORFEITS.map(|reason| forfeits.get(&reason).unwrap_or(&0).to_string());
+        [rank.to_string(), one_line(bot, 200)].into_iter().chain(figures).chain(forfeits).collect()
+    };
+    csv::table(&header.collect::<Vec<_>>(), results.standings.iter().map(row).collect())
+}

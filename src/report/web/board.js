@@ -1,0 +1,121 @@
+// The grid of numbers, and the arithmetic behind it. Text only ever enters through textContent.
+"use strict";
+
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const byId = (id) => document.getElementById(id);
+const grouped = (number) => number.toLocaleString("en");
+
+/** A sequence of legal moves, which can be looked at after any number of them. */
+class Line {
+  constructor(cap, moves = []) {
+    this.cap = cap;
+    this.moves = [];
+    // How many moves it took to make each number a sum.
+    this.goneAfter = new Uint32Array(cap + 1).fill(0xffffffff);
+    this.goneAfter[0] = 0;
+    this.steps = [{ largest: cap, least: cap, legal: cap, gcd: 0 }];
+    moves.forEach((move) => this.play(move));
+  }
+
+  isLegal(number, step = this.moves.length) {
+    return number <= this.cap && this.goneAfter[number] > step;
+  }
+
+  play(move) {
+    let { largest, least, legal, gcd } = this.steps.at(-1);
+    const step = this.moves.push(move);
+    const gone = this.goneAfter;
+    least = Math.min(least, move);
+    gone[move] = step;
+    legal -= 1;
+    for (let n = move + least; n <= largest; n++) {
+      if (gone[n] > step && gone[n - move] <= step) {
+        gone[n] = step;
+        legal -= 1;
+      }
+    }
+    while (largest > 0 && gone[largest] <= step) largest -= 1;
+    for (let rest = move; rest; ) [gcd, rest] = [rest, gcd % rest];
+    this.steps.push({ largest, least, legal, gcd });
+  }
+}
+
+/** One page of numbers at a time, so that a million are as quick as ten. */
+class Board {
+  static PAGE = 240;
+
+  /** `cellTag` is "button" for a board that is played on. */
+  constructor(container, cellTag = "span") {
+    this.cellTag = cellTag;
+    this.first = 1;
+    this.grid = element("div", { className: "grid" });
+    this.range = element("span", { className: "quiet" });
+    this.earlier = element("button", { onclick: () => this.turnTo(this.first - Board.PAGE) }, "Smaller");
+    this.later = element("button", { onclick: () => this.turnTo(this.first + Board.PAGE) }, "Larger");
+    const jump = element("input", { type: "number", min: 1, placeholder: "Go to…", ariaLabel: "Go to a number" });
+    jump.onchange = () => this.turnTo(Number(jump.value) || 1);
+    this.pager = element("div", { className: "controls pager" }, this.earlier, this.later, jump, this.range);
+    container.replaceChildren(this.grid, this.pager);
+  }
+
+  /** Shows the position after `step` moves, and what the last of them removed. */
+  show(line, step) {
+    Object.assign(this, { line, step });
+    // Far enough to show what has just gone, and in whole tens.
+    const reach = Math.max(line.steps[Math.max(step - 1, 0)].largest, 20);
+    this.end = Math.min(line.cap, Math.ceil(reach / 10) * 10);
+    this.turnTo(this.first);
+  }
+
+  turnTo(number) {
+    const { line, step } = this;
+    const within = Math.min(Math.max(number, 1), this.end);
+    this.first = within - ((within - 1) % Board.PAGE);
+    this.last = Math.min(this.first + Board.PAGE - 1, this.end);
+    const cells = [];
+    for (let n = this.first; n <= this.last; n++) {
+      const goneAfter = line.goneAfter[n];
+      const wasNamed = line.moves[goneAfter - 1] === n;
+      const justGone = wasNamed ? "last" : "removed";
+      const className = goneAfter > step ? "legal" : goneAfter === step ? justGone : wasNamed ? "played" : "sum";
+      cells.push(element(this.cellTag, { className, number: n }, n));
+    }
+    this.grid.style.setProperty("--cell", `${Math.max(2.5, 0.65 * String(this.last).length + 0.6)}rem`);
+    this.grid.replaceChildren(...cells);
+    this.pager.hidden = this.end <= Board.PAGE;
+    this.earlier.disabled = this.first === 1;
+    this.later.disabled = this.last === this.end;
+    this.range.textContent = `${grouped(this.first)}–${grouped(this.last)} of ${grouped(this.end)}`;
+    this.onTurn?.();
+  }
+}
+
+/** "removed 3 more numbers, leaving 5", for the move that made `step`. */
+function effectOf(line, step) {
+  const { legal, gcd } = line.steps[step];
+  const others = line.steps[step - 1].legal - legal - 1;
+  const removed = others ? `removed ${grouped(others)} more` : "removed only itself";
+  return `${removed} and left ${grouped(legal)}${gcd === 1 ? "" : " up to the cap"}`;
+}
+
+/** `left` holds each seat's seconds, or null for a player without a clock. */
+function showClocks(container, names, left, toMove) {
+  const clock = (name, seat) =>
+    element(
+      "div",
+      { className: seat === toMove ? "to-move" : "" },
+      element("b", { className: "clip" }, name),
+      element("span", {}, left[seat] === null ? "no clock" : `${left[seat].toFixed(3)} s`),
+    );
+  container.replaceChildren(...names.map(clock));
+}
+
+function showLogs(container, names, logs) {
+  const log = (text, seat) => (text ? [element("p", { className: "quiet" }, `From ${names[seat]}:`), element("pre", {}, text)] : []);
+  container.replaceChildren(...logs.flatMap(log));
+}

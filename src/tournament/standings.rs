@@ -1,0 +1,178 @@
+//! Adds games up into points, places and ratings, in memory that does not grow with the games.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use super::ratings::{Rating, rate};
+use crate::player::Reason;
+use crate::referee::Record;
+use crate::rules;
+
+const POINTS_FOR_A_WIN: u64 = 3;
+const POINTS_FOR_A_TIE: u64 = 1;
+
+#[derive(Debug, Serialize)]
+pub struct Standing {
+    /// Bots that no tie-break separates share one.
+    pub rank: usize,
+    pub bot: String,
+    pub points: u64,
+    pub wins: u64,
+    pub losses: u64,
+    #[serde(flatten)]
+    pub rating: Rating,
+    pub forfeits: BTreeMap<Reason, u64>,
+    /// Seconds on its clock, over all games.
+    pub time: f64,
+    /// Games won against each bot, in the order of the standings.
+    pub against: Vec<u64>,
+}
+
+#[derive(Default)]
+struct Totals {
+    losses: u64,
+    forfeits: BTreeMap<Reason, u64>,
+    /// A whole number, so that the order of the games cannot change the sum.
+    microseconds: u128,
+}
+
+#[derive(Default)]
+struct MatchSoFar {
+    games: u64,
+    /// For the bot with the lower index, then the other.
+    wins: [u64; 2],
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub games: u64,
+    indices: HashMap<String, usize>,
+    totals: Vec<Totals>,
+    matches: HashMap<([usize; 2], u64), MatchSoFar>,
+}
+
+impl Tally {
+    pub fn enrol(&mut self, name: &str) -> usize {
+        if let Some(&index) = self.indices.get(name) {
+            return index;
+        }
+        self.indices.insert(name.to_owned(), self.totals.len());
+        self.totals.push(Totals::default());
+        self.totals.len() - 1
+    }
+
+    pub fn bots(&self) -> usize {
+        self.totals.len()
+    }
+
+    /// Games of one pair and one round make a match.
+    pub fn add(&mut self, record: &Record, round: u64) {
+        self.games += 1;
+        let bots = record.names().map(|name| self.enrol(name));
+        let pair = [bots[0].min(bots[1]), bots[0].max(bots[1])];
+        let so_far = self.matches.entry((pair, round)).or_default();
+        so_far.games += 1;
+        for (seat, bot) in bots.into_iter().enumerate() {
+            let totals = &mut self.totals[bot];
+            totals.microseconds += rules::duration(record.time_used(seat)).as_micros();
+            if record.was_won_by(record.names()[seat]) {
+                so_far.wins[usize::from(bot == pair[1])] += 1;
+            } else {
+                totals.losses += 1;
+                if record.reason.is_forfeit() {
+                    *totals.forfeits.entry(record.reason).or_default() += 1;
+                }
+            }
+        }
+    }
+
+    /// Best first: by points, games won, games won among those still tied, then fewest forfeits.
+    /// A match earns points once it has `games_a_match` games.
+    pub fn standings(self, games_a_match: u64) -> Vec<Standing> {
+        let count = self.totals.len();
+        let (mut points, mut beat) = (vec![0; count], vec![vec![0; count]; count]);
+        for (&([a, b], _), so_far) in &self.matches {
+            for (bot, rival, won, lost) in
+                [(a, b, so_far.wins[0], so_far.wins[1]), (b, a, so_far.wins[1], so_far.wins[0])]
+            {
+                beat[bot][rival] += won;
+                if so_far.games >= games_a_match && won >= lost {
+                    points[bot] += if won > lost { POINTS_FOR_A_WIN } else { POINTS_FOR_A_TIE };
+                }
+            }
+        }
+        let records: Vec<(u64, u64)> =
+            (0..count).map(|bot| (points[bot], beat[bot].iter().sum())).collect();
+        let merit = |bot: usize| {
+            let among_the_tied: u64 = (0..count)
+                .filter(|&rival| records[rival] == records[bot])
+                .map(|rival| beat[bot][rival])
+                .sum();
+            (
+                records[bot],
+                among_the_tied,
+                std::cmp::Reverse(self.totals[bot].forfeits.values().sum::<u64>()),
+            )
+        };
+        let mut order: Vec<_> = self
+            .indices
+            .iter()
+            .map(|(name, &bot)| (std::cmp::Reverse(merit(bot)), name, bot))
+            .collect();
+        order.sort();
+        let ratings = rate(&beat);
+        let standing = |(merit, name, bot): &(_, &String, usize)| Standing {
+            rank: 1 + order.partition_point(|(other, ..)| other < merit),
+            bot: name.to_string(),
+            points: points[*bot],
+            wins: records[*bot].1,
+            losses: self.totals[*bot].losses,
+            rating: ratings[*bot],
+            forfeits: self.totals[*bot].forfeits.clone(),
+            time: self.totals[*bot].microseconds as f64 / 1e6,
+            against: order.iter().map(|(.., rival)| beat[*bot][*rival]).collect(),
+        };
+        order.iter().map(standing).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each result is a winner, a loser, a round and a number of games.
+    fn placed(results: &[(&str, &str, u64, u64)], games_a_match: u64) -> Vec<(usize, String, u64)> {
+        let mut tally = Tally::default();
+        for &(winner, loser, round, games) in results {
+            let record = serde_json::json!({"format": 1, "id": 1, "seed": 1, "first": winner, "second": loser, "opening": [],
+                "moves": [], "times": [], "winner": winner, "reason": "forced_one", "rules": {}});
+            (0..games)
+                .for_each(|_| tally.add(&serde_json::from_value(record.clone()).unwrap(), round));
+        }
+        tally
+            .standings(games_a_match)
+            .into_iter()
+            .map(|standing| (standing.rank, standing.bot, standing.points))
+            .collect()
+    }
+
+    #[test]
+    fn a_won_match_is_three_points_a_tie_one_and_an_unfinished_one_none() {
+        let results = [("a", "b", 0, 2), ("a", "b", 1, 1), ("b", "a", 1, 1), ("b", "a", 2, 1)];
+        assert_eq!(placed(&results, 2), [(1, "a".into(), 4), (2, "b".into(), 1)]);
+    }
+
+    #[test]
+    fn ties_are_broken_by_games_won_then_among_the_tied_or_else_shared() {
+        let names = |results| {
+            placed(results, 1)
+                .into_iter()
+                .map(|(rank, bot, _)| format!("{rank}{bot}"))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(names(&[("a", "c", 0, 1), ("b", "c", 0, 2)]), ["1b", "2a", "3c"]);
+        assert_eq!(names(&[("b", "a", 0, 1), ("a", "c", 0, 1)]), ["1b", "2a", "3c"]);
+        assert_eq!(names(&[("a", "c", 0, 1), ("b", "c", 0, 1)]), ["1a", "1b", "3c"]);
+    }
+}

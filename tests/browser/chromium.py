@@ -1,0 +1,43 @@
+"""Opens pages in headless Chromium, and fails on a script error or a request that leaves them."""
+
+import contextlib
+import os
+import shutil
+
+from playwright.sync_api import sync_playwright
+
+PHONE = {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark", "has_touch": True}
+DESKTOP = {"viewport": {"width": 1100, "height": 800}}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@contextlib.contextmanager
+def browser():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@contextlib.contextmanager
+def visit(chromium, address, device, may_load):
+    page = chromium.new_context(**device).new_page()
+    page.set_default_timeout(120000)
+    problems = []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda sent: sent.url.startswith(may_load) or problems.append(sent.url))
+    page.goto(address)
+    yield page
+    assert not problems, problems
+    page.close()
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def screenshot(page, name):
+    """Only if SYLVER_TEST_SCREENSHOTS names a folder."""
+    folder = os.environ.get("SYLVER_TEST_SCREENSHOTS")
+    if folder:
+        page.screenshot(path=os.path.join(folder, name + ".png"), full_page=True)
