@@ -3,6 +3,8 @@
 mod cli;
 mod doctor;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod game;
 mod grading;
 mod kits;
@@ -13,6 +15,7 @@ mod review;
 mod rules;
 mod sandbox;
 mod seed;
+mod serve;
 mod solver;
 mod store;
 mod text;

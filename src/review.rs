@@ -58,6 +58,9 @@ impl Reviewer {
         let mut failures = 0;
         // From the end, so that each search finds the later positions already solved.
         for (index, position) in finite_positions(record).into_iter().rev() {
+            if is_scripted(record, index % 2) {
+                continue;
+            }
             let tally = &mut tallies[index % 2];
             let number = record.moves[index];
             let judged = position
@@ -82,7 +85,10 @@ impl Reviewer {
                 });
             }
         }
-        for (name, tally) in record.names().into_iter().zip(tallies) {
+        for (seat, (name, tally)) in record.names().into_iter().zip(tallies).enumerate() {
+            if is_scripted(record, seat) {
+                continue;
+            }
             let total = self.bots.entry(name.to_owned()).or_default();
             total.decided += tally.decided;
             total.winnable += tally.winnable;
@@ -139,4 +145,9 @@ fn finite_positions(record: &Record) -> Vec<(usize, Option<Position>)> {
         let _ = board.play(number.into());
     }
     found
+}
+
+/// `@awkward` does not try to win: in a puzzle it resigns.
+fn is_scripted(record: &Record, seat: usize) -> bool {
+    record.bots.get(seat).is_some_and(|bot| bot.sha256.is_none() && bot.name.starts_with("awkward"))
 }

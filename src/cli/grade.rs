@@ -78,6 +78,10 @@ pub fn run(args: Args) -> Result<Gate> {
     if args.print_rubric {
         return console::print(DEFAULT_RUBRIC).map(|()| Gate::Passed);
     }
+    [&args.csv, &args.junit, &args.gradescope]
+        .into_iter()
+        .flatten()
+        .try_for_each(|path| check_writable(path))?;
     let write_gradescope = |results: serde_json::Value| {
         args.gradescope.iter().try_for_each(|path| write_whole(path, results.to_string()))
     };
@@ -127,7 +131,6 @@ fn read_rubric(args: &Args) -> Result<Rubric> {
 fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
     let rubric = read_rubric(args)?;
     let outputs = [&args.csv, &args.junit, &args.gradescope];
-    outputs.into_iter().flatten().try_for_each(|path| check_writable(path))?;
     let bots =
         submissions(&args.bots, outputs.into_iter().chain([&args.out, &args.rubric]).flatten())?;
     if args.gradescope.is_some() && bots.len() > 1 {
@@ -168,8 +171,9 @@ fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
     let seed =
         gradebook.as_ref().map_or_else(|| args.rules.seed(), |gradebook| Ok(gradebook.seed))?;
 
-    let mut class: Vec<Option<Marks>> =
-        students.iter().map(|student| gradebook.as_ref()?.finished(student)).collect();
+    let stored =
+        |student| gradebook.as_ref().map_or(Ok(None), |gradebook| gradebook.finished(student));
+    let mut class = students.iter().map(stored).collect::<Result<Vec<_>>>()?;
     let waiting: Vec<(usize, &Entrant)> =
         students.iter().enumerate().filter(|(index, _)| class[*index].is_none()).collect();
     let jobs = args.jobs.count(&host.rules);
@@ -189,16 +193,9 @@ fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
             .try_for_each(|gradebook| gradebook.save(&marks, &games, &feedback(&marks)))
             .map(|()| (index, marks)),
         // One bot may bring the machine to its limits, and the rest must still be marked.
-        Err(Error::Judge(cause)) => Ok((
-            index,
-            Marks {
-                bot: student.name.clone(),
-                sha256: None,
-                score: None,
-                cause: Some(cause),
-                sections: Vec::new(),
-            },
-        )),
+        Err(Error::Judge(cause)) => {
+            Ok((index, Marks { cause: Some(cause), ..Marks::blank(student) }))
+        }
         Err(error) => Err(error),
     };
     workers::for_each(at_once, waiting.into_iter(), mark, |(index, marks)| {

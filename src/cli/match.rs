@@ -10,7 +10,7 @@ use super::options::{OpeningFlags, RuleFlags, share_of_one, start_host};
 use super::{Gate, console, review};
 use crate::error::{Error, Result};
 use crate::game::Opening;
-use crate::player::{BotArg, Entrant, Lineup, Neighbours};
+use crate::player::{BotArg, Entrant, Lineup, Neighbours, Reason};
 use crate::referee::{Game, Played, Record, Seat};
 use crate::report::game::{MoveTable, ending};
 use crate::report::score::{match_summary, strength};
@@ -171,7 +171,7 @@ pub fn run(args: Args) -> Result<Gate> {
     let (elo, deterministic) = (Elo::of(pairs.samples()), pairs.mere_repeats() > 0);
     let sprt = args.sprt.map(|test| test.state(pairs.samples()));
     let is_shown_better = sprt.as_ref().is_none_or(|state| state.result == Finding::Better);
-    if deterministic {
+    if deterministic && !score.losses.contains_key(&Reason::LoadError) {
         console::warn(
             "both bots are deterministic: they repeat the same two games from each opening, and repeats are no evidence. Give them different starts with --openings FILE",
         );

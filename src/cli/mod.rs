@@ -1,6 +1,7 @@
 //! The command line: one file for each command, which parses, calls and prints.
 
 mod check;
+mod completions;
 mod console;
 mod doctor;
 mod grade;
@@ -9,6 +10,7 @@ mod new;
 mod options;
 mod report;
 mod review;
+mod serve;
 mod solve;
 mod tournament;
 mod verify;
@@ -68,8 +70,10 @@ enum Command {
     Verify(verify::Args),
     Review(review::Args),
     Solve(solve::Args),
+    Serve(serve::Args),
     Doctor(doctor::Args),
     New(new::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -85,12 +89,14 @@ pub fn run() -> ExitCode {
         Command::New(args) => new::run(args),
         Command::Tournament(args) => tournament::run(args),
         Command::Report(args) => report::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Doctor(args) => doctor::run(args),
     });
     let ending = ending.unwrap_or_else(|_| {
         Err(Error::Judge("this is a bug in the judge, and no bot's fault. Please report it".into()))
     });
-    if let Err(error) = &ending {
+    if let Err(error @ (Error::Input(_) | Error::Judge(_))) = &ending {
         console::error(&error.to_string());
     }
     signals::die_if_interrupted();

@@ -11,9 +11,6 @@ use crate::rules::{Bytes, CAPS};
 use crate::solver::{Means, Solver, Wanted};
 use crate::text::grouped;
 
-/// Just writing a position down takes its smallest number times their count.
-const MOST_WORK_TO_READ: u64 = 100_000_000;
-
 /// Say who wins a position, how and why
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -91,14 +88,10 @@ fn read_position(args: &Args) -> Result<Position, String> {
             grouped(largest)
         ));
     }
-    if numbers
-        .iter()
-        .min()
-        .is_some_and(|&least| u64::from(least) * numbers.len() as u64 > MOST_WORK_TO_READ)
-    {
+    if !Position::is_quick_to_make(&numbers) {
         return Err(format!(
             "its smallest number times their count is over the limit of {}. Use fewer",
-            grouped(MOST_WORK_TO_READ)
+            grouped(Position::MOST_WORK)
         ));
     }
     Ok(Position::new(&numbers))

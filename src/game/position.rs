@@ -14,7 +14,16 @@ pub struct Position {
 }
 
 impl Position {
-    /// Takes time in proportion to the smallest move times the number of generators.
+    /// Making one takes time in proportion to the smallest move times the number of generators.
+    pub const MOST_WORK: u64 = 100_000_000;
+
+    pub fn is_quick_to_make(moves: &[u32]) -> bool {
+        moves
+            .iter()
+            .min()
+            .is_none_or(|&least| u64::from(least) * moves.len() as u64 <= Self::MOST_WORK)
+    }
+
     pub fn new(moves: &[u32]) -> Position {
         let mut moves = moves.to_vec();
         moves.sort_unstable();

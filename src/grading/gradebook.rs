@@ -80,10 +80,19 @@ impl Gradebook {
     }
 
     /// The stored marks, unless the submission has changed since.
-    pub fn finished(&self, bot: &Entrant) -> Option<Marks> {
-        let marks: Marks = read_document(&self.folder_of(&bot.name).join(MARKS_FILE)).ok()??;
-        (marks.bot == bot.name && marks.sha256.is_some() && marks.sha256.as_deref() == bot.sha256())
-            .then_some(marks)
+    pub fn finished(&self, bot: &Entrant) -> Result<Option<Marks>> {
+        let (folder, now) = (self.folder_of(&bot.name), Marks::blank(bot));
+        let Ok(Some(stored)) = read_document::<Marks>(&folder.join(MARKS_FILE)) else {
+            return Ok(None);
+        };
+        if stored.file != now.file {
+            let (folder, before, now) = (folder.display(), stored.file, now.file);
+            return Err(Error::Input(format!(
+                "{folder} holds the marks of {before}, which those of {now} would replace. Grade both together, or remove that folder"
+            )));
+        }
+        Ok((stored.bot == now.bot && now.sha256.is_some() && stored.sha256 == now.sha256)
+            .then_some(stored))
     }
 
     pub fn save(&self, marks: &Marks, games: &[Record], feedback: &str) -> Result<()> {

@@ -24,12 +24,32 @@ const OVERHEAD_SECONDS: f64 = 0.1;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Marks {
     pub bot: String,
+    /// The submission's file or folder, without its path.
+    pub file: String,
     pub sha256: Option<String>,
     /// Out of 100. `None` if the judge could not mark it.
     pub score: Option<f64>,
     /// The first forfeit, or why there is no score.
     pub cause: Option<String>,
     pub sections: Vec<Section>,
+}
+
+impl Marks {
+    pub fn blank(bot: &Entrant) -> Marks {
+        let file = std::path::Path::new(&bot.argument)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        Marks {
+            bot: bot.name.clone(),
+            file,
+            sha256: bot.sha256().map(Into::into),
+            score: None,
+            cause: None,
+            sections: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -114,13 +134,7 @@ impl<'a> Exam<'a> {
     /// The marks, and the games behind them.
     pub fn mark(&self, bot: &Entrant, jobs: usize) -> Result<(Marks, Vec<Record>)> {
         let total: f64 = self.rubric.weights().iter().sum();
-        let mut marks = Marks {
-            bot: bot.name.clone(),
-            sha256: bot.sha256().map(Into::into),
-            score: None,
-            cause: None,
-            sections: Vec::new(),
-        };
+        let mut marks = Marks::blank(bot);
         let mut games = Vec::new();
         let sections = [
             ("robustness", Self::robustness as fn(&Self, _, _) -> _),
@@ -256,6 +270,9 @@ impl<'a> Exam<'a> {
             };
             let record = trial.play(self.host)?;
             let has_won = record.was_won_by(&bot.name);
+            if has_won && record.reason == Reason::LoadError {
+                return Err(Error::Input(format!("the rubric's opponent {}", record.detail)));
+            }
             let lost = || {
                 format!(
                     "{}. Moves: {}\nTo reproduce: {}",

@@ -21,7 +21,7 @@ const HELPER_NAMES: [&str; 13] = [
     "utils",
 ];
 
-/// For each argument, why it is passed over, if it is. A file without `nextMove` is a helper
+/// For each argument, why it is passed over, if it is. A file with nothing like `nextMove` is a helper
 /// only if another imports it or it is named like one; otherwise it is somebody's broken work.
 pub fn why_no_submission(
     bots: &[BotArg],
@@ -33,7 +33,7 @@ pub fn why_no_submission(
         scans.iter().flatten().flat_map(|scan| &scan.imports).map(String::as_str).collect();
     let judge = |path: &Path, scan: &Option<Scan>| {
         let stem = path.file_stem()?.to_str()?;
-        let is_helper = scan.as_ref().is_some_and(|scan| !scan.defines_next_move)
+        let is_helper = scan.as_ref().is_some_and(|scan| !scan.resembles_a_bot)
             && (imported.contains(stem) || HELPER_NAMES.contains(&stem));
         if path.canonicalize().is_ok_and(|real| not_bots.contains(&real)) {
             Some("it is one of this command's own files")

@@ -22,18 +22,25 @@ impl Player for Human {
         }
         loop {
             anstream::eprint!("Your move (1 resigns): ");
-            let typed = read_line()?;
-            let slip = match typed.trim().parse().map(|number| board.check(number)) {
-                Ok(Ok(number)) => return Ok(Reply::untimed(number)),
-                Ok(Err(illegal)) => format!("You cannot play {illegal}."),
-                Err(_) => format!(
-                    "\"{}\" is not a number from 1 to {}.",
-                    one_line(typed.trim(), 30),
-                    board.cap()
-                ),
-            };
-            anstream::eprintln!("{slip} Try again.");
+            match read_move(&read_line()?, board) {
+                Ok(number) => return Ok(Reply::untimed(number)),
+                Err(slip) => anstream::eprintln!("{slip}"),
+            }
         }
+    }
+}
+
+/// The move that a person typed, or what to tell them.
+pub fn read_move(typed: &str, board: &Board) -> Result<u32, String> {
+    match typed.trim().parse() {
+        Ok(number) => {
+            board.check(number).map_err(|illegal| format!("You cannot play {illegal}. Try again."))
+        }
+        Err(_) => Err(format!(
+            "\"{}\" is not a number from 1 to {}. Try again.",
+            one_line(typed.trim(), 30),
+            board.cap()
+        )),
     }
 }
 

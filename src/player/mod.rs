@@ -13,6 +13,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use entrant::{Entrant, Lineup};
+pub use human::read_move;
+#[cfg(test)]
+pub use python::understands;
 pub use python::{Host, HostSettings};
 pub use source::{BotArg, Neighbours, Scan};
 pub use untimed::Untimed;

@@ -47,14 +47,15 @@ pub fn strength(name: &str, elo: &Elo, sprt: Option<&SprtState>) -> String {
             100.0 * superiority
         ),
         (Some(difference), ..) => format!(
-            "Elo difference: {difference:+.1} for {name}; no margin can be given from these {pairs} of games\n"
+            "Elo difference: {difference:+.1} for {name}; no margin can be given from {pairs} of games\n"
         ),
-        _ => format!(
-            "Elo difference: none can be given, since one bot won both games in all of {pairs}\n"
-        ),
+        _ => {
+            format!("Elo difference: none can be given, since one bot won every game of {pairs}\n")
+        }
     };
     if let Some(SprtState { test, llr, bound, result }) = sprt {
         let finding = match result {
+            Finding::Better if test.elo0 < 0.0 => "is shown better than the lower of the two",
             Finding::Better => "is shown better",
             Finding::NotBetter => "is not better",
             Finding::Undecided => {

@@ -1,5 +1,6 @@
 //! The judge's own signals and inherited descriptors.
 
+use std::cell::RefCell;
 use std::sync::Once;
 use std::sync::atomic::{AtomicI32, Ordering};
 
@@ -8,6 +9,10 @@ use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, raise, si
 use crate::error::{Error, Result};
 
 static CAUGHT: AtomicI32 = AtomicI32::new(0);
+
+thread_local! {
+    static CANCELLED: RefCell<Option<Box<dyn Fn() -> bool>>> = const { RefCell::new(None) };
+}
 
 extern "C" fn note(signal: libc::c_int) {
     CAUGHT.store(signal, Ordering::Relaxed);
@@ -50,11 +55,19 @@ fn close_inherited_descriptors_on_exec() {
     }
 }
 
-/// Fails once the judge has been asked to stop.
+/// Makes `check` fail on this thread alone, from when the condition holds.
+pub fn interrupt_this_thread_when(condition: impl Fn() -> bool + 'static) {
+    CANCELLED.set(Some(Box::new(condition)));
+}
+
+/// Fails once the judge, or this thread's job, has been asked to stop.
 pub fn check() -> Result<()> {
-    match CAUGHT.load(Ordering::Relaxed) {
-        0 => Ok(()),
-        _ => Err(Error::Interrupted),
+    let is_cancelled =
+        CANCELLED.with_borrow(|condition| condition.as_ref().is_some_and(|holds| holds()));
+    if is_cancelled || CAUGHT.load(Ordering::Relaxed) != 0 {
+        Err(Error::Interrupted)
+    } else {
+        Ok(())
     }
 }
 

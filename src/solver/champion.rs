@@ -12,8 +12,6 @@ const LEAST_STATES_A_MOVE: u64 = 300_000;
 const HARD_SIZE: u64 = 110;
 /// It names no larger number to set a problem: it would choke a rival, not outplay it.
 const LARGEST_PROBLEM_MOVE: u32 = 100;
-/// With this few moves under the cap, the capped game is searched even if it is not the real one.
-const SMALL_CAPPED_GAME: u32 = 200;
 /// Past this many legal moves a search rarely ends, so little is spent on it.
 const HOPELESS_SIZE: u64 = 400;
 
@@ -30,7 +28,7 @@ impl Champion {
     /// A legal move, and not 1 unless nothing else is left.
     pub fn choose(&mut self, board: &Board) -> u32 {
         let position = Position::new(board.moves());
-        self.solver.set_cap((board.legal_count() <= SMALL_CAPPED_GAME).then_some(board.cap()));
+        self.solver.adopt_cap_if_small(board);
         if board.moves().is_empty() && self.solver.cap.is_none() {
             // A larger prime wins too, but the win would be too deep to find.
             return [5, 7][self.luck(0) as usize % 2];

@@ -16,7 +16,7 @@ use serde::Serialize;
 pub use analysis::{Analysis, Wanted};
 pub use champion::Champion;
 
-use crate::game::{Gaps, Position};
+use crate::game::{Board, Gaps, Position};
 use search::{Allowance, Search, Shape};
 use theorems::{Pairing, is_ender, large_prime_factor};
 
@@ -84,6 +84,13 @@ impl<'a> Solver<'a> {
     /// What has been proved stays valid: a capped position is searched as the finite one it is.
     pub fn set_cap(&mut self, cap: Option<u32>) {
         self.cap = cap;
+    }
+
+    /// For advice in a real game. Its cap counts where the capped game is small enough to search;
+    /// elsewhere the theory of the game without one is the better guide.
+    pub fn adopt_cap_if_small(&mut self, board: &Board) {
+        const SMALL: u32 = 200;
+        self.cap = (board.legal_count() <= SMALL).then_some(board.cap());
     }
 
     /// Positions looked at so far.

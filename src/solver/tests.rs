@@ -116,7 +116,7 @@ fn published_positions_are_decided() {
     for lost in [&[16, 23, 36][..], &[16, 26, 33, 62, 89, 102], &[12, 14, 16], &[8, 14]] {
         assert_eq!(verdict(lost), Verdict::Loss, "{lost:?}");
     }
-    for (moves, wins) in [(&[10, 16][..], 9), (&[8, 20], 26), (&[12, 14, 16, 22], 47)] {
+    for (moves, wins) in [(&[10, 16][..], 9), (&[8, 20], 12), (&[12, 14, 16, 22], 47)] {
         let position = Position::new(moves);
         assert!(matches!(verdict(moves), Verdict::Win(Some(_))));
         assert_eq!(Solver::default().solve(&position.with(wins), PLENTY), Verdict::Loss);

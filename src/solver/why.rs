@@ -47,9 +47,7 @@ impl Solver<'_> {
             None if Candidates::of(position).is_short() => format!(
                 "It is a short position, so only finitely many moves could win, but their search {ran_out}"
             ),
-            None => format!(
-                "It has infinitely many legal moves, so a search can find a win but never rule one out. This one found none, and {ran_out}"
-            ),
+            None => "It has infinitely many legal moves, so a search can find a win but never rule one out. This one found none. If there is one, a larger --time may find it.".into(),
         }
     }
 
@@ -64,7 +62,7 @@ impl Solver<'_> {
         }
         if let Some(pairing) = Pairing::of(position).filter(|_| self.is_uncapped(position)) {
             return format!(
-                "Its legal moves fall into pairs, by the pairing of {}: {}. Each move is answered by its mate, which leaves another P-position.",
+                "It follows from {} by whole pairs of that position's pairing, so its own legal moves are such pairs too: {}. Each move is answered by its mate, which leaves another P-position.",
                 Position::new(&pairing.base()),
                 pairing.pairs()
             );

@@ -27,6 +27,19 @@ fn is_special(path: &Path) -> bool {
 
 /// So that a wrong path is refused before the work and not after it.
 pub fn check_writable(path: &Path) -> Result<()> {
+    // A flag whose file name was forgotten takes the next argument, which is somebody's work.
+    let is_precious = |real: &Path| {
+        real.extension().is_some_and(|kind| kind == "py" || kind == "toml" || kind == "jsonl")
+            || ["tournament.json", "grading.json", "marks.json"]
+                .iter()
+                .any(|name| real.ends_with(name))
+    };
+    if path.canonicalize().is_ok_and(|real| is_precious(&real)) {
+        return Err(Error::Input(format!(
+            "a report would overwrite {}. Give the flag a file name of its own",
+            path.display()
+        )));
+    }
     let attempt = match path {
         _ if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         _ if is_special(path) => Ok(()),

@@ -8,6 +8,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+#[cfg(test)]
+pub use reader::parse;
 pub use reader::{Damage, games_files, read_games};
 
 use crate::error::{Blame, Result, write_failure};

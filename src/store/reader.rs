@@ -56,7 +56,7 @@ pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         match file.metadata() {
             Ok(_) => Ok(file),
             Err(cause) => Err(Error::Input(format!(
-                "cannot read {}: {cause}. Give a folder that --out wrote, or a file of games",
+                "cannot read {}: {cause}. Give a file of games, or a folder with a games.jsonl; for folders of those, give DIR/*",
                 file.display()
             ))),
         }
@@ -112,7 +112,7 @@ fn content(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
 }
 
-fn parse(json: &[u8]) -> Result<Vec<Record>, Damage> {
+pub fn parse(json: &[u8]) -> Result<Vec<Record>, Damage> {
     #[derive(Deserialize)]
     struct Outline {
         format: u64,

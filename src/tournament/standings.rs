@@ -88,7 +88,7 @@ impl Tally {
     }
 
     /// Best first: by points, games won, games won among those still tied, then fewest forfeits.
-    /// A match earns points once it has `games_a_match` games.
+    /// A match earns points once it has `games_a_match` games, but none if neither bot loaded.
     pub fn standings(self, games_a_match: u64) -> Vec<Standing> {
         let count = self.totals.len();
         let (mut points, mut beat) = (vec![0; count], vec![vec![0; count]; count]);
@@ -97,7 +97,7 @@ impl Tally {
                 [(a, b, so_far.wins[0], so_far.wins[1]), (b, a, so_far.wins[1], so_far.wins[0])]
             {
                 beat[bot][rival] += won;
-                if so_far.games >= games_a_match && won >= lost {
+                if so_far.games >= games_a_match && won >= lost && won > 0 {
                     points[bot] += if won > lost { POINTS_FOR_A_WIN } else { POINTS_FOR_A_TIE };
                 }
             }

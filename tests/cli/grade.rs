@@ -167,3 +167,23 @@ fn gradescope_gets_its_file_on_every_path() {
         .exits(2)
         .tells("games.wieght");
 }
+
+#[test]
+fn no_slip_overwrites_somebodys_work_or_hands_out_marks() {
+    let desk = classroom();
+    desk.bot("carol.py", "return 1")
+        .bot("carol/bot.py", "return 1")
+        .write("joe.py", "def nextmove(a, b): pass")
+        .write("eve.py", "import joe");
+    desk.run(&format!("{GRADE} --csv carol.py carol")).exits(2).tells("would overwrite carol.py");
+    desk.run(&format!("{GRADE} carol carol.py joe.py eve.py --out out"))
+        .exits(0)
+        .prints("carol.py")
+        .prints("joe");
+    desk.run(&format!("{GRADE} carol.py --out out")).exits(2).tells("holds the marks of carol,");
+    desk.run("report out/carol --csv out/carol/games.jsonl").exits(2).tells("would overwrite");
+    desk.write("rubric.toml", SHORT.replace("@random_mover", "joe.py"))
+        .run(&format!("{GRADE} carol.py"))
+        .exits(2)
+        .tells("the rubric's opponent joe could not be loaded");
+}

@@ -8,10 +8,13 @@ mod grade;
 mod interpreters;
 #[cfg(target_os = "linux")]
 mod kits;
+mod manual;
 mod matches;
 mod samples;
 #[cfg(target_os = "linux")]
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod serve;
 mod solver;
 mod tournament;
 mod verdicts;

@@ -164,17 +164,20 @@ fn is_alive(pid: i32) -> bool {
     status(pid).is_some_and(|(state, _)| state != 'Z')
 }
 
+pub fn children_of(judge: &Started) -> Vec<i32> {
+    let pids = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    pids.filter(|&pid| status(pid).is_some_and(|(_, parent)| parent == judge.0.id())).collect()
+}
+
 /// Signals a judge while a bot is thinking, and gives the pids that its bots had.
 fn kill_judge(desk: &Desk, mode: &str, signal: Signal) -> Vec<i32> {
     let mut judge =
         desk.start(&format!("match clings_to_life.py largest.py --clock 99 --sandbox {mode}"));
     desk.home_with("started");
-    let pids = std::fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let bots: Vec<i32> =
-        pids.filter(|&pid| status(pid).is_some_and(|(_, parent)| parent == judge.0.id())).collect();
+    let bots = children_of(&judge);
     assert_eq!(bots.len(), 2);
     judge.signal(signal);
     assert_eq!(judge.0.wait().unwrap().signal(), Some(signal as i32));

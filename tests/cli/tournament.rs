@@ -65,6 +65,19 @@ fn a_round_robin_gives_points_forfeits_and_finite_ratings() {
 }
 
 #[test]
+fn two_bots_that_cannot_load_earn_nothing_from_each_other() {
+    let document = Desk::new()
+        .write("a.py", "")
+        .write("b.py", "")
+        .run("tournament a.py b.py --games 1 --out out --json --sandbox best-effort")
+        .json();
+    assert_eq!(
+        json!([document["standings"][0]["points"], document["standings"][0]["losses"]]),
+        json!([0, 3])
+    );
+}
+
+#[test]
 fn a_gauntlet_plays_one_against_the_rest() {
     let desk = Desk::new();
     for (out, one) in [("listed", "./largest.py"), ("added", "@theorist")] {

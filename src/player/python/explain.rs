@@ -202,6 +202,9 @@ impl Context<'_> {
             "refused_call" => {
                 "this call: a bot may not start or signal processes, or use sockets. Do without it"
             }
+            _ if report.summary.contains("null bytes") => {
+                return "It is not Python text: unzip it, or save it as UTF-8".into();
+            }
             _ if report.summary.starts_with("ModuleNotFoundError") => {
                 let python = self.host.interpreter.executable.display();
                 return format!(

@@ -178,3 +178,9 @@ impl Player for PythonBot<'_> {
         output.unwrap_or_default()
     }
 }
+
+/// Whether a fresh conversation takes this line for a message.
+#[cfg(test)]
+pub fn understands(line: &[u8]) -> bool {
+    Conversation::default().understand(line).is_ok()
+}

@@ -116,7 +116,12 @@ impl BotArg {
         let with_class = class.as_ref().map(|class| format!("{stem}:{class}"));
         let parent = full.parent().and_then(Path::file_name);
         let with_parent = parent.map(|parent| format!("{}/{stem}", parent.to_string_lossy()));
-        let names = [Some(stem.into_owned()), with_class, with_parent].into_iter().flatten();
+        let with_ending = full
+            .file_name()
+            .map(|name| name.to_string_lossy().into_owned())
+            .filter(|name| *name != stem);
+        let names =
+            [Some(stem.into_owned()), with_class, with_parent, with_ending].into_iter().flatten();
         // A line of output may start with a name, and one that starts with :: is a CI command.
         names.map(|name| one_line(&name, LONGEST_NAME).replace("::", "__")).collect()
     }

@@ -12,6 +12,8 @@ pub struct Scan {
     /// Top-level names only: `a` for `import a.b`.
     pub imports: BTreeSet<String>,
     pub defines_next_move: bool,
+    /// It has some such name, perhaps misspelt.
+    pub resembles_a_bot: bool,
 }
 
 #[derive(Debug, PartialEq, Clone, Copy)]
@@ -36,6 +38,8 @@ impl Scan {
         let source = source.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ");
         let tokens = tokens(&source);
         let mut scan = Scan::default();
+        let is_like_next_move = |token: &Token| matches!(token, Word(word) if word.replace('_', "").eq_ignore_ascii_case("nextmove"));
+        scan.resembles_a_bot = tokens.iter().any(is_like_next_move);
         let mut modules = Vec::new();
         let mut rest = &tokens[..];
         while !rest.is_empty() {

@@ -1,0 +1,91 @@
+//! Who may talk to the server: only a page that it served, to someone with its address.
+
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use subtle::ConstantTimeEq;
+
+use super::routes::Refusal;
+use crate::error::{Blame, Result};
+
+#[derive(Clone)]
+pub struct Guard {
+    port: u16,
+    token: String,
+    /// Lets the page's own scripts run, and no others.
+    pub nonce: String,
+}
+
+fn secret() -> Result<String> {
+    let draw = || getrandom::u64().or_judge(|| "cannot draw a token".into());
+    Ok(format!("{:016x}{:016x}", draw()?, draw()?))
+}
+
+impl Guard {
+    pub fn new(port: u16) -> Result<Guard> {
+        Ok(Guard { port, token: secret()?, nonce: secret()? })
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/?token={}", self.port, self.token)
+    }
+
+    fn objection(&self, request: &Request) -> Option<&'static str> {
+        let all_are_own = |name, scheme: &str| {
+            let own =
+                ["127.0.0.1", "localhost"].map(|host| format!("{scheme}{host}:{}", self.port));
+            request.headers().get_all(name).iter().all(|value| own.iter().any(|own| value == own))
+        };
+        let mut tokens = request
+            .uri()
+            .query()
+            .unwrap_or_default()
+            .split('&')
+            .filter_map(|pair| pair.strip_prefix("token="));
+        // Another site can point its own name at 127.0.0.1, but cannot forge Host or Origin.
+        if !request.headers().contains_key(header::HOST) || !all_are_own(header::HOST, "") {
+            Some(
+                "That Host is not this server's. Use the address that `sylver-judge serve` printed.",
+            )
+        } else if !all_are_own(header::ORIGIN, "http://") {
+            Some("Requests from other sites are refused.")
+        } else if !tokens
+            .next()
+            .is_some_and(|token| token.as_bytes().ct_eq(self.token.as_bytes()).into())
+        {
+            Some(
+                "The token is missing or wrong. Open the whole address that `sylver-judge serve` printed.",
+            )
+        } else {
+            None
+        }
+    }
+}
+
+pub async fn protect(State(guard): State<Guard>, request: Request, next: Next) -> Response {
+    let mut response = match guard.objection(&request) {
+        Some(objection) => Refusal(StatusCode::FORBIDDEN, objection.into()).into_response(),
+        None => next.run(request).await,
+    };
+    // A refusal must not give the nonce away.
+    let scripts = if response.status().is_success() {
+        format!("'nonce-{}'", guard.nonce)
+    } else {
+        "'none'".into()
+    };
+    let policy = format!(
+        "default-src 'none'; script-src {scripts}; style-src 'unsafe-inline'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    );
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, &*policy),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_str(value).expect("these are plain ASCII"));
+    }
+    response
+}

@@ -1,0 +1,69 @@
+//! The playground: a page on loopback with the real judge behind it.
+//!
+//! One thread answers HTTP, and only checks requests and passes them on. Each game, check or
+//! hint then gets a thread of its own, whose events are the body of the response. When that
+//! response has no reader, because the tab was closed or the job cancelled, the job ends.
+
+mod guard;
+mod jobs;
+mod page;
+mod routes;
+mod visitor;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use crate::error::{Blame, Error, Result};
+use crate::player::{Entrant, Host};
+use crate::sandbox::signals;
+use crate::seed::Seed;
+use guard::Guard;
+use jobs::Workshop;
+
+pub struct Server {
+    listener: TcpListener,
+    guard: Guard,
+}
+
+impl Server {
+    /// Port 0 takes any that is free.
+    pub fn bind(port: u16) -> Result<Server> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .or_input(|| format!("cannot listen on port {port}; choose another --port"))?;
+        let port = listener.local_addr().or_judge(|| "cannot listen".into())?.port();
+        Ok(Server { listener, guard: Guard::new(port)? })
+    }
+
+    pub fn address(&self) -> String {
+        self.guard.address()
+    }
+
+    /// Until the judge is interrupted.
+    pub fn run(self, host: &Host, rivals: &[Entrant], seed: Seed) -> Result<()> {
+        let (submit, jobs) = mpsc::channel();
+        let routes = routes::router(self.guard, host, rivals, submit)?;
+        let listen = || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            self.listener.set_nonblocking(true)?;
+            let answer = async {
+                axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await
+            };
+            std::thread::Builder::new().spawn(move || runtime.block_on(answer))
+        };
+        listen().or_judge(|| "cannot start the server".into())?;
+        let workshop = Workshop { host, rivals, seed };
+        std::thread::scope(|scope| {
+            loop {
+                signals::check()?;
+                match jobs.recv_timeout(Duration::from_millis(100)) {
+                    Ok(job) => _ = scope.spawn(|| workshop.run(job)),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => {
+                        return Err(Error::Judge("the server has stopped".into()));
+                    }
+                }
+            }
+        })
+    }
+}

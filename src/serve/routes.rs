@@ -1,0 +1,232 @@
+//! The server's requests and their limits. None of them can name a path: a rival is chosen
+//! from a list, and a visitor's bot is its text.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, Weak, mpsc};
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::rejection::JsonRejection;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::Semaphore;
+
+use super::guard::{Guard, protect};
+use super::jobs::{Events, Job, Task};
+use super::page;
+use super::visitor::Mailbox;
+use crate::error::Result;
+use crate::game::Opening;
+use crate::player::{Entrant, Host};
+use crate::rules::Bytes;
+use crate::text::one_line;
+
+const LARGEST_BODY: usize = 1 << 20;
+const LARGEST_SOURCE: usize = 256 << 10;
+const LONGEST_OPENING: usize = 5000;
+/// Each holds a connection, and a browser opens six to one server. One must stay free for moves.
+const MOST_GAMES: usize = 3;
+const MOST_JOBS: usize = 2;
+/// Long enough for a game that was just abandoned to give up its place.
+const WAIT_FOR_A_PLACE: Duration = Duration::from_secs(2);
+
+pub struct Refusal(pub StatusCode, pub String);
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({"error": self.1}))).into_response()
+    }
+}
+
+impl From<JsonRejection> for Refusal {
+    fn from(rejection: JsonRejection) -> Refusal {
+        let text = match rejection.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                format!("A request may be at most {}.", Bytes(LARGEST_BODY as u64))
+            }
+            _ => one_line(&rejection.body_text(), 300),
+        };
+        Refusal(rejection.status(), text)
+    }
+}
+
+fn bad(text: String) -> Refusal {
+    Refusal(StatusCode::BAD_REQUEST, text)
+}
+
+struct Desk {
+    rivals: Vec<String>,
+    cap: u32,
+    is_contained: bool,
+    submit: mpsc::Sender<Job>,
+    games: Arc<Semaphore>,
+    jobs: Arc<Semaphore>,
+    last_id: AtomicU64,
+    mailboxes: Mutex<HashMap<u64, Weak<Mailbox>>>,
+}
+
+type Shared = State<Arc<Desk>>;
+type Posted<T> = Result<Json<T>, JsonRejection>;
+type Answer = Result<Response, Refusal>;
+
+pub fn router(
+    guard: Guard,
+    host: &Host,
+    rivals: &[Entrant],
+    submit: mpsc::Sender<Job>,
+) -> Result<Router> {
+    let desk = Desk {
+        rivals: rivals.iter().map(|rival| rival.name.clone()).collect(),
+        cap: host.rules.max_move,
+        is_contained: host.sandbox.keeps_every_promise(),
+        submit,
+        games: Semaphore::new(MOST_GAMES).into(),
+        jobs: Semaphore::new(MOST_JOBS).into(),
+        last_id: 0.into(),
+        mailboxes: Mutex::default(),
+    };
+    let page = page::render(&desk.rivals, &host.rules, LARGEST_SOURCE, &guard.nonce)?;
+    Ok(Router::new()
+        .route("/", get(Html(page)))
+        .route("/api/game", post(game))
+        .route("/api/move", post(make_move))
+        .route("/api/hint", post(hint))
+        .route("/api/check", post(check))
+        .fallback(async || Refusal(StatusCode::NOT_FOUND, "There is no such page.".into()))
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .layer(middleware::from_fn_with_state(guard, protect))
+        .with_state(desk.into()))
+}
+
+impl Desk {
+    fn opening(&self, typed: &str) -> Result<Opening, Refusal> {
+        let illegal = |cause| bad(format!("That is not a legal sequence of moves: {cause}."));
+        let moves = crate::game::parse_numbers(typed).map_err(illegal)?;
+        if moves.len() > LONGEST_OPENING {
+            return Err(bad(format!(
+                "An opening, an undo or a hint may have at most {LONGEST_OPENING} moves."
+            )));
+        }
+        Opening::new(moves, self.cap).map_err(illegal)
+    }
+
+    fn source(&self, source: String) -> Result<String, Refusal> {
+        if !self.is_contained {
+            return Err(Refusal(StatusCode::FORBIDDEN, "Pasted bots need the whole sandbox, which this server lacks. `sylver-judge doctor` says why.".into()));
+        }
+        if source.len() > LARGEST_SOURCE {
+            return Err(Refusal(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!(
+                    "A bot may be at most {} here. Use the command line for a larger one.",
+                    Bytes(LARGEST_SOURCE as u64)
+                ),
+            ));
+        }
+        Ok(source)
+    }
+
+    /// Answers with the task's events, a line of JSON each.
+    async fn start(&self, task: Task) -> Answer {
+        let (places, are_taken) = match task {
+            Task::Game { .. } => (&self.games, format!("{MOST_GAMES} games are running")),
+            _ => (&self.jobs, format!("{MOST_JOBS} checks or hints are running")),
+        };
+        let Ok(Ok(place)) =
+            tokio::time::timeout(WAIT_FOR_A_PLACE, places.clone().acquire_owned()).await
+        else {
+            return Err(Refusal(
+                StatusCode::TOO_MANY_REQUESTS,
+                format!("{are_taken}, which is the limit. Stop one, or close its tab."),
+            ));
+        };
+        let (id, mailbox) =
+            (self.last_id.fetch_add(1, Ordering::Relaxed) + 1, Arc::new(Mailbox::default()));
+        let mut mailboxes = self.mailboxes.lock().expect("no handler panics");
+        mailboxes.retain(|_, mailbox| mailbox.strong_count() > 0);
+        mailboxes.insert(id, Arc::downgrade(&mailbox));
+        let (sender, mut events) = tokio::sync::mpsc::channel(1024);
+        let job = Job { id, task, events: Events(sender), mailbox, _place: place };
+        self.submit.send(job).map_err(|_| {
+            Refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is stopping.".into())
+        })?;
+        let lines = futures_util::stream::poll_fn(move |context| {
+            events.poll_recv(context).map(|line| line.map(Ok::<_, Infallible>))
+        });
+        Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines))
+            .into_response())
+    }
+}
+
+#[derive(Deserialize)]
+struct GameRequest {
+    rival: String,
+    /// The visitor's bot. Without one, the visitor plays.
+    source: Option<String>,
+    first: bool,
+    #[serde(default)]
+    opening: String,
+}
+
+async fn game(State(desk): Shared, posted: Posted<GameRequest>) -> Answer {
+    let Json(request) = posted?;
+    let rival = desk.rivals.iter().position(|name| *name == request.rival);
+    let rival = rival.ok_or_else(|| {
+        bad(format!("There is no such rival. Choose from {}.", desk.rivals.join(", ")))
+    })?;
+    let source = request.source.map(|source| desk.source(source)).transpose()?;
+    desk.start(Task::Game {
+        rival,
+        source,
+        is_visitor_first: request.first,
+        opening: desk.opening(&request.opening)?,
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct MoveRequest {
+    game: u64,
+    #[serde(rename = "move")]
+    typed: String,
+}
+
+async fn make_move(State(desk): Shared, posted: Posted<MoveRequest>) -> Answer {
+    let Json(request) = posted?;
+    let mailbox = desk
+        .mailboxes
+        .lock()
+        .expect("no handler panics")
+        .get(&request.game)
+        .and_then(Weak::upgrade);
+    match mailbox.map(|mailbox| mailbox.deliver(request.typed)) {
+        Some(true) => Ok(StatusCode::NO_CONTENT.into_response()),
+        Some(false) => Err(Refusal(StatusCode::CONFLICT, "It is not your turn.".into())),
+        None => Err(Refusal(StatusCode::NOT_FOUND, "That game is over. Start a new one.".into())),
+    }
+}
+
+#[derive(Deserialize)]
+struct HintRequest {
+    moves: String,
+}
+
+async fn hint(State(desk): Shared, posted: Posted<HintRequest>) -> Answer {
+    desk.start(Task::Hint(desk.opening(&posted?.moves)?)).await
+}
+
+#[derive(Deserialize)]
+struct CheckRequest {
+    source: String,
+}
+
+async fn check(State(desk): Shared, posted: Posted<CheckRequest>) -> Answer {
+    desk.start(Task::Check(desk.source(posted?.0.source)?)).await
+}

@@ -1,0 +1,80 @@
+//! The person in the browser, as a `Player`.
+
+use std::sync::{Condvar, Mutex};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use super::jobs::Events;
+use crate::error::{Error, Result};
+use crate::game::Board;
+use crate::player::{Player, Reply, read_move};
+use crate::sandbox::signals;
+
+const LONGEST_THOUGHT: Duration = Duration::from_secs(30 * 60);
+
+#[derive(Default)]
+enum Slot {
+    #[default]
+    Closed,
+    Open,
+    Filled(String),
+}
+
+/// Takes one move, and only while the visitor is to move.
+#[derive(Default)]
+pub struct Mailbox(Mutex<Slot>, Condvar);
+
+impl Mailbox {
+    pub fn deliver(&self, typed: String) -> bool {
+        let mut slot = self.0.lock().expect("nothing panics with it held");
+        let is_open = matches!(*slot, Slot::Open);
+        if is_open {
+            *slot = Slot::Filled(typed);
+            self.1.notify_one();
+        }
+        is_open
+    }
+
+    /// `prompt` runs once a move can be delivered.
+    fn collect(&self, prompt: impl FnOnce() -> Result<()>) -> Result<String> {
+        let lock = || self.0.lock().expect("nothing panics with it held");
+        *lock() = Slot::Open;
+        prompt()?;
+        let started = Instant::now();
+        while started.elapsed() < LONGEST_THOUGHT {
+            signals::check()?;
+            let waited = self.1.wait_timeout_while(lock(), Duration::from_millis(50), |slot| {
+                matches!(slot, Slot::Open)
+            });
+            let mut slot = waited.expect("nothing panics with it held").0;
+            match std::mem::take(&mut *slot) {
+                Slot::Filled(typed) => return Ok(typed),
+                open => *slot = open,
+            }
+        }
+        Err(Error::Input(
+            "this game was ended after 30 minutes without a move. Start a new one".into(),
+        ))
+    }
+}
+
+pub struct Visitor<'a> {
+    pub mailbox: &'a Mailbox,
+    pub events: &'a Events,
+}
+
+impl Player for Visitor<'_> {
+    fn choose(&mut self, board: &Board, _: Duration) -> Result<Reply> {
+        let mut slip = None;
+        loop {
+            let typed = self
+                .mailbox
+                .collect(|| self.events.send(json!({"event": "turn", "slip": slip})))?;
+            match read_move(&typed, board) {
+                Ok(number) => return Ok(Reply::untimed(number)),
+                Err(complaint) => slip = Some(complaint),
+            }
+        }
+    }
+}
