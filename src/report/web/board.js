@@ -58,7 +58,10 @@ class Board {
     this.earlier = element("button", { onclick: () => this.turnTo(this.first - Board.PAGE) }, "Smaller");
     this.later = element("button", { onclick: () => this.turnTo(this.first + Board.PAGE) }, "Larger");
     const jump = element("input", { type: "number", min: 1, placeholder: "Go to…", ariaLabel: "Go to a number" });
-    jump.onchange = () => this.turnTo(Number(jump.value) || 1);
+    jump.onchange = () => {
+      if (jump.value) this.turnTo(Number(jump.value));
+      jump.value = "";
+    };
     this.pager = element("div", { className: "controls pager" }, this.earlier, this.later, jump, this.range);
     container.replaceChildren(this.grid, this.pager);
   }

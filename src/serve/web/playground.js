@@ -48,7 +48,7 @@ function runCheck() {
       byId("check-status").textContent = `Check ${done + 1} of ${of}: ${name}`;
     },
     check({ name, status, detail, account }) {
-      const more = account ? element("pre", {}, account) : element("span", { className: "quiet" }, ` ${detail}`);
+      const more = account ? element("pre", {}, account) : element("span", { className: "quiet" }, ` — ${detail}`);
       byId("checks").append(element("li", {}, element("b", { className: status === "pass" ? "good" : "bad" }, status), name, more));
     },
     end: ({ passed, text }) => endCheck(text, passed ? "good" : "bad"),

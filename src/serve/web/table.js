@@ -112,7 +112,7 @@ function nameNumber(typed) {
   post("move", { game: game.id, move: String(typed) }).catch((error) => advise(error.message, "bad"));
 }
 
-/** Tints what naming this number would remove from the page. */
+/** Marks what naming this number would remove from the page. */
 function preview(number) {
   const { line, step } = board;
   const isLegal = Number.isInteger(number) && number > 0 && line.isLegal(number, step);
