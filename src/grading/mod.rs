@@ -1,6 +1,7 @@
 //! Checks, puzzles and marks. Each is a real game through the one referee.
 
 mod checks;
+mod exam;
 mod gradebook;
 mod marks;
 mod puzzles;
@@ -9,8 +10,9 @@ mod scenarios;
 mod submissions;
 
 pub use checks::{Check, Checker, Status, merge_repeated_causes};
+pub use exam::Exam;
 pub use gradebook::Gradebook;
-pub use marks::{Exam, Marks, Section};
+pub use marks::{Marks, Section};
 pub use rubric::{DEFAULT_RUBRIC, Rubric};
 pub use scenarios::SCENARIOS;
 pub use submissions::why_no_submission;

@@ -34,7 +34,7 @@ pub fn draw(seed: Seed, tiers: &[u32], count: u32, cap: u32) -> Result<Vec<Puzzl
                     .then(|| solver.all_wins(&position, STATES_A_PUZZLE))??;
                 // A guess should seldom be right.
                 let is_fair =
-                    !answers.is_empty() && 4 * answers.len() as u64 <= position.gaps()?.count() - 1;
+                    !answers.is_empty() && 4 * (answers.len() as u64) < position.gaps()?.count();
                 let opening = Opening::new(position.generators().to_vec(), cap).ok()?;
                 is_fair.then_some(Puzzle { opening, answers, seed })
             });

@@ -64,6 +64,13 @@ pub struct Access {
     pub readable: Vec<PathBuf>,
 }
 
+impl Access {
+    #[allow(dead_code, reason = "only the Linux layers ask")]
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.executable].into_iter().chain(&self.readable)
+    }
+}
+
 /// The layers that work on this machine, found by trying each.
 pub struct Sandbox {
     mode: Mode,

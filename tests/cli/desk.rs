@@ -211,6 +211,12 @@ impl Desk {
                 .unwrap();
         let mut command = Command::new(program);
         command.current_dir(self.folder.path()).env("PATH", path).env("TMPDIR", self.path("tmp"));
+        // Cargo adds its toolchain, which may lie in root's home and so cost bots their own uids.
+        let libraries = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+        let libraries = std::env::split_paths(&libraries).filter(|folder| {
+            !folder.join("rustlib").exists() && !folder.iter().any(|part| part == "rustlib")
+        });
+        command.env("LD_LIBRARY_PATH", std::env::join_paths(libraries).unwrap());
         command.env_remove("GITHUB_STEP_SUMMARY").env_remove("GITHUB_ACTIONS").stdin(Stdio::null());
         if let Some(uid) = self.uid {
             command.uid(uid).gid(uid).env("HOME", self.folder.path());

@@ -187,3 +187,12 @@ fn no_slip_overwrites_somebodys_work_or_hands_out_marks() {
         .exits(2)
         .tells("the rubric's opponent joe could not be loaded");
 }
+
+#[test]
+fn an_opponent_that_hangs_does_not_cost_the_student_the_other_games() {
+    let desk = Desk::new();
+    let rubric = "[robustness]\nweight = 0\n[puzzles]\nweight = 0\n\
+        [games]\nopponents = ['slow.py']\nper_opponent = 4\nclock = 0.5";
+    desk.write("rubric.toml", rubric).bot("slow.py", "import time\ntime.sleep(60)");
+    assert_eq!(scores(&desk.run(&format!("{GRADE} @parity --json")).exits(0).json()), [100.0]);
+}

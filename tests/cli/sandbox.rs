@@ -236,7 +236,9 @@ fn a_forbidden_call_is_called_that() {
 
 #[test]
 fn under_root_each_bot_has_its_own_uid_or_the_user_is_told() {
-    for desk in Desk::for_each_user() {
+    let desks = Desk::for_each_user();
+    let mut with_own_uids = 0;
+    for desk in &desks {
         desk.bot("bot.py", "import os\nprint(os.getuid())\nreturn 1 if played else 5");
         let run = desk.run("match bot.py bot.py --json");
         let game = &run.json()["games"][0];
@@ -245,10 +247,12 @@ fn under_root_each_bot_has_its_own_uid_or_the_user_is_told() {
         let judge = desk.uid.unwrap_or(nix::unistd::geteuid().as_raw());
         if game["sandbox"].as_array().unwrap().contains(&json!("uid")) {
             assert!(judge == 0 && uids[0] != uids[1] && !uids.contains(&0));
+            with_own_uids += 1;
         } else {
             assert_eq!((uids, run.stderr.contains("no uid layer")), ([judge; 2], judge == 0));
         }
     }
+    assert!(desks.len() == 1 || with_own_uids > 0, "no desk tries the uid layer");
 }
 
 /// Runs the judge as on a kernel that lacks these calls.

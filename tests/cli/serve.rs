@@ -70,7 +70,7 @@ impl Response {
     }
 
     #[track_caller]
-    fn is_refused(mut self, status: u16, text: &str) {
+    fn assert_refused(mut self, status: u16, text: &str) {
         let mut body = String::new();
         let _ = self.body.read_to_string(&mut body);
         assert_eq!(self.status, status, "{body}");
@@ -97,14 +97,14 @@ fn only_its_own_page_with_the_token_is_answered() {
         "POST /api/check",
         "GET /nowhere",
     ] {
-        server.send(line, &own, "").is_refused(403, "token");
+        server.send(line, &own, "").assert_refused(403, "token");
     }
-    server.send(&page, "Host: rebound.example\r\n", "").is_refused(403, "Host");
-    server.send(&page, "", "").is_refused(403, "Host");
+    server.send(&page, "Host: rebound.example\r\n", "").assert_refused(403, "Host");
+    server.send(&page, "", "").assert_refused(403, "Host");
     for origin in ["null", "http://127.0.0.1:1", "http://other.example"] {
         server
             .send(&page, &format!("{own}Origin: {origin}\r\n"), "")
-            .is_refused(403, "other sites");
+            .assert_refused(403, "other sites");
     }
 }
 
@@ -115,25 +115,25 @@ fn no_request_names_a_path_or_passes_a_limit() {
     let own = format!("Host: {}\r\n", server.host);
     server
         .send(&format!("GET /../secret.py{}", server.query), &own, "")
-        .is_refused(404, "no such page");
+        .assert_refused(404, "no such page");
     for rival in ["secret.py", "secret", "@human"] {
         server
             .post("game", json!({"rival": rival, "first": true}))
-            .is_refused(400, "no such rival");
+            .assert_refused(400, "no such rival");
     }
     server
         .post("game", json!({"rival": "parity", "first": true, "opening": "4,8"}))
-        .is_refused(400, "8 = 2×4");
-    server.post("game", json!([])).is_refused(422, "error");
-    server.post("check", json!({"source": "#".repeat(300_000)})).is_refused(413, "256K");
-    server.post("check", json!({"source": "#".repeat(1 << 20)})).is_refused(413, "1M");
-    server.post("move", json!({"game": 99, "move": "5"})).is_refused(404, "over");
+        .assert_refused(400, "8 = 2×4");
+    server.post("game", json!([])).assert_refused(422, "error");
+    server.post("check", json!({"source": "#".repeat(300_000)})).assert_refused(413, "256K");
+    server.post("check", json!({"source": "#".repeat(1 << 20)})).assert_refused(413, "1M");
+    server.post("move", json!({"game": 99, "move": "5"})).assert_refused(404, "over");
     let hangs = json!({"source": "import time\ndef nextMove(a, b): time.sleep(99)"});
     let _jobs = [0, 1].map(|_| server.post("check", hangs.clone()));
-    server.post("hint", json!({"moves": "4,5"})).is_refused(429, "2 checks or hints");
+    server.post("hint", json!({"moves": "4,5"})).assert_refused(429, "2 checks or hints");
     let _games =
         [0, 1, 2].map(|_| server.post("game", json!({"rival": "champion", "first": true})));
-    server.post("game", json!({"rival": "champion", "first": true})).is_refused(429, "3 games");
+    server.post("game", json!({"rival": "champion", "first": true})).assert_refused(429, "3 games");
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn pasted_code_never_runs_without_the_whole_sandbox() {
         .tells("no landlock layer");
     Playground::start(&desk, "--sandbox off")
         .post("check", json!({"source": ""}))
-        .is_refused(403, "whole sandbox");
+        .assert_refused(403, "whole sandbox");
 }
 
 #[test]

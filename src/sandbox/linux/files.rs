@@ -66,8 +66,7 @@ impl FileRules {
     }
 
     fn open(access: &Access) -> FileRules {
-        let wanted = access.readable.iter().chain([&access.executable]).map(PathBuf::as_path);
-        let wanted = wanted.chain(SYSTEM_READABLE.map(Path::new));
+        let wanted = access.paths().map(PathBuf::as_path).chain(SYSTEM_READABLE.map(Path::new));
         let mut paths: Vec<PathBuf> = wanted.filter_map(|path| path.canonicalize().ok()).collect();
         paths.sort();
         paths.dedup_by(|inner, outer| inner.starts_with(outer));

@@ -4,6 +4,7 @@ use std::ffi::CString;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 
 use nix::errno::Errno;
 use nix::sys::prctl;
@@ -44,21 +45,19 @@ impl Identity {
                 Some(Err("root lacks the capabilities to manage another uid".into())),
             );
         }
-        let cause = match Identity::OwnUid.try_reading(access) {
+        let cause = match Identity::OwnUid.try_reading(access.paths()) {
             Ok(()) => return (Identity::OwnUid, Some(Ok(()))),
             Err(error) if error.raw_os_error() == Some(libc::EACCES) => {
-                format!(
-                    "other users cannot reach {}, its libraries or the temporary folder",
-                    access.executable.display()
-                )
+                let is_closed = |path: &&PathBuf| Identity::OwnUid.try_reading([*path]).is_err();
+                let closed = access.paths().find(is_closed).unwrap_or(&access.executable);
+                format!("other users cannot reach {}", closed.display())
             }
             Err(error) => format!("the uid cannot be changed: {error}"),
         };
-        let owners =
-            access.readable.iter().chain([&access.executable]).flat_map(|path| path.ancestors());
+        let owners = access.paths().flat_map(|path| path.ancestors());
         let owner = owners.filter_map(|path| path.metadata().ok()).find(|about| about.uid() != 0);
         let identity = match owner {
-            Some(about) if Identity::Judge.try_reading(access).is_err() => {
+            Some(about) if Identity::Judge.try_reading(access.paths()).is_err() => {
                 Identity::InterpreterOwner { uid: about.uid(), gid: about.gid() }
             }
             _ => Identity::Judge,
@@ -66,9 +65,10 @@ impl Identity {
         (identity, Some(Err(cause)))
     }
 
-    fn try_reading(self, access: &Access) -> io::Result<()> {
-        let paths = access.readable.iter().chain([&access.executable]).filter(|path| path.exists());
+    fn try_reading<'a>(self, paths: impl IntoIterator<Item = &'a PathBuf>) -> io::Result<()> {
         let paths = paths
+            .into_iter()
+            .filter(|path| path.exists())
             .map(|path| CString::new(path.as_os_str().as_bytes()))
             .collect::<Result<Vec<_>, _>>()?;
         try_in_child(move || {
