@@ -5,7 +5,7 @@ use super::{Solver, Verdict};
 use crate::game::{Board, Position};
 use crate::seed::Seed;
 
-/// About three seconds' worth.
+/// About two seconds' worth.
 const STATES_A_GAME: u64 = 150_000_000;
 const LEAST_STATES_A_MOVE: u64 = 300_000;
 /// A position with this many legal moves is beyond most bots, and mostly within the search.

@@ -129,11 +129,25 @@ fn search_with(search: Option<Box<dyn Search>>, gaps: &Gaps, threads: usize) -> 
     (searched.answer.unwrap(), searched.states)
 }
 
+/// Too large for the property tests, and deep enough to inherit refutations many times over.
+#[test]
+fn inherited_refutations_change_no_winning_move() {
+    for moves in [&[9, 14][..], &[10, 13], &[5, 38], &[12, 17, 19]] {
+        let wins = Plain::default().wins(&numbers(&gaps(moves)));
+        assert_eq!(Solver::default().all_wins(&Position::new(moves), PLENTY), Some(wins));
+    }
+}
+
 #[test]
 fn threads_and_the_portable_path_agree_on_positions_that_grow_the_tables() {
-    for moves in
-        [&[13, 16, 140][..], &[11, 16, 58], &[17, 18, 19, 20], &[4, 1001], &[12, 16, 20, 37]]
-    {
+    for moves in [
+        &[13, 16, 140][..],
+        &[11, 16, 58],
+        &[17, 18, 19, 20],
+        &[4, 301],
+        &[4, 10, 1101],
+        &[12, 16, 20, 37],
+    ] {
         let gaps = gaps(moves);
         let shape = Shape::of(gaps.counts()).unwrap();
         let vector = search_with(shape.search(), &gaps, 1);

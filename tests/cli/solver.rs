@@ -53,7 +53,7 @@ fn past_the_budget_nothing_is_guessed() {
             (outcome, &json!([]), &json!(false))
         );
     }
-    desk.run("solve 16 21 156 --memory 32M --time 600").prints("is unknown").prints("--memory");
+    desk.run("solve 19 23 119 --memory 32M --time 600").prints("is unknown").prints("--memory");
 }
 
 #[test]

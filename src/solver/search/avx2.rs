@@ -4,22 +4,39 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::space::{Lane, Space, State};
+use super::space::{BLOCK, Lane, Space, State};
 
-/// For one step: where each lane's source is, and what is added to it.
+/// For each lane of a result: the lane of the counts that it comes from, and a number of laps.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
-struct Step<const LANES: usize> {
+pub struct Lookup<const LANES: usize> {
     /// A shuffle cannot cross the middle of a 32-byte vector, so the top bit marks a source
     /// that lies in the other half.
     sources: [u8; LANES],
     laps: [u8; LANES],
 }
 
+impl<const LANES: usize> Lookup<LANES> {
+    /// `of_lane` gives a residue and laps. With `is_doubled`, both halves hold all the counts.
+    fn new(is_doubled: bool, of_lane: impl Fn(u32) -> (u32, u32)) -> Self {
+        let mut lookup = Lookup { sources: [0; LANES], laps: [0; LANES] };
+        for lane in 0..LANES {
+            let (source, laps) = of_lane(lane as u32);
+            let is_far = !is_doubled && source as usize / 16 != lane / 16;
+            lookup.sources[lane] = (source % 16) as u8 | u8::from(is_far) << 7;
+            lookup.laps[lane] = u8::saturated(laps);
+        }
+        lookup
+    }
+}
+
 /// Exists only where the processor has the features that `with_features` enables.
 pub struct Avx2<const LANES: usize> {
     modulus: u32,
-    steps: Vec<Step<LANES>>,
+    /// For each step and its double: where it takes each residue from, and the laps that it adds.
+    steps: Vec<[Lookup<LANES>; 2]>,
+    /// For each block, the residues and laps of its numbers.
+    blocks: Vec<[Lookup<32>; 2]>,
 }
 
 impl<const LANES: usize> Avx2<LANES> {
@@ -29,38 +46,54 @@ impl<const LANES: usize> Avx2<LANES> {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        is_supported.then(|| Avx2 { modulus, steps: Vec::new() })
+        is_supported.then(|| Avx2 { modulus, steps: Vec::new(), blocks: Vec::new() })
     }
 
     fn extend(&mut self, largest: u32) {
         let modulus = self.modulus;
-        for step in self.steps.len() as u32..=4 * largest {
-            let mut entry = Step { sources: [0; LANES], laps: [0; LANES] };
-            for lane in 0..modulus {
-                let source = (lane + modulus - step % modulus) % modulus;
-                entry.sources[lane as usize] =
-                    (source % 16) as u8 | u8::from(source / 16 != lane / 16) << 7;
-                entry.laps[lane as usize] = u8::saturated((source + step) / modulus);
-            }
-            self.steps.push(entry);
+        for step in self.steps.len() as u32..=largest {
+            self.steps.push([step, 2 * step].map(|step| {
+                Lookup::new(LANES == 16, |lane| {
+                    let source = (lane + modulus - step % modulus) % modulus;
+                    if lane < modulus { (source, (source + step) / modulus) } else { (0, 0) }
+                })
+            }));
+        }
+        for block in self.blocks.len()..=largest as usize / BLOCK {
+            self.blocks.push([0, 32].map(|half| {
+                let first = (block * BLOCK) as u32 + half;
+                Lookup::new(LANES == 16, |lane| {
+                    ((first + lane) % modulus, (first + lane) / modulus)
+                })
+            }));
         }
     }
 }
 
-/// The two things that depend on a vector's width. They are safe to call because an `Avx2`
+/// What depends on a vector's width. These are safe to call because an `Avx2`
 /// exists only where the processor has the instructions, and these touch no memory.
-pub trait Vector<const W: usize> {
+pub trait Vector<const LANES: usize, const W: usize> {
     /// Makes `step` plus any sum a sum.
-    fn add(&self, state: State<W>, step: u32) -> State<W>;
+    fn add(&self, state: State<W>, step: &Lookup<LANES>) -> State<W>;
 
-    /// The residues whose count is above `lap`, as bits.
-    fn row(&self, state: State<W>, lap: u32) -> u32;
+    /// The counts that a lookup names.
+    fn gather(&self, state: State<W>, lookup: &Lookup<32>) -> __m256i;
+
+    /// The lanes of `counts` that are at most those of `laps`, as bits.
+    #[inline(always)]
+    fn lanes_at_most(&self, counts: __m256i, laps: __m256i) -> u64 {
+        // SAFETY: see the trait.
+        let bits = unsafe {
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(counts, laps), counts))
+        };
+        (bits as u32).into()
+    }
 }
 
-impl Vector<2> for Avx2<16> {
+impl Vector<16, 2> for Avx2<16> {
     #[inline(always)]
-    fn add(&self, state: State<2>, step: u32) -> State<2> {
-        let (counts, step) = (cast(state), &self.steps[step as usize]);
+    fn add(&self, state: State<2>, step: &Lookup<16>) -> State<2> {
+        let counts = cast(state);
         // SAFETY: see the trait.
         cast(unsafe {
             _mm_min_epu8(
@@ -71,36 +104,33 @@ impl Vector<2> for Avx2<16> {
     }
 
     #[inline(always)]
-    fn row(&self, state: State<2>, lap: u32) -> u32 {
-        let (counts, least) = (cast(state), cast([u8::saturated(lap + 1); 16]));
+    fn gather(&self, state: State<2>, lookup: &Lookup<32>) -> __m256i {
         // SAFETY: see the trait.
-        unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_max_epu8(counts, least), counts)) as u32 }
+        unsafe {
+            _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(state)), cast(lookup.sources))
+        }
     }
 }
 
-impl Vector<4> for Avx2<32> {
+impl Vector<32, 4> for Avx2<32> {
     #[inline(always)]
-    fn add(&self, state: State<4>, step: u32) -> State<4> {
-        let (counts, step) = (cast(state), &self.steps[step as usize]);
+    fn add(&self, state: State<4>, step: &Lookup<32>) -> State<4> {
+        let sources = self.gather(state, step);
         // SAFETY: see the trait.
-        cast(unsafe {
-            // A shuffle gives 0 for a source whose top bit is set.
-            let near = _mm256_shuffle_epi8(counts, cast(step.sources));
-            let swapped = _mm256_permute2x128_si256::<1>(counts, counts);
-            let far = _mm256_shuffle_epi8(
-                swapped,
-                _mm256_xor_si256(cast(step.sources), _mm256_set1_epi8(i8::MIN)),
-            );
-            _mm256_min_epu8(counts, _mm256_adds_epu8(_mm256_or_si256(near, far), cast(step.laps)))
-        })
+        cast(unsafe { _mm256_min_epu8(cast(state), _mm256_adds_epu8(sources, cast(step.laps))) })
     }
 
     #[inline(always)]
-    fn row(&self, state: State<4>, lap: u32) -> u32 {
-        let (counts, least) = (cast(state), cast([u8::saturated(lap + 1); 32]));
+    fn gather(&self, state: State<4>, lookup: &Lookup<32>) -> __m256i {
+        let (counts, sources) = (cast(state), cast(lookup.sources));
         // SAFETY: see the trait.
         unsafe {
-            _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_max_epu8(counts, least), counts)) as u32
+            // A shuffle gives 0 for a source whose top bit is set.
+            let near = _mm256_shuffle_epi8(counts, sources);
+            let swapped = _mm256_permute2x128_si256::<1>(counts, counts);
+            let far =
+                _mm256_shuffle_epi8(swapped, _mm256_xor_si256(sources, _mm256_set1_epi8(i8::MIN)));
+            _mm256_or_si256(near, far)
         }
     }
 }
@@ -108,7 +138,7 @@ impl Vector<4> for Avx2<32> {
 // No closures below: one would be compiled without the vector instructions.
 impl<const LANES: usize, const W: usize> Space<W> for Avx2<LANES>
 where
-    Self: Vector<W>,
+    Self: Vector<LANES, W>,
 {
     type Lane = u8;
 
@@ -127,28 +157,34 @@ where
     }
 
     #[inline(always)]
-    fn block_size(&self) -> u32 {
-        64 / LANES as u32 * self.modulus
+    fn modulus(&self) -> u32 {
+        self.modulus
     }
 
     #[inline(always)]
-    fn legal(&self, state: State<W>, block: u32) -> u64 {
-        let rows = 64 / LANES as u32;
-        let mut bits = 0;
-        for row in 0..rows {
-            bits |= u64::from(self.row(state, block * rows + row)) << (row * self.modulus);
-        }
-        bits
+    fn legal(&self, state: State<W>, block: usize) -> u64 {
+        let [low, high] = &self.blocks[block];
+        let low = self.lanes_at_most(self.gather(state, low), cast(low.laps));
+        let high = self.lanes_at_most(self.gather(state, high), cast(high.laps));
+        !(low | high << 32)
+    }
+
+    #[inline(always)]
+    fn at_most(&self, counts: &[u8; BLOCK], lap: u8) -> u64 {
+        let ([low, high], laps) = (cast(*counts), cast([lap; 32]));
+        self.lanes_at_most(low, laps) | self.lanes_at_most(high, laps) << 32
     }
 
     #[inline(always)]
     fn after(&self, mut state: State<W>, number: u32, largest: u32) -> State<W> {
+        let mut step = number;
         // A step too many changes nothing, and costs less than a mispredicted branch.
-        state = self.add(self.add(state, number), 2 * number);
-        if 4 * number <= largest {
-            state = self.add(self.add(state, 4 * number), 8 * number);
-            if LANES > 16 {
-                state = self.add(state, 16 * number);
+        loop {
+            let [single, double] = &self.steps[step as usize];
+            state = self.add(self.add(state, single), double);
+            step *= 4;
+            if step > largest {
+                break;
             }
         }
         state

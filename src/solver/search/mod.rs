@@ -3,6 +3,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod memo;
+mod refuted;
 mod space;
 mod table;
 mod worker;
@@ -23,6 +24,17 @@ pub struct Allowance<'a> {
     pub threads: usize,
     /// Asked often, with the number of positions looked at so far.
     pub may_go_on: &'a (dyn Fn(u64) -> bool + Sync),
+}
+
+impl Allowance<'_> {
+    /// A quarter of the memory is for the threads' refutations, which only a vast position fills.
+    fn bytes_a_path(&self) -> usize {
+        self.bytes / 4 / self.threads
+    }
+
+    fn table_bytes(&self) -> usize {
+        self.bytes - self.bytes / 4
+    }
 }
 
 pub struct Searched {
@@ -100,9 +112,7 @@ struct Engine<S, const W: usize> {
 
 impl<S: Space<W> + Send + 'static, const W: usize> Engine<S, W> {
     fn boxed(space: S) -> Option<Box<dyn Search>> {
-        let mut spare_lane = [0];
-        cast_slice_mut(&mut spare_lane)[0] = S::Lane::FULL;
-        Some(Box::new(Engine { space, memo: RwLock::new(Memo::new(spare_lane[0])?) }))
+        Some(Box::new(Engine { space, memo: RwLock::new(Memo::new()?) }))
     }
 }
 
@@ -130,7 +140,7 @@ impl<S: Space<W> + Send, const W: usize> Search for Engine<S, W> {
                 .fold(work(), |answer, helper| answer.or(helper.join().expect("no search panics")))
         });
         Searched {
-            answer: answer.map(|number| (number != 0).then_some(number)),
+            answer,
             states: shared.seen.load(Relaxed),
             is_out_of_memory: shared.is_out_of_memory.load(Relaxed),
         }

@@ -8,8 +8,11 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-/// The counts, packed into words. Residue 0 never has a legal move, so its lane is spare.
+/// The counts, packed into words.
 pub type State<const W: usize> = [u64; W];
+
+/// Moves are handled this many at a time, as the bits of a word.
+pub const BLOCK: usize = 64;
 
 pub trait Lane: Pod + Ord + Into<u32> + TryFrom<u32> + Send + Sync {
     /// Never a count, so that a saturated sum loses to every count.
@@ -34,11 +37,14 @@ pub trait Space<const W: usize>: Sync {
     /// Gets ready for moves up to this one.
     fn reach(&mut self, _largest: u32) {}
 
-    /// How many numbers `legal` covers at once.
-    fn block_size(&self) -> u32;
+    /// The smallest generator of the position that the search started from.
+    fn modulus(&self) -> u32;
 
     /// The legal numbers of one block, as bits.
-    fn legal(&self, state: State<W>, block: u32) -> u64;
+    fn legal(&self, state: State<W>, block: usize) -> u64;
+
+    /// The counts that are at most `lap`, as bits.
+    fn at_most(&self, counts: &[Self::Lane; BLOCK], lap: Self::Lane) -> u64;
 
     /// The position after a move. No legal number exceeds `largest`.
     fn after(&self, state: State<W>, number: u32, largest: u32) -> State<W>;
@@ -53,32 +59,41 @@ pub trait Space<const W: usize>: Sync {
 /// Plain Rust, for any processor and any width.
 pub struct Portable<L> {
     modulus: u32,
+    /// A bit at every multiple of the modulus.
+    comb: u64,
     lane: PhantomData<L>,
 }
 
 impl<L> Portable<L> {
     pub fn new(modulus: u32) -> Portable<L> {
-        Portable { modulus, lane: PhantomData }
+        let comb = (0..BLOCK).step_by(modulus as usize).map(|bit| 1 << bit).sum();
+        Portable { modulus, comb, lane: PhantomData }
     }
 }
 
 impl<L: Lane, const W: usize> Space<W> for Portable<L> {
     type Lane = L;
 
-    fn block_size(&self) -> u32 {
-        64
+    fn modulus(&self) -> u32 {
+        self.modulus
     }
 
-    fn legal(&self, state: State<W>, block: u32) -> u64 {
-        let counts = cast_slice::<u64, L>(&state);
-        let (mut lap, mut residue) = (block * 64 / self.modulus, block * 64 % self.modulus);
+    fn at_most(&self, counts: &[L; BLOCK], lap: L) -> u64 {
+        /// Multiplying by it gathers the low bits of eight bytes in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let flags = counts.map(|count| u8::from(count <= lap));
+        let eights = flags.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
+        eights.rfold(0, |bits, eight| bits << 8 | eight.wrapping_mul(GATHER) >> 56)
+    }
+
+    fn legal(&self, state: State<W>, block: usize) -> u64 {
+        let (counts, first) = (cast_slice::<u64, L>(&state), (block * BLOCK) as u32);
+        let mut residue = first % self.modulus;
         let mut bits = 0;
-        for bit in 0..64 {
-            bits |= u64::from(counts[residue as usize].into() > lap) << bit;
-            residue += 1;
-            if residue == self.modulus {
-                (lap, residue) = (lap + 1, 0);
-            }
+        for offset in 0..self.modulus.min(BLOCK as u32) {
+            let least_sum = counts[residue as usize].into() * self.modulus + residue;
+            bits |= self.comb << offset & !u64::MAX.unbounded_shl(least_sum.saturating_sub(first));
+            residue = if residue + 1 == self.modulus { 0 } else { residue + 1 };
         }
         bits
     }

@@ -1,4 +1,4 @@
-//! The solved positions, shared by all threads. Whole keys are kept, so a hit is never a guess.
+//! A set of positions, shared by all threads. Whole keys are kept, so a hit is never a guess.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -57,13 +57,11 @@ fn scale(hash: u64, range: usize) -> usize {
 /// ever all ones, so a word that is still zero matches nothing: a reader needs no lock.
 pub struct Table<const W: usize> {
     words: Words,
-    /// The bits of the first word that hold a note about the position, and not its key.
-    note_bits: u64,
 }
 
 impl<const W: usize> Table<W> {
-    pub fn new(slots: usize, note_bits: u64) -> Option<Self> {
-        Some(Table { words: Words::new(slots * W)?, note_bits })
+    pub fn new(slots: usize) -> Option<Self> {
+        Some(Table { words: Words::new(slots * W)? })
     }
 
     #[inline(always)]
@@ -75,64 +73,43 @@ impl<const W: usize> Table<W> {
         self.slots().len()
     }
 
-    /// The start of a cache line, so that most look-ups need only that line.
+    /// The free slot at which a look-up from `at` ends, or `None` if it finds the position.
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        scale(hash, self.capacity()) & !(8usize.div_ceil(W) - 1)
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
-        let slot = self.slots().as_ptr().wrapping_add(self.home(hash));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch is a hint, and every x86-64 processor has SSE.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_NTA }>(slot.cast());
-        }
-        let _ = slot;
-    }
-
-    /// The position's note, or the free slot at which the look-up ended.
-    #[inline(always)]
-    fn probe(&self, state: &State<W>, mut at: usize) -> Result<u64, usize> {
+    fn probe(&self, state: &State<W>, mut at: usize) -> Option<usize> {
         let slots = self.slots();
         loop {
             let Some(slot) = slots.get(at) else {
                 at = 0;
                 continue;
             };
+            // Read once: another thread may be filling the slot.
             let first = slot[0].load(Relaxed);
-            if first == 0 {
-                return Err(at);
-            }
-            let rest = (1..W)
-                .fold(0, |differing, word| differing | (!slot[word].load(Relaxed) ^ state[word]));
-            if (!first ^ state[0]) & !self.note_bits | rest == 0 {
-                return Ok(!first & self.note_bits);
+            let differing =
+                (1..W).fold(!first ^ state[0], |bits, i| bits | !slot[i].load(Relaxed) ^ state[i]);
+            if differing == 0 {
+                return None;
+            } else if first == 0 {
+                return Some(at);
             }
             at += 1;
         }
     }
 
     #[inline(always)]
-    pub fn get(&self, state: &State<W>, hash: u64) -> Option<u64> {
-        self.probe(state, self.home(hash)).ok()
+    pub fn holds(&self, state: &State<W>, hash: u64) -> bool {
+        self.probe(state, scale(hash, self.capacity())).is_none()
     }
 
     /// Whether it was new. The caller keeps the table from filling up.
-    #[inline(always)]
-    pub fn insert(&self, state: &State<W>, hash: u64, note: u64, is_shared: bool) -> bool {
-        let mut from = self.home(hash);
-        while let Err(at) = self.probe(state, from) {
-            let (slot, first) = (&self.slots()[at], !(state[0] | note));
-            if !is_shared {
-                slot[0].store(first, Relaxed);
-            } else if slot[0].compare_exchange(0, first, Relaxed, Relaxed).is_err() {
-                from = at;
-                continue;
+    pub fn insert(&self, state: &State<W>, hash: u64) -> bool {
+        let mut from = scale(hash, self.capacity());
+        while let Some(at) = self.probe(state, from) {
+            let slot = &self.slots()[at];
+            if slot[0].compare_exchange(0, !state[0], Relaxed, Relaxed).is_ok() {
+                (1..W).for_each(|word| slot[word].store(!state[word], Relaxed));
+                return true;
             }
-            (1..W).for_each(|word| slot[word].store(!state[word], Relaxed));
-            return true;
+            from = at;
         }
         false
     }
@@ -140,16 +117,14 @@ impl<const W: usize> Table<W> {
     /// Slots are in the order of their hashes, so the old table is given back as fast as the
     /// new one fills, and the two never take their full size at once.
     pub fn grow(&mut self, slots: usize, mut visit: impl FnMut(u64)) -> Option<()> {
-        let mut old = std::mem::replace(self, Table::new(slots, self.note_bits)?);
+        let mut old = std::mem::replace(self, Table::new(slots)?);
         let stride = HUGE_PAGE / (8 * W);
         for start in (0..old.capacity()).step_by(stride) {
             let end = old.capacity().min(start + stride);
             for slot in old.slots()[start..end].iter().filter(|slot| slot[0].load(Relaxed) != 0) {
-                let mut state = std::array::from_fn(|word| !slot[word].load(Relaxed));
-                let note = state[0] & self.note_bits;
-                state[0] ^= note;
+                let state = std::array::from_fn(|word| !slot[word].load(Relaxed));
                 let hash = hash(&state);
-                self.insert(&state, hash, note, false);
+                self.insert(&state, hash);
                 visit(hash);
             }
             old.words.release(end * W);
@@ -161,15 +136,30 @@ impl<const W: usize> Table<W> {
 /// A Bloom filter, small enough to stay in the processor's cache.
 pub struct Sieve(Words);
 
+/// The bits that a hash sets in its word. Looking them up is quicker than making them.
+static PATTERNS: [u64; 1024] = {
+    let (mut patterns, mut index, mut random) = ([0u64; 1024], 0, 1u64);
+    while index < patterns.len() {
+        random = random.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+        patterns[index] |= 1 << (random >> 58);
+        index += (patterns[index].count_ones() == 4) as usize;
+    }
+    patterns
+};
+
 impl Sieve {
+    pub const BYTES_A_SLOT: usize = 1;
+
     /// For a table of this many slots.
     pub fn new(slots: usize) -> Option<Sieve> {
-        Words::new(slots / 4).map(Sieve)
+        Words::new(1 << (slots * Self::BYTES_A_SLOT / 8).ilog2()).map(Sieve)
     }
 
     #[inline(always)]
     pub fn view(&self) -> SieveView<'_> {
-        SieveView(self.0.get())
+        let words = self.0.get();
+        assert!(!words.is_empty(), "this spares each look-up its bounds check");
+        SieveView(words)
     }
 }
 
@@ -178,10 +168,8 @@ pub struct SieveView<'a>(&'a [AtomicU64]);
 impl SieveView<'_> {
     #[inline(always)]
     fn place(&self, hash: u64) -> (&AtomicU64, u64) {
-        (
-            &self.0[scale(hash, self.0.len())],
-            1 << (hash % 64) | 1 << (hash / 64 % 64) | 1 << (hash / 4096 % 64),
-        )
+        let (word, pattern) = (hash as usize / PATTERNS.len(), hash as usize % PATTERNS.len());
+        (&self.0[word & (self.0.len() - 1)], PATTERNS[pattern])
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! One thread's depth-first search.
 //!
-//! A position first looks for a known P-position among all its children, which settles most.
-//! Otherwise it tries its moves in ascending order, since small moves leave small games whose
-//! results the larger ones need. When m loses to a larger reply r, r loses to m, and is skipped.
+//! A position first looks for a known P-position among its children, which settles most. So only
+//! P-positions need be kept. Otherwise it tries its moves in ascending order, since small moves
+//! leave small games whose results the larger ones need. Both steps skip refuted moves.
 //!
 //! Threads search the same tree. One puts off a child that another is in, and abandons a
 //! position that another has solved.
@@ -11,23 +11,19 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 use std::sync::{RwLock, RwLockReadGuard};
 
-use bytemuck::{cast_slice, cast_slice_mut};
-
 use super::Allowance;
 use super::memo::Memo;
-use super::space::{Lane, Space, State};
+use super::refuted::{Frame, Place, Refuted};
+use super::space::{BLOCK, Space, State};
 use super::table::hash;
 
-/// Between two pauses a thread solves at most this many positions, and looks at about this many.
-const SOLVED_BETWEEN_PAUSES: usize = 1024;
+/// Between two pauses a thread finds at most this many P-positions, and looks at about this many.
+const LOSSES_BETWEEN_PAUSES: usize = 256;
 const SEEN_BETWEEN_PAUSES: u64 = 1 << 15;
-pub const DEEPEST: usize = 1000;
+const DEEPEST: usize = 1000;
 const BUSY_MARKS: usize = 1 << 15;
 /// Deeper searches are too short to be worth a shared cache line.
 const DEEPEST_MARKED: usize = 4;
-const FETCHED_AHEAD: usize = 12;
-/// Stands for a winning move that is too large for the spare lane.
-const UNNOTED: u32 = 1;
 /// 1 loses, and 2 and 3 answer each other, so the search leaves them out.
 const ONE_TO_THREE: u64 = 0b1111;
 
@@ -54,69 +50,64 @@ impl<'a, const W: usize> Shared<'a, W> {
             busy,
         }
     }
+
+    fn run_out_of_memory(&self) -> Unwind {
+        self.is_out_of_memory.store(true, Relaxed);
+        Unwind::GiveUp
+    }
 }
 
-/// Go back to the position at this depth, which is solved; or at depth 0, give up.
-pub struct Unwind(usize);
+enum Unwind {
+    GiveUp,
+    /// Another thread has solved the position at this depth.
+    To(usize, Option<u32>),
+}
+
+/// A winning move, or `None` in a P-position.
+type Answer = Result<Option<u32>, Unwind>;
 
 #[derive(Clone, Copy)]
-struct Node<const W: usize> {
+struct Node<L, const W: usize> {
     state: State<W>,
-    hash: u64,
+    /// No legal number is larger.
+    largest: u32,
+    /// The parent's refutations, and the move that was made in it.
+    origin: Option<(Frame, Place<L>)>,
 }
 
-#[derive(Clone, Copy)]
-struct Child<const W: usize> {
-    node: Node<W>,
-    number: u32,
+impl<L, const W: usize> Node<L, W> {
+    fn blocks(&self) -> usize {
+        self.largest as usize / BLOCK + 1
+    }
 }
 
-pub struct Worker<'a, S, const W: usize> {
+pub struct Worker<'a, S: Space<W>, const W: usize> {
     space: &'a S,
     shared: &'a Shared<'a, W>,
-    /// Let go only during a pause, so that the tables can grow.
+    /// Let go only during a pause, so that the table can grow.
     memo: Option<RwLockReadGuard<'a, Memo<W>>>,
-    /// The positions being searched, from the root, and their children, one run after another.
-    path: Vec<Node<W>>,
-    children: Vec<Child<W>>,
-    /// For each depth and move, the last visit in which that move was seen to lose.
-    refuted_in: Vec<u64>,
-    stride: usize,
-    visits: u64,
+    /// The positions being searched, from the root.
+    path: Vec<Node<S::Lane, W>>,
+    refuted: Refuted<S::Lane>,
     seen: u64,
-    solved: usize,
-    new_wins: usize,
     new_losses: usize,
 }
 
 impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
-    /// The winning move, or 0 if there is none; `None` if the search was given up.
+    /// The winning move, if any; `None` if the search was given up.
     pub fn run(
         space: &'a S,
         shared: &'a Shared<'a, W>,
-        root: State<W>,
+        state: State<W>,
         largest: u32,
-    ) -> Option<u32> {
-        let mut worker = Worker {
-            space,
-            shared,
-            memo: None,
-            path: Vec::new(),
-            children: Vec::new(),
-            refuted_in: Vec::new(),
-            stride: largest as usize + 1,
-            visits: 0,
-            seen: 0,
-            solved: 0,
-            new_wins: 0,
-            new_losses: 0,
-        };
-        let root = Node { state: root, hash: hash(&root) };
-        let answer = worker.pause().and_then(|()| {
-            space.with_features(
-                #[inline(always)]
-                || worker.solve(&root, largest),
-            )
+    ) -> Option<Option<u32>> {
+        let refuted = Refuted::new(space.modulus());
+        let mut worker =
+            Worker { space, shared, memo: None, path: Vec::new(), refuted, seen: 0, new_losses: 0 };
+        let root = Node { state, largest, origin: None };
+        let answer = worker.pause().and_then(|()| match worker.recall(&root) {
+            Some(answer) => Ok(answer),
+            None => worker.search(&root),
         });
         worker.report();
         answer.ok()
@@ -128,200 +119,186 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
     }
 
     #[inline(always)]
-    fn mark(&self, position: &Node<W>) -> Option<&'a AtomicU8> {
-        self.shared
-            .busy
-            .get(position.hash as usize % BUSY_MARKS)
-            .filter(|_| self.path.len() <= DEEPEST_MARKED)
-    }
-
-    /// No legal number exceeds `largest`.
-    #[inline(always)]
-    fn solve(&mut self, position: &Node<W>, largest: u32) -> Result<u32, Unwind> {
-        if self.solved >= SOLVED_BETWEEN_PAUSES || self.seen >= SEEN_BETWEEN_PAUSES {
-            self.pause()?;
-        }
-        let answer = match self.move_to_known_loss(position.state, largest) {
-            Some(number) => number,
-            None => self.search(position, largest)?,
-        };
-        self.remember(position, answer);
-        Ok(answer)
+    fn mark(&self, state: &State<W>) -> Option<&'a AtomicU8> {
+        let is_marked = self.path.len() <= DEEPEST_MARKED;
+        is_marked.then(|| self.shared.busy.get(hash(state) as usize % BUSY_MARKS))?
     }
 
     #[inline(always)]
-    fn legal(&self, state: State<W>, block: u32) -> u64 {
+    fn legal(&self, state: State<W>, block: usize) -> u64 {
         self.space.legal(state, block) & !if block == 0 { ONE_TO_THREE } else { 0 }
+    }
+
+    #[inline(always)]
+    fn inherited(&self, node: &Node<S::Lane, W>, block: usize) -> u64 {
+        match node.origin {
+            Some((parent, place)) => self.refuted.inherited(self.space, parent, place, block),
+            None => 0,
+        }
     }
 
     /// Most of the time goes here. Large moves come first, as they take the fewest steps.
     #[inline(always)]
-    fn move_to_known_loss(&mut self, state: State<W>, largest: u32) -> Option<u32> {
-        let (space, losses) = (self.space, self.memo.as_deref()?.losses());
-        let mut seen = 1;
-        for block in (0..largest / space.block_size() + 1).rev() {
-            let mut legal = self.legal(state, block);
-            while legal != 0 {
-                let bit = legal.ilog2();
-                legal ^= 1 << bit;
-                seen += 1;
-                let number = block * space.block_size() + bit;
-                let child = space.after(state, number, largest);
-                if losses.holds(&child, hash(&child)) {
-                    self.seen += seen;
-                    return Some(number);
+    fn move_to_known_loss(&mut self, node: &Node<S::Lane, W>) -> Option<(u32, State<W>)> {
+        let losses = self.memo.as_deref()?.losses();
+        let mut seen = 0;
+        for block in (0..node.blocks()).rev() {
+            let mut open = self.legal(node.state, block) & !self.inherited(node, block);
+            // A block costs about as much as a position.
+            seen += 1 + open.count_ones();
+            while open != 0 {
+                let bit = open.ilog2();
+                open &= !(u64::MAX << bit);
+                let number = (block * BLOCK) as u32 + bit;
+                let child = self.space.after(node.state, number, node.largest);
+                if losses.holds(&child) {
+                    self.seen += u64::from(seen - open.count_ones());
+                    return Some((number, child));
                 }
             }
         }
-        // The search that follows makes each child again.
-        self.seen += 2 * seen;
+        self.seen += u64::from(seen);
         None
     }
 
-    fn search(&mut self, position: &Node<W>, largest: u32) -> Result<u32, Unwind> {
-        if self.path.len() == DEEPEST {
-            return Err(Unwind(0));
+    /// The answer, if the table holds it.
+    fn recall(&mut self, node: &Node<S::Lane, W>) -> Option<Option<u32>> {
+        if self.memo().losses().holds(&node.state) {
+            return Some(None);
         }
-        let (space, mark, first) = (self.space, self.mark(position), self.children.len());
-        mark.map(|mark| mark.fetch_add(1, Relaxed));
-        self.path.push(*position);
-        let answer = space.with_features(
+        let (number, _) = self.space.with_features(
             #[inline(always)]
-            || {
-                self.list_children(position.state, largest);
-                self.try_children(first)
-            },
+            || self.move_to_known_loss(node),
+        )?;
+        Some(Some(number))
+    }
+
+    fn search(&mut self, node: &Node<S::Lane, W>) -> Answer {
+        if self.path.len() == DEEPEST {
+            return Err(Unwind::GiveUp);
+        }
+        let mark = self.mark(&node.state);
+        mark.map(|mark| mark.fetch_add(1, Relaxed));
+        self.path.push(*node);
+        let answer = self.space.with_features(
+            #[inline(always)]
+            || self.try_moves(node),
         );
-        self.children.truncate(first);
         self.path.pop();
         mark.map(|mark| mark.fetch_sub(1, Relaxed));
-        answer
-    }
-
-    #[inline(always)]
-    fn list_children(&mut self, state: State<W>, largest: u32) {
-        for block in 0..largest / self.space.block_size() + 1 {
-            let mut legal = self.legal(state, block);
-            while legal != 0 {
-                let number = block * self.space.block_size() + legal.trailing_zeros();
-                legal &= legal - 1;
-                let state = self.space.after(state, number, largest);
-                let node = Node { state, hash: hash(&state) };
-                self.children.push(Child { node, number });
+        match answer {
+            Err(Unwind::To(depth, answer)) if depth == self.path.len() => Ok(answer),
+            Ok(None) => {
+                self.new_losses += usize::from(self.memo().add_loss(&node.state));
+                Ok(None)
             }
+            answer => answer,
         }
     }
 
     #[inline(always)]
-    fn try_children(&mut self, first: usize) -> Result<u32, Unwind> {
-        let Some(&Child { number: largest, .. }) = self.children[first..].last() else {
-            return Ok(0);
+    fn try_moves(&mut self, node: &Node<S::Lane, W>) -> Answer {
+        let state = node.state;
+        let mut block = node.blocks() - 1;
+        while block > 0 && self.legal(state, block) == 0 {
+            block -= 1;
+        }
+        let largest = (block * BLOCK) as u32 + (self.legal(state, block) | 1).ilog2();
+        let parent = node.origin.map_or(Frame::default(), |(parent, _)| parent);
+        let allowance = self.shared.allowance;
+        let Some(frame) = self.refuted.push(parent, block + 1, allowance.bytes_a_path()) else {
+            return Err(self.shared.run_out_of_memory());
         };
-        let row = (self.path.len() - 1) * self.stride;
-        if self.refuted_in.len() < row + self.stride {
-            self.refuted_in.resize(row + self.stride, 0);
+        for block in 0..frame.blocks {
+            self.refuted.set_moves(frame, block, self.inherited(node, block));
         }
-        self.visits += 1;
-        let (visit, listed) = (self.visits, self.children.len());
-        let (mut next, mut fetched) = (first, first);
-        while let Some(&child) = self.children.get(next) {
-            next += 1;
-            while fetched < listed.min(next + FETCHED_AHEAD) {
-                let ahead = &self.children[fetched];
-                if self.refuted_in[row + ahead.number as usize] != visit {
-                    self.memo().wins.prefetch(ahead.node.hash);
-                }
-                fetched += 1;
-            }
-            if self.refuted_in[row + child.number as usize] == visit {
-                continue;
-            }
-            let reply = match self.known(&child.node) {
-                Some(reply) => reply,
-                None if next <= listed
-                    && self.mark(&child.node).is_some_and(|mark| mark.load(Relaxed) > 0) =>
-                {
-                    self.children.push(child);
-                    continue;
-                }
-                None => match self.solve(&child.node, largest) {
-                    Err(Unwind(depth)) if depth == self.path.len() => {
-                        self.known(&child.node).ok_or(Unwind(0))?
+        let mut may_put_off = allowance.threads > 1;
+        loop {
+            let mut has_put_off = false;
+            for block in 0..frame.blocks {
+                let mut open = self.legal(state, block) & !self.refuted.moves(frame, block);
+                while open != 0 {
+                    if self.new_losses >= LOSSES_BETWEEN_PAUSES || self.seen >= SEEN_BETWEEN_PAUSES
+                    {
+                        self.pause()?;
                     }
-                    answer => answer?,
-                },
-            };
-            if reply == 0 {
-                return Ok(child.number);
+                    let number = (block * BLOCK) as u32 + open.trailing_zeros();
+                    open &= open - 1;
+                    let child = Node {
+                        state: self.space.after(state, number, largest),
+                        largest,
+                        origin: Some((frame, self.refuted.place(number))),
+                    };
+                    let (reply, loss) = match self.move_to_known_loss(&child) {
+                        Some(refutation) => refutation,
+                        None if may_put_off && self.is_busy(&child.state) => {
+                            has_put_off = true;
+                            continue;
+                        }
+                        None if self.memo().losses().holds(&child.state) => {
+                            return Ok(Some(number));
+                        }
+                        None => match self.search(&child)? {
+                            Some(reply) => (reply, self.space.after(child.state, reply, largest)),
+                            None => return Ok(Some(number)),
+                        },
+                    };
+                    // A smaller reply that was put off may make this move a sum, and so win itself.
+                    if has_put_off
+                        && reply < number
+                        && !self.refuted.holds(frame, reply)
+                        && self.space.after(state, reply, largest) == loss
+                    {
+                        return Ok(Some(reply));
+                    }
+                    self.refuted.add(frame, [number, reply], &loss);
+                    open &= !self.refuted.moves(frame, block);
+                }
             }
-            if reply > child.number {
-                self.refuted_in[row + reply as usize] = visit;
+            if !has_put_off {
+                return Ok(None);
             }
+            may_put_off = false;
         }
-        Ok(0)
     }
 
-    /// Its winning move, `UNNOTED` for one too large to have been noted, or 0 if it has none.
-    #[inline(always)]
-    fn known(&self, position: &Node<W>) -> Option<u32> {
-        match self.memo().wins.get(&position.state, position.hash) {
-            Some(note) => Some(cast_slice::<u64, S::Lane>(&[note])[0].into()),
-            None => self.memo().losses().holds(&position.state, position.hash).then_some(0),
-        }
-    }
-
-    #[inline(always)]
-    fn remember(&mut self, position: &Node<W>, answer: u32) {
-        self.solved += 1;
-        if answer == 0 {
-            self.new_losses += usize::from(self.memo().add_loss(&position.state, position.hash));
-            return;
-        }
-        let mut note = [0];
-        cast_slice_mut(&mut note)[0] =
-            S::Lane::try_from(answer).unwrap_or(S::Lane::saturated(UNNOTED));
-        let is_shared = self.shared.allowance.threads > 1;
-        self.new_wins += usize::from(self.memo().wins.insert(
-            &position.state,
-            position.hash,
-            note[0],
-            is_shared,
-        ));
+    fn is_busy(&self, state: &State<W>) -> bool {
+        self.mark(state).is_some_and(|mark| mark.load(Relaxed) > 0)
     }
 
     fn report(&mut self) -> u64 {
         if let Some(memo) = self.memo.take() {
-            memo.count(std::mem::take(&mut self.new_wins), std::mem::take(&mut self.new_losses));
+            memo.count(std::mem::take(&mut self.new_losses));
         }
-        self.solved = 0;
         let seen = std::mem::take(&mut self.seen);
         self.shared.seen.fetch_add(seen, Relaxed) + seen
     }
 
     #[cold]
     fn pause(&mut self) -> Result<(), Unwind> {
-        let Shared { memo, allowance, is_over, is_out_of_memory, .. } = self.shared;
+        let Shared { memo, allowance, is_over, .. } = self.shared;
         let seen = self.report();
         if is_over.load(Relaxed) || seen >= allowance.states || !(allowance.may_go_on)(seen) {
-            return Err(Unwind(0));
+            return Err(Unwind::GiveUp);
         }
-        // A path that unwinds remembers each of its positions without a pause.
-        let more = allowance.threads * (SOLVED_BETWEEN_PAUSES + DEEPEST);
+        // A path that returns may find each of its positions P without a pause.
+        let more = allowance.threads * (LOSSES_BETWEEN_PAUSES + DEEPEST);
         let read = || memo.read().expect("no search panics");
         // A thread that queued to write would sleep on after another had made the room.
         while read().needs_room(more) {
-            match memo.try_write().map(|mut memo| memo.make_room(more, allowance.bytes)) {
+            match memo.try_write().map(|mut memo| memo.make_room(more, allowance.table_bytes())) {
                 Ok(Some(())) => {}
-                Ok(None) => {
-                    is_out_of_memory.store(true, Relaxed);
-                    return Err(Unwind(0));
-                }
+                Ok(None) => return Err(self.shared.run_out_of_memory()),
                 Err(_) => std::thread::yield_now(),
             }
         }
         self.memo = Some(read());
-        let solved_elsewhere = (1..self.path.len())
-            .find(|&depth| allowance.threads > 1 && self.known(&self.path[depth]).is_some());
-        solved_elsewhere.map_or(Ok(()), |depth| Err(Unwind(depth)))
+        for depth in (0..self.path.len()).filter(|_| allowance.threads > 1) {
+            let node = self.path[depth];
+            if let Some(answer) = self.recall(&node) {
+                return Err(Unwind::To(depth, answer));
+            }
+        }
+        Ok(())
     }
 }
