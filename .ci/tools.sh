@@ -31,7 +31,12 @@ once python3 -m venv "$tools/venv"
 once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy playwright
 once conda_forge python36 python=3.6
 once conda_forge linters actionlint shellcheck
+oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+other_targets=(aarch64-unknown-linux-gnu x86_64-apple-darwin)
+standard_libraries=("${other_targets[@]/#/rust-std-}")
+once conda_forge "rust-$oldest" "rust=$oldest" "${standard_libraries[@]/%/=$oldest}"
 
+oldest_cargo() { PATH=$tools/rust-$oldest/bin:$PATH CARGO_TARGET_DIR=$tools/oldest cargo "$@"; }
 ruff() { "$tools/venv/bin/ruff" "$@" --no-cache; }
 mypy() { "$tools/venv/bin/mypy" "$@"; }
 export SYLVER_TEST_NUMPY=$tools/venv/bin/python
