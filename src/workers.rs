@@ -1,6 +1,5 @@
 //! Runs independent pieces of work on several threads.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 
@@ -8,13 +7,13 @@ use crate::error::{Blame, Result};
 use crate::sandbox::signals;
 
 /// Takes items one at a time, and gives each result to `collect` on the calling thread as it
-/// is ready. After a break or an error no more work is begun. Work that was under way is
-/// still collected, unless it was `collect` that ended things.
+/// is ready. After an error no more work is begun. Work that was under way is
+/// still collected, unless it was `collect` that failed.
 pub fn for_each<T, R: Send>(
     jobs: usize,
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> Result<R> + Sync,
-    mut collect: impl FnMut(R) -> Result<ControlFlow<()>>,
+    mut collect: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
     let (items, is_stopping) = (Mutex::new(items), AtomicBool::new(false));
     let next = || items.lock().ok().filter(|_| !is_stopping.load(Ordering::Relaxed))?.next();
@@ -38,11 +37,7 @@ pub fn for_each<T, R: Send>(
         let mut failure = None;
         for result in results {
             match result {
-                Ok(result) => {
-                    if collect(result)?.is_break() {
-                        break;
-                    }
-                }
+                Ok(result) => collect(result)?,
                 Err(error) => {
                     is_stopping.store(true, Ordering::Relaxed);
                     failure.get_or_insert(error);
@@ -63,7 +58,7 @@ pub fn map<T: Sync, R: Send>(
     let numbered = |(index, item)| Ok((index, work(item)?));
     for_each(jobs.min(items.len()), items.iter().enumerate(), numbered, |result| {
         results.push(result);
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     })?;
     results.sort_by_key(|(index, _): &(usize, R)| *index);
     Ok(results.into_iter().map(|(_, result)| result).collect())

@@ -1,12 +1,13 @@
 //! `grade`: marks submissions from 0 to 100, with feedback.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use indicatif::HumanDuration;
 use serde::Serialize;
 
-use super::options::{JobFlags, RuleFlags, read_file, start_host, submissions};
+use super::inputs::{read_file, submissions};
+use super::options::{JobFlags, RuleFlags, start_host};
+use super::values::mark;
 use super::{Gate, console};
 use crate::error::{Blame, Error, Result};
 use crate::grading::{DEFAULT_RUBRIC, Exam, Gradebook, Marks, Rubric};
@@ -60,14 +61,6 @@ pub struct Args {
     rules: RuleFlags,
 }
 
-fn mark(typed: &str) -> Result<f64, String> {
-    typed
-        .parse()
-        .ok()
-        .filter(|mark| (0.0..=100.0).contains(mark))
-        .ok_or("give a mark from 0 to 100".into())
-}
-
 #[derive(Serialize)]
 struct Document<'a> {
     seed: Seed,
@@ -119,8 +112,8 @@ pub fn run(args: Args) -> Result<Gate> {
 
 fn read_rubric(args: &Args) -> Result<Rubric> {
     let text = args.rubric.as_deref().map(|path| read_file(path, Bytes(1 << 20))).transpose()?;
-    let mut rubric =
-        Rubric::parse(&text.unwrap_or_default()).or_input(|| "the rubric is wrong".into())?;
+    let text = text.as_deref().unwrap_or(DEFAULT_RUBRIC.as_bytes());
+    let mut rubric = Rubric::parse(text).or_input(|| "the rubric is wrong".into())?;
     if let Some(clock) = args.rules.clock {
         (rubric.robustness.clock, rubric.puzzles.clock, rubric.games.clock) = (clock, clock, clock);
     }
@@ -201,7 +194,7 @@ fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
     workers::for_each(at_once, waiting.into_iter(), mark, |(index, marks)| {
         class[index] = Some(marks);
         bar.inc(1);
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     })?;
     Ok((seed, class.into_iter().flatten().collect()))
 }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::options::{OpeningFlags, RuleFlags, share_of_one, start_host};
+use super::inputs::OpeningFlags;
+use super::options::{RuleFlags, start_host};
+use super::values::share_of_one;
 use super::{Gate, console, review};
 use crate::error::{Error, Result};
 use crate::game::Opening;

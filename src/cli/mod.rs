@@ -5,6 +5,7 @@ mod completions;
 mod console;
 mod doctor;
 mod grade;
+mod inputs;
 mod r#match;
 mod new;
 mod options;
@@ -13,6 +14,7 @@ mod review;
 mod serve;
 mod solve;
 mod tournament;
+mod values;
 mod verify;
 
 use std::process::ExitCode;

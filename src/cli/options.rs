@@ -1,20 +1,16 @@
 //! The flags that every command with bots shares, resolved once into rules and a host.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::console;
-use crate::error::{Blame, Error, Result};
-use crate::game::{Opening, parse_openings};
-use crate::grading::why_no_submission;
+use super::values::{cap, disk, memory, seconds};
+use crate::error::{Error, Result};
 use crate::player::{BotArg, Host, HostSettings};
-use crate::rules::{Bytes, CAPS, ClockKind, DEFAULT_CAP, LONGEST_CLOCK, Remaining, Rules, TimeArg};
+use crate::rules::{Bytes, ClockKind, DEFAULT_CAP, Remaining, Rules, TimeArg};
 use crate::sandbox::{MEASURES_CPU, Mode, Scratch, available_memory};
 use crate::seed::Seed;
-use crate::text::grouped;
 
 const DEFAULT_PYTHON: &str = "python3";
-const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -72,43 +68,6 @@ pub struct HostFlags {
     /// Show the protocol's lines on stderr
     #[arg(long)]
     trace: bool,
-}
-
-pub fn seconds(typed: &str) -> Result<f64, String> {
-    match typed.strip_suffix('s').unwrap_or(typed).parse() {
-        Ok(seconds) if (0.001..=LONGEST_CLOCK).contains(&seconds) => {
-            Ok(crate::rules::seconds(crate::rules::duration(seconds)))
-        }
-        _ => Err(format!("give a number of seconds from 0.001 to {LONGEST_CLOCK}")),
-    }
-}
-
-pub fn cap(typed: &str) -> Result<u32, String> {
-    let cap = typed.replace([',', '_'], "").parse().ok().filter(|cap| CAPS.contains(cap));
-    cap.ok_or_else(|| {
-        format!("give a whole number from {} to {}", CAPS.start(), grouped(CAPS.end()))
-    })
-}
-
-pub fn share_of_one(typed: &str) -> Result<f64, String> {
-    typed
-        .parse()
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("give a share from 0 to 1, such as 0.6".into())
-}
-
-fn size_of_at_least(typed: &str, least: Bytes) -> Result<Bytes, String> {
-    let size: Bytes = typed.parse()?;
-    if size < least { Err(format!("give at least {least}, with its unit")) } else { Ok(size) }
-}
-
-pub fn memory(typed: &str) -> Result<Bytes, String> {
-    size_of_at_least(typed, Bytes(32 << 20))
-}
-
-fn disk(typed: &str) -> Result<Bytes, String> {
-    size_of_at_least(typed, Bytes(1 << 10))
 }
 
 impl HostFlags {
@@ -196,59 +155,6 @@ pub fn start_host<'a>(scratch: &'a Scratch, settings: HostSettings) -> Result<Ho
 }
 
 #[derive(clap::Args)]
-pub struct OpeningFlags {
-    /// Start from this position, such as 4,5
-    #[arg(
-        long,
-        value_name = "MOVES",
-        conflicts_with = "openings",
-        num_args = 1,
-        allow_hyphen_values = true
-    )]
-    opening: Option<String>,
-    /// Play each line of this file from both seats
-    #[arg(long, value_name = "FILE")]
-    pub openings: Option<PathBuf>,
-}
-
-impl OpeningFlags {
-    /// At least one; with neither flag, the empty position.
-    pub fn read(&self, cap: u32) -> Result<Vec<Opening>> {
-        let Some(path) = &self.openings else {
-            let typed = self.opening.as_deref().unwrap_or_default();
-            let opening = Opening::parse(typed, cap).map_err(|cause| {
-                Error::Input(format!(
-                    "--opening is not a legal sequence of moves: {cause}. Write one such as 4,5"
-                ))
-            })?;
-            return Ok(vec![opening]);
-        };
-        let file = parse_openings(&read_file(path, LARGEST_OPENINGS_FILE)?, cap)
-            .or_input(|| path.display().to_string())?;
-        if let Some((line, header)) = file.header {
-            console::note(&format!(
-                "note: {} line {line} is taken for a header: {header}",
-                path.display()
-            ));
-        }
-        Ok(file.openings)
-    }
-}
-
-pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read =
-        std::fs::File::open(path).and_then(|file| file.take(largest.0 + 1).read_to_end(&mut bytes));
-    if read.or_input(|| format!("cannot read {}", path.display()))? as u64 > largest.0 {
-        return Err(Error::Input(format!(
-            "{} is larger than the limit of {largest}. Is it the right file?",
-            path.display()
-        )));
-    }
-    Ok(bytes)
-}
-
-#[derive(clap::Args)]
 pub struct JobFlags {
     /// How many games to play at once [default: as many as the cores and memory allow]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -262,30 +168,4 @@ impl JobFlags {
             available_memory().map_or(cores, |bytes| (bytes / (2 * rules.memory.0)) as usize);
         self.jobs.map_or(cores.min(games_that_fit).max(1), usize::from)
     }
-}
-
-/// The bots among what a glob caught. `own_files` are the command's other inputs and outputs.
-pub fn submissions<'a>(
-    typed: &[PathBuf],
-    own_files: impl Iterator<Item = &'a PathBuf>,
-) -> Result<Vec<BotArg>> {
-    let bots =
-        typed.iter().map(|path| BotArg::parse_unattended(path)).collect::<Result<Vec<_>>>()?;
-    let own_files: Vec<PathBuf> = own_files.filter_map(|path| path.canonicalize().ok()).collect();
-    let mut kept = Vec::new();
-    for (reason, bot) in why_no_submission(&bots, &own_files).into_iter().zip(bots) {
-        match reason {
-            Some(reason) => console::note(&format!(
-                "note: skipped {}: {reason}",
-                crate::text::one_line(&bot.to_string(), 300)
-            )),
-            None => kept.push(bot),
-        }
-    }
-    if kept.is_empty() {
-        return Err(Error::Input(
-            "none of those is a bot. Name files or folders that define nextMove".into(),
-        ));
-    }
-    Ok(kept)
 }

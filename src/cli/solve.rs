@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::options::{cap, memory, seconds};
+use super::values::{cap, memory, seconds};
 use super::{Gate, console};
 use crate::error::{Error, Result};
 use crate::game::{Position, parse_numbers};

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::options::{JobFlags, OpeningFlags, RuleFlags, start_host, submissions};
+use super::inputs::{OpeningFlags, submissions};
+use super::options::{JobFlags, RuleFlags, start_host};
 use super::report::Forms;
 use super::{Gate, console};
 use crate::error::{Error, Result};

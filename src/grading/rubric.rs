@@ -46,10 +46,15 @@ impl Rubric {
     pub fn parse(bytes: &[u8]) -> Result<Rubric, String> {
         let given: Table =
             decode(bytes).parse().map_err(|error| format!("{error}Correct that line"))?;
+        if given.is_empty() {
+            return Err("it sets nothing. Start from `sylver-judge grade --print-rubric`".into());
+        }
         let mut table: Table = DEFAULT_RUBRIC.parse().expect("the default rubric is valid");
         overlay(&mut table, given, "")?;
-        let rubric: Rubric =
-            table.try_into().map_err(|error| error.to_string().trim().replace('\n', " "))?;
+        let rubric: Rubric = table.try_into().map_err(|error| {
+            let error = error.to_string().trim().replace('\n', " ");
+            error.replace("expected u32", "expected a whole number").replace("f64", "a number")
+        })?;
         rubric.validate()?;
         Ok(rubric)
     }
@@ -157,6 +162,8 @@ mod tests {
             ("[puzzles]\ntiers = [99]", "puzzles.tiers"),
             ("[games]\nopponents = []", "games.opponents"),
             ("[games\n", "line 1"),
+            ("[games]\nper_opponent = '2'", "expected a whole number in `games.per_opponent`"),
+            ("", "sets nothing"),
         ] {
             let refusal = Rubric::parse(text.as_bytes()).unwrap_err();
             assert!(refusal.contains(name), "{refusal}");

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::plan::{Done, MOST_BOTS, Schedule, Shard, StoredPlan};
+use super::plan::{Shard, StoredPlan};
+use super::schedule::{Done, MOST_BOTS, Schedule};
 use super::standings::{Standing, Tally};
 use crate::error::{Blame, Error, Result};
 use crate::referee::Record;

@@ -6,6 +6,7 @@ mod pairs;
 mod plan;
 mod ratings;
 mod run;
+mod schedule;
 mod score;
 mod standings;
 

@@ -1,21 +1,17 @@
-//! A tournament's fixed settings, and the schedule that follows from them.
+//! A tournament's fixed settings, as its folder stores them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_GAMES, pairing};
-use crate::error::{Error, Result};
-use crate::game::Opening;
-use crate::referee::Record;
+use crate::error::Result;
 use crate::rules::Rules;
 use crate::seed::Seed;
 use crate::store::files::read_document;
 use crate::text::grouped;
 
 pub const PLAN_FILE: &str = "tournament.json";
-pub const MOST_BOTS: usize = 1000;
 const MOST_SHARDS: u64 = 10_000;
 
 /// What every shard and every resumed run of one tournament has in common.
@@ -90,102 +86,5 @@ impl StoredPlan {
     /// `None` for a folder that no tournament wrote.
     pub fn read(folder: &Path) -> Result<Option<StoredPlan>> {
         read_document(&folder.join(PLAN_FILE))
-    }
-}
-
-/// One game's place in the schedule.
-pub struct Fixture<'a> {
-    pub round: u64,
-    /// Indices into the sorted names, in seat order.
-    pub seats: [usize; 2],
-    pub opening: &'a Opening,
-    pub seed: Seed,
-}
-
-/// Numbers the games from 1: round by round, match by match.
-pub struct Schedule {
-    pub names: Vec<String>,
-    pub games_a_match: u64,
-    pub total: u64,
-    pairs: Vec<[usize; 2]>,
-    openings: Vec<Opening>,
-    seed: Seed,
-}
-
-impl Schedule {
-    pub fn of(plan: &Plan) -> Result<Schedule> {
-        let names: Vec<String> = plan.bots.keys().cloned().collect();
-        if !(2..=MOST_BOTS).contains(&names.len()) {
-            return Err(Error::Input(format!(
-                "a tournament takes from 2 to {} bots, and this has {}",
-                grouped(MOST_BOTS),
-                names.len()
-            )));
-        }
-        let all = (0..names.len()).flat_map(|a| (a + 1..plan.bots.len()).map(move |b| [a, b]));
-        let pairs: Vec<_> = all
-            .filter(|pair| {
-                plan.gauntlet.as_ref().is_none_or(|one| pair.iter().any(|&bot| names[bot] == *one))
-            })
-            .collect();
-        let total = (pairs.len() as u64).saturating_mul(plan.rounds).saturating_mul(plan.games);
-        if !(1..=MOST_GAMES).contains(&total) || plan.openings.is_empty() {
-            return Err(Error::Input(format!(
-                "a tournament takes from 1 to {} games. Change --games or --rounds",
-                grouped(MOST_GAMES)
-            )));
-        }
-        let openings = plan.openings.iter().map(|moves| {
-            Opening::new(moves.clone(), plan.rules.max_move.min(*crate::rules::CAPS.end()))
-        });
-        let openings = openings.collect::<Result<_, _>>().map_err(Error::Input)?;
-        Ok(Schedule { names, games_a_match: plan.games, total, pairs, openings, seed: plan.seed })
-    }
-
-    pub fn fixture(&self, id: u64) -> Fixture<'_> {
-        let (of_match, game) = ((id - 1) / self.games_a_match, (id - 1) % self.games_a_match);
-        let round = of_match / self.pairs.len() as u64;
-        let [a, b] = self.pairs[(of_match % self.pairs.len() as u64) as usize];
-        // Counted across rounds, so that seats even out in matches of odd length too.
-        let (opening, is_swapped) = pairing(round * self.games_a_match + game + 1, &self.openings);
-        Fixture {
-            round,
-            seats: if is_swapped { [b, a] } else { [a, b] },
-            opening,
-            seed: self.seed.derive("tournament game", id),
-        }
-    }
-
-    /// The record's place, if it is a game of this tournament.
-    pub fn place_of(&self, record: &Record) -> Result<Fixture<'_>, String> {
-        let fixture = (1..=self.total).contains(&record.id).then(|| self.fixture(record.id));
-        let is_it = |fixture: &Fixture| {
-            fixture.seed == record.seed
-                && fixture.seats.map(|bot| &*self.names[bot]) == record.names()
-        };
-        fixture.filter(is_it).ok_or_else(|| {
-            format!(
-                "game {} is not one of this tournament's. Move that line to another file",
-                record.id
-            )
-        })
-    }
-}
-
-/// Which games are stored, at a bit each.
-#[derive(Default)]
-pub struct Done(Vec<u64>);
-
-impl Done {
-    /// Whether it is new.
-    pub fn insert(&mut self, id: u64) -> bool {
-        let is_new = !self.contains(id);
-        self.0.resize(self.0.len().max(id as usize / 64 + 1), 0);
-        self.0[id as usize / 64] |= 1 << (id % 64);
-        is_new
-    }
-
-    pub fn contains(&self, id: u64) -> bool {
-        self.0.get(id as usize / 64).is_some_and(|word| word >> (id % 64) & 1 == 1)
     }
 }

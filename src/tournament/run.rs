@@ -1,9 +1,9 @@
 //! Plays the games that a tournament's folder still lacks.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::plan::{Done, PLAN_FILE, Schedule, Shard, StoredPlan};
+use super::plan::{PLAN_FILE, Shard, StoredPlan};
+use super::schedule::{Done, Schedule};
 use crate::error::{Blame, Error, Result};
 use crate::player::{Entrant, Host};
 use crate::referee::{Game, Seat};
@@ -75,7 +75,7 @@ impl Run {
             |record| {
                 store.append(&record)?;
                 on_game();
-                Ok(ControlFlow::Continue(()))
+                Ok(())
             },
         )
     }

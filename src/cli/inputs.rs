@@ -1,0 +1,92 @@
+//! The files that a command is given: openings, and the bots that a glob caught.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::console;
+use crate::error::{Blame, Error, Result};
+use crate::game::{Opening, parse_openings};
+use crate::grading::why_no_submission;
+use crate::player::BotArg;
+use crate::rules::Bytes;
+
+const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
+
+#[derive(clap::Args)]
+pub struct OpeningFlags {
+    /// Start from this position, such as 4,5
+    #[arg(
+        long,
+        value_name = "MOVES",
+        conflicts_with = "openings",
+        num_args = 1,
+        allow_hyphen_values = true
+    )]
+    opening: Option<String>,
+    /// Play each line of this file from both seats
+    #[arg(long, value_name = "FILE")]
+    pub openings: Option<PathBuf>,
+}
+
+impl OpeningFlags {
+    /// At least one; with neither flag, the empty position.
+    pub fn read(&self, cap: u32) -> Result<Vec<Opening>> {
+        let Some(path) = &self.openings else {
+            let typed = self.opening.as_deref().unwrap_or_default();
+            let opening = Opening::parse(typed, cap).map_err(|cause| {
+                Error::Input(format!(
+                    "--opening is not a legal sequence of moves: {cause}. Write one such as 4,5"
+                ))
+            })?;
+            return Ok(vec![opening]);
+        };
+        let file = parse_openings(&read_file(path, LARGEST_OPENINGS_FILE)?, cap)
+            .or_input(|| path.display().to_string())?;
+        if let Some((line, header)) = file.header {
+            console::note(&format!(
+                "note: {} line {line} is taken for a header: {header}",
+                path.display()
+            ));
+        }
+        Ok(file.openings)
+    }
+}
+
+pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(largest.0 + 1).read_to_end(&mut bytes));
+    if read.or_input(|| format!("cannot read {}", path.display()))? as u64 > largest.0 {
+        return Err(Error::Input(format!(
+            "{} is larger than the limit of {largest}. Is it the right file?",
+            path.display()
+        )));
+    }
+    Ok(bytes)
+}
+
+/// The bots among what a glob caught. `own_files` are the command's other inputs and outputs.
+pub fn submissions<'a>(
+    typed: &[PathBuf],
+    own_files: impl Iterator<Item = &'a PathBuf>,
+) -> Result<Vec<BotArg>> {
+    let bots =
+        typed.iter().map(|path| BotArg::parse_unattended(path)).collect::<Result<Vec<_>>>()?;
+    let own_files: Vec<PathBuf> = own_files.filter_map(|path| path.canonicalize().ok()).collect();
+    let mut kept = Vec::new();
+    for (reason, bot) in why_no_submission(&bots, &own_files).into_iter().zip(bots) {
+        match reason {
+            Some(reason) => console::note(&format!(
+                "note: skipped {}: {reason}",
+                crate::text::one_line(&bot.to_string(), 300)
+            )),
+            None => kept.push(bot),
+        }
+    }
+    if kept.is_empty() {
+        return Err(Error::Input(
+            "none of those is a bot. Name files or folders that define nextMove".into(),
+        ));
+    }
+    Ok(kept)
+}

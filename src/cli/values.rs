@@ -1,0 +1,49 @@
+//! Reads the value of one flag.
+
+use crate::rules::{Bytes, CAPS, LONGEST_CLOCK};
+use crate::text::grouped;
+
+pub fn seconds(typed: &str) -> Result<f64, String> {
+    match typed.strip_suffix('s').unwrap_or(typed).parse() {
+        Ok(seconds) if (0.001..=LONGEST_CLOCK).contains(&seconds) => {
+            Ok(crate::rules::seconds(crate::rules::duration(seconds)))
+        }
+        _ => Err(format!("give a number of seconds from 0.001 to {LONGEST_CLOCK}")),
+    }
+}
+
+pub fn cap(typed: &str) -> Result<u32, String> {
+    let cap = typed.replace([',', '_'], "").parse().ok().filter(|cap| CAPS.contains(cap));
+    cap.ok_or_else(|| {
+        format!("give a whole number from {} to {}", CAPS.start(), grouped(CAPS.end()))
+    })
+}
+
+pub fn share_of_one(typed: &str) -> Result<f64, String> {
+    typed
+        .parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a share from 0 to 1, such as 0.6".into())
+}
+
+fn size_of_at_least(typed: &str, least: Bytes) -> Result<Bytes, String> {
+    let size: Bytes = typed.parse()?;
+    if size < least { Err(format!("give at least {least}, with its unit")) } else { Ok(size) }
+}
+
+pub fn memory(typed: &str) -> Result<Bytes, String> {
+    size_of_at_least(typed, Bytes(32 << 20))
+}
+
+pub fn disk(typed: &str) -> Result<Bytes, String> {
+    size_of_at_least(typed, Bytes(1 << 10))
+}
+
+pub fn mark(typed: &str) -> Result<f64, String> {
+    typed
+        .parse()
+        .ok()
+        .filter(|mark| (0.0..=100.0).contains(mark))
+        .ok_or("give a mark from 0 to 100".into())
+}
