@@ -56,6 +56,11 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// Seconds for the warm-up. A puzzle's short clock would not do for an opening move.
+    pub fn warm_up_allowance(&self) -> f64 {
+        if self.warm_up { self.clock.max(self.startup) } else { 0.0 }
+    }
+
     /// What must agree between machines, or across a system update: Python's patch level need not.
     pub fn across_machines(&self) -> Rules {
         let python = self

@@ -1,6 +1,7 @@
 //! `grade`: marks submissions from 0 to 100, with feedback.
 
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use indicatif::HumanDuration;
 use serde::Serialize;
@@ -12,6 +13,7 @@ use super::{Gate, console};
 use crate::error::{Blame, Error, Result};
 use crate::grading::{DEFAULT_RUBRIC, Exam, Gradebook, Marks, Rubric};
 use crate::player::{BotArg, Entrant, Lineup, Neighbours};
+use crate::referee::Record;
 use crate::report::marks::{feedback, rows};
 use crate::report::{csv, gradescope, junit, table::table};
 use crate::rules::Bytes;
@@ -80,13 +82,19 @@ pub fn run(args: Args) -> Result<Gate> {
     };
     // Gradescope needs a file on every path, even if the judge is killed.
     write_gradescope(gradescope::of_failure("The grader was stopped before it had finished."))?;
-    let (seed, class) = mark_class(&args)
-        .inspect_err(|error| _ = write_gradescope(gradescope::of_failure(&error.to_string())))?;
+    let (seed, class) = mark_class(&args).inspect_err(|error| {
+        let _ = write_gradescope(gradescope::of_failure(&error.to_string()));
+        if matches!(error, Error::Interrupted) && args.out.is_some() {
+            console::note(
+                "Every finished student is stored. Run the same command again to mark the rest.",
+            );
+        }
+    })?;
     write_gradescope(gradescope::of_marks(&class[0]))?;
     if args.json {
         console::print_json(&Document { seed, results: &class })?;
     } else {
-        let (header, rows) = rows(&class, 70);
+        let (header, rows) = rows(&class, if class.len() == 1 { 1000 } else { 70 });
         console::print(&table(&header, rows))?;
     }
     if let Some(path) = &args.csv {
@@ -159,7 +167,7 @@ fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
     let gradebook = args
         .out
         .as_deref()
-        .map(|out| Gradebook::open(out, args.rules.seed, &host.rules, &rubric))
+        .map(|out| Gradebook::open(out, args.rules.seed, &host.rules, &rubric, &opponents))
         .transpose()?;
     let seed =
         gradebook.as_ref().map_or_else(|| args.rules.seed(), |gradebook| Ok(gradebook.seed))?;
@@ -180,11 +188,20 @@ fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
     let flags = args.rules.beyond_the_rules();
     let exam = Exam::new(&host, &rubric, seed, &opponents, &flags)?;
     let bar = console::progress_bar(waiting.len() as u64, "submissions");
+    let warned = Once::new();
     let mark = |(index, student): (usize, &Entrant)| match exam.mark(student, jobs / at_once) {
-        Ok((marks, games)) => gradebook
-            .iter()
-            .try_for_each(|gradebook| gradebook.save(&marks, &games, &feedback(&marks)))
-            .map(|()| (index, marks)),
+        Ok((marks, games)) => {
+            let is_gift = |game: &&Record| game.reason.is_forfeit() && game.was_won_by(&marks.bot);
+            if let Some(Record { detail, .. }) = games.iter().find(is_gift) {
+                let warning =
+                    format!("an opponent is giving marks away, so mend or replace it: {detail}");
+                warned.call_once(|| bar.suspend(|| console::warn(&warning)));
+            }
+            if let Some(gradebook) = &gradebook {
+                gradebook.save(&marks, &games, &feedback(&marks))?;
+            }
+            Ok((index, marks))
+        }
         // One bot may bring the machine to its limits, and the rest must still be marked.
         Err(Error::Judge(cause)) => {
             Ok((index, Marks { cause: Some(cause), ..Marks::blank(student) }))

@@ -174,9 +174,13 @@ pub fn run(args: Args) -> Result<Gate> {
     let sprt = args.sprt.map(|test| test.state(pairs.samples()));
     let is_shown_better = sprt.as_ref().is_none_or(|state| state.result == Finding::Better);
     if deterministic && !score.losses.contains_key(&Reason::LoadError) {
-        console::warn(
-            "both bots are deterministic: they repeat the same two games from each opening, and repeats are no evidence. Give them different starts with --openings FILE",
-        );
+        let cure = match args.openings.openings {
+            Some(_) => "Add more lines to --openings",
+            None => "Give them different starts with --openings FILE",
+        };
+        console::warn(&format!(
+            "both bots are deterministic: they repeat the same two games from each opening, and repeats are no evidence. {cure}"
+        ));
     }
     if args.json {
         let wins = score.names.into_iter().zip(score.wins).collect();

@@ -7,11 +7,12 @@ use super::options::{JobFlags, RuleFlags, start_host};
 use super::report::Forms;
 use super::{Gate, console};
 use crate::error::{Error, Result};
-use crate::player::{BotArg, Lineup, Neighbours};
+use crate::player::{BotArg, Entrant, Host, Lineup, Neighbours};
 use crate::sandbox::{Mode, Scratch};
 use crate::seed::Seed;
 use crate::text::{counted, grouped};
 use crate::tournament::{MOST_GAMES, Plan, Run, Shard, StoredPlan};
+use crate::workers;
 
 /// Play a round robin; run the same command again to resume it
 #[derive(clap::Args)]
@@ -70,6 +71,13 @@ pub fn run(args: Args) -> Result<Gate> {
     entrants.sort_by(|a, b| a.name.cmp(&b.name));
     let host = start_host(&scratch, settings)?;
 
+    let (jobs, needed) = (args.jobs.count(&host.rules), 2 * openings.len() as u64);
+    if args.openings.openings.is_some() && args.games * args.rounds < needed {
+        console::warn(&format!(
+            "it takes {needed} games a pair to play each opening from both seats. Raise --games or --rounds"
+        ));
+    }
+
     let stored_seed = StoredPlan::read(&args.out)?.map(|stored| stored.plan.seed);
     let plan = Plan {
         bots: entrants.iter().map(|bot| (bot.name.clone(), bot.sha256().map(Into::into))).collect(),
@@ -83,7 +91,10 @@ pub fn run(args: Args) -> Result<Gate> {
     let seed = plan.seed;
     let mut run =
         Run::open(&args.out, &StoredPlan { plan, shard: args.shard.unwrap_or(Shard::WHOLE) })?;
-    let ((stored, all), jobs) = (run.progress(), args.jobs.count(&host.rules));
+    let (stored, all) = run.progress();
+    if stored == 0 {
+        warn_of_bots_that_cannot_load(&entrants, &host, seed, jobs)?;
+    }
     console::note(&format!(
         "{} with seed {seed}, {jobs} at a time; {} stored already.",
         counted(all, "game"),
@@ -104,4 +115,24 @@ pub fn run(args: Args) -> Result<Gate> {
         }
     })?;
     args.forms.publish(&[args.out])
+}
+
+/// At the start, while an organiser can still mend one and begin again at no cost.
+fn warn_of_bots_that_cannot_load(
+    bots: &[Entrant],
+    host: &Host,
+    seed: Seed,
+    jobs: usize,
+) -> Result<()> {
+    let faults = workers::map(jobs, bots, |bot| {
+        let mut player = bot.player(host);
+        player.prepare(seed.derive("trial load", 0), &host.rules)?;
+        player.load()
+    })?;
+    for (bot, fault) in bots.iter().zip(faults) {
+        if let Some(fault) = fault {
+            console::warn(&format!("{} will lose its games, since it {}", bot.name, fault.detail));
+        }
+    }
+    Ok(())
 }

@@ -183,6 +183,9 @@ impl Check {
 
     /// The sentence, the position, the traceback and the command, as lines.
     pub fn account(&self) -> String {
+        if self.same_as.is_some() {
+            return self.detail.clone();
+        }
         let mut lines = vec![self.detail.clone()];
         lines.extend(self.position.iter().map(|moves| format!("Position: [{}]", listed(moves))));
         lines.extend(self.traceback.iter().map(|traceback| traceback.trim_end().to_owned()));
@@ -198,9 +201,9 @@ pub fn merge_repeated_causes(checks: &mut [Check]) {
         let Some(cause) = check.cause.clone() else { continue };
         let first = *firsts.entry(cause).or_insert(check.name);
         if first != check.name {
-            check.detail = format!("The same cause as in \"{first}\"");
-            (check.same_as, check.traceback, check.position, check.reproduce) =
-                (Some(first), None, None, None);
+            let deed = check.detail.split(". ").next().unwrap_or_default();
+            check.detail = format!("The same cause as in \"{first}\": {deed}");
+            (check.same_as, check.traceback) = (Some(first), None);
         }
     }
 }

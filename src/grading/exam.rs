@@ -1,5 +1,6 @@
 //! Sets every submission the same tests, and turns the games into marks.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::marks::{Marks, Section, Test};
@@ -39,6 +40,7 @@ impl Rubric {
     /// For a bot that uses every second that it is allowed.
     pub fn worst_case(&self) -> Duration {
         let once = |clock: f64| clock + self.startup + OVERHEAD_SECONDS;
+        let warmed_up = |clock: f64| once(clock) + clock.max(self.startup);
         // A check that starts in mid-game may be played again, after a warm-up.
         let replays =
             SCENARIOS.iter().filter(|scenario| !scenario.opening.is_empty()).count() as f64;
@@ -47,8 +49,8 @@ impl Rubric {
             if name.starts_with('@') { OPPONENT_SECONDS } else { once(games.clock) }
         };
         let sections = [
-            SCENARIOS.len() as f64 * once(robustness) + replays * once(2.0 * robustness),
-            puzzles.tiers.len() as f64 * f64::from(puzzles.per_tier) * once(2.0 * puzzles.clock),
+            SCENARIOS.len() as f64 * once(robustness) + replays * warmed_up(robustness),
+            puzzles.tiers.len() as f64 * f64::from(puzzles.per_tier) * warmed_up(puzzles.clock),
             games
                 .opponents
                 .iter()
@@ -84,6 +86,7 @@ impl<'a> Exam<'a> {
         let total: f64 = self.rubric.weights().iter().sum();
         let mut marks = Marks::blank(bot);
         let mut games = Vec::new();
+        let mut tracebacks_shown = BTreeSet::new();
         let sections = [
             ("robustness", Self::robustness as fn(&Self, _, _) -> _),
             ("puzzles", Self::puzzles),
@@ -93,10 +96,18 @@ impl<'a> Exam<'a> {
             sections.into_iter().zip(self.rubric.weights()).filter(|(_, weight)| *weight > 0.0)
         {
             let mut tests = Vec::new();
-            for (test, record) in play(self, bot, jobs)? {
+            for (mut test, record) in play(self, bot, jobs)? {
                 let game = record.map(|record| {
                     if record.reason.is_forfeit() && !record.was_won_by(&bot.name) {
                         marks.cause.get_or_insert_with(|| record.detail.clone());
+                    }
+                    let own = record.bots.iter().find(|notes| notes.name == bot.name);
+                    // A check gives its own.
+                    if let Some(traceback) = own.and_then(|notes| notes.traceback.as_deref())
+                        && name != "robustness"
+                        && tracebacks_shown.insert(traceback.to_owned())
+                    {
+                        test.detail += &format!("\n{}", traceback.trim_end());
                     }
                     games.push(Record { id: games.len() as u64 + 1, ..record });
                     games.len() as u64
@@ -224,8 +235,9 @@ impl<'a> Exam<'a> {
             }
             let lost = || {
                 format!(
-                    "{}. Moves: {}\nTo reproduce: {}",
+                    "{}.\nMoves, from {}'s first: {}\nTo reproduce: {}",
                     record.detail,
+                    record.first,
                     listed(&record.moves),
                     trial.replay_command(&record, &flags)
                 )

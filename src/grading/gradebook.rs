@@ -1,5 +1,6 @@
 //! A grading run's folder: its settings, and a folder for each finished student.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -16,6 +17,7 @@ use crate::store::{GAMES_FILE, line_of};
 
 /// It holds the seed, so it is the teacher's alone.
 const SETTINGS_FILE: &str = "grading.json";
+const FEEDBACK_FILE: &str = "feedback.txt";
 /// Written last, so that it stands for a finished student.
 const MARKS_FILE: &str = "marks.json";
 
@@ -24,6 +26,8 @@ struct Settings {
     seed: Seed,
     rules: Rules,
     rubric: Rubric,
+    /// The SHA-256 of each opponent that is not built in.
+    opponents: BTreeMap<String, Option<String>>,
 }
 
 pub struct Gradebook {
@@ -40,6 +44,7 @@ impl Gradebook {
         seed: Option<Seed>,
         rules: &Rules,
         rubric: &Rubric,
+        opponents: &[Entrant],
     ) -> Result<Gradebook> {
         let held = fs::create_dir_all(folder)
             .and_then(|()| File::open(folder))
@@ -49,7 +54,11 @@ impl Gradebook {
         let stored: Option<Settings> = read_document(&path)?;
         let seed =
             seed.or(stored.as_ref().map(|stored| stored.seed)).map_or_else(Seed::draw, Ok)?;
-        let settings = Settings { seed, rules: rules.across_machines(), rubric: rubric.clone() };
+        let opponents = opponents.iter().filter(|opponent| !opponent.is_built_in());
+        let opponents =
+            opponents.map(|bot| (bot.name.clone(), bot.sha256().map(Into::into))).collect();
+        let settings =
+            Settings { seed, rules: rules.across_machines(), rubric: rubric.clone(), opponents };
         match stored.map(|stored| first_difference(&stored, &settings)) {
             None => write_document(&path, &settings)?,
             Some(None) => {}
@@ -91,15 +100,16 @@ impl Gradebook {
                 "{folder} holds the marks of {before}, which those of {now} would replace. Grade both together, or remove that folder"
             )));
         }
-        Ok((stored.bot == now.bot && now.sha256.is_some() && stored.sha256 == now.sha256)
-            .then_some(stored))
+        let is_same = stored.bot == now.bot && now.sha256.is_some() && stored.sha256 == now.sha256;
+        let is_whole = [FEEDBACK_FILE, GAMES_FILE].iter().all(|file| folder.join(file).exists());
+        Ok((is_same && is_whole).then_some(stored))
     }
 
     pub fn save(&self, marks: &Marks, games: &[Record], feedback: &str) -> Result<()> {
         let folder = self.folder_of(&marks.bot);
         let _ = fs::remove_file(folder.join(MARKS_FILE));
         write_whole(&folder.join(GAMES_FILE), games.iter().flat_map(line_of).collect::<Vec<u8>>())?;
-        write_whole(&folder.join("feedback.txt"), feedback)?;
+        write_whole(&folder.join(FEEDBACK_FILE), feedback)?;
         write_document(&folder.join(MARKS_FILE), marks)
     }
 }

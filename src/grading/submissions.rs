@@ -1,7 +1,7 @@
 //! Tells submissions from the other things that `submissions/*` catches.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::player::{BotArg, Scan};
 
@@ -23,14 +23,15 @@ const HELPER_NAMES: [&str; 13] = [
 
 /// For each argument, why it is passed over, if it is. A file with nothing like `nextMove` is a helper
 /// only if another imports it or it is named like one; otherwise it is somebody's broken work.
-pub fn why_no_submission(
-    bots: &[BotArg],
-    not_bots: &[std::path::PathBuf],
-) -> Vec<Option<&'static str>> {
+pub fn why_no_submission(bots: &[BotArg], not_bots: &[PathBuf]) -> Vec<Option<&'static str>> {
     let scan = |bot: &BotArg| bot.path().filter(|path| path.is_file()).map(Scan::of_file);
     let scans: Vec<Option<Scan>> = bots.iter().map(scan).collect();
     let imported: BTreeSet<&str> =
         scans.iter().flatten().flat_map(|scan| &scan.imports).map(String::as_str).collect();
+    let is_python =
+        |path: &&Path| path.is_dir() || path.extension().is_some_and(|kind| kind == "py");
+    let programs: BTreeSet<PathBuf> =
+        bots.iter().filter_map(BotArg::path).filter(is_python).map(without_ending).collect();
     let judge = |path: &Path, scan: &Option<Scan>| {
         let stem = path.file_stem()?.to_str()?;
         let is_helper = scan.as_ref().is_some_and(|scan| !scan.resembles_a_bot)
@@ -39,6 +40,8 @@ pub fn why_no_submission(
             Some("it is one of this command's own files")
         } else if ["__pycache__", "__MACOSX", "README", "LICENSE"].contains(&stem) {
             Some("it is not a bot")
+        } else if !is_python(&path) && programs.contains(&without_ending(path)) {
+            Some("it is no .py file, and lies beside a bot of the same name")
         } else {
             is_helper.then_some("it is a helper module, with no nextMove. To give it to every bot, pass it with --share")
         }
@@ -47,4 +50,8 @@ pub fn why_no_submission(
         .zip(&scans)
         .map(|(bot, scan)| judge(bot.path()?, scan).filter(|_| bots.len() > 1))
         .collect()
+}
+
+fn without_ending(path: &Path) -> PathBuf {
+    if path.is_dir() { path.to_owned() } else { path.with_extension("") }
 }

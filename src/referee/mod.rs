@@ -188,7 +188,7 @@ fn illegal_move(number: i64, illegal: &Illegal) -> Fault {
         Illegal::Sum(_) => {
             "Name a number that is not a sum of earlier moves; remainingMoves lists them once their gcd is 1"
         }
-        _ => "Name a number from 1 up to the cap",
+        _ => "Name a number from 2 up to the cap",
     };
     Fault {
         returned: Some(number.to_string()),

@@ -59,8 +59,14 @@ pub fn feedback(marks: &Marks) -> String {
             losses(section)
         )
     });
+    let alone = match marks.file.ends_with(".py") {
+        true => {
+            "This file was marked without its neighbours. To reproduce a game, keep it alone in its folder.\n"
+        }
+        false => "",
+    };
     format!(
-        "{}: {:.2} of 100\nEach id below is a game in games.jsonl. `sylver-judge review` on that file shows the mistakes.\n{}",
+        "{}: {:.2} of 100\nEach id below is a game in games.jsonl. `sylver-judge review` on that file shows the mistakes.\n{alone}{}",
         marks.bot,
         marks.score.unwrap_or_default(),
         joined(sections, "")

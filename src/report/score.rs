@@ -50,7 +50,9 @@ pub fn strength(name: &str, elo: &Elo, sprt: Option<&SprtState>) -> String {
             "Elo difference: {difference:+.1} for {name}; no margin can be given from {pairs} of games\n"
         ),
         _ => {
-            format!("Elo difference: none can be given, since one bot won every game of {pairs}\n")
+            format!(
+                "Elo difference: none can be given, since one bot won every game of the {pairs} counted\n"
+            )
         }
     };
     if let Some(SprtState { test, llr, bound, result }) = sprt {

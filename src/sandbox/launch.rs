@@ -30,9 +30,8 @@ impl Limits {
     /// For a process that plays this many games.
     pub fn new(rules: &Rules, games: u64) -> Limits {
         const SLACK: f64 = 10.0;
-        let cpu_seconds =
-            (rules.startup + rules.clock * (games << u8::from(rules.warm_up)) as f64 + SLACK)
-                .min(1e9) as u64;
+        let a_game = rules.warm_up_allowance() + rules.clock;
+        let cpu_seconds = (rules.startup + a_game * games as f64 + SLACK).min(1e9) as u64;
         Limits {
             memory: rules.memory,
             disk: rules.disk,

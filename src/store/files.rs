@@ -1,7 +1,7 @@
 //! Files that are written whole or not at all, and the settings that a resumed run must share.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -25,15 +25,21 @@ fn is_special(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|about| !about.is_file())
 }
 
+/// Whether it is surely no earlier report. A flag whose file name was forgotten takes the next
+/// argument, which is somebody's work.
+fn is_precious(file: &Path) -> bool {
+    let mut start = Vec::new();
+    if file.is_file() {
+        let _ = File::open(file).and_then(|file| file.take(4096).read_to_end(&mut start));
+    }
+    let kind = file.extension().unwrap_or_default().to_ascii_lowercase();
+    start.contains(&0)
+        || ["py", "ipynb", "pdf", "toml", "jsonl"].iter().any(|precious| kind == *precious)
+        || ["tournament.json", "grading.json", "marks.json"].iter().any(|name| file.ends_with(name))
+}
+
 /// So that a wrong path is refused before the work and not after it.
 pub fn check_writable(path: &Path) -> Result<()> {
-    // A flag whose file name was forgotten takes the next argument, which is somebody's work.
-    let is_precious = |real: &Path| {
-        real.extension().is_some_and(|kind| kind == "py" || kind == "toml" || kind == "jsonl")
-            || ["tournament.json", "grading.json", "marks.json"]
-                .iter()
-                .any(|name| real.ends_with(name))
-    };
     if path.canonicalize().is_ok_and(|real| is_precious(&real)) {
         return Err(Error::Input(format!(
             "a report would overwrite {}. Give the flag a file name of its own",

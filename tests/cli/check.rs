@@ -29,9 +29,9 @@ fn a_crash_on_a_large_opening_is_reported_once_with_a_command_that_repeats_it() 
     assert_has(text(&first["traceback"]), "IndexError");
     assert!(
         failures.len() > 1
-            && failures[1..]
-                .iter()
-                .all(|later| later["same_as"] == first["name"] && later["traceback"].is_null())
+            && failures[1..].iter().all(|later| later["same_as"] == first["name"]
+                && later["traceback"].is_null()
+                && later["position"].is_array())
     );
     desk.run(text(&first["reproduce"]).strip_prefix("sylver-judge ").unwrap()).prints("IndexError");
 }

@@ -196,3 +196,50 @@ fn an_opponent_that_hangs_does_not_cost_the_student_the_other_games() {
     desk.write("rubric.toml", rubric).bot("slow.py", "import time\ntime.sleep(60)");
     assert_eq!(scores(&desk.run(&format!("{GRADE} @parity --json")).exits(0).json()), [100.0]);
 }
+
+#[test]
+fn an_opponent_that_forfeits_is_warned_of_and_a_changed_one_is_refused() {
+    let desk = classroom();
+    desk.write("rubric.toml", SHORT.replace("@random_mover", "rival.py")).bot("rival.py", "1 / 0");
+    let line = format!("{GRADE} @parity --out out");
+    desk.run(&line).exits(0).tells("giving marks away, so mend or replace it: rival raised");
+    std::fs::remove_file(desk.path("out/parity/feedback.txt")).unwrap();
+    desk.run(&line).exits(0).tells("0 marked already");
+    desk.bot("rival.py", "return 1").run(&line).exits(2).tells("opponents.rival was");
+}
+
+#[test]
+fn the_empty_position_before_a_puzzle_is_not_on_the_puzzles_clock() {
+    let desk = Desk::new();
+    let rubric = "[robustness]\nweight = 0\n[games]\nweight = 0\n\
+        [puzzles]\ntiers = [7]\nper_tier = 1\nclock = 0.5";
+    desk.write("rubric.toml", rubric)
+        .bot("bot.py", "import time\ntime.sleep(not played)\nreturn 1");
+    let line = format!("{GRADE} bot.py --json");
+    desk.run(&line).exits(0).prints("It named 1");
+    desk.run(&format!("{line} --startup 0.7")).exits(0).prints("0.7 s are allowed for that");
+}
+
+#[test]
+fn feedback_shows_a_traceback_once() {
+    let desk = classroom();
+    desk.bot("bot.py", "return {}['key']").run(&format!("{GRADE} bot.py --out out")).exits(0);
+    assert_eq!(desk.read("out/bot/feedback.txt").matches("return {}['key']").count(), 1);
+}
+
+#[test]
+fn what_students_hand_in_beside_or_around_a_bot_costs_them_nothing() {
+    let desk = classroom();
+    desk.bot("ann.py", "return 1").write("ann.pdf", "%PDF").write("bob.zip", "PK\0");
+    desk.bot("cy/project/bot.py", "return 1").write("cy/__MACOSX/junk", "");
+    desk.write("di/bot.py", "");
+    let run = desk.run(&format!("{GRADE} ann.pdf ann.py bob.zip cy di --json")).exits(0);
+    let document = run.tells("skipped ann.pdf").json();
+    let [ann, bob, cy, di] = [0, 1, 2, 3].map(|row| &document["results"][row]);
+    assert!(ann["bot"] == "ann" && cy["bot"] == "cy" && cy["cause"].is_null());
+    assert_has(text(&bob["cause"]), "unzip it");
+    assert_has(text(&di["cause"]), "bot.py defines no nextMove");
+    for file in ["ann.pdf", "bob.zip"] {
+        desk.run(&format!("{GRADE} --csv {file} ann.py")).exits(2).tells("would overwrite");
+    }
+}

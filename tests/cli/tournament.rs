@@ -43,6 +43,7 @@ fn a_round_robin_gives_points_forfeits_and_finite_ratings() {
         .write("broken.py", "(")
         .run(&format!("{line} --json --csv s.csv --markdown s.md"))
         .exits(0)
+        .tells("broken will lose its games, since it could not be loaded: it raised SyntaxError")
         .json();
     let standings = document["standings"].as_array().unwrap();
     let figures: Vec<Value> = standings
@@ -243,4 +244,13 @@ pub fn browse(desk: &Desk, script: &str, arguments: &[String]) {
         .output()
         .unwrap();
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+}
+
+#[test]
+fn openings_that_will_not_be_reached_are_warned_of() {
+    let desk = Desk::new();
+    let line = "tournament @parity largest.py --openings openings --rounds 1 --sandbox best-effort";
+    desk.write("openings", "4 5\n5 7");
+    desk.run(&format!("{line} --games 2 --out a")).exits(0).tells("it takes 4 games a pair");
+    assert!(!desk.run(&format!("{line} --games 4 --out b")).exits(0).stderr.contains("it takes"));
 }

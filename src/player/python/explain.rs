@@ -66,7 +66,9 @@ impl Context<'_> {
             fault.reason = Reason::LoadError;
             let when =
                 if self.phase == Phase::WarmingUp { "shown the empty position, " } else { "" };
-            fault.detail = format!("could not be loaded: {when}it {}", fault.detail);
+            let entry = one_line(&self.bundle.entry, 80);
+            let subject = if self.bundle.is_folder() { &entry } else { "it" };
+            fault.detail = format!("could not be loaded: {when}{subject} {}", fault.detail);
             fault.returned = None;
         }
         Ok(fault)
@@ -84,6 +86,13 @@ impl Context<'_> {
                 format!(
                     "took more than the {} s allowed for import and construction. Do less at start-up, or raise --startup",
                     rules.startup
+                ),
+            ),
+            Outcome::OutOfTime | Outcome::Backstop if self.phase == Phase::WarmingUp => Fault::new(
+                Reason::Timeout,
+                format!(
+                    "ran out of time: {} s are allowed for that. Think less about the first move, or raise --startup",
+                    rules.warm_up_allowance()
                 ),
             ),
             Outcome::OutOfTime => Fault::out_of_time(rules.clock),
@@ -202,8 +211,11 @@ impl Context<'_> {
             "refused_call" => {
                 "this call: a bot may not start or signal processes, or use sockets. Do without it"
             }
+            _ if self.phase == Phase::Loading && !self.bundle.entry.ends_with(".py") => {
+                return "It is no .py file: unzip it, or export it as Python".into();
+            }
             _ if report.summary.contains("null bytes") => {
-                return "It is not Python text: unzip it, or save it as UTF-8".into();
+                return "It is not Python text: save it as UTF-8".into();
             }
             _ if report.summary.starts_with("ModuleNotFoundError") => {
                 let python = self.host.interpreter.executable.display();

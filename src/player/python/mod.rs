@@ -127,17 +127,17 @@ impl Player for PythonBot<'_> {
                 said => return self.blame(said, Phase::Loading).map(Some),
             }
         }
-        let clock = rules::duration(rules.clock);
         if rules.warm_up {
-            self.process().reset_clock(rules.clock_kind, clock);
+            let allowance = rules::duration(rules.warm_up_allowance());
+            self.process().reset_clock(rules.clock_kind, allowance);
             let time = if rules.time_arg == TimeArg::Left { rules.clock } else { 0.0 };
             let request = self.conversation.warm_up_request(rules.max_move, rules.remaining, time);
-            match self.ask(&request, clock)?.0 {
+            match self.ask(&request, allowance)?.0 {
                 Ok(Said::Ready) => {}
                 said => return self.blame(said, Phase::WarmingUp).map(Some),
             }
         }
-        self.process().reset_clock(rules.clock_kind, clock);
+        self.process().reset_clock(rules.clock_kind, rules::duration(rules.clock));
         Ok(None)
     }
 

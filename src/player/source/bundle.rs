@@ -13,6 +13,7 @@ use crate::sandbox::Scratch;
 use crate::text::{joined, one_line};
 
 const ENTRY_NAMES: [&str; 2] = ["bot.py", "myOwnBot.py"];
+const MOST_WRAPPERS: usize = 3;
 
 /// What a bot that is one file gets of the files beside it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,6 +56,7 @@ impl Bundle {
     ) -> Result<Bundle> {
         let real = path.canonicalize().or_input(|| Listing::unreadable(path))?;
         let is_whole_folder = real.is_dir();
+        let real = unwrapped(real, lineup.withheld);
         let folder = if is_whole_folder { &real } else { real.parent().unwrap_or(&real) };
         let mut withheld = [lineup.withheld, &[lineup.scratch.path().to_owned()]].concat();
         let mut rivals = Vec::new();
@@ -88,6 +90,10 @@ impl Bundle {
             imported,
             origin,
         })
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.is_whole_folder)
     }
 
     pub fn is_embedded(&self) -> bool {
@@ -140,6 +146,26 @@ impl Bundle {
             )
         })
     }
+}
+
+/// Unzipping often leaves a bot inside a folder that holds nothing else.
+fn unwrapped(mut folder: PathBuf, withheld: &[PathBuf]) -> PathBuf {
+    for _ in 0..MOST_WRAPPERS {
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let mut entries = entries.filter(|entry| {
+            let name = entry.file_name();
+            !name.as_encoded_bytes().starts_with(b".")
+                && name != "__MACOSX"
+                && !withheld.contains(&entry.path())
+        });
+        match (entries.next(), entries.next()) {
+            (Some(only), None) if only.file_type().is_ok_and(|kind| kind.is_dir()) => {
+                folder = only.path()
+            }
+            _ => break,
+        }
+    }
+    folder
 }
 
 fn find_entry(folder: &Path, listing: &Listing) -> Result<String> {
