@@ -32,7 +32,7 @@ pub fn accuracy(bots: &BTreeMap<String, Accuracy>) -> String {
     };
     let header = ["bot", "accuracy", "decided", "winnable", "mistakes", "undecided"];
     format!(
-        "\nOver the finite positions in which each bot moved:\n{}",
+        "\nOver the finite positions in which each bot moved:\n{}No move is a mistake in a lost position, so compare mistakes with winnable too.\n",
         table(&header, bots.iter().map(row).collect())
     )
 }

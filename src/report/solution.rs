@@ -59,7 +59,10 @@ fn cliques(analysis: &Analysis) -> String {
         joined(closing, ", after ")
     );
     if let Verdict::Win(_) = analysis.outcome {
-        note += &format!(" {} is left unpaired, and wins.", groups[groups.len() - 1]);
+        note += &format!(
+            " {} is left unpaired, and wins, so larger moves need no pairs.",
+            groups[groups.len() - 1]
+        );
     }
     format!("\nCliques:\n{}{}", wrapped(&groups.join(", "), "  "), wrapped(&note, ""))
 }
@@ -70,7 +73,10 @@ fn replies(analysis: &Analysis) -> String {
     }
     let lines = analysis.replies.iter().map(|refutation| match refutation.reply {
         Some(reply) => format!("  {} → {reply}\n", refutation.number),
-        None => format!("  {} → a reply exists, but was not found in time\n", refutation.number),
+        None => format!(
+            "  {} → a reply exists, but was not found in its share of the time\n",
+            refutation.number
+        ),
     });
     let is_infinite = analysis.max_move.is_none()
         && analysis.position.iter().fold(0, |all, &n| crate::game::gcd(all, n)) != 1;

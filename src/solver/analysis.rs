@@ -157,18 +157,12 @@ impl Solver<'_> {
         outcome: Verdict,
         until: u64,
     ) -> (Vec<Refutation>, Option<u32>) {
-        const PAIRS_SHOWN: usize = 20;
         let is_finite = self.gaps(position).is_some();
-        if let Some(pairing) = Pairing::of(position).filter(|_| !is_finite) {
-            let legal = (2..).filter(|&number| !position.contains(number)).take(PAIRS_SHOWN);
-            return (
-                legal
-                    .map(|number| Refutation { number, reply: Some(pairing.mate(number)) })
-                    .collect(),
-                None,
-            );
-        }
         let (numbers, is_whole) = self.candidates(position);
+        if outcome == Verdict::Loss && !is_finite && (!is_whole || Pairing::of(position).is_some())
+        {
+            return (self.first_replies(position, until), None);
+        }
         let mut replies = Vec::new();
         if !is_whole || !(outcome == Verdict::Loss || (is_finite && outcome != Verdict::Unknown)) {
             return (replies, None);
@@ -184,5 +178,22 @@ impl Solver<'_> {
             }
         }
         (replies, None)
+    }
+
+    /// For a position that a theorem shows to be P, though it has infinitely many moves.
+    fn first_replies(&mut self, position: &Position, until: u64) -> Vec<Refutation> {
+        const SHOWN: usize = 20;
+        const STATES_EACH: u64 = 10_000_000;
+        let pairing = Pairing::of(position);
+        let refute = |number| {
+            let reply = pairing.map(|pairing| pairing.mate(number)).or_else(|| {
+                match self.solve(&position.with(number), self.left(until).min(STATES_EACH)) {
+                    Verdict::Win(reply) => reply,
+                    _ => None,
+                }
+            });
+            Refutation { number, reply }
+        };
+        (2..).filter(|&number| !position.contains(number)).take(SHOWN).map(refute).collect()
     }
 }

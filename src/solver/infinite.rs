@@ -1,7 +1,7 @@
 //! Positions with infinitely many legal moves. A search can find a win in any of them, but can
 //! prove P only in a short one, where a theorem leaves finitely many moves that could win.
 
-use super::theorems::is_quiet_ender;
+use super::theorems::{is_quiet_ender, large_prime_factor};
 use super::{Solver, Verdict};
 use crate::game::{Position, gcd};
 
@@ -56,9 +56,12 @@ impl<'a> Candidates<'a> {
     /// The moves that keep it infinite, ascending.
     pub fn continuing(&self) -> impl Iterator<Item = u32> {
         let factor = self.position.gcd();
-        let last =
-            if matches!(factor, 2 | 3) { self.largest.saturating_mul(factor) } else { u32::MAX };
-        (4..=last.min(u32::MAX / 2))
+        // Under a prime gcd they are its multiples, and finitely many.
+        let is_prime = matches!(factor, 2 | 3) || large_prime_factor(factor) == Some(factor);
+        let (step, last) =
+            if is_prime { (factor, self.largest.saturating_mul(factor)) } else { (1, u32::MAX) };
+        (4u32.next_multiple_of(step)..=last.min(u32::MAX / 2))
+            .step_by(step as usize)
             .filter(move |&number| gcd(number, factor) > 1 && !self.position.contains(number))
     }
 }

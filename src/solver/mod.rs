@@ -93,6 +93,12 @@ impl<'a> Solver<'a> {
         self.cap = (board.legal_count() <= SMALL).then_some(board.cap());
     }
 
+    /// Whether answers about this position are those of the game on `board`, cap and all.
+    pub fn speaks_for(&self, position: &Position, board: &Board) -> bool {
+        self.cap.is_some()
+            || position.gaps().is_some_and(|gaps| gaps.largest() <= board.cap().into())
+    }
+
     /// Positions looked at so far.
     pub fn spent(&self) -> u64 {
         self.spent

@@ -33,7 +33,7 @@ impl Solver<'_> {
         match (self.ran_out_of_memory, (self.means.may_go_on)(self.spent)) {
             (true, _) => "ran out of memory. A larger --memory may settle it.",
             (false, false) => "ran out of time. A larger --time may settle it.",
-            (false, true) => "cannot hold a position this large.",
+            (false, true) => "cannot be made, as the position is too large.",
         }
     }
 
@@ -61,11 +61,7 @@ impl Solver<'_> {
             return "With 2 and 3 gone, only 1 is left, and whoever names it loses.".into();
         }
         if let Some(pairing) = Pairing::of(position).filter(|_| self.is_uncapped(position)) {
-            return format!(
-                "It follows from {} by whole pairs of that position's pairing, so its own legal moves are such pairs too: {}. Each move is answered by its mate, which leaves another P-position.",
-                Position::new(&pairing.base()),
-                pairing.pairs()
-            );
+            return why_paired(position, pairing);
         }
         match (self.gaps(position), large_prime_factor(position.gcd())) {
             (Some(gaps), _) => format!(
@@ -107,4 +103,21 @@ impl Solver<'_> {
             "{what}. So it is N, by strategy stealing: either {t} wins, or it has a winning reply, and that reply played at once leaves the same position."
         )
     }
+}
+
+fn why_paired(position: &Position, pairing: Pairing) -> String {
+    const MOST_SPELT_OUT: u64 = 41;
+    let base = Position::new(&pairing.base());
+    let pairs = match position.gaps().filter(|gaps| gaps.count() <= MOST_SPELT_OUT) {
+        Some(gaps) => {
+            let pairs = gaps.numbers().map(|number| (number, pairing.mate(number)));
+            let pairs = pairs.filter(|&(number, mate)| 1 < number && number < mate);
+            joined(pairs.map(|(number, mate)| format!("({number},{mate})")), ", ")
+        }
+        None if base.generators() == position.generators() => pairing.pairs().into(),
+        None => format!("those that are left of {}", pairing.pairs()),
+    };
+    format!(
+        "By the pairing of {base}, its legal moves besides 1 fall into pairs: {pairs}. Each move can be answered by its mate, which leaves another P-position, until only 1 is left."
+    )
 }

@@ -22,6 +22,7 @@ fn the_reason_is_given_in_words() {
         ("7 15 20", "{7, 3, 4}"),
         ("4 5 7", "strategy stealing"),
         ("8 12", "(8j+2, 8j+6)"),
+        ("5 7 8", "pairs: (2,3), (4,6), (9,11)."),
         ("35", "leaves {7}, which is P"),
         ("8 14", "short position"),
         ("2 3", "only 1 is left"),
@@ -36,6 +37,8 @@ fn explain_lays_out_cliques_and_replies() {
     desk.run("solve 4 5 --explain").prints("{1}, (2,3), (6,7), 11\n").prints("is N");
     desk.run("solve 4 5 11 --explain").prints("  2 → 3\n  3 → 2\n  6 → 7\n  7 → 6\n");
     desk.run("solve 6 9 --explain").prints("  4 → 11\n").prints("  13 → 14\n");
+    desk.run("solve 5 --explain --time 600").prints("  4 → 11\n");
+    desk.run("solve 9700291 9900297 --all --explain --time 0.2").prints("100003");
 }
 
 #[test]
