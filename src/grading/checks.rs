@@ -201,8 +201,10 @@ pub fn merge_repeated_causes(checks: &mut [Check]) {
         let Some(cause) = check.cause.clone() else { continue };
         let first = *firsts.entry(cause).or_insert(check.name);
         if first != check.name {
-            let deed = check.detail.split(". ").next().unwrap_or_default();
-            check.detail = format!("The same cause as in \"{first}\": {deed}");
+            // Without a traceback the likeness is a guess, so what the bot did is still told.
+            let deed = check.detail.split(". ").next().filter(|_| check.traceback.is_none());
+            let deed = deed.map(|deed| format!(": {deed}")).unwrap_or_default();
+            check.detail = format!("The same cause as in \"{first}\"{deed}");
             (check.same_as, check.traceback) = (Some(first), None);
         }
     }

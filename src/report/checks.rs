@@ -29,11 +29,14 @@ pub fn troubles(checks: &[Check]) -> impl Iterator<Item = &Check> {
 pub fn conclusion(name: &str, checks: &[Check], has_passed: bool) -> String {
     let count = |status| checks.iter().filter(|check| check.status == status).count();
     let verdict = if has_passed { "passes" } else { "does not pass" };
+    let causes = match troubles(checks).count() {
+        0 => String::new(),
+        causes => format!(", from {},", counted(causes, "cause")),
+    };
     format!(
-        "{name} {verdict}: {}, {} and {} in {}.",
+        "{name} {verdict}: {} and {}{causes} in {}.",
         counted(count(Status::Fail), "failure"),
         counted(count(Status::Warn), "warning"),
-        counted(troubles(checks).count(), "cause"),
         counted(checks.len(), "check")
     )
 }

@@ -62,8 +62,8 @@ pub struct Workshop<'a> {
 
 impl Workshop<'_> {
     pub fn run(&self, job: Job) {
-        let events = job.events.clone();
-        signals::interrupt_this_thread_when(move || events.0.is_closed());
+        let (events, mailbox) = (job.events.clone(), job.mailbox.clone());
+        signals::interrupt_this_thread_when(move || events.0.is_closed() || mailbox.is_stopped());
         let done = match &job.task {
             Task::Game { rival, source, is_visitor_first, opening } => {
                 self.game(&job, &self.rivals[*rival], source.as_deref(), *is_visitor_first, opening)
@@ -116,7 +116,18 @@ impl Workshop<'_> {
         let mut tell = |played: &Played| {
             events.send(json!({"event": "move", "move": played.number, "left": played.time_left.map(|left| left.as_secs_f64())}))
         };
-        let record = game.play(seats, &mut tell)?;
+        let played = game.play(seats, &mut tell);
+        // However it ended, that is still to be told.
+        let reader = events.clone();
+        signals::interrupt_this_thread_when(move || reader.0.is_closed());
+        let record = match played {
+            Err(Error::Interrupted) if job.mailbox.is_stopped() => {
+                let seats = if is_visitor_first { [own, other] } else { [other, own] };
+                let logs = seats.map(|mut seat| printable(&seat.player.finish(true)));
+                return events.send(json!({"event": "error", "text": "Stopped.", "logs": logs}));
+            }
+            played => played?,
+        };
         let logs = record.bots.iter().map(|bot| {
             printable(&format!("{}{}", bot.output, bot.traceback.as_deref().unwrap_or_default()))
         });
@@ -158,21 +169,24 @@ impl Workshop<'_> {
         let may_go_on = |_| started.elapsed() < HINT_TIME && !events.0.is_closed();
         let mut solver = Solver::new(Means { may_go_on: &may_go_on, ..Means::default() });
         solver.adopt_cap_if_small(&board);
-        let verdict = match Position::is_quick_to_make(board.moves()) {
-            true => solver.solve(&Position::new(board.moves()), u64::MAX),
-            false => Verdict::Unknown,
-        };
+        let position =
+            Position::is_quick_to_make(board.moves()).then(|| Position::new(board.moves()));
+        let verdict =
+            position.as_ref().map_or(Verdict::Unknown, |position| solver.solve(position, u64::MAX));
+        let is_exact = position.is_some_and(|position| solver.speaks_for(&position, &board));
+        let proviso = if is_exact { "" } else { " in the game without a cap" };
         let (number, text) = match verdict {
             Verdict::Win(Some(number)) if board.is_legal(number) => {
-                (Some(number), format!("{number} wins."))
+                (Some(number), format!("{number} wins{proviso}."))
             }
-            Verdict::Win(_) => (
-                None,
-                "Without the cap you could win, but the solver found no move in time.".into(),
-            ),
+            Verdict::Win(_) => {
+                (None, format!("You can win{proviso}, but the solver found no move in time."))
+            }
             Verdict::Loss => (
                 None,
-                "Every move loses against perfect play. Keep the game large, and hope.".into(),
+                format!(
+                    "Every move loses against perfect play{proviso}. Keep the game large, and hope."
+                ),
             ),
             Verdict::Unknown => (None, "The solver could not decide this position in time.".into()),
         };

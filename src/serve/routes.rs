@@ -97,6 +97,7 @@ pub fn router(
         .route("/", get(Html(page)))
         .route("/api/game", post(game))
         .route("/api/move", post(make_move))
+        .route("/api/stop", post(stop))
         .route("/api/hint", post(hint))
         .route("/api/check", post(check))
         .fallback(async || Refusal(StatusCode::NOT_FOUND, "There is no such page.".into()))
@@ -106,6 +107,12 @@ pub fn router(
 }
 
 impl Desk {
+    fn mailbox(&self, game: u64) -> Result<Arc<Mailbox>, Refusal> {
+        let mailboxes = self.mailboxes.lock().expect("no handler panics");
+        let mailbox = mailboxes.get(&game).and_then(Weak::upgrade);
+        mailbox.ok_or(Refusal(StatusCode::NOT_FOUND, "That game is over. Start a new one.".into()))
+    }
+
     fn opening(&self, typed: &str) -> Result<Opening, Refusal> {
         let illegal = |cause| bad(format!("That is not a legal sequence of moves: {cause}."));
         let moves = crate::game::parse_numbers(typed).map_err(illegal)?;
@@ -200,17 +207,21 @@ struct MoveRequest {
 
 async fn make_move(State(desk): Shared, posted: Posted<MoveRequest>) -> Answer {
     let Json(request) = posted?;
-    let mailbox = desk
-        .mailboxes
-        .lock()
-        .expect("no handler panics")
-        .get(&request.game)
-        .and_then(Weak::upgrade);
-    match mailbox.map(|mailbox| mailbox.deliver(request.typed)) {
-        Some(true) => Ok(StatusCode::NO_CONTENT.into_response()),
-        Some(false) => Err(Refusal(StatusCode::CONFLICT, "It is not your turn.".into())),
-        None => Err(Refusal(StatusCode::NOT_FOUND, "That game is over. Start a new one.".into())),
+    match desk.mailbox(request.game)?.deliver(request.typed) {
+        true => Ok(StatusCode::NO_CONTENT.into_response()),
+        false => Err(Refusal(StatusCode::CONFLICT, "It is not your turn.".into())),
     }
+}
+
+#[derive(Deserialize)]
+struct StopRequest {
+    game: u64,
+}
+
+/// Unlike hanging up, this leaves the game's response open for what its bots printed.
+async fn stop(State(desk): Shared, posted: Posted<StopRequest>) -> Answer {
+    desk.mailbox(posted?.game)?.stop();
+    Ok(StatusCode::NO_CONTENT.into_response())
 }
 
 #[derive(Deserialize)]

@@ -1,5 +1,6 @@
 //! The person in the browser, as a `Player`.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
@@ -21,32 +22,45 @@ enum Slot {
     Filled(String),
 }
 
-/// Takes one move, and only while the visitor is to move.
+/// Takes one move, and only while the visitor is to move; or the word to stop.
 #[derive(Default)]
-pub struct Mailbox(Mutex<Slot>, Condvar);
+pub struct Mailbox {
+    slot: Mutex<Slot>,
+    filled: Condvar,
+    is_stopped: AtomicBool,
+}
 
 impl Mailbox {
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Ordering::Relaxed)
+    }
+
     pub fn deliver(&self, typed: String) -> bool {
-        let mut slot = self.0.lock().expect("nothing panics with it held");
+        let mut slot = self.slot.lock().expect("nothing panics with it held");
         let is_open = matches!(*slot, Slot::Open);
         if is_open {
             *slot = Slot::Filled(typed);
-            self.1.notify_one();
+            self.filled.notify_one();
         }
         is_open
     }
 
     /// `prompt` runs once a move can be delivered.
     fn collect(&self, prompt: impl FnOnce() -> Result<()>) -> Result<String> {
-        let lock = || self.0.lock().expect("nothing panics with it held");
+        let lock = || self.slot.lock().expect("nothing panics with it held");
         *lock() = Slot::Open;
         prompt()?;
         let started = Instant::now();
         while started.elapsed() < LONGEST_THOUGHT {
             signals::check()?;
-            let waited = self.1.wait_timeout_while(lock(), Duration::from_millis(50), |slot| {
-                matches!(slot, Slot::Open)
-            });
+            let waited =
+                self.filled.wait_timeout_while(lock(), Duration::from_millis(50), |slot| {
+                    matches!(slot, Slot::Open)
+                });
             let mut slot = waited.expect("nothing panics with it held").0;
             match std::mem::take(&mut *slot) {
                 Slot::Filled(typed) => return Ok(typed),

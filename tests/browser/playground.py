@@ -1,6 +1,7 @@
 """Uses the playground as a visitor would. It is given the address and the server's pid."""
 
 import glob
+import re
 import sys
 import time
 
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 
 address, server = sys.argv[1:]
 ORIGIN = address.split("?")[0]
-SLEEPS = "import time\ndef nextMove(a, b): time.sleep(200)"
+SLEEPS = "import time\ndef nextMove(a, b): print('dozing'); time.sleep(200)"
 CRASHES = "def nextMove(a, b):\n    print('<img src=x onerror=alert(1)>')\n    return 1 // 0\n"
 expect.set_options(timeout=120000)
 
@@ -52,10 +53,16 @@ def play_by_hand(page):
     expect_turn_after(page, [4, 5])
     cell(page, 6).hover()
     expect(page.locator(".doomed")).to_have_text(["6", "11"])
+    cell(page, 14).hover()
+    expect(page.locator("#witness")).to_have_text("Not legal: 14 = 4 + 2×5")
     cell(page, 13).click()
     expect(page.locator("#advice")).to_contain_text("13 = 2×4 + 5")
     type_move(page, "7")
     expect_turn_after(page, [4, 5, 7, 6])
+    page.click("#mode-play")
+    page.locator("#moves button").nth(2).click()
+    expect(page.locator("#story")).to_contain_text("An earlier position")
+    expect(page.locator("#moves button").nth(2)).to_be_focused()
     page.click("#undo")
     expect_turn_after(page, [4, 5])
     expect(page.locator("#undo")).to_be_disabled()
@@ -79,6 +86,9 @@ def play_by_hand(page):
     cell(page, 999990).click()
     expect_turn_after(page, [999983, 1000000, 999999, 999990, 999998])
     assert fits_the_screen(page)
+    new_game(page, "largest", "")
+    expect_turn_after(page, [])
+    expect(page.locator(".grid > *").first).to_have_text("1")
 
 
 def pose(page, name):
@@ -121,6 +131,17 @@ def try_a_bot(page):
     wait_for_bots(1)
     page.click("#cancel-check")
     wait_for_bots(0)
+    page.click("#start")
+    expect(page.locator("#clocks")).to_contain_text(re.compile(r"Your bot2\d[0-7]\."))
+    page.click("#stop")
+    expect(page.locator("#logs")).to_contain_text("dozing")
+    wait_for_bots(0)
+
+    page.set_input_files("#file", {"name": "a.png", "mimeType": "image/png", "buffer": b"PNG"})
+    expect(page.locator("#refusal")).to_contain_text("not a .py file")
+    page.reload()
+    page.click("#mode-try")
+    expect(page.locator("#source")).to_have_value(SLEEPS)
     page.click("#start")
     wait_for_bots(2)
 

@@ -23,7 +23,7 @@ with browser() as chromium:
             page.wait_for_function("byId('clocks').textContent.startsWith('largest')")
             page.click("#forward")
             story = page.inner_text("#story")
-            assert "largest named 23" in story and "8 wins" in story, story
+            assert "largest named 23" in story and "8 would have won" in story, story
             page.keyboard.press("ArrowRight")
             assert page.locator(".grid .last").all_inner_texts() == ["8"]
             assert page.locator(".grid .removed").all_inner_texts() == ["13", "16", "18"]

@@ -47,7 +47,7 @@ fn the_starter_passes_strictly_through_the_action_and_is_never_overwritten() {
         ];
         bash(&desk, commands(&yaml)[0], &inputs)
     };
-    run("my bot").exits(0).prints("0 failures, 0 warnings");
+    run("my bot").exits(0).prints("0 failures and 0 warnings");
     assert_has(&desk.read("out.xml"), "failures=\"0\"");
     desk.write("my bot/bot.py", "mine").run("new 'my bot'").exits(2).tells("nothing was written");
     assert_eq!(desk.read("my bot/bot.py"), "mine");

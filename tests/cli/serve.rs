@@ -151,6 +151,8 @@ fn a_game_takes_moves_in_turn_and_explains_a_slip() {
     assert_eq!(json!(slips), json!([null, "You cannot play 13 = 2×4 + 5. Try again.", null, null]));
     assert_eq!(game.until("end")["winner"], "You");
     assert_eq!(server.post("hint", json!({"moves": "4,5"})).until("end")["move"], 11);
+    let hint = server.post("hint", json!({"moves": "4"})).until("end");
+    assert_eq!(hint["text"], "6 wins in the game without a cap.");
 }
 
 #[test]

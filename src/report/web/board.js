@@ -26,6 +26,18 @@ class Line {
     return number <= this.cap && this.goneAfter[number] > step;
   }
 
+  /** "13 = 2×4 + 5", for a number that is a sum. */
+  witness(number) {
+    const times = new Map();
+    for (let rest = number; rest > 0; ) {
+      const move = this.moves[this.goneAfter[rest] - 1];
+      times.set(move, (times.get(move) ?? 0) + 1);
+      rest -= move;
+    }
+    const terms = [...times].sort(([a], [b]) => a - b).map(([move, count]) => (count > 1 ? `${count}×${move}` : move));
+    return times.has(number) ? `${number} was named already` : `${number} = ${terms.join(" + ")}`;
+  }
+
   play(move) {
     let { largest, least, legal, gcd } = this.steps.at(-1);
     const step = this.moves.push(move);
@@ -59,37 +71,59 @@ class Board {
     this.later = element("button", { onclick: () => this.turnTo(this.first + Board.PAGE) }, "Larger");
     const jump = element("input", { type: "number", min: 1, placeholder: "Go to…", ariaLabel: "Go to a number" });
     jump.onchange = () => {
-      if (jump.value) this.turnTo(Number(jump.value));
+      const wanted = Math.round(Number(jump.value));
       jump.value = "";
+      if (wanted) this.reveal(wanted).classList.add("sought");
     };
     this.pager = element("div", { className: "controls pager" }, this.earlier, this.later, jump, this.range);
     container.replaceChildren(this.grid, this.pager);
   }
 
-  /** Shows the position after `step` moves, and what the last of them removed. */
-  show(line, step) {
-    Object.assign(this, { line, step });
-    // Far enough to show what has just gone, and in whole tens.
-    const reach = Math.max(line.steps[Math.max(step - 1, 0)].largest, 20);
-    this.end = Math.min(line.cap, Math.ceil(reach / 10) * 10);
+  /** Shows the position after `step` moves, and what the last removed unless it is an opening's. */
+  show(line, step, isOpening) {
+    Object.assign(this, { line, step, lastStep: isOpening ? -1 : step });
+    // Far enough to show some of what has just gone, and in whole tens.
+    const { largest } = line.steps[step];
+    const reach = isOpening ? largest : Math.min(line.steps[step - 1].largest, largest + 40);
+    this.end = Math.min(line.cap, Math.ceil(Math.max(reach, 20) / 10) * 10);
     this.turnTo(this.first);
+  }
+
+  rewind() {
+    this.first = 1;
+    this.grid.scrollTop = 0;
+  }
+
+  cellOf(number) {
+    return this.grid.children[number - this.first];
+  }
+
+  /** Turns and scrolls to the nearest number that is on the board, and gives its cell. */
+  reveal(number) {
+    const within = Math.min(Math.max(number, 1), this.end);
+    if (!this.cellOf(within)) this.turnTo(within);
+    this.cellOf(within).scrollIntoView({ block: "nearest" });
+    return this.cellOf(within);
   }
 
   turnTo(number) {
     const { line, step } = this;
     const within = Math.min(Math.max(number, 1), this.end);
-    this.first = within - ((within - 1) % Board.PAGE);
+    const first = within - ((within - 1) % Board.PAGE);
+    const scrolled = first === this.first ? this.grid.scrollTop : 0;
+    this.first = first;
     this.last = Math.min(this.first + Board.PAGE - 1, this.end);
     const cells = [];
     for (let n = this.first; n <= this.last; n++) {
       const goneAfter = line.goneAfter[n];
       const wasNamed = line.moves[goneAfter - 1] === n;
       const justGone = wasNamed ? "last" : "removed";
-      const className = goneAfter > step ? "legal" : goneAfter === step ? justGone : wasNamed ? "played" : "sum";
+      const className = goneAfter > step ? "legal" : goneAfter === this.lastStep ? justGone : wasNamed ? "played" : "sum";
       cells.push(element(this.cellTag, { className, number: n }, n));
     }
     this.grid.style.setProperty("--cell", `${Math.max(2.5, 0.65 * String(this.last).length + 0.6)}rem`);
     this.grid.replaceChildren(...cells);
+    this.grid.scrollTop = scrolled;
     this.pager.hidden = this.end <= Board.PAGE;
     this.earlier.disabled = this.first === 1;
     this.later.disabled = this.last === this.end;

@@ -34,7 +34,9 @@ function followAddress() {
     return element("a", properties, `#${one.id} ${result}${isForfeit ? `, ${one.reason}` : ""}`);
   };
   byId("pair-title").textContent = names.join(" against ");
+  const hadFocus = byId("games").contains(document.activeElement);
   byId("games").replaceChildren(...(game ? games.map(link) : ["Their games were left out of this page."]));
+  if (hadFocus) byId("games").querySelector("[aria-current]")?.focus();
   byId("replay").hidden = !game;
   if (game) showGame();
   byId("pair").scrollIntoView();
@@ -52,8 +54,9 @@ function showGame() {
   byId("moves").replaceChildren(...game.moves.map(chip));
   byId("step").max = game.moves.length;
   const review = data.reviewed ? " A move marked ? threw away a won position." : "";
-  byId("verdict").textContent = `${seatNames()[game.winner] ?? "Nobody"} won (${game.reason}): ${game.detail}.${review}`;
+  byId("verdict").textContent = `${seatNames()[game.winner] ?? "Nobody"} won: ${game.detail}.${review}`;
   showLogs(byId("logs"), seatNames(), game.logs);
+  board.rewind();
   showStep(0);
 }
 
@@ -64,7 +67,7 @@ function showStep(wanted) {
   game.microseconds.slice(0, made).forEach((time, index) => (left[index % 2] -= time / 1e6));
   byId("step").value = made;
   showClocks(byId("clocks"), seatNames(), left, made % 2);
-  board.show(line, step);
+  board.show(line, step, made === 0);
   [...byId("moves").children].forEach((chip, index) => (chip.ariaCurrent = index === made - 1 ? "true" : null));
   if (made === 0) {
     byId("story").textContent = step ? `The game starts from ${game.opening.join(", ")}.` : "The game starts with every number legal.";
@@ -73,7 +76,7 @@ function showStep(wanted) {
   const mistake = mistakeAt(made - 1);
   byId("story").replaceChildren(
     `Move ${made}: ${seatNames()[(made - 1) % 2]} named ${game.moves[made - 1]}, which ${effectOf(line, step)}. `,
-    element("b", { className: "bad" }, mistake ? `That threw away a won position: ${mistake.better} wins.` : ""),
+    element("b", { className: "bad" }, mistake ? `That threw away a won position: ${mistake.better} would have won.` : ""),
   );
 }
 

@@ -26,6 +26,7 @@ function setMode(isTrying) {
 }
 
 async function openFile(file) {
+  if (!file.name.toLowerCase().endsWith(".py")) return refuse(`${file.name} is not a .py file, so your bot is unchanged.`);
   const largest = Number(document.body.dataset.largestSource);
   if (file.size > largest) return refuse(`A bot may be at most ${largest / 1024}K here. Use the command line for a larger one.`);
   refuse("");
@@ -56,8 +57,8 @@ function runCheck() {
   });
 }
 
-byId("mode-play").onclick = () => setMode(false);
-byId("mode-try").onclick = () => setMode(true);
+byId("mode-play").onclick = () => byId("editor").hidden || setMode(false);
+byId("mode-try").onclick = () => byId("editor").hidden && setMode(true);
 byId("setup").onsubmit = (event) => {
   event.preventDefault();
   newGame();
@@ -66,6 +67,7 @@ byId("check").onclick = runCheck;
 byId("cancel-check").onclick = () => {
   cancelCheck();
   endCheck("Cancelled.");
+  byId("check").focus();
 };
 byId("file").onchange = ({ target }) => target.files[0] && openFile(target.files[0]);
 addEventListener("dragover", (event) => event.preventDefault());
@@ -78,7 +80,9 @@ addEventListener("drop", (event) => {
 });
 // A page that is kept for the Back button would keep its bots too.
 addEventListener("pagehide", () => {
-  if (game?.isLive) byId("stop").click();
+  if (game?.isLive) abandon();
   cancelCheck?.();
+  sessionStorage.draft = byId("source").value;
 });
+byId("source").value = sessionStorage.draft ?? byId("source").value;
 setMode(false);

@@ -12,10 +12,10 @@ function advise(text, className = "quiet") {
 }
 
 /** `history` is how many moves of the opening were really played, before an undo. */
-function startGame(request, onRefusal, history = 0) {
+function startGame(request, onRefusal, history = 0, isUndo = false) {
   const previous = game;
   const mine = request.first ? 0 : 1;
-  const next = { request, mine, isByHand: request.source === undefined, left: [CLOCK, CLOCK], waiting: [], isLive: true };
+  const next = { request, mine, isByHand: request.source === undefined, left: [CLOCK, CLOCK], waiting: [], isLive: true, since: performance.now() };
   const handlers = {
     start({ game: id, names, opening }) {
       if (game !== previous) game.cancel();
@@ -25,6 +25,7 @@ function startGame(request, onRefusal, history = 0) {
       byId("logs").replaceChildren();
       document.querySelectorAll(".by-hand").forEach((control) => (control.hidden = !game.isByHand));
       advise("");
+      if (!isUndo) board.rewind();
       draw();
       if (!game.isByHand) byId("table").scrollIntoView({ block: "nearest" });
     },
@@ -53,6 +54,8 @@ function enqueue(owner, event) {
 }
 
 function apply(event) {
+  game.since = performance.now();
+  if (event.logs) showLogs(byId("logs"), game.names, event.logs);
   game.isMyTurn = event.event === "turn";
   game.isLive = event.event === "turn" || event.event === "move";
   if (event.event === "move") {
@@ -69,23 +72,33 @@ function apply(event) {
     const detail = event.detail.replace(/^You was/, "You were");
     game.ending = `${game.isByHand && hasWon ? "You win" : `${event.winner ?? "Nobody"} wins`}: ${detail}.`;
     game.tone = hasWon ? "good" : "bad";
-    showLogs(byId("logs"), game.names, event.logs);
+    if (event.reason === "timeout") game.left[seatOf(game.line.moves.length)] = 0;
   }
 }
 
+const seatOf = (index) => Math.abs(index - game.opened) % 2;
+
+/** The visitor's side comes first. A thinking bot's clock is an estimate until it has moved. */
+function drawClocks() {
+  const toMove = game.isLive ? seatOf(game.line.moves.length) : null;
+  const thought = game.timer ? 0 : Math.max((performance.now() - game.since) / 1000 - 0.5, 0);
+  const seats = [game.mine, 1 - game.mine];
+  const left = (seat) => (game.isByHand && seat === game.mine ? null : Math.max(game.left[seat] - (seat === toMove ? thought : 0), 0));
+  showClocks(byId("clocks"), seats.map((seat) => game.names[seat]), seats.map(left), seats.indexOf(toMove));
+}
+setInterval(() => game?.isLive && !game.isMyTurn && drawClocks(), 100);
+
 /** With a step, looks back at the position after that many moves. */
 function draw(step = game.line.moves.length) {
-  const { line, names, opened } = game;
-  const seatOf = (index) => Math.abs(index - opened) % 2;
-  const toMove = seatOf(line.moves.length);
-  const left = game.left.map((seconds, seat) => (game.isByHand && seat === game.mine ? null : seconds));
-  showClocks(byId("clocks"), names, left, game.isLive ? toMove : null);
+  const { line, names } = game;
+  const focused = document.activeElement;
+  const [wasInGrid, wasInTable] = [board.grid.contains(focused), byId("table").contains(focused)];
+  drawClocks();
   const last = step > game.floor ? `${names[seatOf(step - 1)]} named ${line.moves[step - 1]}, which ${effectOf(line, step)}.` : "";
-  const now = game.ending ?? (game.isMyTurn ? "Your move. Click a number, or type one." : `${names[toMove]} is thinking…`);
-  byId("story").replaceChildren(element("b", { className: game.tone ?? "" }, now), last);
-  const focused = document.activeElement.number;
-  board.show(line, step);
-  cellOf(focused)?.focus();
+  const now = game.ending ?? (game.isMyTurn ? "Your move. Click a number, or type one." : `${names[seatOf(line.moves.length)]} is thinking…`);
+  const title = step < line.moves.length ? "An earlier position. Click the grid to return." : now;
+  byId("story").replaceChildren(element("b", { className: game.tone ?? "" }, title), last);
+  board.show(line, step, step <= game.floor);
   const from = Math.max(0, line.moves.length - MOST_CHIPS);
   const chip = (move, offset) => {
     const index = from + offset;
@@ -96,26 +109,32 @@ function draw(step = game.line.moves.length) {
   byId("name").disabled = byId("hint").disabled = !game.isMyTurn;
   byId("undo").disabled = myLastMove() < game.floor;
   byId("stop").disabled = !game.isLive;
+  // Whatever had the focus may have been replaced or disabled.
+  if (wasInTable && (!focused.isConnected || focused.disabled)) {
+    const chip = !wasInGrid && !focused.isConnected && byId("moves").querySelector("[aria-current]");
+    (chip || board.cellOf(Math.min(focused.number ?? board.first, board.last)) || board.grid.firstChild).focus({ preventScroll: true });
+  }
 }
-
-const cellOf = (number) => board.grid.children[number - board.first];
 
 function myLastMove() {
   const last = game.line.moves.length - 1;
-  return Math.abs(last - game.opened) % 2 === game.mine ? last : last - 1;
+  return seatOf(last) === game.mine ? last : last - 1;
 }
 
 function nameNumber(typed) {
+  if (board.step < game.line.moves.length) return draw();
   if (!game.isMyTurn) return;
   game.isMyTurn = false;
   stopHint();
   post("move", { game: game.id, move: String(typed) }).catch((error) => advise(error.message, "bad"));
 }
 
-/** Marks what naming this number would remove from the page. */
+/** Marks what naming this number would remove from the page, or says why it is not legal. */
 function preview(number) {
   const { line, step } = board;
   const isLegal = Number.isInteger(number) && number > 0 && line.isLegal(number, step);
+  const isSum = !isLegal && Number.isInteger(number) && number > 0 && number <= CAP;
+  byId("witness").textContent = isSum ? `Not legal: ${line.witness(number)}` : "";
   const doomed = new Uint8Array(board.last + 1);
   for (let n = number; isLegal && n <= board.last; n++) doomed[n] = !line.isLegal(n - number, step) || doomed[n - number];
   for (const cell of board.grid.children) cell.classList.toggle("doomed", doomed[cell.number] === 1 && line.isLegal(cell.number, step));
@@ -136,7 +155,7 @@ function toggleHint() {
     stopHint();
     advise(text, move ? "good" : "quiet");
     game.hinted = move;
-    if (move) board.turnTo(move);
+    if (move) board.reveal(move).classList.add("hinted");
   };
   byId("hint").textContent = "Cancel hint";
   advise("The solver is thinking, for up to 3 seconds…");
@@ -144,23 +163,28 @@ function toggleHint() {
 }
 
 // The grid is one stop for Tab, and the arrow keys move within it.
+function makeTabStop(stop) {
+  for (const cell of board.grid.children) cell.tabIndex = cell === stop ? 0 : -1;
+}
 board.onTurn = () => {
-  [...board.grid.children].forEach((cell, index) => (cell.tabIndex = index ? -1 : 0));
-  cellOf(game.hinted ?? 0)?.classList.add("hinted");
+  makeTabStop([...board.grid.querySelectorAll(".legal")].find((cell) => cell.number > 3) ?? board.grid.firstChild);
+  board.cellOf(game.hinted ?? 0)?.classList.add("hinted");
 };
 board.grid.onkeydown = (event) => {
   const columns = getComputedStyle(board.grid).gridTemplateColumns.split(" ").length;
   const distance = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
   if (!distance) return;
   event.preventDefault();
-  const wanted = Math.min(Math.max(event.target.number + distance, 1), board.end);
-  if (!cellOf(wanted)) board.turnTo(wanted);
-  cellOf(wanted).focus();
+  board.reveal(event.target.number + distance).focus();
 };
-board.grid.onclick = ({ target }) => target.number && (board.step === game.line.moves.length ? nameNumber(target.number) : draw());
+// The second click of a double one would land on a grid that has changed.
+board.grid.onclick = ({ target, detail }) => target.number && detail < 2 && nameNumber(target.number);
 board.grid.onpointerover = ({ target }) => preview(target.number);
 board.grid.onpointerleave = () => preview(0);
-board.grid.addEventListener("focusin", ({ target }) => preview(target.number));
+board.grid.addEventListener("focusin", ({ target }) => {
+  if (target.number) makeTabStop(target);
+  preview(target.number);
+});
 byId("move").oninput = ({ target }) => preview(Number(target.value));
 byId("turn").onsubmit = (event) => {
   event.preventDefault();
@@ -172,11 +196,20 @@ byId("undo").onclick = () => {
   const kept = game.line.moves.slice(0, myLastMove());
   stopHint();
   game.cancel();
-  startGame({ ...game.request, first: true, opening: kept.join() }, (text) => advise(text, "bad"), kept.length - game.floor);
+  startGame({ ...game.request, first: true, opening: kept.join() }, (text) => advise(text, "bad"), kept.length - game.floor, true);
 };
-byId("stop").onclick = () => {
+
+function abandon() {
   stopHint();
   game.cancel();
   Object.assign(game, { isLive: false, isMyTurn: false, ending: "Stopped." });
   draw();
+}
+
+// A watched game catches up first, and may turn out to be over. If not, its prints are wanted.
+byId("stop").onclick = () => {
+  if (game.isByHand) return abandon();
+  game.waiting.splice(0).forEach(apply);
+  draw();
+  if (game.isLive) post("stop", { game: game.id }).catch((error) => advise(error.message));
 };
