@@ -60,7 +60,7 @@ pub fn start(bench: &Bench) {
         }) / f64::from(GAMES)
     };
     let [bare, sandboxed, open] =
-        medians(11, [&two_starts, &|| game("best-effort"), &|| game("off")]);
+        medians(31, [&two_starts, &|| game("best-effort"), &|| game("off")]);
     report_ratio("a short game, fresh processes / two interpreter starts", sandboxed, bare, 1.5);
     report_ratio("the same game / with --sandbox off", sandboxed, open, 1.1);
 }

@@ -4,7 +4,7 @@ use crate::bench::*;
 
 pub fn threads(bench: &Bench) {
     for (position, rounds) in
-        [("16,23,36", 21), ("16,26,33,62,89,102", 21), ("16,21,156", 5), ("17,19", 5)]
+        [("16,23,36", 21), ("16,26,33,62,89,102", 21), ("16,21,156", 7), ("17,19", 9)]
     {
         let time =
             |threads| bench.time(&format!("solve {position} --time 600 --threads {threads}"));

@@ -10,9 +10,12 @@ use super::table::{Sieve, SieveView, Table, hash};
 const FIRST_SLOTS: usize = 1 << 12;
 /// Up to this size the table grows fourfold. Beyond it memory matters more than the copying.
 const SMALL_BYTES: usize = 1 << 20;
+/// Each is written for every P-position, so further threads share them.
+const MOST_SIEVES: usize = 4;
 
 pub struct Memo<const W: usize> {
-    sieve: Sieve,
+    /// Copies of one, since a core reads faster what no other core reads.
+    sieves: Vec<Sieve>,
     table: Table<W>,
     count: AtomicUsize,
 }
@@ -31,22 +34,30 @@ impl<const W: usize> Losses<'_, W> {
 }
 
 impl<const W: usize> Memo<W> {
-    const BYTES_A_SLOT: usize = 8 * W + Sieve::BYTES_A_SLOT;
-
     pub fn new() -> Option<Self> {
         let (sieve, table) = (Sieve::new(FIRST_SLOTS)?, Table::new(FIRST_SLOTS)?);
-        Some(Memo { sieve, table, count: AtomicUsize::new(0) })
+        Some(Memo { sieves: vec![sieve], table, count: AtomicUsize::new(0) })
+    }
+
+    /// Gives each thread a sieve, as far as memory allows, and says how many there are.
+    pub fn share_among(&mut self, threads: usize) -> usize {
+        while self.sieves.len() < threads.min(MOST_SIEVES)
+            && let Some(copy) = self.sieves[0].try_clone()
+        {
+            self.sieves.push(copy);
+        }
+        self.sieves.len()
     }
 
     #[inline(always)]
-    pub fn losses(&self) -> Losses<'_, W> {
-        Losses { sieve: self.sieve.view(), table: &self.table }
+    pub fn losses(&self, sieve: usize) -> Losses<'_, W> {
+        Losses { sieve: self.sieves[sieve].view(), table: &self.table }
     }
 
     /// Whether it was new.
     pub fn add_loss(&self, state: &State<W>) -> bool {
         let hash = hash(state);
-        self.sieve.view().add(hash);
+        self.sieves.iter().for_each(|sieve| sieve.view().add(hash));
         self.table.insert(state, hash)
     }
 
@@ -60,8 +71,12 @@ impl<const W: usize> Memo<W> {
         self.count.load(Relaxed) + more > self.table.capacity() / 2
     }
 
+    fn bytes_a_slot(&self) -> usize {
+        8 * W + self.sieves.len() * Sieve::BYTES_A_SLOT
+    }
+
     pub fn bytes(&self) -> usize {
-        self.table.capacity() * Self::BYTES_A_SLOT
+        self.table.capacity() * self.bytes_a_slot()
     }
 
     /// `None` if that would take more than `most_bytes`, or more than the machine has.
@@ -69,10 +84,13 @@ impl<const W: usize> Memo<W> {
         while self.needs_room(more) {
             let slots = self.table.capacity();
             let wanted = slots * if self.bytes() < SMALL_BYTES { 4 } else { 2 };
-            let larger = wanted.min(most_bytes / Self::BYTES_A_SLOT);
-            let sieve = (larger > slots + slots / 8).then(|| Sieve::new(larger))??;
-            self.table.grow(larger, |hash| sieve.view().add(hash))?;
-            self.sieve = sieve;
+            let larger = wanted.min(most_bytes / self.bytes_a_slot());
+            (larger > slots + slots / 8).then_some(())?;
+            let sieves: Vec<_> =
+                self.sieves.iter().map(|_| Sieve::new(larger)).collect::<Option<_>>()?;
+            self.table
+                .grow(larger, |hash| sieves.iter().for_each(|sieve| sieve.view().add(hash)))?;
+            self.sieves = sieves;
         }
         Some(())
     }

@@ -125,19 +125,21 @@ impl<S: Space<W> + Send, const W: usize> Search for Engine<S, W> {
             largest = largest.max((count - 1) * counts.len() as u32 + residue);
         }
         self.space.reach(largest);
+        let sieves = self.memo.get_mut().expect("no search panics").share_among(allowance.threads);
         let shared = Shared::new(&self.memo, allowance);
-        let work = || {
-            let answer = Worker::run(&self.space, &shared, root, largest);
+        let work = |thread: usize| {
+            let answer = Worker::run(&self.space, &shared, thread % sieves, root, largest);
             shared.is_over.store(true, Relaxed);
             answer
         };
         let answer = std::thread::scope(|scope| {
             // A helper that cannot be started is only missed for its speed.
-            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let start =
+                |thread| std::thread::Builder::new().spawn_scoped(scope, move || work(thread)).ok();
             let helpers: Vec<_> = (1..allowance.threads).filter_map(start).collect();
             helpers
                 .into_iter()
-                .fold(work(), |answer, helper| answer.or(helper.join().expect("no search panics")))
+                .fold(work(0), |answer, helper| answer.or(helper.join().expect("no search panics")))
         });
         Searched {
             answer,

@@ -155,6 +155,15 @@ impl Sieve {
         Words::new(1 << (slots * Self::BYTES_A_SLOT / 8).ilog2()).map(Sieve)
     }
 
+    pub fn try_clone(&self) -> Option<Sieve> {
+        let copy = Words::new(self.0.get().len())?;
+        copy.get()
+            .iter()
+            .zip(self.0.get())
+            .for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
+        Some(Sieve(copy))
+    }
+
     #[inline(always)]
     pub fn view(&self) -> SieveView<'_> {
         let words = self.0.get();

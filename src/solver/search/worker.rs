@@ -86,6 +86,7 @@ pub struct Worker<'a, S: Space<W>, const W: usize> {
     shared: &'a Shared<'a, W>,
     /// Let go only during a pause, so that the table can grow.
     memo: Option<RwLockReadGuard<'a, Memo<W>>>,
+    sieve: usize,
     /// The positions being searched, from the root.
     path: Vec<Node<S::Lane, W>>,
     refuted: Refuted<S::Lane>,
@@ -98,12 +99,21 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
     pub fn run(
         space: &'a S,
         shared: &'a Shared<'a, W>,
+        sieve: usize,
         state: State<W>,
         largest: u32,
     ) -> Option<Option<u32>> {
         let refuted = Refuted::new(space.modulus());
-        let mut worker =
-            Worker { space, shared, memo: None, path: Vec::new(), refuted, seen: 0, new_losses: 0 };
+        let mut worker = Worker {
+            space,
+            shared,
+            memo: None,
+            sieve,
+            path: Vec::new(),
+            refuted,
+            seen: 0,
+            new_losses: 0,
+        };
         let root = Node { state, largest, origin: None };
         let answer = worker.pause().and_then(|()| match worker.recall(&root) {
             Some(answer) => Ok(answer),
@@ -140,7 +150,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
     /// Most of the time goes here. Large moves come first, as they take the fewest steps.
     #[inline(always)]
     fn move_to_known_loss(&mut self, node: &Node<S::Lane, W>) -> Option<(u32, State<W>)> {
-        let losses = self.memo.as_deref()?.losses();
+        let losses = self.memo.as_deref()?.losses(self.sieve);
         let mut seen = 0;
         for block in (0..node.blocks()).rev() {
             let mut open = self.legal(node.state, block) & !self.inherited(node, block);
@@ -163,7 +173,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
 
     /// The answer, if the table holds it.
     fn recall(&mut self, node: &Node<S::Lane, W>) -> Option<Option<u32>> {
-        if self.memo().losses().holds(&node.state) {
+        if self.memo().losses(self.sieve).holds(&node.state) {
             return Some(None);
         }
         let (number, _) = self.space.with_features(
@@ -235,7 +245,7 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
                             has_put_off = true;
                             continue;
                         }
-                        None if self.memo().losses().holds(&child.state) => {
+                        None if self.memo().losses(self.sieve).holds(&child.state) => {
                             return Ok(Some(number));
                         }
                         None => match self.search(&child)? {
