@@ -1,6 +1,7 @@
 //! Bounded waits on children that are not playing a game.
 
 use std::io;
+use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -9,11 +10,15 @@ use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use nix::unistd::Pid;
 use wait_timeout::ChildExt;
 
-use super::signals;
+use super::{os, signals};
 
 /// Runs a trusted program outside the sandbox.
 /// `None` if it had to be killed, because its time ran out or the judge was interrupted.
 pub fn run_helper(command: &mut Command, patience: Duration) -> io::Result<Option<ExitStatus>> {
+    let judge = Pid::this();
+    // One that outlived a killed judge could write its folder anew, after the next run removed it.
+    // SAFETY: the closure only makes system calls.
+    unsafe { command.pre_exec(move || os::die_with(judge)) };
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
     let started = Instant::now();
     while started.elapsed() < patience && signals::check().is_ok() {

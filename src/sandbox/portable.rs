@@ -45,6 +45,10 @@ impl Cell {
     }
 }
 
+pub fn die_with(_: Pid) -> io::Result<()> {
+    Ok(())
+}
+
 pub fn own_core_wait() -> Duration {
     Duration::ZERO
 }

@@ -11,6 +11,7 @@ use crate::error::{Blame, Result};
 const PREFIX: &str = "sylver-judge-";
 /// Locked for as long as the run lives, which is how the next run tells a dead one's folder.
 const LOCK: &str = ".sylver-judge-lock";
+const MOST_ATTEMPTS: usize = 20;
 
 /// A folder that only its owner can enter, removed on drop whatever it holds by then.
 #[derive(Debug)]
@@ -55,14 +56,22 @@ impl Scratch {
     fn create_in(temp: &Path) -> io::Result<Scratch> {
         let temp = temp.canonicalize()?;
         remove_abandoned(&temp);
-        let root = PrivateDir::new(&temp, PREFIX)?;
-        // Locked before it gets its name, so that no other run ever sees it free.
-        let lock = tempfile::NamedTempFile::new_in(root.path())?;
-        lock.as_file().lock()?;
-        let lock = lock.persist(root.path().join(LOCK))?;
-        // A bot with a uid of its own must pass through, but may not look around.
-        fs::set_permissions(root.path(), Permissions::from_mode(0o711))?;
-        Ok(Scratch { root, _lock: lock })
+        for _ in 0..MOST_ATTEMPTS {
+            let root = PrivateDir::new(&temp, PREFIX)?;
+            // Until it is locked another run may take it for abandoned, and remove it.
+            let lock = match File::create(root.path().join(LOCK)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                lock => lock?,
+            };
+            lock.set_permissions(Permissions::from_mode(0o600))?;
+            lock.lock()?;
+            if root.path().join(LOCK).exists() {
+                // A bot with a uid of its own must pass through, but may not look around.
+                fs::set_permissions(root.path(), Permissions::from_mode(0o711))?;
+                return Ok(Scratch { root, _lock: lock });
+            }
+        }
+        Err(io::Error::other("something keeps removing new folders"))
     }
 
     pub fn path(&self) -> &Path {
@@ -86,16 +95,27 @@ impl Scratch {
     }
 }
 
+impl Drop for Scratch {
+    /// At the start, the children of a judge that had just been killed may have held its lock.
+    fn drop(&mut self) {
+        self.path().parent().into_iter().for_each(remove_abandoned);
+    }
+}
+
 fn remove_abandoned(temp: &Path) {
     let me = nix::unistd::geteuid().as_raw();
-    for entry in fs::read_dir(temp).into_iter().flatten().flatten() {
-        if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
+    let is_ours = |entry: &fs::DirEntry| {
+        entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
             && entry.metadata().is_ok_and(|about| about.is_dir() && about.uid() == me)
-            && let Ok(lock) = File::options().write(true).open(entry.path().join(LOCK))
-            && lock.try_lock().is_ok()
-        {
-            let _ = remove_tree(&entry.path());
-        }
+    };
+    for entry in fs::read_dir(temp).into_iter().flatten().flatten().filter(is_ours) {
+        let _ = match File::options().write(true).open(entry.path().join(LOCK)) {
+            Ok(lock) if lock.try_lock().is_ok() => remove_tree(&entry.path()),
+            Ok(_) => Ok(()),
+            // A judge killed before it had a lock, or after, left its folder empty. This
+            // spares any other, which is not a judge's.
+            Err(_) => fs::remove_dir(entry.path()),
+        };
     }
 }
 
@@ -135,4 +155,35 @@ fn remove_tree(root: &Path) -> io::Result<()> {
     }
     let _ = fs::remove_file(root.join(LOCK));
     fs::remove_dir(root)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dead_runs_folder_goes_whenever_it_died_and_no_other_does() {
+        let temp = tempfile::tempdir().unwrap();
+        let folder = |name: &str, file: Option<&str>| {
+            let folder = temp.path().join(format!("{PREFIX}{name}"));
+            fs::create_dir(&folder).unwrap();
+            file.inspect(|file| fs::write(folder.join(file), "").unwrap());
+            folder
+        };
+        let live = Scratch::create_in(temp.path()).unwrap();
+        let folders =
+            [folder("early", None), folder("late", Some(LOCK)), folder("main", Some("a"))];
+        drop(Scratch::create_in(temp.path()).unwrap());
+        assert_eq!(folders.map(|folder| folder.exists()), [false, false, true]);
+        assert!(live.path().exists());
+    }
+
+    #[test]
+    fn runs_that_start_together_keep_their_folders() {
+        let temp = tempfile::tempdir().unwrap();
+        let start = || Scratch::create_in(temp.path()).unwrap().private_dir("game-").is_ok();
+        std::thread::scope(|scope| {
+            (0..4).for_each(|_| _ = scope.spawn(|| assert!((0..200).all(|_| start()))));
+        });
+    }
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -132,12 +133,16 @@ pub fn first_difference<T: Serialize>(before: &T, now: &T) -> Option<String> {
 
 /// Keeps other runs out of a folder for as long as `file` stays open.
 pub fn lock(file: &File, folder: &Path) -> Result<()> {
-    match file.try_lock() {
-        Err(fs::TryLockError::WouldBlock) => Err(Error::Input(format!(
-            "another run is writing to {}. Wait for it, or choose another --out",
-            folder.display()
-        ))),
-        // A file system without locks is no reason to refuse the work.
-        _ => Ok(()),
+    // The children of a judge that was killed may hold its lock for a moment.
+    for _ in 0..20 {
+        match file.try_lock() {
+            Err(fs::TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(25)),
+            // A file system without locks is no reason to refuse the work.
+            _ => return Ok(()),
+        }
     }
+    Err(Error::Input(format!(
+        "another run is writing to {}. Wait for it, or choose another --out",
+        folder.display()
+    )))
 }

@@ -333,3 +333,18 @@ fn the_doctor_tries_each_promise_for_real() {
         "{off}"
     );
 }
+
+#[test]
+fn the_interpreters_probe_does_not_outlive_a_killed_judge() {
+    let desk = Desk::new();
+    desk.write("python", "#!/bin/sh\necho $$ >draft; mv draft pid\nexec sleep 100");
+    // A file that this process wrote could be busy in another test's fork, so install copies it.
+    assert!(desk.program("install").args(["python", "slow"]).status().unwrap().success());
+    let judge = desk.start("match @parity @parity --python ./slow");
+    let pid = wait_for("the probe", || std::fs::read_to_string(desk.path("pid")).ok());
+    drop(judge);
+    wait_for("the probe to die", || {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
+        stat.ok().is_none_or(|stat| stat.contains(") Z")).then_some(())
+    });
+}

@@ -72,6 +72,12 @@ impl Jail {
     }
 }
 
+/// Runs between fork and exec. The judge may have died already.
+pub fn die_with(judge: Pid) -> io::Result<()> {
+    prctl::set_pdeathsig(Signal::SIGKILL)?;
+    if getppid() == judge { Ok(()) } else { Err(Errno::ESRCH.into()) }
+}
+
 /// Everything that one child needs to lock itself in, prepared before the fork.
 pub struct Cell {
     judge: Pid,
@@ -106,11 +112,8 @@ impl Cell {
         if let Some(identity) = self.identity {
             identity.assume(self.threads)?;
         }
-        // After the change of uid, which would clear it. The judge may have died already.
-        prctl::set_pdeathsig(Signal::SIGKILL)?;
-        if getppid() != self.judge {
-            return Err(Errno::ESRCH.into());
-        }
+        // After the change of uid, which would clear it.
+        die_with(self.judge)?;
         if let Some(ruleset) = &self.ruleset {
             files::grant_own_proc_files(ruleset);
             files::restrict_self(ruleset)?;
