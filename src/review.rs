@@ -136,9 +136,7 @@ fn finite_positions(record: &Record) -> Vec<(usize, Option<Position>)> {
             if position.is_none() && board.legal_count() <= LARGEST_TRIED {
                 position = Some(Position::new(board.moves()));
             }
-            let is_within_cap = |position: &&Position| {
-                position.gaps().is_some_and(|gaps| gaps.largest() <= board.cap().into())
-            };
+            let is_within_cap = |position: &&Position| position.fits_under(board.cap());
             found.push((index, position.as_ref().filter(is_within_cap).cloned()));
         }
         position = position.map(|position| position.with(number));

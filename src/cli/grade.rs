@@ -63,6 +63,12 @@ pub struct Args {
     rules: RuleFlags,
 }
 
+impl Args {
+    fn reports(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.csv, &self.junit, &self.gradescope].into_iter().flatten()
+    }
+}
+
 #[derive(Serialize)]
 struct Document<'a> {
     seed: Seed,
@@ -73,10 +79,7 @@ pub fn run(args: Args) -> Result<Gate> {
     if args.print_rubric {
         return console::print(DEFAULT_RUBRIC).map(|()| Gate::Passed);
     }
-    [&args.csv, &args.junit, &args.gradescope]
-        .into_iter()
-        .flatten()
-        .try_for_each(|path| check_writable(path))?;
+    args.reports().try_for_each(|path| check_writable(path))?;
     let write_gradescope = |results: serde_json::Value| {
         args.gradescope.iter().try_for_each(|path| write_whole(path, results.to_string()))
     };
@@ -131,9 +134,7 @@ fn read_rubric(args: &Args) -> Result<Rubric> {
 
 fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
     let rubric = read_rubric(args)?;
-    let outputs = [&args.csv, &args.junit, &args.gradescope];
-    let bots =
-        submissions(&args.bots, outputs.into_iter().chain([&args.out, &args.rubric]).flatten())?;
+    let bots = submissions(&args.bots, args.reports().chain(&args.out).chain(&args.rubric))?;
     if args.gradescope.is_some() && bots.len() > 1 {
         return Err(Error::Input(format!(
             "--gradescope is for one submission, and there are {}. Name their folder as one bot",

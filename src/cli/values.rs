@@ -19,12 +19,16 @@ pub fn cap(typed: &str) -> Result<u32, String> {
     })
 }
 
+fn from_zero_to(most: f64, typed: &str) -> Option<f64> {
+    typed.parse().ok().filter(|number| (0.0..=most).contains(number))
+}
+
 pub fn share_of_one(typed: &str) -> Result<f64, String> {
-    typed
-        .parse()
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("give a share from 0 to 1, such as 0.6".into())
+    from_zero_to(1.0, typed).ok_or("give a share from 0 to 1, such as 0.6".into())
+}
+
+pub fn mark(typed: &str) -> Result<f64, String> {
+    from_zero_to(100.0, typed).ok_or("give a mark from 0 to 100".into())
 }
 
 fn size_of_at_least(typed: &str, least: Bytes) -> Result<Bytes, String> {
@@ -38,12 +42,4 @@ pub fn memory(typed: &str) -> Result<Bytes, String> {
 
 pub fn disk(typed: &str) -> Result<Bytes, String> {
     size_of_at_least(typed, Bytes(1 << 10))
-}
-
-pub fn mark(typed: &str) -> Result<f64, String> {
-    typed
-        .parse()
-        .ok()
-        .filter(|mark| (0.0..=100.0).contains(mark))
-        .ok_or("give a mark from 0 to 100".into())
 }

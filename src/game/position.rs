@@ -95,6 +95,11 @@ impl Position {
             .then(|| Gaps(self.least.iter().map(|least| (least / modulus) as u32).collect()))
     }
 
+    /// Whether no legal move is over the cap, so that the games with and without it agree.
+    pub fn fits_under(&self, cap: u32) -> bool {
+        self.gaps().is_some_and(|gaps| gaps.largest() <= cap.into())
+    }
+
     /// Under a cap every larger number is as good as a sum, so any position is finite.
     pub fn gaps_up_to(&self, cap: u32) -> Gaps {
         let beyond = u64::from(cap) + 1;

@@ -197,7 +197,7 @@ impl Check {
 /// Leaves each cause in full only with the first check that shows it.
 pub fn merge_repeated_causes(checks: &mut [Check]) {
     let mut firsts = HashMap::new();
-    for check in checks {
+    for check in checks.iter_mut().filter(|check| check.same_as.is_none()) {
         let Some(cause) = check.cause.clone() else { continue };
         let first = *firsts.entry(cause).or_insert(check.name);
         if first != check.name {

@@ -40,7 +40,10 @@ impl Rubric {
     /// For a bot that uses every second that it is allowed.
     pub fn worst_case(&self) -> Duration {
         let once = |clock: f64| clock + self.startup + OVERHEAD_SECONDS;
-        let warmed_up = |clock: f64| once(clock) + clock.max(self.startup);
+        let warmed_up = |clock: f64| {
+            let rules = Rules { clock, startup: self.startup, warm_up: true, ..Rules::default() };
+            once(clock) + rules.warm_up_allowance()
+        };
         // A check that starts in mid-game may be played again, after a warm-up.
         let replays =
             SCENARIOS.iter().filter(|scenario| !scenario.opening.is_empty()).count() as f64;

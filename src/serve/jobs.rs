@@ -91,7 +91,7 @@ impl Workshop<'_> {
             .transpose()?;
         // Two seats may not share a name, and a rival can be called anything.
         let name = |choices: [&'static str; 2]| choices[usize::from(rival.name == choices[0])];
-        let mut own = match &pasted {
+        let own = match &pasted {
             Some(bot) => {
                 Seat { name: name(["Your bot", "Pasted bot"]), ..Seat::new(bot, self.host) }
             }
@@ -101,8 +101,8 @@ impl Workshop<'_> {
                 player: Box::new(Visitor { mailbox: &job.mailbox, events }),
             },
         };
-        let mut other = Seat::new(rival, self.host);
-        let seats = if is_visitor_first { [&mut own, &mut other] } else { [&mut other, &mut own] };
+        let other = Seat::new(rival, self.host);
+        let mut seats = if is_visitor_first { [own, other] } else { [other, own] };
         events.send(json!({"event": "start", "game": job.id, "names": [seats[0].name, seats[1].name], "opening": opening.moves()}))?;
         // An undo starts a game in the middle, which should not trip a bot up.
         let rules = Rules {
@@ -116,13 +116,12 @@ impl Workshop<'_> {
         let mut tell = |played: &Played| {
             events.send(json!({"event": "move", "move": played.number, "left": played.time_left.map(|left| left.as_secs_f64())}))
         };
-        let played = game.play(seats, &mut tell);
+        let played = game.play(seats.each_mut(), &mut tell);
         // However it ended, that is still to be told.
         let reader = events.clone();
         signals::interrupt_this_thread_when(move || reader.0.is_closed());
         let record = match played {
             Err(Error::Interrupted) if job.mailbox.is_stopped() => {
-                let seats = if is_visitor_first { [own, other] } else { [other, own] };
                 let logs = seats.map(|mut seat| printable(&seat.player.finish(true)));
                 return events.send(json!({"event": "error", "text": "Stopped.", "logs": logs}));
             }

@@ -95,8 +95,7 @@ impl<'a> Solver<'a> {
 
     /// Whether answers about this position are those of the game on `board`, cap and all.
     pub fn speaks_for(&self, position: &Position, board: &Board) -> bool {
-        self.cap.is_some()
-            || position.gaps().is_some_and(|gaps| gaps.largest() <= board.cap().into())
+        self.cap.is_some() || position.fits_under(board.cap())
     }
 
     /// Positions looked at so far.
@@ -133,7 +132,7 @@ impl<'a> Solver<'a> {
 
     /// Whether the cap takes nothing away, so that theorems about the game without one apply.
     fn is_uncapped(&self, position: &Position) -> bool {
-        self.cap.is_none_or(|cap| position.gaps().is_some_and(|gaps| gaps.largest() <= cap.into()))
+        self.cap.is_none_or(|cap| position.fits_under(cap))
     }
 
     fn by_theorem(&mut self, position: &Position) -> Verdict {

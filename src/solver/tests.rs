@@ -110,7 +110,8 @@ fn a_search_that_is_cut_off_proves_nothing() {
     assert!(cramped.ran_out_of_memory);
 }
 
-/// The values are from the tables of rudi-cilibrasi/sylver-coinage.
+/// The values are from the tables of rudi-cilibrasi/sylver-coinage. For {8, 20} those give 26,
+/// which the search cannot confirm; 12 wins too, by the pairing of {8, 12}.
 #[test]
 fn published_positions_are_decided() {
     for lost in [&[16, 23, 36][..], &[16, 26, 33, 62, 89, 102], &[12, 14, 16], &[8, 14]] {

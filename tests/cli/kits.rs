@@ -77,7 +77,7 @@ fn the_gradescope_kit_fits_its_limits_and_guards_its_folders_without_landlock() 
         "try: open('{}/source/rubric.toml')\nexcept OSError: return 1\nraise SystemExit('it was read')",
         root.display()
     );
-    desk.bot("autograder/submission/work/mine.py", &peeks);
+    desk.bot("autograder/submission/project/mine.py", &peeks);
     bash(&desk, "bash autograder/source/setup.sh", &[("AUTOGRADER", root.to_str().unwrap())])
         .exits(0);
     let mut grader = desk.program("bash");

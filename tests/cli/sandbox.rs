@@ -343,8 +343,6 @@ fn the_interpreters_probe_does_not_outlive_a_killed_judge() {
     let judge = desk.start("match @parity @parity --python ./slow");
     let pid = wait_for("the probe", || std::fs::read_to_string(desk.path("pid")).ok());
     drop(judge);
-    wait_for("the probe to die", || {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
-        stat.ok().is_none_or(|stat| stat.contains(") Z")).then_some(())
-    });
+    let pid = pid.trim().parse().unwrap();
+    wait_for("the probe to die", || (!is_alive(pid)).then_some(()));
 }
