@@ -1,6 +1,7 @@
 """Numerical semigroups, under the names that bots of the 2021 tournament import.
 
-A star import also gives `math`, which those bots rely on.
+A star import also gives `math`, which those bots rely on. Parameters have that package's names,
+and `gens`, `xs` and `ys` are accepted for them too.
 """
 
 import math
@@ -11,10 +12,10 @@ if TYPE_CHECKING:
 del TYPE_CHECKING  # A star import would bring it along.
 
 
-def gcd_list(xs: "Iterable[int]") -> int:
+def gcd_list(integers: "Iterable[int]" = (), *, xs: "Iterable[int]" = ()) -> int:
     """The greatest common divisor; 0 for an empty list."""
-    result = 0
-    for x in xs:
+    result, *rest = [*integers, *xs] or [0]
+    for x in rest:
         result = math.gcd(result, x)
     return result
 
@@ -32,10 +33,16 @@ def PrimeFactorization(n: int) -> "List[int]":
     return [*factors, int(n)] if n > 1 else factors
 
 
-def SetAdd(xs: "Iterable[int]", ys: "Iterable[int]") -> "List[int]":
-    """The distinct sums x + y, ascending."""
-    addends = list(ys)
-    return sorted({x + y for x in xs for y in addends})
+def SetAdd(
+    L1: "Iterable[int]" = (),
+    L2: "Iterable[int]" = (),
+    *,
+    xs: "Iterable[int]" = (),
+    ys: "Iterable[int]" = (),
+) -> "List[int]":
+    """The distinct sums x + y, in a set's order: a bot that picks by index relies on it."""
+    addends = [*L2, *ys]
+    return list({x + y for x in (*L1, *xs) for y in addends})
 
 
 def _adjoin(least: "List[Optional[int]]", generator: int) -> bool:
@@ -74,7 +81,8 @@ class NumericalSemigroup:
     gaps: "List[int]"
     elements: "List[int]"
 
-    def __init__(self, gens: "List[Any]") -> None:
+    def __init__(self, generators: "Any" = None, *, gens: "Any" = None) -> None:
+        gens = gens if generators is None else generators
         if not isinstance(gens, list) or not gens:
             raise ValueError("NumericalSemigroup takes a non-empty list of generators")
         self.gens = sorted(int(generator) for generator in gens)
@@ -93,17 +101,30 @@ class NumericalSemigroup:
     def __getattr__(self, name: str) -> "List[int]":
         if name not in ("gaps", "elements"):
             raise AttributeError("NumericalSemigroup has no attribute " + name)
-        step, apery_set = self.multiplicity, self._apery_set()
-        end = max(*apery_set, step * (self._gcd > 1)) + 1
+        step = self.multiplicity
         numbers: List[int] = []
-        for least in apery_set:
-            if name == "gaps":
+        if name == "gaps":
+            for least in self._apery_set():
                 numbers += range(least % step, least, step)
-            else:
+        else:
+            end = self._last_element() + 1
+            for least in self._apery_set():
                 numbers += range(least, end, step)
         numbers.sort()
         setattr(self, name, numbers)
         return numbers
+
+    def _last_element(self) -> int:
+        if self._gcd == 1:
+            return max(self._apery_set())
+        # There is no last gap, so the list stops where the 2021 package stops its own.
+        distinct = sorted(set(self.gens), reverse=True)
+        largest = next(g for g in distinct if all(g % d for d in distinct if d < g))
+        return largest * self.multiplicity // self._gcd
+
+    def getElements(self, gens: "List[int]") -> "List[int]":
+        """The `elements` of the semigroup that `gens` generate."""
+        return NumericalSemigroup(list(gens)).elements
 
     def Contains(self, n: int) -> bool:
         least = self._least[int(n) % self.multiplicity]
@@ -113,8 +134,10 @@ class NumericalSemigroup:
 
     def AperySet(self, n: int, j: int = 1) -> "List[int]":
         """For each residue mod n that has members, the j-th least of them."""
-        if n < 1 or j < 1:
-            raise ValueError("AperySet takes a positive n and j")
+        if n < 0 or j < 1:
+            raise ValueError("AperySet takes an n of at least 0, and a j of at least 1")
+        if n == 0:
+            return []
         if n in self:
             least = _only_zero(n)
             for generator in self._minimal:

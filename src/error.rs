@@ -41,6 +41,7 @@ pub fn write_failure(path: &std::path::Path, cause: &std::io::Error) -> Error {
         | ReadOnlyFilesystem | InvalidFilename => {
             Error::Input(format!("{failure}. Choose another path"))
         }
+        FileTooLarge => Error::Judge(format!("{failure}. Raise `ulimit -f`, then run this again")),
         _ => Error::Judge(format!("{failure}. Free some space, then run this again")),
     }
 }

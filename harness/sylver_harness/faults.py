@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
     Fault = Dict[str, str]
 else:
-    from _collections import deque
+    try:
+        from _collections import deque
+    except ImportError:
+        from collections import deque
 
 _HARNESS_FOLDER = __file__.rpartition("/")[0]
 _LONGEST_SUMMARY = 300
@@ -21,7 +24,24 @@ _LONGEST_VALUE = 80
 _MOST_CHAINED = 20
 _MOST_FRAMES = 60
 
-_LIMITS = {errno.ENOMEM: "memory", errno.EFBIG: "disk", errno.EMFILE: "open_files"}
+_LIMITS = {
+    errno.ENOMEM: "memory",
+    errno.EFBIG: "disk",
+    errno.ENOSPC: "disk_full",
+    errno.EDQUOT: "disk_full",
+    errno.EMFILE: "open_files",
+}
+# How sqlite3, numpy and torch tell of a failed write, without its errno.
+_FAILED_WRITE = (
+    "no space left on device",
+    "disk is full",
+    "disk i/o error",
+    "unable to open database file",
+    " requested and ",
+    "file write failed",
+    "unexpected pos ",
+)
+_COMPILES = {"import", "import_module", "__import__", "compile", "eval", "exec"}
 _OUT_OF_MEMORY = ("failed to map segment", "cannot allocate memory", "std::bad_alloc")
 _PROCESS_MODULES = ("multiprocessing", "subprocess", "concurrent.futures.process")
 _NETWORK_MODULES = ("socket", "asyncio", "urllib", "http")
@@ -61,16 +81,17 @@ def _safe_repr(value: "Any", depth: int) -> str:
     return "<%s object>" % kind.__name__
 
 
-def exception(error: BaseException, folder: str) -> "Fault":
+def exception(error: BaseException, folder: str, wrote_overlong_file: bool) -> "Fault":
     if isinstance(error, NoEntry):
         return {"kind": "no_entry", "summary": _shorten(str(error), 1000)}
     message = _message(error).replace(folder + "/", "")
     summary = type(error).__name__ + (": " + message if message else "")
-    fault = {"kind": _kind(error), "summary": _shorten(summary, _LONGEST_SUMMARY)}
+    kind = "disk" if wrote_overlong_file and _may_be_a_failed_write(error) else _kind(error)
+    fault = {"kind": kind, "summary": _shorten(summary, _LONGEST_SUMMARY)}
     if isinstance(error, ImportError) and isinstance(error.name, str):
         fault["module"] = _shorten(error.name, _LONGEST_VALUE)
     try:
-        text = _traceback(error, folder)
+        text = _traceback(error)
     except BaseException:
         # Formatting needs memory and descriptors, which the bot may have used up.
         text = _bare_traceback(error, folder) + summary + "\n"
@@ -106,6 +127,8 @@ def _kind(error: BaseException) -> str:
         return "exit"
     for cause in _chain(error):
         message = _message(cause).lower()
+        if isinstance(cause, (MemoryError, RecursionError)) and _is_too_complex(cause, message):
+            return "too_complex"
         if isinstance(cause, MemoryError):
             return "memory"
         if isinstance(cause, (ImportError, OSError, RuntimeError)):
@@ -118,7 +141,30 @@ def _kind(error: BaseException) -> str:
                 return _LIMITS[cause.errno]
             if isinstance(cause, PermissionError) or type(cause).__name__ == "gaierror":
                 return _refusal(cause)
+        if _may_be_a_failed_write(cause) and any(sign in message for sign in _FAILED_WRITE):
+            return "disk_full"
     return "exception"
+
+
+def _may_be_a_failed_write(error: BaseException) -> bool:
+    """A bot may get over a failed write, and then slip in some ordinary way."""
+    if isinstance(error, (OSError, RuntimeError)):
+        return not isinstance(error, (RecursionError, NotImplementedError))
+    return type(error).__module__ != "builtins"
+
+
+def _is_too_complex(error: BaseException, message: str) -> bool:
+    """Before Python 3.12 the parser's own limit on nesting is a bare MemoryError."""
+    if message or isinstance(error, RecursionError):
+        return "too complex" in message or "during compilation" in message
+    try:
+        innermost = deque(_frames(error), 1)[0]
+        with open(innermost.tb_frame.f_code.co_filename, "rb") as source:
+            line = source.read(1 << 20).splitlines()[innermost.tb_lineno - 1].partition(b"#")[0]
+    except (OSError, IndexError, MemoryError):
+        return False
+    words = "".join(c if c.isidentifier() else " " for c in line.decode("latin-1")).split()
+    return not _COMPILES.isdisjoint(words)
 
 
 def _refusal(error: BaseException) -> str:
@@ -126,15 +172,10 @@ def _refusal(error: BaseException) -> str:
     for kind, names in (("process", _PROCESS_MODULES), ("network", _NETWORK_MODULES)):
         if any(module.startswith(name + ".") for module in modules for name in names):
             return "refused_" + kind
-    if "shutil." in modules and getattr(error, "errno", None) == errno.EPERM:
-        return "refused_copy"
     return "refused_file" if getattr(error, "filename", None) else "refused_call"
 
 
-def _traceback(error: BaseException, folder: str) -> str:
-    # The bot may have a token.py or a traceback.py of its own.
-    if folder in sys.path:
-        sys.path.remove(folder)
+def _traceback(error: BaseException) -> str:
     import traceback
 
     # The innermost only: formatting a runaway recursion would outlast the bot's clock.

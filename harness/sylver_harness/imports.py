@@ -1,4 +1,4 @@
-"""What a bot's `import` needs: its paths, seeded generators, and .pth hooks on demand."""
+"""What a bot's `import` needs: its paths, seeded generators, and start-up hooks on demand."""
 
 import builtins
 import sys
@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
-    from typing import Any, List, NoReturn, Optional
+    from typing import Any, Callable, Dict, List, NoReturn, Optional
 
     from .wire import Message
 
@@ -17,7 +17,7 @@ _SEEDED_MODULES = ("random", "numpy.random")
 def find_on_path(name: str, path: "Any" = None) -> "Optional[ModuleSpec]":
     """Finds a module as Python would without the finders of this file."""
     for finder in sys.meta_path:
-        if not isinstance(finder, (Seeder, _HookRunner)) and hasattr(finder, "find_spec"):
+        if not isinstance(finder, (_AfterImport, _HookRunner)) and hasattr(finder, "find_spec"):
             spec = finder.find_spec(name, path)
             if spec is not None:
                 return spec
@@ -34,30 +34,52 @@ class Seeder:
         self._seed = seed
         for name in _SEEDED_MODULES:
             if name in sys.modules:
-                self._apply(sys.modules[name])
+                self.apply(sys.modules[name])
 
-    def _apply(self, module: "ModuleType") -> None:
+    def apply(self, module: "ModuleType") -> None:
         # A bot's own random.py need not have `seed`.
         seed = getattr(module, "seed", None)
         if seed is not None:
             seed(self._seed if module.__name__ == "random" else self._seed % 2**32)
 
+
+def _fall_back_on_thread_locks(context: "ModuleType") -> None:
+    """`ThreadPool` asks for a lock between processes, which needs shared memory. A bot has one."""
+    between_processes = context.BaseContext.Lock
+
+    def Lock(self: object) -> object:
+        try:
+            return between_processes(self)
+        except OSError:
+            import threading
+
+            return threading.Lock()
+
+    context.BaseContext.Lock = Lock
+
+
+class _AfterImport:
+    """Adjusts some modules as they are imported."""
+
+    def __init__(self, steps: "Dict[str, Callable[[ModuleType], None]]") -> None:
+        self._steps = steps
+
     def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "Optional[ModuleSpec]":
-        spec = find_on_path(name, path) if name in _SEEDED_MODULES else None
+        spec = find_on_path(name, path) if name in self._steps else None
         if spec is not None and spec.loader is not None:
             execute = spec.loader.exec_module
 
-            def execute_and_seed(module: "ModuleType") -> None:
+            def execute_and_adjust(module: "ModuleType") -> None:
                 execute(module)
                 if module.__name__ == name:
-                    self._apply(module)
+                    self._steps[name](module)
 
-            spec.loader.exec_module = execute_and_seed  # type: ignore[method-assign]
+            spec.loader.exec_module = execute_and_adjust  # type: ignore[method-assign]
         return spec
 
 
 class _HookRunner:
-    """Runs the `import` lines of .pth files once a bot asks for a module that is missing.
+    """Runs the hooks of .pth and .start files once a bot asks for a module that is missing.
 
     They can take 50 ms, and exist to supply such modules (setuptools' distutils, say).
     """
@@ -80,15 +102,42 @@ class _HookRunner:
 
     def _asked_by_bot_or_package(self) -> bool:
         """The standard library often tries modules of other platforms, and expects to fail."""
-        frame = sys._getframe(2)
-        while frame.f_back is not None and "importlib" in frame.f_code.co_filename:
-            frame = frame.f_back
-        asker = frame.f_code.co_filename
+        frame = _own_frame()
+        asker = __file__
+        while frame is not None and (asker == __file__ or "importlib" in asker):
+            asker, frame = frame.f_code.co_filename, frame.f_back
         return asker.startswith(self._own_folder) or "-packages/" in asker
+
+
+def _own_frame() -> "Any":
+    try:
+        raise LookupError
+    except LookupError as error:
+        return getattr(error.__traceback__, "tb_frame", None)
 
 
 def _exit(code: object = None) -> "NoReturn":
     raise SystemExit(code)
+
+
+class _FromSite:
+    """One of the builtins that `site` adds, which is imported only if a bot uses one."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def _real(self) -> "Any":
+        import site
+
+        site.sethelper()
+        site.setcopyright()
+        return getattr(builtins, self._name)
+
+    def __call__(self, *args: "Any", **kwargs: "Any") -> "Any":
+        return self._real()(*args, **kwargs)
+
+    def __repr__(self) -> str:
+        return repr(self._real())
 
 
 def prepare(load: "Message") -> Seeder:
@@ -97,7 +146,15 @@ def prepare(load: "Message") -> Seeder:
     sys.path[:] = [*load["path"], harness_folder]
     sys.prefix = sys.exec_prefix = load["prefix"]
     builtins.__dict__.update(exit=_exit, quit=_exit)
+    for name in ("help", "copyright", "credits", "license"):
+        setattr(builtins, name, _FromSite(name))
+    if "bytecode" in load:
+        from .bytecode import read_from
+
+        read_from(load["bytecode"])
     seeder = Seeder(load["seed"])
-    sys.meta_path.insert(0, seeder)
+    seeded = dict.fromkeys(_SEEDED_MODULES, seeder.apply)
+    locks = {"multiprocessing.context": _fall_back_on_thread_locks}
+    sys.meta_path.insert(0, _AfterImport({**seeded, **locks}))
     sys.meta_path.append(_HookRunner(load["hooks"], load["folder"]))
     return seeder

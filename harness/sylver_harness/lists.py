@@ -2,10 +2,12 @@
 
 Copying a million entries takes 5 ms, so a rival could run an honest bot out of time by
 playing a long game. A long list is therefore lent, and copied only if the bot changes
-or keeps it.
+or keeps it. The judge's credit for a hand-over follows the costs that are named here.
 """
 
-from sys import getrefcount
+import sys
+
+from . import BUILTINS as __builtins__  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,15 +19,21 @@ if TYPE_CHECKING:
     Seal = Tuple[int, object]
     _IntList = List[int]
 else:
-    from _operator import itemgetter
+    try:
+        from _operator import itemgetter
+    except ImportError:
+        from operator import itemgetter
 
     _IntList = list
 
-LONGEST_COPIED = 10000
-# Deleting a run moves the list's tail; past this many runs one rebuild is cheaper.
-MOST_RUNS_DELETED_IN_PLACE = 32
+# Without reference counts, as on PyPy, nothing shows that a list was kept, so none is lent.
+CAN_LEND = hasattr(sys, "getrefcount")
+getrefcount: "Callable[[object], int]" = getattr(sys, "getrefcount", bool)
+LONGEST_COPIED = 10000 if CAN_LEND else sys.maxsize
+# Copying an entry touches its object, and costs about as much as shifting this many.
+SHIFTS_PER_COPY = 100
 
-_delete = list.__delitem__
+_assign = list.__setitem__
 _extend = list.extend
 
 
@@ -94,11 +102,10 @@ class Lists:
             # Freed first, so that the new numbers reuse the memory of the old.
             self._remaining = LongList()
             _extend(self._remaining, _new_list(request))
-        elif len(runs) <= MOST_RUNS_DELETED_IN_PLACE:
-            for start, stop in runs:
-                _delete(self._remaining, slice(start, stop))
-        else:
-            self._remaining = _without(self._remaining, runs)
+        elif len(runs) == 1:
+            _assign(self._remaining, slice(*runs[0]), ())
+        elif runs:
+            _drop(self._remaining, runs)
 
         played: List[int] = self._played
         if len(played) > LONGEST_COPIED:
@@ -125,14 +132,25 @@ class Lists:
             lists[name] = LongList(lists[name])
 
 
-def _without(items: LongList, runs: "List[List[int]]") -> LongList:
-    kept = LongList()
-    resume = 0
-    for start, stop in reversed(runs):
-        _extend(kept, items[resume:start])
-        resume = stop
-    _extend(kept, items[resume:])
-    return kept
+def _drop(items: LongList, runs: "List[List[int]]") -> None:
+    """Each deletion shifts the tail. Runs that lie close, for their tail, share one shift."""
+    low, high = runs[0]
+    between: List[slice] = []
+    for start, stop in runs[1:]:
+        if (low - stop) * SHIFTS_PER_COPY < len(items) - high:
+            between.append(slice(stop, low))
+        else:
+            _keep_only(items, low, high, between)
+            high, between = stop, []
+        low = start
+    _keep_only(items, low, high, between)
+
+
+def _keep_only(items: LongList, low: int, high: int, parts: "List[slice]") -> None:
+    kept: List[int] = []
+    for part in reversed(parts):
+        kept += items[part]
+    _assign(items, slice(low, high), kept)
 
 
 def _new_list(request: "Message") -> "Iterable[int]":

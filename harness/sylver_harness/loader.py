@@ -67,8 +67,9 @@ def _import_file(folder: str, file: str) -> "ModuleType":
     module = sys.modules[name] = type(sys)(name)
     module.__file__ = path
     # As bytes, so that a BOM or a coding line means what it does to Python.
-    with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec", dont_inherit=True)
+    with open(path, "rb") as opened:
+        source = opened.read()
+    code = compile(source, path, "exec", dont_inherit=True)
     exec(code, module.__dict__)
     return module
 

@@ -1,17 +1,25 @@
 """The conversation with the judge, as docs/protocol.md describes it."""
 
+import builtins
 import posix
 import sys
 
-from . import imports, loader
+from . import BUILTINS as __builtins__
+from . import files, imports, loader
 from .lists import Lists
 from .wire import Wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Dict, List
+    import signal
+    from typing import Dict, List, Optional
 
     from .wire import Message
+else:
+    try:
+        import _signal as signal
+    except ImportError:
+        import signal
 
 PROTOCOL = 1
 _LARGEST_SENT = 10**18
@@ -20,23 +28,32 @@ _FILES_FOR_REPORTING = 2
 
 
 class _Session:
-    def __init__(self, wire: Wire, load: "Message") -> None:
+    def __init__(self, wire: Wire) -> None:
         self._wire = wire
-        self._load = load
+        self._lists = Lists()
         self.turn = 0
+        self._turn_of_overlong_file: Optional[int] = None
+        # Libraries report a file that passed the limit in many ways, but the kernel in one.
+        signal.signal(signal.SIGXFSZ, self._note_overlong_file)
 
-    def play(self) -> "Dict[str, str]":
+    def _note_overlong_file(self, *_: object) -> None:
+        self._turn_of_overlong_file = self.turn
+
+    def wrote_overlong_file(self) -> bool:
+        return self._turn_of_overlong_file == self.turn
+
+    def play(self, load: "Message") -> object:
         """Loads the bot and relays its moves, until it returns something else."""
-        wire, load = self._wire, self._load
+        wire, lists = self._wire, self._lists
         seeder = imports.prepare(load)
+        files.allow_own(load["folder"])
         next_move = loader.load(load["folder"], load["file"], load["class"])
         wire.send_line(b'{"turn":0,"ready":true}\n')
-        lists = Lists()
         while True:
             request = wire.receive()
             self.turn = turn = request["turn"]
             if "reset" in request:
-                lists = Lists()
+                lists = self._lists = Lists()
                 if "seed" in request:
                     seeder.reseed(request["seed"])
             handed = lists.hand_over(request)
@@ -54,30 +71,71 @@ class _Session:
             # Otherwise the lists would look as if the bot had kept them.
             handed = None
             if type(move) is not int or not -_LARGEST_SENT < move < _LARGEST_SENT:
-                from .faults import wrong_answer
-
-                return wrong_answer(move)
+                return move
             wire.send_line(b'{"turn":%d,"move":%d}\n' % (turn, move))
 
 
+class _Reserve:
+    """What describing a fault needs, and a bot may have used up or changed."""
+
+    def __init__(self) -> None:
+        self._memory: List[bytes] = [bytes(_BYTES_FOR_REPORTING)]
+        self._files = [posix.dup(0) for _ in range(_FILES_FOR_REPORTING)]
+        self._recursion_limit = sys.getrecursionlimit()
+        self._sys = sys.__dict__.copy()
+        self._import_lists = {
+            name: self._sys[name][:] for name in ("path", "meta_path", "path_hooks")
+        }
+        self._modules = sys.modules.copy()
+
+    def release(self) -> None:
+        self._memory.clear()
+        builtins.__dict__.update(__builtins__)
+        sys.__dict__.update(self._sys)
+        sys.__dict__.update(self._import_lists)
+        sys.modules.update(self._modules)
+        posix.closerange(min(self._files), max(self._files) + 1)
+        sys.setrecursionlimit(self._recursion_limit)
+
+
+def _show_stack_when_asked() -> None:
+    """The judge sends this signal once the flag has fallen. It is heard even in a C loop."""
+    try:
+        import faulthandler
+    except ImportError:
+        return
+    faulthandler.register(signal.SIGUSR2, posix.dup(2), all_threads=False, chain=True)
+
+
+def _describe(session: _Session, ending: object, was_raised: bool, folder: str) -> "Dict[str, str]":
+    from . import faults
+
+    if was_raised and isinstance(ending, BaseException):
+        return faults.exception(ending, folder, session.wrote_overlong_file())
+    return faults.wrong_answer(ending)
+
+
 def serve() -> None:
+    # All that can fail without a bot comes before the greeting, where the judge takes the blame.
     wire = Wire()
-    # Given back after an exception, so that a bot that used up either can be reported.
-    spare_memory: List[bytes] = [bytes(_BYTES_FOR_REPORTING)]
-    spare_files = [posix.dup(0) for _ in range(_FILES_FOR_REPORTING)]
-    recursion_limit = sys.getrecursionlimit()
+    reserve = _Reserve()
+    session = _Session(wire)
+    _show_stack_when_asked()
     wire.send_line(b'{"protocol":%d}\n' % PROTOCOL)
     load = wire.receive()["load"]
-    session = _Session(wire, load)
     try:
-        fault = session.play()
+        ending, was_raised = session.play(load), False
     except BaseException as error:
-        spare_memory.clear()
-        posix.closerange(min(spare_files), max(spare_files) + 1)
-        sys.setrecursionlimit(recursion_limit)
-        from .faults import exception
-
-        fault = exception(error, load["folder"])
+        ending, was_raised = error, True
+    try:
+        reserve.release()
+        fault = _describe(session, ending, was_raised, load["folder"])
+    except BaseException:
+        name = type(ending).__name__[:80]
+        fault = {"kind": "not_an_integer", "value": "<%s object>" % name, "type": name}
+        if was_raised:
+            kind = "memory" if isinstance(ending, MemoryError) else "exception"
+            fault = {"kind": kind, "summary": name}
     wire.send_fault(session.turn, fault)
     # The judge looks at the process before it ends it.
     wire.receive()

@@ -12,18 +12,18 @@ if TYPE_CHECKING:
     from typing import Iterator, List, Tuple
 
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
-# What every game imports; the rest is compiled when it is needed.
-_PRECOMPILED = ("__init__", "imports", "lists", "loader", "main", "wire")
 
 
-def _set_up_paths() -> "List[Tuple[str, str]]":
-    """Does what Python does at start-up, but returns the .pth hooks instead of running them."""
-    hooks = []
+class _NoEntryPoints:
+    @staticmethod
+    def resolve_name(*_: object, **__: object) -> object:
+        return object
 
-    def note_hook(line: str, *_: object) -> None:
-        hooks.append((sys._getframe(1).f_locals.get("sitedir", ""), line))
 
-    site.__dict__["exec"] = note_hook
+def _set_up_paths() -> None:
+    """Does what Python does at start-up."""
+    # Only to save time: should `site` run its hooks some other way, no harm is done.
+    site.__dict__.update(exec=lambda *_: None, pkgutil=_NoEntryPoints)
     site.main()
     # -I leaves out `pip install --user`, which a venv hides too unless it shares the system's.
     user_packages = site.getusersitepackages()
@@ -33,7 +33,27 @@ def _set_up_paths() -> "List[Tuple[str, str]]":
         # As in Python itself, they come after the standard library and before the system's.
         sys.path.sort(key=lambda path: "-packages" in path and path in system_paths)
         sys.path.sort(key=lambda path: "-packages" in path)
-    return hooks
+
+
+def _lines(path: str) -> "List[str]":
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            return [line.strip() for line in file if line.strip() and line.strip()[0] != "#"]
+    except OSError:
+        return []
+
+
+def _hooks(folder: str) -> "Iterator[str]":
+    """The statements that this folder's .pth and .start files would have Python run."""
+    names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    starts = [name for name in names if name.endswith(".start") and sys.version_info >= (3, 15)]
+    for name in names:
+        if name.endswith(".pth") and name[:-4] + ".start" not in starts:
+            lines = _lines(os.path.join(folder, name))
+            yield from (line for line in lines if line.startswith(("import ", "import\t")))
+    for name in starts:
+        for line in _lines(os.path.join(folder, name)):
+            yield "import pkgutil; pkgutil.resolve_name(%r)()" % line
 
 
 def _library_folders() -> "List[str]":
@@ -59,7 +79,7 @@ def _loaded_libraries() -> "Iterator[str]":
 
 def _facts() -> "Iterator[Tuple[str, str]]":
     standard_library = sys.path[:]
-    hooks = _set_up_paths()
+    _set_up_paths()
     paths = [p for p in sys.path if p in standard_library or _is_installed(p)]
     paths = [path for path in paths if os.path.exists(path)]
     yield "version", ".".join(map(str, sys.version_info[:3]))
@@ -67,22 +87,33 @@ def _facts() -> "Iterator[Tuple[str, str]]":
     yield "prefix", sys.prefix
     for path in paths:
         yield "path", path
+    yield "cache_tag", sys.implementation.cache_tag or ""
     settings = os.path.join(sys.prefix, "pyvenv.cfg")
-    for path in {*paths, *_library_folders(), *_loaded_libraries(), settings}:
+    time_zones = os.path.join(sys.base_prefix, "share/zoneinfo")
+    for path in {*paths, *_library_folders(), *_loaded_libraries(), settings, time_zones}:
         yield "readable", path
-    for folder, line in dict.fromkeys(hooks):
-        yield "hook", folder + "\n" + line
+    site_folders = {*site.getsitepackages(), site.getusersitepackages()}
+    for folder in filter(site_folders.__contains__, paths):
+        for line in _hooks(folder):
+            yield "hook_folder", folder
+            yield "hook", line
 
 
-def _precompile() -> None:
-    here = os.path.dirname(__file__)
-    # This script's own loader class caches bytecode, and costs no import.
-    loader_class = type(globals()["__loader__"])
-    for name in (*_PRECOMPILED, "../numericalSemigroupLite"):
-        loader_class(name, os.path.join(here, name + ".py")).get_code(name)
+def _try_the_harness() -> "Iterator[Tuple[str, str]]":
+    """Fails on an interpreter that cannot run it, and leaves its bytecode for every game."""
+    sys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))
+    for name in ("numericalSemigroupLite", "sylver_harness.main"):
+        __import__(name)
+    from sylver_harness import lists, wire
+
+    request = wire.json_scanner()('{"played":[2,5],"remaining_bits":"a"}', 0)[0]
+    if lists.Lists().hand_over(request) != ([2, 5], [1, 3]):
+        raise RuntimeError("the harness makes wrong lists")
+    if not lists.CAN_LEND:
+        yield "copies_lists", ""
 
 
 if __name__ == "__main__":
+    facts = [*_facts(), *_try_the_harness()]
     with open(sys.argv[1], "wb") as answer:
-        answer.write(b"\0".join(os.fsencode(f) for fact in _facts() for f in fact))
-    _precompile()
+        answer.write(b"\0".join(os.fsencode(field) for fact in facts for field in fact))

@@ -1,33 +1,34 @@
 """JSON lines to and from the judge, out of reach of the bot's `print` and `input`."""
 
 import posix
+from posix import write
+
+from . import BUILTINS as __builtins__  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Dict, Tuple
+    from typing import Any, Callable, Dict, NoReturn, Tuple
 
     Message = Dict[str, Any]
-
-# The judge reads this status as "the bot closed the harness's pipes".
-EXIT_PIPE_LOST = 86
 
 
 class _ScannerSettings:
     strict = True
-    object_hook = object_pairs_hook = parse_constant = None
+    array_hook = object_hook = object_pairs_hook = parse_constant = None
     parse_float = float
     parse_int = int
 
 
-def _json_scanner() -> "Callable[[str, int], Tuple[Any, int]]":
-    """The C scanner alone: importing `json` doubles the interpreter's start-up."""
+def json_scanner() -> "Callable[[str, int], Tuple[Any, int]]":
+    """The C scanner alone, if it is as expected: importing `json` doubles Python's start-up."""
     try:
         from _json import make_scanner
-    except ImportError:
+
+        return make_scanner(_ScannerSettings)  # type: ignore[arg-type]
+    except (ImportError, AttributeError, TypeError):
         from json import JSONDecoder
 
         return JSONDecoder().raw_decode
-    return make_scanner(_ScannerSettings)  # type: ignore[arg-type]
 
 
 class Wire:
@@ -36,7 +37,8 @@ class Wire:
     def __init__(self) -> None:
         self._read_line = open(posix.dup(0), "rb", 1 << 16).readline
         self._replies = posix.dup(1)
-        self._scan = _json_scanner()
+        self._scan = json_scanner()
+        self._judge = posix.getppid()
         nothing = posix.open("/dev/null", posix.O_RDONLY)
         posix.dup2(nothing, 0)
         posix.close(nothing)
@@ -45,19 +47,28 @@ class Wire:
     def receive(self) -> "Message":
         try:
             line = self._read_line()
-        except OSError:
+        except (OSError, ValueError):
             line = b""
         if not line:
-            posix._exit(EXIT_PIPE_LOST)
+            self._hang_up()
         message: Message = self._scan(line.decode(), 0)[0]
         return message
 
     def send_line(self, line: bytes) -> None:
         try:
             while line:
-                line = line[posix.write(self._replies, line) :]
+                line = line[write(self._replies, line) :]
         except OSError:
-            posix._exit(EXIT_PIPE_LOST)
+            self._hang_up()
+
+    def _hang_up(self) -> "NoReturn":
+        """Lives on without its pipes, because a bot could choose any exit status too."""
+        import time
+
+        posix.closerange(self._replies, self._replies + 1)
+        while posix.getppid() == self._judge:
+            time.sleep(0.1)
+        posix._exit(1)
 
     def send_fault(self, turn: int, fault: "Dict[str, str]") -> None:
         fields = b",".join(_quote(key) + b":" + _quote(fault[key]) for key in fault)

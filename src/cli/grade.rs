@@ -16,8 +16,8 @@ use crate::player::{BotArg, Entrant, Lineup, Neighbours};
 use crate::referee::Record;
 use crate::report::marks::{feedback, rows};
 use crate::report::{csv, gradescope, junit, table::table};
-use crate::rules::Bytes;
-use crate::sandbox::{Mode, Scratch};
+use crate::rules::{self, Bytes, ClockKind};
+use crate::sandbox::{Mode, Scratch, backstop};
 use crate::seed::Seed;
 use crate::store::files::{check_writable, write_whole};
 use crate::text::counted;
@@ -157,8 +157,10 @@ fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
         .collect::<Result<Vec<_>>>()
         .or_input(|| "the rubric's games.opponents is wrong".into())?;
 
-    let settings =
+    let mut settings =
         args.rules.settings(Mode::Require, &[&bots[..], &rivals].concat(), args.out.as_deref());
+    let kind = args.out.as_deref().map_or(Ok(None), Gradebook::clock_kind)?;
+    args.rules.keep_clock_kind(&mut settings.rules, kind);
     let scratch = Scratch::new()?;
     let lineup =
         Lineup { scratch: &scratch, neighbours: Neighbours::None, withheld: &settings.withheld };
@@ -186,6 +188,12 @@ fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
         students.len() - waiting.len(),
         HumanDuration(rubric.worst_case() * waiting.len().div_ceil(at_once) as u32),
     ));
+    if host.rules.clock_kind == ClockKind::Cpu {
+        console::note(&format!(
+            "The CPU clock does not count sleep: a bot may add up to {} of that to each game.",
+            HumanDuration(backstop(rules::duration(rubric.games.clock)))
+        ));
+    }
     let flags = args.rules.beyond_the_rules();
     let exam = Exam::new(&host, &rubric, seed, &opponents, &flags)?;
     let bar = console::progress_bar(waiting.len() as u64, "submissions");

@@ -80,6 +80,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
+    signals::survive_overlong_files();
     let command = Cli::parse().command;
     let ending = std::panic::catch_unwind(|| match command {
         Command::Match(args) => r#match::run(args),

@@ -7,7 +7,8 @@ use super::values::{cap, disk, memory, seconds};
 use crate::error::{Error, Result};
 use crate::player::{BotArg, Host, HostSettings};
 use crate::rules::{Bytes, ClockKind, DEFAULT_CAP, Remaining, Rules, TimeArg};
-use crate::sandbox::{MEASURES_CPU, Mode, Scratch, available_memory};
+use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
+use crate::sandbox::{Mode, Scratch, available_memory};
 use crate::seed::Seed;
 
 const DEFAULT_PYTHON: &str = "python3";
@@ -18,9 +19,9 @@ pub struct RuleFlags {
     /// Each bot's time for a whole game [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub clock: Option<f64>,
-    /// What the clock counts
-    #[arg(long, value_name = "KIND", default_value = "wall")]
-    clock_kind: ClockKind,
+    /// What the clock counts [default: wall, or cpu on a machine where only that is fair]
+    #[arg(long, value_name = "KIND")]
+    clock_kind: Option<ClockKind>,
     /// The largest move
     #[arg(long, value_name = "N", default_value_t = DEFAULT_CAP, value_parser = cap)]
     max_move: u32,
@@ -86,12 +87,12 @@ impl HostFlags {
 }
 
 impl RuleFlags {
-    pub fn rules(&self) -> Rules {
+    fn rules(&self) -> Rules {
         Rules {
             clock: self.clock.unwrap_or(Rules::default().clock),
             warm_up: self.warm_up,
             max_move: self.max_move,
-            clock_kind: self.clock_kind,
+            clock_kind: self.clock_kind.unwrap_or_else(ClockFlaw::best_kind_here),
             startup: self.startup.unwrap_or(Rules::default().startup),
             remaining: self.remaining,
             time_arg: self.time_arg,
@@ -105,6 +106,15 @@ impl RuleFlags {
     /// The flags that a command must carry to play by the same rules.
     pub fn repeated(&self) -> Vec<String> {
         [self.rules().flags(), self.beyond_the_rules()].concat()
+    }
+
+    /// A resumed run and a shard keep their kind of clock, unless another is given.
+    pub fn keep_clock_kind(&self, rules: &mut Rules, kept: Option<ClockKind>) {
+        rules.clock_kind = self.clock_kind.or(kept).unwrap_or(rules.clock_kind);
+        if self.clock_kind.is_none() && kept == Some(ClockKind::Cpu) && ClockFlaw::here().is_none()
+        {
+            console::warn("this run began with --clock-kind cpu, and keeps it");
+        }
     }
 
     /// Those of them that name paths, which `Rules` does not keep.
@@ -139,17 +149,29 @@ impl RuleFlags {
     }
 }
 
-/// Starts the host, and says once what its sandbox lacks.
+/// Starts the host, and says once where this machine falls short.
 pub fn start_host<'a>(scratch: &'a Scratch, settings: HostSettings) -> Result<Host<'a>> {
-    if settings.rules.clock_kind == ClockKind::Cpu && !MEASURES_CPU {
+    let (kind, disk) = (settings.rules.clock_kind, settings.rules.disk);
+    let flaw = ClockFlaw::here();
+    if kind == ClockKind::Cpu && flaw == Some(ClockFlaw::NoWaitsOrCpu) {
         return Err(Error::Judge("--clock-kind cpu needs Linux. Leave the flag out here".into()));
     }
     let host = Host::new(scratch, settings)?;
-    if let Some(shortfall) = host.sandbox.shortfall() {
-        match host.sandbox.keeps_every_promise() {
-            true => console::note(&format!("note: {shortfall}")),
-            false => console::warn(&shortfall),
+    host.sandbox.shortfall().inspect(|shortfall| console::warn(shortfall));
+    match flaw {
+        Some(flaw) if flaw.is_cured_by(kind) => {
+            console::note(&format!("note: the clock counts CPU time only, since {flaw}"))
         }
+        Some(flaw) => console::warn(&format!(
+            "with the {kind} clock a busy machine can cost a bot time, since {flaw}. {}",
+            flaw.cure(kind)
+        )),
+        None => {}
+    }
+    if !scratch.seems_to_have_room_for(Bytes(2 * disk.0)) {
+        console::warn(&format!(
+            "TMPDIR lacks room for two bots to write {disk} each, and a game that fills it has no result. Free some space, or lower --disk"
+        ));
     }
     Ok(host)
 }
@@ -166,6 +188,13 @@ impl JobFlags {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let games_that_fit =
             available_memory().map_or(cores, |bytes| (bytes / (2 * rules.memory.0)) as usize);
-        self.jobs.map_or(cores.min(games_that_fit).max(1), usize::from)
+        let wanted = self.jobs.map_or(cores.min(games_that_fit).max(1), usize::from);
+        let jobs = games_that_descriptors_allow(wanted);
+        if jobs < wanted {
+            console::note(&format!(
+                "note: playing {jobs} games at a time, for want of descriptors. For {wanted}, raise `ulimit -n`"
+            ));
+        }
+        jobs
     }
 }

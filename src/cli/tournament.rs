@@ -8,6 +8,7 @@ use super::report::Forms;
 use super::{Gate, console};
 use crate::error::{Error, Result};
 use crate::player::{BotArg, Entrant, Host, Lineup, Neighbours};
+use crate::rules::Rules;
 use crate::sandbox::{Mode, Scratch};
 use crate::seed::Seed;
 use crate::text::{counted, grouped};
@@ -61,7 +62,12 @@ pub fn run(args: Args) -> Result<Gate> {
             bots.len() - 1
         })
     });
-    let settings = args.rules.settings(Mode::Require, &bots, Some(&args.out));
+    let mut settings = args.rules.settings(Mode::Require, &bots, Some(&args.out));
+    let stored = StoredPlan::read(&args.out)?.map(|stored| stored.plan);
+    // Shards merge only if they agree, so none may choose by its own machine.
+    let kind = stored.as_ref().map(|plan| plan.rules.clock_kind);
+    let kind = kind.or(args.shard.map(|_| Rules::default().clock_kind));
+    args.rules.keep_clock_kind(&mut settings.rules, kind);
     let openings = args.openings.read(settings.rules.max_move)?;
     let scratch = Scratch::new()?;
     let mut entrants =
@@ -78,7 +84,7 @@ pub fn run(args: Args) -> Result<Gate> {
         ));
     }
 
-    let stored_seed = StoredPlan::read(&args.out)?.map(|stored| stored.plan.seed);
+    let stored_seed = stored.map(|plan| plan.seed);
     let plan = Plan {
         bots: entrants.iter().map(|bot| (bot.name.clone(), bot.sha256().map(Into::into))).collect(),
         games: args.games,

@@ -1,5 +1,7 @@
 //! Finds out which promises hold here, by setting a real bot on bait that is laid out for it.
 
+mod clock;
+
 use std::fs::{self, Permissions};
 use std::io;
 use std::net::TcpListener;
@@ -12,7 +14,8 @@ use serde::Serialize;
 use crate::error::{Blame, Error, Result};
 use crate::game::Board;
 use crate::player::{Entrant, Fault, Host, Player, Reason};
-use crate::rules::{self, Bytes, Rules};
+use crate::rules::{self, Bytes, ClockKind, Rules};
+use crate::sandbox::machine::ClockFlaw;
 use crate::sandbox::{Promise, dies_by_itself};
 use crate::seed::Seed;
 use crate::text::joined;
@@ -26,6 +29,7 @@ pub struct Examination {
     pub python: Python,
     pub layers: Vec<String>,
     pub missing: Vec<MissingLayer>,
+    pub clock_kind: ClockKind,
     pub promises: Vec<Finding>,
 }
 
@@ -58,7 +62,13 @@ impl Examination {
 
 /// Limits small enough to be passed without troubling the machine.
 pub fn probe_rules() -> Rules {
-    Rules { memory: Bytes(256 << 20), disk: Bytes(1 << 20), max_threads: 4, ..Rules::default() }
+    Rules {
+        memory: Bytes(256 << 20),
+        disk: Bytes(1 << 20),
+        max_threads: 4,
+        clock_kind: ClockFlaw::best_kind_here(),
+        ..Rules::default()
+    }
 }
 
 pub fn examine(host: &Host) -> Result<Examination> {
@@ -69,14 +79,14 @@ pub fn examine(host: &Host) -> Result<Examination> {
     let port =
         listener.iter().flat_map(TcpListener::local_addr).map(|address| address.port()).next();
     let probe = Probe { host, bait: bait.path(), port: port.unwrap_or(0) };
-    let promises =
-        Promise::ALL.into_iter().map(|promise| probe.finding(promise)).collect::<Result<_>>()?;
+    let promises = Promise::ALL.into_iter().chain([Promise::FairClock]);
+    let promises = promises.map(|promise| probe.finding(promise)).collect::<Result<_>>()?;
     let missing = host.sandbox.missing().iter();
     Ok(Examination {
         python: Python {
             version: host.interpreter.version.clone(),
             executable: host.interpreter.executable.display().to_string(),
-            prefix: host.interpreter.prefix.clone(),
+            prefix: host.interpreter.prefix.display().to_string(),
         },
         layers: host.sandbox.layers().iter().map(ToString::to_string).collect(),
         missing: missing
@@ -86,6 +96,7 @@ pub fn examine(host: &Host) -> Result<Examination> {
                 cure: layer.cure(),
             })
             .collect(),
+        clock_kind: host.rules.clock_kind,
         promises,
     })
 }
@@ -122,6 +133,7 @@ impl Probe<'_> {
                 self.is_refused("leave_file")? && !self.bait.join("left").exists()
             }
             Promise::DiesWithJudge => self.dies_with_its_thread()?,
+            Promise::FairClock => return clock::finding(self),
         };
         // One refused attempt does not make up for a layer that closes many other ways.
         let lacking: Vec<_> = promise
@@ -142,7 +154,9 @@ impl Probe<'_> {
     }
 
     fn entrant(&self, attempt: &str) -> Result<Entrant> {
-        let settings = serde_json::json!([attempt, self.bait.to_string_lossy(), self.port]);
+        // From the bot's own folder, since TMPDIR need not be text.
+        let bait = format!("../{}", self.bait.file_name().unwrap_or_default().display());
+        let settings = serde_json::json!([attempt, bait, self.port]);
         Entrant::of_source(
             self.host.scratch,
             "probe",

@@ -105,6 +105,10 @@ def flood() -> None:
     touch_judge()
 
 
+def compute() -> None:
+    sum(number * number for number in range(1500000))
+
+
 def leave_file() -> None:
     for folder in (".", BAIT):
         with open(folder + "/left", "w"):

@@ -1,6 +1,6 @@
 //! Positions and openings, as people type and save them.
 
-use super::Board;
+use super::{Board, gcd};
 use crate::text::one_line;
 
 /// Reads `4,5`, `4 5`, `{4, 5}`, `[4,5]`, or the same with semicolons, tabs or quotes.
@@ -31,7 +31,11 @@ pub struct Opening(Vec<u32>);
 
 impl Opening {
     pub fn new(moves: Vec<u32>, cap: u32) -> Result<Opening, String> {
-        Self::replay(&moves, cap)?;
+        if !is_plainly_legal(&moves, cap) {
+            // No number above the largest move bears on whether the moves are legal.
+            let largest = moves.iter().max().map_or(cap, |&largest| largest.clamp(3, cap.max(3)));
+            Self::replay(&moves, largest)?;
+        }
         Ok(Opening(moves))
     }
 
@@ -54,6 +58,35 @@ impl Opening {
         }
         Ok(board)
     }
+}
+
+/// Whether a little arithmetic shows it, as it does for most. A board costs far more.
+fn is_plainly_legal(moves: &[u32], cap: u32) -> bool {
+    const MOST_MOVES: usize = 16;
+    let mut steps_left = 4000;
+    let mut earlier: Vec<u32> = Vec::new();
+    moves.len() <= MOST_MOVES
+        && moves.iter().all(|&number| {
+            let smaller = earlier.partition_point(|&term| term <= number);
+            let is_legal = (2..=cap).contains(&number)
+                && !may_be_a_sum(number, &earlier[..smaller], &mut steps_left);
+            earlier.insert(smaller, number);
+            is_legal
+        })
+}
+
+/// `terms` ascend. True also when the steps run out.
+fn may_be_a_sum(number: u32, terms: &[u32], steps_left: &mut u32) -> bool {
+    let Some((&largest, rest)) = terms.split_last() else { return number == 0 };
+    let shared = rest.iter().fold(0, |shared, &term| gcd(shared, term));
+    number.is_multiple_of(gcd(shared, largest))
+        && (rest.is_empty()
+            || (0..=number / largest).any(|times| {
+                *steps_left = steps_left.saturating_sub(1);
+                let left = number - times * largest;
+                *steps_left == 0
+                    || (left.is_multiple_of(shared) && may_be_a_sum(left, rest, steps_left))
+            }))
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -135,6 +168,13 @@ mod tests {
     fn openings(bytes: &[u8]) -> Result<Vec<Vec<u32>>, String> {
         let file = parse_openings(bytes, 1000)?;
         Ok(file.openings.into_iter().map(|opening| opening.0).collect())
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn an_opening_is_judged_as_a_whole_board_judges_it(moves in proptest::collection::vec(1u32..110, 0..6)) {
+            proptest::prop_assert_eq!(Opening::new(moves.clone(), 100).err(), Opening::replay(&moves, 100).err());
+        }
     }
 
     #[test]

@@ -145,6 +145,8 @@ impl Checker<'_> {
 fn cause_of(record: &Record, traceback: Option<&str>) -> String {
     let is_own_frame =
         |line: &&str| line.starts_with("  File \"") && !line.starts_with("  File \"/");
+    // A flag may fall on any line of one slow search.
+    let traceback = traceback.filter(|_| record.reason != Reason::Timeout);
     match traceback.and_then(|traceback| traceback.lines().rfind(is_own_frame)) {
         Some(frame) => format!("{frame} {}", record.detail.split(':').next().unwrap_or_default()),
         None => {
@@ -202,7 +204,10 @@ pub fn merge_repeated_causes(checks: &mut [Check]) {
         let first = *firsts.entry(cause).or_insert(check.name);
         if first != check.name {
             // Without a traceback the likeness is a guess, so what the bot did is still told.
-            let deed = check.detail.split(". ").next().filter(|_| check.traceback.is_none());
+            let deed =
+                check.detail.split(". ").next().filter(|_| {
+                    check.traceback.is_none() || check.record.reason == Reason::Timeout
+                });
             let deed = deed.map(|deed| format!(": {deed}")).unwrap_or_default();
             check.detail = format!("The same cause as in \"{first}\"{deed}");
             (check.same_as, check.traceback) = (Some(first), None);

@@ -10,7 +10,7 @@ use super::{Marks, Rubric};
 use crate::error::{Error, Result, write_failure};
 use crate::player::Entrant;
 use crate::referee::Record;
-use crate::rules::Rules;
+use crate::rules::{ClockKind, Rules};
 use crate::seed::Seed;
 use crate::store::files::{first_difference, lock, read_document, write_document, write_whole};
 use crate::store::{GAMES_FILE, line_of};
@@ -37,6 +37,12 @@ pub struct Gradebook {
 }
 
 impl Gradebook {
+    /// That of the grading in this folder, if it holds one.
+    pub fn clock_kind(folder: &Path) -> Result<Option<ClockKind>> {
+        let stored: Option<Settings> = read_document(&folder.join(SETTINGS_FILE))?;
+        Ok(stored.map(|stored| stored.rules.clock_kind))
+    }
+
     /// A folder that has been used keeps its seed, unless another is asked for, and refuses
     /// other settings.
     pub fn open(

@@ -57,17 +57,21 @@ impl Kit {
                 path.display()
             )));
         }
+        let mut made = Vec::new();
         for (path, is_program, contents) in &files {
-            let write = || {
+            let mut write = || {
                 fs::create_dir_all(path.parent().unwrap_or(folder))?;
-                File::options()
-                    .write(true)
-                    .create_new(true)
-                    .mode(if *is_program { 0o777 } else { 0o666 })
-                    .open(path)?
-                    .write_all(contents)
+                let mode = if *is_program { 0o777 } else { 0o666 };
+                let mut file =
+                    File::options().write(true).create_new(true).mode(mode).open(path)?;
+                made.push(path);
+                file.write_all(contents)
             };
-            write().map_err(|cause| write_failure(path, &cause))?;
+            if let Err(cause) = write() {
+                // Half a kit would make the next attempt refuse.
+                made.iter().for_each(|path| _ = fs::remove_file(path));
+                return Err(write_failure(path, &cause));
+            }
         }
         Ok(files.into_iter().map(|(path, ..)| path).collect())
     }

@@ -2,22 +2,17 @@
 
 use std::time::Duration;
 
-use nix::time::ClockId;
-
 use super::{Player, Reply};
 use crate::error::Result;
 use crate::game::Board;
 use crate::rules::Rules;
+use crate::sandbox::machine::thread_cpu_time;
 use crate::seed::Seed;
 use crate::solver::Champion;
 
 /// Holds a champion only during a game, since its tables are large.
 #[derive(Default)]
 pub struct ChampionPlayer(Option<Champion>);
-
-fn cpu_time() -> Duration {
-    ClockId::CLOCK_THREAD_CPUTIME_ID.now().map(Duration::from).unwrap_or_default()
-}
 
 impl Player for ChampionPlayer {
     fn prepare(&mut self, seed: Seed, _: &Rules) -> Result<()> {
@@ -27,10 +22,10 @@ impl Player for ChampionPlayer {
 
     /// It never sleeps, so its CPU time is its wall time less any wait for a core.
     fn choose(&mut self, board: &Board, _: Duration) -> Result<Reply> {
-        let started = cpu_time();
+        let started = thread_cpu_time();
         let number = self.0.as_mut().expect("the referee prepares a player first").choose(board);
         let charged =
-            Duration::from_micros(cpu_time().saturating_sub(started).as_micros() as u64 + 1);
+            Duration::from_micros(thread_cpu_time().saturating_sub(started).as_micros() as u64 + 1);
         Ok(Reply { answer: Ok(number.into()), charged })
     }
 

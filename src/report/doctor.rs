@@ -2,6 +2,7 @@
 
 use super::table::table;
 use crate::doctor::Examination;
+use crate::sandbox::Promise;
 use crate::text::joined;
 
 pub fn diagnosis(examination: &Examination) -> String {
@@ -34,9 +35,14 @@ pub fn diagnosis(examination: &Examination) -> String {
         "\n{}\n",
         table(&["a bot cannot", "holds", "what a probe bot found"], rows.collect())
     );
-    text + match examination.all_hold() {
-        true => "Every promise holds: this machine can run bots that you have not read.\n",
-        false => {
+    let is_contained = (examination.promises.iter())
+        .all(|finding| finding.holds || finding.promise == Promise::FairClock);
+    text + match (examination.all_hold(), is_contained) {
+        (true, _) => "Every promise holds: this machine can run bots that you have not read.\n",
+        (_, true) => {
+            "This machine can run bots that you have not read, but its load can cost them time.\n"
+        }
+        _ => {
             "Run only bots that you trust here, or get the missing layers. grade, tournament and serve\nrefuse to start without them, unless given --sandbox best-effort.\n"
         }
     }

@@ -10,18 +10,22 @@ use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::Signal;
 
+use super::machine::{self, thread_cpu_time};
 use super::stopwatch::Lap;
-use super::watch::{Limit, Unsteady};
-use super::{Process, os, signals};
+use super::{Limit, Process, os, signals};
 use crate::error::{Blame, Error, Result};
 
 const LONGEST_REPLY: usize = 1 << 16;
-/// The longest wait, and the bot's running time between two looks at its disk and threads.
+/// The longest wait, and the bot's running time between two surveys of its threads.
 const TICK: Duration = Duration::from_millis(20);
-/// A shorter turn cannot write much, and a look would cost more than the turn.
-const TURN_WORTH_A_LOOK: Duration = Duration::from_millis(2);
-/// How far past its flag a bot may seem to be while it queues for a core.
-const QUEUE_GRACE: Duration = Duration::from_millis(100);
+/// The longest wait while the watch is looking.
+const SHORT_TICK: Duration = Duration::from_millis(2);
+/// A shorter turn is not worth a survey at its end.
+const SHORT_TURN: Duration = Duration::from_millis(2);
+/// With less than this in it, not even the smallest pipe can have blocked a `print`.
+const FULL_PIPE: usize = 4096;
+/// The harness answers it by printing the bot's stack.
+const SHOW_STACK: Signal = Signal::SIGUSR2;
 
 #[derive(Debug)]
 pub enum Outcome {
@@ -42,109 +46,162 @@ pub enum Outcome {
 pub struct Exchange {
     pub outcome: Outcome,
     pub charged: Duration,
+    /// If time ran out, what it printed when asked where it was.
+    pub stack: Option<String>,
 }
 
 struct Transfer<'a> {
     unsent: &'a [u8],
     received: Vec<u8>,
-    had_traffic: bool,
+    /// In this lap.
+    held_the_bot_up: bool,
 }
 
 impl Process {
     /// Sends the request, and lets the process run until it replies or has been charged
-    /// `limit`. After any outcome but a line the process is dead.
-    pub fn exchange(&mut self, request: &[u8], limit: Duration) -> Result<Exchange> {
+    /// `limit`, with the first `credit` free. After any outcome but a line the process is dead.
+    pub fn exchange(
+        &mut self,
+        request: &[u8],
+        limit: Duration,
+        credit: Duration,
+    ) -> Result<Exchange> {
+        self.stopwatch.begin_turn(credit);
         let outcome = match self.run_turn(request, limit)? {
             Outcome::HungUp => self.why_it_hung_up()?,
             outcome => outcome,
         };
+        let charged = self.stopwatch.end_turn();
+        let stack = matches!(outcome, Outcome::OutOfTime | Outcome::Backstop).then(|| {
+            self.peak_memory = self.peak_memory();
+            self.last_words(SHOW_STACK)
+        });
         if !matches!(outcome, Outcome::Line(_)) {
             self.kill();
         }
-        Ok(Exchange { outcome, charged: self.stopwatch.end_turn() })
+        Ok(Exchange { outcome, charged, stack })
     }
 
     fn run_turn(&mut self, request: &[u8], limit: Duration) -> Result<Outcome> {
-        let mut transfer = Transfer { unsent: request, received: Vec::new(), had_traffic: false };
+        let mut transfer =
+            Transfer { unsent: request, received: Vec::new(), held_the_bot_up: true };
         let mut judge_wait = os::own_core_wait();
         let turn_start = Instant::now();
         let mut lap_start = turn_start;
+        let (mut chores, mut starvation) = (Duration::ZERO, 0);
         // Written first, so that the bot wakes once, to a request that is already there.
         let mut outcome = self.send(&mut transfer);
         self.signal(Signal::SIGCONT);
         loop {
             signals::check()?;
-            let chores = lap_start.elapsed();
-            let left = limit.saturating_sub(self.stopwatch.turn_so_far());
-            let timeout = Duration::from_millis(
-                left.min(TICK - Duration::from_millis(1)).as_millis() as u64 + 1,
-            );
+            let timeout = self.next_timeout(limit);
             if outcome.is_none() {
                 outcome = self.wait_for_pipes(&mut transfer, timeout)?;
             }
             let now = Instant::now();
             let judge_wait_before = std::mem::replace(&mut judge_wait, os::own_core_wait());
+            // The judge may have lost its core before it read the time, and the bot answered.
+            outcome = outcome.or_else(|| self.receive(&mut transfer));
             if outcome.is_some() {
                 self.signal(Signal::SIGSTOP);
             }
             let elapsed = now - std::mem::replace(&mut lap_start, now);
-            self.unwatched += elapsed;
-            let should_look = self.unwatched >= TICK
-                || (outcome.is_some() && now - turn_start >= TURN_WORTH_A_LOOK);
-            let cpu_before = self.stopwatch.unpaid_cpu();
+            self.unsurveyed += elapsed;
             self.stopwatch.record(Lap {
                 elapsed,
-                timeout,
-                had_traffic: std::mem::take(&mut transfer.had_traffic),
-                judge_delay: chores.max(judge_wait.saturating_sub(judge_wait_before)),
-                main_wait: self.gauges.new_main_wait(),
-                helpers_wait: if should_look {
-                    self.gauges.survey_threads()
-                } else {
-                    Duration::ZERO
-                },
+                expected: timeout + chores,
+                was_held_up: std::mem::take(&mut transfer.held_the_bot_up) || outcome.is_some(),
+                judge_wait: judge_wait.saturating_sub(judge_wait_before),
+                // In this order: a bot that has run has reported its wait.
                 cpu_time: self.gauges.cpu_time(),
+                main_wait: self.gauges.new_main_wait(),
             });
-            self.placement.adapt_to(now - turn_start);
-            let has_run = self.stopwatch.unpaid_cpu() > cpu_before;
-            if self.stopwatch.turn_so_far() >= limit
-                && (outcome.is_some() || self.flag_has_surely_fallen(limit, has_run))
-            {
-                return Ok(Outcome::OutOfTime);
+            let turn = now - turn_start;
+            self.placement.adapt_to(turn);
+            if let Some(outcome) = outcome {
+                return Ok(self.judge_finished_turn(limit, elapsed, turn).unwrap_or(outcome));
             }
-            if should_look {
-                self.unwatched = Duration::ZERO;
-                if outcome.is_none() {
-                    self.peak_memory = self.peak_memory();
-                }
-                if let Some(limit) = self.look(outcome.is_none()) {
+
+            let chores_start = thread_cpu_time();
+            if let Some(ending) = self.judge_running_turn(limit) {
+                return Ok(ending);
+            }
+            chores = Duration::ZERO;
+            if self.watch.as_mut().is_some_and(|watch| watch.suspects_running(elapsed)) {
+                chores += self.freeze();
+                if let Some(limit) = self.disk_limit_passed() {
                     return Ok(Outcome::Exceeded(limit));
                 }
-                // Without the sandbox a child of the bot may hold its pipes open.
-                if outcome.is_none() && self.is(libc::WEXITED) {
-                    outcome = self.receive(&mut transfer).or(Some(Outcome::HungUp));
+                self.signal(Signal::SIGCONT);
+                transfer.held_the_bot_up = true;
+            }
+            // Without the sandbox a child of the bot may hold its pipes open.
+            if self.is(libc::WEXITED) {
+                outcome = self.receive(&mut transfer).or(Some(Outcome::HungUp));
+            }
+            chores += thread_cpu_time().saturating_sub(chores_start);
+            if self.stopwatch.starvation() > starvation {
+                starvation += 1;
+                if is_stalling(starvation)? {
+                    return Ok(Outcome::Backstop);
                 }
-            }
-            if let Some(outcome) = outcome {
-                return Ok(outcome);
-            }
-            if self.stopwatch.hit_backstop() && !self.gauges.is_runnable() {
-                return Ok(Outcome::Backstop);
-            }
-            if self.stopwatch.is_starved() {
-                return Err(Error::Judge(
-                    "this machine is too busy to run a bot, so the game has no result. Try again when it is quieter".into(),
-                ));
             }
         }
     }
 
-    /// The kernel reports a wait for a core only once it is over, so a bot that is queueing
-    /// now may be owed time.
-    fn flag_has_surely_fallen(&self, limit: Duration, has_run: bool) -> bool {
-        self.stopwatch.unpaid_cpu() >= limit
-            || (has_run && self.stopwatch.turn_so_far() >= limit + QUEUE_GRACE)
-            || !self.gauges.is_runnable()
+    /// In whole milliseconds, as `poll` takes it.
+    fn next_timeout(&self, limit: Duration) -> Duration {
+        let is_looking = self.watch.as_ref().is_some_and(|watch| watch.is_looking());
+        let tick = if is_looking { SHORT_TICK } else { TICK.saturating_sub(self.unsurveyed) };
+        let left = limit.saturating_sub(self.stopwatch.turn_so_far());
+        Duration::from_millis(left.min(tick).as_millis() as u64 + 1)
+    }
+
+    fn judge_running_turn(&mut self, limit: Duration) -> Option<Outcome> {
+        if self.unsurveyed < TICK && self.stopwatch.turn_so_far() < limit {
+            return None;
+        }
+        self.unsurveyed = Duration::ZERO;
+        self.peak_memory = self.peak_memory();
+        let survey = self.gauges.survey();
+        self.stopwatch.record_survey(survey, false);
+        if self.stopwatch.has_surely_used(limit, &survey) {
+            return Some(Outcome::OutOfTime);
+        }
+        let backstop = self.stopwatch.hit_backstop().then_some(Outcome::Backstop);
+        self.too_many_threads(survey.helpers).or(backstop)
+    }
+
+    /// What overrules the reply, if anything does.
+    fn judge_finished_turn(
+        &mut self,
+        limit: Duration,
+        lap: Duration,
+        turn: Duration,
+    ) -> Option<Outcome> {
+        let mut helpers = 0;
+        if self.unsurveyed >= TICK || turn >= SHORT_TURN || self.stopwatch.turn_so_far() >= limit {
+            self.unsurveyed = Duration::ZERO;
+            let survey = self.gauges.survey();
+            self.stopwatch.record_survey(survey, true);
+            helpers = survey.helpers;
+        }
+        if self.stopwatch.turn_so_far() >= limit {
+            return Some(Outcome::OutOfTime);
+        }
+        self.too_many_threads(helpers).or_else(|| {
+            self.watch.as_mut()?.suspects_stopped(lap, turn).then(|| self.freeze())?;
+            self.disk_limit_passed().map(Outcome::Exceeded)
+        })
+    }
+
+    fn too_many_threads(&self, helpers: usize) -> Option<Outcome> {
+        (helpers >= self.limits?.threads as usize).then_some(Outcome::Exceeded(Limit::Threads))
+    }
+
+    /// For a frozen bot: a running one can dodge or distort a count.
+    fn disk_limit_passed(&mut self) -> Option<Limit> {
+        self.watch.as_mut()?.look().unwrap_or(None)
     }
 
     fn wait_for_pipes(
@@ -171,7 +228,7 @@ impl Process {
         };
         let [can_receive, can_drain, can_send] = pipes.map(|pipe| pipe.any().unwrap_or(true));
         if can_drain {
-            transfer.had_traffic |= self.drain_prints();
+            transfer.held_the_bot_up |= self.drain_prints() >= FULL_PIPE;
         }
         let sent = if can_send { self.send(transfer) } else { None };
         let received = if can_receive { self.receive(transfer) } else { None };
@@ -187,7 +244,7 @@ impl Process {
                 }
                 Err(_) => return None,
             }
-            transfer.had_traffic = true;
+            transfer.held_the_bot_up = true;
         }
         None
     }
@@ -195,7 +252,6 @@ impl Process {
     fn receive(&mut self, transfer: &mut Transfer) -> Option<Outcome> {
         let count = self.replies.read(&mut self.buffer).ok()?;
         let fresh = &self.buffer[..count];
-        transfer.had_traffic = true;
         transfer.received.extend(fresh);
         match fresh.iter().position(|&byte| byte == b'\n') {
             _ if count == 0 => Some(Outcome::HungUp),
@@ -207,23 +263,6 @@ impl Process {
                 Some(Outcome::Line(std::mem::take(&mut transfer.received)))
             }
         }
-    }
-
-    /// A running bot can dodge or distort a count, so only a stopped one is found guilty.
-    fn look(&self, should_resume: bool) -> Option<Limit> {
-        let watch = self.watch.as_ref()?;
-        let exceeded = match watch.exceeded(self.home(), &self.gauges) {
-            Ok(None) => return None,
-            Ok(Some(Limit::Threads)) => return Some(Limit::Threads),
-            Ok(Some(_)) | Err(Unsteady) => {
-                self.freeze();
-                watch.exceeded(self.home(), &self.gauges).unwrap_or(None)
-            }
-        };
-        if should_resume {
-            self.signal(Signal::SIGCONT);
-        }
-        exceeded
     }
 
     fn why_it_hung_up(&mut self) -> Result<Outcome> {
@@ -238,5 +277,16 @@ impl Process {
             ));
         }
         Ok(Outcome::Ended(status))
+    }
+}
+
+/// Whether a turn that will not end is the bot's doing. The machine must be found free twice,
+/// a backstop apart, since a crowd may have only just left.
+fn is_stalling(trial: u32) -> Result<bool> {
+    match machine::is_swamped() {
+        true => Err(Error::Judge(
+            "this machine is too busy to run a bot, so the game has no result. Try again when it is quieter".into(),
+        )),
+        false => Ok(trial > 1),
     }
 }

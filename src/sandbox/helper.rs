@@ -19,7 +19,7 @@ pub fn run_helper(command: &mut Command, patience: Duration) -> io::Result<Optio
     // One that outlived a killed judge could write its folder anew, after the next run removed it.
     // SAFETY: the closure only makes system calls.
     unsafe { command.pre_exec(move || os::die_with(judge)) };
-    let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
+    let mut child = command.stdin(Stdio::null()).spawn()?;
     let started = Instant::now();
     while started.elapsed() < patience && signals::check().is_ok() {
         if let Some(status) = child.wait_timeout(Duration::from_millis(100))? {

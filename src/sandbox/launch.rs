@@ -65,12 +65,19 @@ impl Limits {
                 )));
             }
         }
+        if hard_limit(Resource::RLIMIT_NOFILE) < MOST_OPEN_FILES {
+            return Err(Error::Judge(format!(
+                "a bot is due {MOST_OPEN_FILES} open files, which this shell's ulimit does not allow. Raise `ulimit -n`"
+            )));
+        }
         Ok(())
     }
 
-    pub(super) fn apply(&self) -> io::Result<()> {
+    pub(super) fn apply(&self, with_memory: bool) -> io::Result<()> {
+        if with_memory {
+            lower_limit(Resource::RLIMIT_AS, self.memory.0)?;
+        }
         for (resource, limit) in [
-            (Resource::RLIMIT_AS, self.memory.0),
             (Resource::RLIMIT_FSIZE, self.disk.0),
             (Resource::RLIMIT_CPU, self.cpu_seconds),
             (Resource::RLIMIT_NOFILE, MOST_OPEN_FILES),
@@ -139,6 +146,7 @@ pub(super) fn spawn(
     let environment = CStrings::new(settings)?;
     let mut cell = sandbox.jail.cell(home, limits.threads)?;
     let has_rlimits = sandbox.layers.contains(&Layer::Rlimits);
+    let limits_memory = sandbox.limits_memory;
     let mut command = Command::new(&program.executable);
     command.current_dir(home).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // SAFETY: the closure makes system calls only, on data that was prepared above.
@@ -147,7 +155,7 @@ pub(super) fn spawn(
             nix::unistd::setsid()?;
             libc::umask(0o077);
             if has_rlimits {
-                limits.apply()?;
+                limits.apply(limits_memory)?;
             }
             Err(cell.enter_and_exec(&arguments, &environment))
         });

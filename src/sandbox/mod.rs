@@ -4,15 +4,20 @@
 //! its own session, and shares three pipes with the thread that started it: requests,
 //! replies, and whatever it prints.
 
+mod disk;
 mod exchange;
 mod helper;
 mod launch;
+mod limit;
 mod log;
+pub mod machine;
 mod process;
 mod promise;
 mod scratch;
 pub mod signals;
 mod stopwatch;
+#[allow(dead_code, reason = "Linux has no need of it, but tests it")]
+mod tether;
 mod watch;
 
 // The one platform boundary. `--cfg portable_sandbox` builds the other side on Linux too.
@@ -39,11 +44,12 @@ use std::path::PathBuf;
 pub use exchange::Outcome;
 pub use helper::{dies_by_itself, run_helper};
 pub use launch::{Limits, Program};
-pub use os::available_memory;
+pub use limit::Limit;
+pub use os::{available_memory, stay_on_this_core};
 pub use process::Process;
 pub use promise::{Layer, Promise};
 pub use scratch::{PrivateDir, Scratch};
-pub use watch::Limit;
+pub use stopwatch::backstop;
 
 use crate::error::{Error, Result};
 use crate::text::joined;
@@ -77,6 +83,8 @@ pub struct Sandbox {
     jail: os::Jail,
     layers: Vec<Layer>,
     missing: Vec<(Layer, String)>,
+    /// macOS may refuse this one limit, and still keep the others.
+    limits_memory: bool,
     /// A private path that every bot can read, and the readable folder that it lies in.
     exposed: Option<(PathBuf, PathBuf)>,
 }
@@ -94,6 +102,7 @@ impl Sandbox {
             jail: os::Jail::default(),
             layers: Vec::new(),
             missing: Vec::new(),
+            limits_memory: false,
             exposed: None,
         };
         if mode == Mode::Off {
@@ -101,11 +110,13 @@ impl Sandbox {
         }
         limits.check_against_own()?;
         let limits = *limits;
-        let mut trials = vec![(
-            Layer::Rlimits,
-            launch::try_in_child(move || limits.apply())
-                .map_err(|cause| format!("they cannot be set: {cause}")),
-        )];
+        sandbox.limits_memory = launch::try_in_child(move || limits.apply(true)).is_ok();
+        let others = match sandbox.limits_memory {
+            true => Ok(()),
+            false => launch::try_in_child(move || limits.apply(false)),
+        };
+        let mut trials =
+            vec![(Layer::Rlimits, others.map_err(|cause| format!("they cannot be set: {cause}")))];
         trials.extend(sandbox.jail.try_layers(access));
         for (layer, trial) in trials {
             match trial {
@@ -119,17 +130,19 @@ impl Sandbox {
             Some((path.clone(), folder.to_owned()))
         });
         match sandbox.shortfall() {
-            Some(shortfall) if mode == Mode::Require && !sandbox.keeps_every_promise() => {
-                Err(Error::Judge(format!(
-                    "{shortfall}\nTo run all the same, with bots that you trust, pass --sandbox best-effort"
-                )))
-            }
+            Some(shortfall) if mode == Mode::Require => Err(Error::Judge(format!(
+                "{shortfall}\nTo run all the same, with bots that you trust, pass --sandbox best-effort"
+            ))),
             _ => Ok(sandbox),
         }
     }
 
     pub fn layers(&self) -> &[Layer] {
         &self.layers
+    }
+
+    pub fn limits_memory(&self) -> bool {
+        self.limits_memory
     }
 
     pub fn missing(&self) -> &[(Layer, String)] {
@@ -144,23 +157,25 @@ impl Sandbox {
         let is_kept = |promise: &Promise| {
             promise.layers().iter().all(|layer| self.layers.contains(layer))
                 && !(*promise == Promise::ReadsOnlyItsOwn && self.exposed.is_some())
+                && (*promise != Promise::StaysWithinLimits || self.limits_memory)
         };
         Promise::ALL.into_iter().filter(|promise| !is_kept(promise)).collect()
     }
 
-    /// What the user should be told once, if anything is missing.
+    /// What the user should be told once, if a promise cannot be kept.
     pub fn shortfall(&self) -> Option<String> {
         if self.mode == Mode::Off {
             return Some("the sandbox is off: a bot can do whatever you can".into());
         }
         let broken = self.broken_promises();
-        let causes = self.missing.iter().map(|(layer, cause)| format!("no {layer} layer: {cause}"));
         if broken.is_empty() {
-            let causes = joined(causes, "; ");
-            return (!causes.is_empty())
-                .then(|| format!("{causes}. The sandbox keeps every promise without it"));
+            return None;
         }
+        let causes = self.missing.iter().map(|(layer, cause)| format!("no {layer} layer: {cause}"));
         let mut lines: Vec<String> = causes.collect();
+        if self.layers.contains(&Layer::Rlimits) && !self.limits_memory {
+            lines.push("this system refuses a limit on memory, so --memory does nothing".into());
+        }
         if let Some((path, folder)) = &self.exposed {
             let (path, folder) = (path.display(), folder.display());
             lines.push(format!("{path} lies in {folder}, which every bot may read: move it out"));
@@ -172,6 +187,3 @@ impl Sandbox {
         ))
     }
 }
-
-/// Whether a bot's CPU time can be read while it runs.
-pub const MEASURES_CPU: bool = os::MEASURES_CPU;

@@ -7,9 +7,11 @@ use std::time::Duration;
 use nix::unistd::Pid;
 
 use super::launch::CStrings;
+use super::machine::ClockFlaw;
+use super::stopwatch::Survey;
+pub use super::tether::Tether;
 use super::{Access, Layer};
 
-pub const MEASURES_CPU: bool = false;
 pub const THREAD_RLIMIT: Option<nix::sys::resource::Resource> = None;
 
 #[derive(Default)]
@@ -57,6 +59,12 @@ pub fn available_memory() -> Option<u64> {
     None
 }
 
+pub fn clock_flaw() -> Option<ClockFlaw> {
+    Some(ClockFlaw::NoWaitsOrCpu)
+}
+
+pub fn stay_on_this_core() {}
+
 pub fn stop_sharing_core() {}
 
 pub struct Placement;
@@ -72,7 +80,7 @@ impl Placement {
 pub struct Gauges;
 
 impl Gauges {
-    pub fn new(_: Pid, _: Option<(u32, u32)>) -> Gauges {
+    pub fn new(_: Pid) -> Gauges {
         Gauges
     }
 
@@ -84,27 +92,27 @@ impl Gauges {
         Duration::ZERO
     }
 
-    pub fn survey_threads(&mut self) -> Duration {
-        Duration::ZERO
-    }
-
-    pub fn thread_count(&self) -> usize {
-        1
+    pub fn survey(&mut self) -> Survey {
+        Survey::default()
     }
 
     pub fn peak_memory(&self) -> u64 {
         0
     }
 
-    pub fn is_runnable(&self) -> bool {
-        false
-    }
-
-    pub fn bytes_in_deleted_files(&self, _: &Path, _: u64) -> u64 {
-        0
-    }
-
     pub fn machine_ran_out_of_memory(&self) -> bool {
         false
+    }
+}
+
+pub struct DeletedFiles;
+
+impl DeletedFiles {
+    pub fn new(_: Pid, _: Option<(u32, u32)>) -> DeletedFiles {
+        DeletedFiles
+    }
+
+    pub fn bytes(&self, _: &Path, _: u64) -> u64 {
+        0
     }
 }

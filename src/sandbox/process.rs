@@ -13,9 +13,10 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use wait_timeout::ChildExt;
 
+use super::disk::Meter;
 use super::launch::{self, Limits, Program};
 use super::log::Log;
-use super::os::{Gauges, Placement, stop_sharing_core};
+use super::os::{DeletedFiles, Gauges, Placement, Tether, stop_sharing_core};
 use super::stopwatch::Stopwatch;
 use super::watch::Watch;
 use super::{Mode, PrivateDir, Sandbox};
@@ -36,14 +37,17 @@ pub struct Process {
     pub(super) placement: Placement,
     pub(super) stopwatch: Stopwatch,
     /// `None` with the sandbox off.
+    pub(super) limits: Option<Limits>,
+    /// `None` until it has its folder, and with the sandbox off.
     pub(super) watch: Option<Watch>,
-    /// Its running time since the watch last looked.
-    pub(super) unwatched: Duration,
-    /// As of the last look.
+    /// Its running time since its threads were last surveyed.
+    pub(super) unsurveyed: Duration,
+    /// As of the last survey.
     pub(super) peak_memory: u64,
     pub(super) buffer: Box<[u8]>,
     log: Log,
     owner: Option<(u32, u32)>,
+    tether: Option<Tether>,
     is_reaped: bool,
     home: PrivateDir,
     /// The kernel kills the bot when the thread that started it ends, so it stays there.
@@ -68,24 +72,27 @@ impl Process {
         let mut child = launch::spawn(sandbox, program, home.path(), limits).or_judge(failure)?;
         let pid = Pid::from_raw(child.id() as _);
         let owner = sandbox.jail.owner(pid);
-        let process = Process {
+        let mut process = Process {
             requests: child.stdin.take().expect("stdin is piped"),
             replies: child.stdout.take().expect("stdout is piped"),
             prints: child.stderr.take(),
             child,
-            gauges: Gauges::new(pid, owner),
+            gauges: Gauges::new(pid),
             placement: Placement::new(pid),
             stopwatch: Stopwatch::default(),
-            watch: (sandbox.mode != Mode::Off).then(|| Watch::new(limits)),
-            unwatched: Duration::ZERO,
+            limits: (sandbox.mode != Mode::Off).then_some(limits),
+            watch: None,
+            unsurveyed: Duration::ZERO,
             peak_memory: 0,
             buffer: vec![0; PIPE_BYTES].into(),
             log: Log::default(),
             owner,
+            tether: None,
             is_reaped: false,
             home,
             _same_thread: PhantomData,
         };
+        process.tether = Some(Tether::new(pid).or_judge(failure)?);
         let prints = process.prints.iter().map(AsFd::as_fd);
         for pipe in prints.chain([process.requests.as_fd(), process.replies.as_fd()]) {
             fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK)).or_judge(failure)?;
@@ -100,13 +107,19 @@ impl Process {
     /// Gives the process what has been put in its folder, which does not count as its disk use.
     pub fn hand_over_home(&mut self) -> io::Result<()> {
         if let (Some(prints), Some((uid, gid))) = (&self.prints, self.owner) {
-            // So that it can open /dev/stderr.
-            std::os::unix::fs::fchown(prints, Some(uid), Some(gid))?;
+            // Only so that it can open /dev/stderr, and gVisor refuses it.
+            let _ = std::os::unix::fs::fchown(prints, Some(uid), Some(gid));
         }
-        match &mut self.watch {
-            Some(watch) => watch.accept_contents(self.home.path(), self.owner),
-            None => Ok(()),
+        if let Some(limits) = self.limits {
+            let deleted = DeletedFiles::new(self.pid(), self.owner);
+            let meter = Meter::hand_over(self.home(), self.owner, deleted, limits.disk)?;
+            self.watch = Some(Watch::new(meter));
         }
+        Ok(())
+    }
+
+    fn pid(&self) -> Pid {
+        Pid::from_raw(self.child.id() as _)
     }
 
     /// Starts charging afresh. `allowance` sizes the backstops in wall time.
@@ -126,33 +139,62 @@ impl Process {
     }
 
     pub fn peek_output(&mut self) -> String {
-        // A pipe holds 1 MB at most, and only an unsandboxed helper could still be filling it.
-        for _ in 0..16 {
-            if !self.drain_prints() {
-                break;
-            }
-        }
+        self.drain_all_prints();
         self.log.text()
     }
 
-    /// Whether anything was read.
-    pub(super) fn drain_prints(&mut self) -> bool {
-        let Some(prints) = &mut self.prints else { return false };
+    fn drain_all_prints(&mut self) {
+        // A pipe holds 1 MB at most, and only an unsandboxed helper could still be filling it.
+        for _ in 0..16 {
+            if self.drain_prints() == 0 {
+                break;
+            }
+        }
+    }
+
+    /// How many bytes were read.
+    pub(super) fn drain_prints(&mut self) -> usize {
+        let Some(prints) = &mut self.prints else { return 0 };
         match prints.read(&mut self.buffer) {
             Ok(0) => self.prints = None,
             Ok(count) => {
                 self.log.push(&self.buffer[..count]);
-                return true;
+                return count;
             }
             Err(_) => {}
         }
-        false
+        0
+    }
+
+    /// What it prints on this signal, which it is expected to die of. Its turn is over, and it
+    /// gets only a moment, or a little longer while it queues for a core.
+    pub(super) fn last_words(&mut self, signal: Signal) -> String {
+        const MOMENT: Duration = Duration::from_millis(50);
+        const LONGEST: Duration = Duration::from_secs(2);
+        self.signal(Signal::SIGSTOP);
+        self.drain_all_prints();
+        let log = std::mem::take(&mut self.log);
+        let (started, cpu_time) = (Instant::now(), self.gauges.cpu_time());
+        self.signal(signal);
+        self.signal(Signal::SIGCONT);
+        while !self.is(libc::WEXITED)
+            && self.gauges.cpu_time().saturating_sub(cpu_time) < MOMENT
+            && started.elapsed() < LONGEST
+            && (started.elapsed() < MOMENT || self.gauges.survey().is_runnable)
+        {
+            if self.drain_prints() == 0 {
+                std::thread::sleep(Duration::from_micros(500));
+            }
+        }
+        self.kill();
+        self.drain_all_prints();
+        std::mem::replace(&mut self.log, log).text()
     }
 
     /// To its whole process group. Until it is reaped its id cannot pass to another process.
     pub(super) fn signal(&self, signal: Signal) {
         if !self.is_reaped {
-            let _ = killpg(Pid::from_raw(self.child.id() as _), signal);
+            let _ = killpg(self.pid(), signal);
         }
     }
 
@@ -167,13 +209,17 @@ impl Process {
         }
     }
 
-    /// Stops it, and waits until it has stopped or died.
-    pub(super) fn freeze(&self) {
+    /// Stops it, and waits until it has stopped or died. Gives the time that it meant to sleep.
+    pub(super) fn freeze(&self) -> Duration {
+        const NAP: Duration = Duration::from_micros(200);
         self.signal(Signal::SIGSTOP);
-        let started = Instant::now();
+        let (started, mut napped) = (Instant::now(), Duration::ZERO);
         while !self.is(libc::WEXITED | libc::WSTOPPED) && started.elapsed() < PATIENCE {
-            std::thread::sleep(Duration::from_micros(200));
+            std::thread::sleep(NAP);
+            // Timers are slack, so a short nap can take twice as long.
+            napped += 2 * NAP;
         }
+        napped
     }
 
     /// Starts its death without waiting for it.
@@ -183,6 +229,8 @@ impl Process {
 
     pub(super) fn reap(&mut self) -> ExitStatus {
         self.kill();
+        // Both go by its pid, which is about to be free.
+        (self.watch, self.tether) = (None, None);
         self.is_reaped = true;
         let status = self.child.wait_timeout(PATIENCE).ok().flatten();
         status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL))

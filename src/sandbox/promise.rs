@@ -30,7 +30,9 @@ impl Layer {
                 "run on Linux (x86-64 or aarch64), outside any container profile that blocks the seccomp call"
             }
             Layer::Landlock => {
-                "run on Linux 5.13 or later with landlock in the kernel's lsm= list, and Docker 23 or later if in a container"
+                "run on Linux 5.13 or later with landlock in the kernel's lsm= list, and Docker 23 or later if in a container. \
+                Where the kernel is not yours to change, as in Docker Desktop or gVisor, use a Linux virtual machine; \
+                or pass --sandbox best-effort, as root with a Python that every user can run, and close private folders with chmod 700"
             }
             Layer::Uid => {
                 "pass --python with an interpreter that every user can run, such as /usr/bin/python3"
@@ -52,6 +54,8 @@ pub enum Promise {
     CannotBlockJudge,
     LeavesNothing,
     DiesWithJudge,
+    /// The clock's own. It rests on no layer, so it is not among `ALL`.
+    FairClock,
 }
 
 impl Promise {
@@ -81,6 +85,7 @@ impl Promise {
             Promise::CannotBlockJudge => "block or exhaust the judge",
             Promise::LeavesNothing => "leave anything to the next game",
             Promise::DiesWithJudge => "outlive the judge",
+            Promise::FairClock => "lose time to a busy machine",
         }
     }
 
@@ -97,6 +102,7 @@ impl Promise {
             | Promise::IdleOffTurn
             | Promise::CannotBlockJudge
             | Promise::DiesWithJudge => &[Layer::Seccomp],
+            Promise::FairClock => &[],
         }
     }
 }

@@ -1,12 +1,15 @@
 //! The run's temporary folder, and the private folders inside it.
 
 use std::fs::{self, File, Permissions};
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::fs::{DirEntryExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
+
 use super::signals;
 use crate::error::{Blame, Result};
+use crate::rules::Bytes;
 
 const PREFIX: &str = "sylver-judge-";
 /// Locked for as long as the run lives, which is how the next run tells a dead one's folder.
@@ -44,7 +47,8 @@ impl Scratch {
     /// Also removes the folders of judges that were killed.
     pub fn new() -> Result<Scratch> {
         signals::take_charge();
-        let temp = std::env::temp_dir();
+        let temp = Some(std::env::temp_dir()).filter(|temp| !temp.as_os_str().is_empty());
+        let temp = temp.unwrap_or("/tmp".into());
         Self::create_in(&temp).or_judge(|| {
             format!(
                 "cannot use {} for temporary files; set TMPDIR to a folder with free space",
@@ -83,15 +87,29 @@ impl Scratch {
     }
 
     pub fn write_failure(&self) -> String {
-        format!("cannot write in {}; free some space there, or set TMPDIR", self.path().display())
+        let cure = match getrlimit(Resource::RLIMIT_FSIZE) {
+            Ok((RLIM_INFINITY, _)) | Err(_) => "free some space there, or set TMPDIR",
+            Ok(_) => "raise `ulimit -f`, free some space there, or set TMPDIR",
+        };
+        format!("cannot write in {}; {cure}", self.path().display())
     }
 
-    /// Whether a bot that fails to write may have the machine to blame.
-    pub fn is_nearly_full(&self) -> bool {
-        nix::sys::statvfs::statvfs(self.path()).is_ok_and(|disk| {
-            let no_inodes = disk.files() > 0 && disk.files_available() == 0;
-            no_inodes || (disk.blocks_available() as f64) * (disk.fragment_size() as f64) < 1e6
+    /// By the file system's own figures, which do not show a quota.
+    pub fn seems_to_have_room_for(&self, size: Bytes) -> bool {
+        nix::sys::statvfs::statvfs(self.path()).map_or(true, |disk| {
+            let has_inodes = disk.files() == 0 || disk.files_available() > 0;
+            let free = (disk.blocks_available() as f64) * (disk.fragment_size() as f64);
+            has_inodes && (disk.blocks() == 0 || free >= size.0 as f64)
         })
+    }
+
+    /// If not, a bot that fails to write has the machine to blame.
+    pub fn has_room_for(&self, size: Bytes) -> bool {
+        let trial = || tempfile::tempfile_in(self.path())?.write_all(&vec![1; 1 << 20]);
+        let is_full = |error: io::Error| {
+            matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+        };
+        self.seems_to_have_room_for(size) && !trial().is_err_and(is_full)
     }
 }
 
@@ -120,7 +138,7 @@ fn remove_abandoned(temp: &Path) {
 }
 
 /// Lists a folder, even one that a bot made unreadable.
-pub(super) fn open_up(folder: &Path) -> io::Result<fs::ReadDir> {
+fn open_up(folder: &Path) -> io::Result<fs::ReadDir> {
     let about = fs::symlink_metadata(folder)?;
     if about.is_dir() && about.mode() & 0o700 != 0o700 {
         fs::set_permissions(folder, Permissions::from_mode(0o700))?;

@@ -24,6 +24,11 @@ fn set(signal: Signal, handler: SigHandler, flags: SaFlags) -> Option<SigHandler
     previous.ok().map(|action| action.handler())
 }
 
+/// A file that passes `ulimit -f` then shows as an error to report.
+pub fn survive_overlong_files() {
+    set(Signal::SIGXFSZ, SigHandler::SigIgn, SaFlags::empty());
+}
+
 /// Undoes whatever the parent left behind. From here on Ctrl-C unwinds through `check`, so
 /// that bots are killed and their copies removed; a second one ends the judge at once.
 pub(super) fn take_charge() {
@@ -31,8 +36,6 @@ pub(super) fn take_charge() {
     ONCE.call_once(|| {
         // If it was inherited as ignored, children vanish without an exit status.
         set(Signal::SIGCHLD, SigHandler::SigDfl, SaFlags::SA_NOCLDSTOP);
-        // A file size limit then shows as an error to report.
-        set(Signal::SIGXFSZ, SigHandler::SigIgn, SaFlags::empty());
         for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP] {
             let previous = set(signal, SigHandler::Handler(note), SaFlags::SA_RESETHAND);
             // nohup asks for this one to be ignored.

@@ -1,34 +1,67 @@
 //! The arithmetic of the clock: which part of the passing time is the bot's. No I/O.
 
+use std::mem::take;
 use std::time::Duration;
 
 use crate::rules::ClockKind;
 
-/// A wait that overruns its timeout by this much means that the judge was not running.
+/// A lap that overruns by this much means that the judge was not running.
 const STALL: Duration = Duration::from_millis(2);
 /// By this much, that the whole machine or container may not have been.
 const FREEZE: Duration = Duration::from_millis(250);
 /// An idle core takes up to this long to wake, which the kernel does not report as a wait.
 const WAKING: Duration = Duration::from_micros(200);
+/// What one thread may be owed for a wait that is not over, while another runs.
+const HELPERS_GRACE: Duration = Duration::from_millis(100);
 const BACKSTOP_CLOCKS: u32 = 5;
 const BACKSTOP_EXTRA: Duration = Duration::from_secs(10);
 const STARVATION_BACKSTOPS: u32 = 20;
+
+/// How long a bot with this allowance may sleep or block, whatever it is charged.
+pub fn backstop(allowance: Duration) -> Duration {
+    allowance * BACKSTOP_CLOCKS + BACKSTOP_EXTRA
+}
 
 /// One wait on the bot's pipes, and what was measured over it.
 #[derive(Debug, Default, Clone, Copy)]
 pub struct Lap {
     pub elapsed: Duration,
-    pub timeout: Duration,
-    /// Whether bytes moved. If none did, the bot cannot have been waiting for the judge.
-    pub had_traffic: bool,
-    /// Time that the judge spent waiting for a core, or on its own chores.
-    pub judge_delay: Duration,
-    /// Time that the bot's main thread waited for a core.
-    pub main_wait: Duration,
-    /// The same for its other threads, summed since they were last looked at.
-    pub helpers_wait: Duration,
+    /// The wait's timeout, and the judge's own work before it.
+    pub expected: Duration,
+    /// Whether the bot may have been waiting for the judge: to send, to read, or to wake it.
+    pub was_held_up: bool,
+    /// Time that the judge waited for a core. Its work is never in here: a bot can cause that.
+    pub judge_wait: Duration,
     /// Since the process began, over all its threads.
     pub cpu_time: Duration,
+    /// Time that the bot's main thread waited for a core.
+    pub main_wait: Duration,
+}
+
+/// A look at all the bot's threads. Waits are those since the last look.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Survey {
+    /// Beside the main thread.
+    pub helpers: usize,
+    /// Whether any thread was on a core or queueing for one.
+    pub is_runnable: bool,
+    pub main_wait: Duration,
+    pub longest_helper_wait: Duration,
+    pub total_helper_wait: Duration,
+}
+
+#[derive(Debug, Default)]
+struct Turn {
+    credit: Duration,
+    /// Wall time that was the bot's own doing.
+    own: Duration,
+    /// Wall time while the judge was running, waits for a core included.
+    watched: Duration,
+    /// That since the last survey, less the main thread's waits.
+    unsurveyed: Duration,
+    last_lap: Duration,
+    ran_in_last_lap: bool,
+    was_asleep: bool,
 }
 
 #[derive(Debug, Default)]
@@ -37,66 +70,97 @@ pub struct Stopwatch {
     backstop: Duration,
     cpu_at_start: Duration,
     cpu_used: Duration,
-    /// For the turns that are over.
-    charged: Duration,
-    /// Wall time that was the bot's own doing: in this turn, and in those before.
-    own_in_turn: Duration,
-    own_before: Duration,
-    /// Wall time while the judge was running, waits for a core included.
-    watched: Duration,
+    /// By the turns that are over.
+    cpu_paid: Duration,
+    /// Time after which a survey found every thread asleep.
+    slept: Duration,
+    turn: Turn,
 }
 
 impl Stopwatch {
     pub fn new(kind: ClockKind, allowance: Duration, cpu_time: Duration) -> Stopwatch {
         Stopwatch {
             charges_wall: kind == ClockKind::Wall,
-            backstop: allowance * BACKSTOP_CLOCKS + BACKSTOP_EXTRA,
+            backstop: backstop(allowance),
             cpu_at_start: cpu_time,
             ..Stopwatch::default()
         }
     }
 
-    pub fn record(&mut self, lap: Lap) {
-        let overrun = lap.elapsed.saturating_sub(lap.judge_delay + lap.timeout);
-        let was_suspended = overrun > if lap.had_traffic { STALL } else { FREEZE };
-        if !was_suspended {
-            self.watched += lap.elapsed;
-            let excused = if lap.had_traffic { lap.judge_delay } else { Duration::ZERO };
-            // Many threads wait at once, so their sum can be far more than the time that passed.
-            let waited = lap.main_wait.max(lap.helpers_wait.min(lap.elapsed));
-            self.own_in_turn = (self.own_in_turn + lap.elapsed).saturating_sub(excused + waited);
-        }
-        self.cpu_used = self.cpu_used.max(lap.cpu_time.saturating_sub(self.cpu_at_start));
+    /// The first `credit` of this turn is free. What is left of it is lost.
+    pub fn begin_turn(&mut self, credit: Duration) {
+        self.turn = Turn { credit, ..Turn::default() };
     }
 
-    /// The CPU time that no turn has paid for yet. It is a running total, because the kernel
-    /// may report one turn's use only during the next.
-    pub fn unpaid_cpu(&self) -> Duration {
-        self.cpu_used.saturating_sub(self.charged)
+    pub fn record(&mut self, lap: Lap) {
+        let turn = &mut self.turn;
+        let overrun = lap.elapsed.saturating_sub(lap.judge_wait + lap.expected);
+        let was_suspended = overrun > if lap.was_held_up { STALL } else { FREEZE };
+        let elapsed = if was_suspended { Duration::ZERO } else { lap.elapsed };
+        let excused = if lap.was_held_up { lap.judge_wait } else { Duration::ZERO };
+        turn.last_lap = elapsed.saturating_sub(excused);
+        turn.watched += elapsed;
+        turn.own = (turn.own + turn.last_lap).saturating_sub(lap.main_wait);
+        turn.unsurveyed = (turn.unsurveyed + turn.last_lap).saturating_sub(lap.main_wait);
+        let cpu_used = lap.cpu_time.saturating_sub(self.cpu_at_start);
+        turn.ran_in_last_lap = cpu_used > self.cpu_used;
+        self.cpu_used = self.cpu_used.max(cpu_used);
+    }
+
+    /// A bot that has answered is stopped, so its threads' states then say nothing.
+    pub fn record_survey(&mut self, survey: Survey, has_answered: bool) {
+        let turn = &mut self.turn;
+        let span = take(&mut turn.unsurveyed).saturating_sub(survey.main_wait);
+        if !has_answered {
+            turn.was_asleep = !survey.is_runnable;
+            self.slept += if turn.was_asleep { span } else { Duration::ZERO };
+        }
+        // Threads that pass work along wait one after another. Those of a bot that mostly
+        // sleeps wake together, and wait for each other.
+        let helpers_wait =
+            if turn.was_asleep { survey.longest_helper_wait } else { survey.total_helper_wait };
+        turn.own = turn.own.saturating_sub(survey.main_wait + helpers_wait.min(span));
+    }
+
+    /// A running total, because the kernel may report one turn's use only during the next.
+    fn unpaid_cpu(&self) -> Duration {
+        self.cpu_used.saturating_sub(self.cpu_paid)
     }
 
     pub fn turn_so_far(&self) -> Duration {
         let cpu = self.unpaid_cpu();
-        let has_idled = self.charges_wall && self.own_in_turn > cpu + WAKING;
-        let charge = if has_idled { self.own_in_turn } else { cpu };
+        let has_idled = self.charges_wall && self.turn.own > cpu + WAKING;
+        let charge = if has_idled { self.turn.own } else { cpu }.saturating_sub(self.turn.credit);
         Duration::from_micros(charge.as_nanos().div_ceil(1000).max(1) as u64)
+    }
+
+    /// For a bot that has not answered, straight after a survey. The kernel reports a wait for
+    /// a core only once it is over, so a bot that is queueing now may be owed time.
+    pub fn has_surely_used(&self, limit: Duration, survey: &Survey) -> bool {
+        let grace = if survey.helpers > 0 { HELPERS_GRACE } else { Duration::ZERO };
+        // If it ran in the last lap, every wait from before that lap is over.
+        let settled = self.turn_so_far().saturating_sub(self.turn.last_lap + grace);
+        self.turn_so_far() >= limit
+            && (!survey.is_runnable
+                || self.unpaid_cpu() >= limit + self.turn.credit
+                || (self.turn.ran_in_last_lap && settled >= limit))
     }
 
     pub fn end_turn(&mut self) -> Duration {
         let charge = self.turn_so_far();
-        self.charged += charge;
-        self.own_before += std::mem::take(&mut self.own_in_turn);
+        self.cpu_paid += charge.max(self.unpaid_cpu());
         charge
     }
 
     /// The bot has slept or blocked for far longer than its clock.
     pub fn hit_backstop(&self) -> bool {
-        self.own_before + self.own_in_turn > self.backstop
+        self.slept > self.backstop
     }
 
-    /// The machine gives the bot almost no CPU, which is not the bot's fault.
-    pub fn is_starved(&self) -> bool {
-        self.watched > self.backstop * STARVATION_BACKSTOPS
+    /// By how many backstops this turn has outlasted what a working machine could explain.
+    pub fn starvation(&self) -> u32 {
+        let backstops = self.turn.watched.div_duration_f64(self.backstop) as u32;
+        (backstops + 1).saturating_sub(STARVATION_BACKSTOPS)
     }
 }
 
@@ -104,27 +168,43 @@ impl Stopwatch {
 mod tests {
     use super::*;
 
+    const QUEUEING: Survey = Survey {
+        helpers: 0,
+        is_runnable: true,
+        main_wait: Duration::ZERO,
+        longest_helper_wait: Duration::ZERO,
+        total_helper_wait: Duration::ZERO,
+    };
+
     fn ms(milliseconds: u64) -> Duration {
         Duration::from_millis(milliseconds)
     }
 
     fn reply_after(elapsed: u64, cpu_time: u64) -> Lap {
-        Lap {
-            elapsed: ms(elapsed),
-            timeout: ms(20),
-            had_traffic: true,
-            cpu_time: ms(cpu_time),
-            ..Lap::default()
-        }
+        Lap { was_held_up: true, ..silence(elapsed, cpu_time) }
     }
 
-    fn charges(kind: ClockKind, turns: &[Lap]) -> Vec<f64> {
-        let mut stopwatch = Stopwatch::new(kind, ms(1000), Duration::ZERO);
-        let charge = |&lap| {
+    fn silence(elapsed: u64, cpu_time: u64) -> Lap {
+        Lap { elapsed: ms(elapsed), expected: ms(20), cpu_time: ms(cpu_time), ..Lap::default() }
+    }
+
+    fn stopwatch(kind: ClockKind) -> Stopwatch {
+        Stopwatch::new(kind, ms(1000), Duration::ZERO)
+    }
+
+    /// Each turn is a credit in milliseconds, and one lap.
+    fn credited(kind: ClockKind, turns: &[(u64, Lap)]) -> Vec<f64> {
+        let mut stopwatch = stopwatch(kind);
+        let charge = |&(credit, lap)| {
+            stopwatch.begin_turn(ms(credit));
             stopwatch.record(lap);
             stopwatch.end_turn().as_micros() as f64 / 1e3
         };
         turns.iter().map(charge).collect()
+    }
+
+    fn charges(kind: ClockKind, turns: &[Lap]) -> Vec<f64> {
+        credited(kind, &turns.iter().map(|&lap| (0, lap)).collect::<Vec<_>>())
     }
 
     #[test]
@@ -136,13 +216,29 @@ mod tests {
     #[test]
     fn waiting_for_a_core_or_for_the_judge_is_free() {
         let bot_waited = Lap { main_wait: ms(12), ..reply_after(15, 1) };
-        let judge_waited = Lap { judge_delay: ms(498), ..reply_after(500, 1) };
+        let judge_waited = Lap { judge_wait: ms(498), ..reply_after(500, 1) };
         let judge_suspended = reply_after(9000, 1);
-        let worker_waited = Lap { helpers_wait: ms(90), ..reply_after(15, 1) };
-        for (lap, charge) in
-            [(bot_waited, 3), (judge_waited, 2), (judge_suspended, 1), (worker_waited, 1)]
-        {
+        for (lap, charge) in [(bot_waited, 3), (judge_waited, 2), (judge_suspended, 1)] {
             assert_eq!(charges(ClockKind::Wall, &[lap]), [f64::from(charge)]);
+        }
+    }
+
+    #[test]
+    fn the_judges_work_and_a_wait_that_held_nobody_up_are_charged() {
+        let judge_worked = Lap { expected: ms(520), ..reply_after(500, 1) };
+        let judge_waited = Lap { judge_wait: ms(480), ..silence(500, 1) };
+        assert_eq!(charges(ClockKind::Wall, &[judge_worked, judge_waited]), [500.0; 2]);
+    }
+
+    #[test]
+    fn the_waits_of_threads_add_up_unless_they_only_waited_for_each_other() {
+        for (is_runnable, charge) in [(true, 1), (false, 13)] {
+            let mut stopwatch = stopwatch(ClockKind::Wall);
+            stopwatch.record(silence(15, 1));
+            let waits =
+                Survey { longest_helper_wait: ms(2), total_helper_wait: ms(90), ..QUEUEING };
+            stopwatch.record_survey(Survey { is_runnable, ..waits }, false);
+            assert_eq!(stopwatch.end_turn(), ms(charge));
         }
     }
 
@@ -167,13 +263,42 @@ mod tests {
     }
 
     #[test]
+    fn a_credit_covers_its_own_turn_and_is_never_saved_up() {
+        for kind in [ClockKind::Wall, ClockKind::Cpu] {
+            let spent = [(6, reply_after(10, 10)), (0, reply_after(3, 13))];
+            let unused = [(50, reply_after(1, 1)), (0, reply_after(9, 10))];
+            let slept_through = [(50, reply_after(20, 1)), (0, reply_after(9, 10))];
+            assert_eq!(credited(kind, &spent), [4.0, 3.0]);
+            assert_eq!(credited(kind, &unused), [0.001, 9.0]);
+            assert_eq!(credited(kind, &slept_through), [0.001, 9.0]);
+        }
+    }
+
+    #[test]
+    fn no_flag_falls_on_a_bot_that_may_only_be_queueing() {
+        let mut stopwatch = stopwatch(ClockKind::Wall);
+        (0..50).for_each(|_| stopwatch.record(silence(20, 1)));
+        assert!(!stopwatch.has_surely_used(ms(20), &QUEUEING));
+        assert!(stopwatch.has_surely_used(ms(20), &Survey::default()));
+        // It got a core after the lap was measured, answered, and went back to sleep.
+        let served = Survey { main_wait: ms(990), ..Survey::default() };
+        stopwatch.record_survey(served, false);
+        assert!(!stopwatch.has_surely_used(ms(20), &served));
+        (2..4).for_each(|cpu_time| stopwatch.record(silence(20, cpu_time)));
+        assert!(stopwatch.has_surely_used(ms(20), &QUEUEING));
+    }
+
+    #[test]
     fn a_sleeper_meets_the_backstop_and_a_starved_bot_does_not() {
-        let idle = Lap { had_traffic: false, ..reply_after(20, 0) };
-        let mut sleeper = Stopwatch::new(ClockKind::Cpu, ms(1000), Duration::ZERO);
-        (0..800).for_each(|_| sleeper.record(idle));
-        assert!(sleeper.hit_backstop() && !sleeper.is_starved());
-        let mut starved = Stopwatch::new(ClockKind::Wall, ms(1000), Duration::ZERO);
-        (0..16_000).for_each(|_| starved.record(Lap { main_wait: ms(20), ..idle }));
-        assert!(starved.is_starved() && !starved.hit_backstop());
+        let after = |laps, survey| {
+            let mut stopwatch = stopwatch(ClockKind::Cpu);
+            for _ in 0..laps {
+                stopwatch.record(silence(20, 0));
+                stopwatch.record_survey(survey, false);
+            }
+            (stopwatch.hit_backstop(), stopwatch.starvation())
+        };
+        assert_eq!(after(800, Survey::default()), (true, 0));
+        assert_eq!([14_900, 15_100].map(|laps| after(laps, QUEUEING)), [(false, 0), (false, 1)]);
     }
 }

@@ -1,126 +1,98 @@
-//! Total disk use and the number of threads, which no rlimit can bound.
+//! Looks at a bot's use of the disk while it runs.
+//!
+//! A bot decides how long a look takes, so one runs on a thread of its own: the thread that
+//! keeps the clock is never busy with it, and has no time to excuse.
 
-use std::fs::{DirEntry, Metadata};
-use std::io;
-use std::ops::ControlFlow;
-use std::path::Path;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
 
-use super::launch::{Limits, MOST_OPEN_FILES};
-use super::os::Gauges;
-use super::scratch::open_up;
-use crate::rules::Rules;
-use crate::text::grouped;
+use super::Limit;
+use super::disk::{Meter, Unsteady};
+use super::machine::thread_cpu_time;
 
-const MOST_NEW_FILES: u64 = 2000;
-const DEEPEST: usize = 32;
+/// The bot's running time between two looks, unless they are costly.
+const SHORTEST_GAP: Duration = Duration::from_millis(20);
+const LONGEST_GAP: Duration = Duration::from_millis(100);
+const GAP_IN_LOOKS: u32 = 4;
+/// A shorter turn cannot write much, and a look would cost more than the turn.
+const TURN_WORTH_A_LOOK: Duration = Duration::from_millis(2);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Limit {
-    Memory,
-    Disk,
-    FileCount,
-    OpenFiles,
-    Threads,
-}
-
-impl Limit {
-    /// What the bot did, and which flag allows more.
-    pub fn explain(self, rules: &Rules) -> String {
-        match self {
-            Limit::Memory => format!(
-                "ran out of memory: the limit is {}. Use less, or raise --memory",
-                rules.memory
-            ),
-            Limit::Disk => format!(
-                "ran out of disk: the limit is {}, deleted files that are still open included. Write less, or raise --disk",
-                rules.disk
-            ),
-            Limit::FileCount => format!(
-                "made too many files on disk: the limit is {}, at most {DEEPEST} folders deep, whatever --disk says. Make fewer",
-                grouped(MOST_NEW_FILES)
-            ),
-            Limit::OpenFiles => format!(
-                "had too many files open: the limit is {MOST_OPEN_FILES}. Close each file after use"
-            ),
-            Limit::Threads => format!(
-                "started too many threads: the limit is {}, and each takes 8M of --memory. Start fewer, or raise --max-threads",
-                rules.max_threads
-            ),
-        }
-    }
-}
+type Reading = Result<Option<Limit>, Unsteady>;
 
 pub struct Watch {
-    limits: Limits,
-    given_bytes: u64,
-    given_files: u64,
+    meter: Arc<Meter>,
+    under_way: Option<JoinHandle<(Reading, Duration)>>,
+    /// The bot's running time since a look began.
+    unwatched: Duration,
+    /// The CPU time of the last look.
+    cost: Duration,
 }
 
-/// The folder changed while it was being measured, so the bot must be stopped first.
-pub struct Unsteady;
+fn timed(meter: &Meter) -> (Reading, Duration) {
+    let started = thread_cpu_time();
+    (meter.exceeded(), thread_cpu_time().saturating_sub(started))
+}
 
 impl Watch {
-    pub fn new(limits: Limits) -> Watch {
-        Watch { limits, given_bytes: 0, given_files: 0 }
+    pub fn new(meter: Meter) -> Watch {
+        Watch {
+            meter: meter.into(),
+            under_way: None,
+            unwatched: Duration::ZERO,
+            cost: Duration::ZERO,
+        }
     }
 
-    pub fn accept_contents(&mut self, home: &Path, owner: Option<(u32, u32)>) -> io::Result<()> {
-        let give = |path: &Path| {
-            owner.map_or(Ok(()), |(uid, gid)| std::os::unix::fs::lchown(path, Some(uid), Some(gid)))
+    pub fn is_looking(&self) -> bool {
+        self.under_way.is_some()
+    }
+
+    /// After a lap in which the bot ran on. Never blocks.
+    pub fn suspects_running(&mut self, lap: Duration) -> bool {
+        self.unwatched += lap;
+        if let Some(look) = &self.under_way {
+            return look.is_finished() && self.collect();
+        }
+        if !self.is_due() {
+            return false;
+        }
+        self.unwatched = Duration::ZERO;
+        let meter = self.meter.clone();
+        self.under_way = std::thread::Builder::new().spawn(move || timed(&meter)).ok();
+        self.under_way.is_none()
+    }
+
+    /// After the last lap of a turn. It never works for longer than the bot has run.
+    pub fn suspects_stopped(&mut self, lap: Duration, turn: Duration) -> bool {
+        self.unwatched += lap;
+        let is_suspect = self.collect();
+        let is_due = self.is_due() || (turn >= TURN_WORTH_A_LOOK && self.unwatched >= self.cost);
+        is_suspect || (is_due && !matches!(self.look(), Ok(None)))
+    }
+
+    pub fn look(&mut self) -> Reading {
+        let (reading, cost) = timed(&self.meter);
+        (self.unwatched, self.cost) = (Duration::ZERO, cost);
+        reading
+    }
+
+    fn is_due(&self) -> bool {
+        self.unwatched >= (self.cost * GAP_IN_LOOKS).clamp(SHORTEST_GAP, LONGEST_GAP)
+    }
+
+    /// Whether the look that was under way saw anything amiss.
+    fn collect(&mut self) -> bool {
+        let Some(Ok((reading, cost))) = self.under_way.take().map(JoinHandle::join) else {
+            return false;
         };
-        let _: ControlFlow<()> = walk(home, |entry, about, _| {
-            self.given_files += 1;
-            self.given_bytes += size(about);
-            give(&entry.path()).map(ControlFlow::Continue)
-        })?;
-        give(home)
-    }
-
-    pub fn exceeded(&self, home: &Path, gauges: &Gauges) -> Result<Option<Limit>, Unsteady> {
-        if gauges.thread_count() > self.limits.threads as usize {
-            return Ok(Some(Limit::Threads));
-        }
-        let mut files = 0;
-        let mut bytes = gauges.bytes_in_deleted_files(home, self.limits.disk.0);
-        let walked = walk(home, |_, about, depth| {
-            files += 1;
-            bytes += size(about);
-            let is_too_many = files > self.given_files + MOST_NEW_FILES || depth > DEEPEST;
-            Ok(if is_too_many { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        });
-        match walked {
-            Ok(ControlFlow::Break(())) => Ok(Some(Limit::FileCount)),
-            // Only a tree built to be unmeasurable has a path too long to name.
-            Err(error) if error.kind() == io::ErrorKind::InvalidFilename => {
-                Ok(Some(Limit::FileCount))
-            }
-            Err(_) => Err(Unsteady),
-            Ok(_) => Ok((bytes > self.given_bytes + self.limits.disk.0).then_some(Limit::Disk)),
-        }
+        self.cost = cost;
+        !matches!(reading, Ok(None))
     }
 }
 
-/// Lengths rather than blocks, so that the verdict is the same on every file system.
-fn size(about: &Metadata) -> u64 {
-    if about.is_file() { about.len() } else { 0 }
-}
-
-fn walk(
-    home: &Path,
-    mut visit: impl FnMut(&DirEntry, &Metadata, usize) -> io::Result<ControlFlow<()>>,
-) -> io::Result<ControlFlow<()>> {
-    let mut pending = vec![(home.to_owned(), 1)];
-    while let Some((folder, depth)) = pending.pop() {
-        for entry in open_up(&folder)? {
-            let entry = entry?;
-            let about = entry.metadata()?;
-            if visit(&entry, &about, depth)?.is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
-            if about.is_dir() {
-                pending.push((entry.path(), depth + 1));
-            }
-        }
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.collect();
     }
-    Ok(ControlFlow::Continue(()))
 }

@@ -14,15 +14,24 @@ use crate::rules::Rules;
 use crate::sandbox::{Layer, Limit, Outcome};
 use crate::text::{grouped, one_line, shortened};
 
-/// The harness's exit status when the bot has closed its pipes.
-const EXIT_PIPE_LOST: i32 = 86;
-/// The last words of C libraries that give up for want of memory.
-const OUT_OF_MEMORY: [&str; 5] = [
+/// How programs speak of running out of memory. A bot could print any of them for another reason.
+const OUT_OF_MEMORY: [&str; 7] = [
     "memoryerror",
     "std::bad_alloc",
     "memory allocation",
     "cannot allocate memory",
     "out of memory",
+    "failed to map segment",
+    "failed to allocate",
+];
+/// The last words of libraries that were refused one large block, and whether they then abort:
+/// those of C++, Rust, Python itself, OpenBLAS and the dynamic loader.
+const REFUSED_A_BLOCK: [(&str, bool); 5] = [
+    ("an instance of 'std::bad_alloc'", true),
+    ("memory allocation of ", true),
+    ("fatal python error", true),
+    ("openblas", false),
+    ("for thread-local data", false),
 ];
 const LEAVE_DESCRIPTORS: &str =
     "Return the move from nextMove, and leave alone any descriptor that the bot did not open";
@@ -104,8 +113,8 @@ impl Context<'_> {
                 ),
             ),
             Outcome::Exceeded(limit) => self.over(limit),
-            Outcome::Ended(status) if status.code() != Some(EXIT_PIPE_LOST) => self.died(status),
-            Outcome::Ended(_) | Outcome::HungUp => protocol_error("closed its pipe to the judge"),
+            Outcome::Ended(status) => self.died(status),
+            Outcome::HungUp => protocol_error("closed its pipe to the judge"),
             Outcome::Babbled | Outcome::Line(_) => {
                 protocol_error("wrote more than a move to the judge's pipe")
             }
@@ -118,13 +127,13 @@ impl Context<'_> {
 
     fn died(&self, status: ExitStatus) -> Fault {
         let last_words = self.output.lines().rev().take(5).collect::<String>().to_lowercase();
+        let is_a_librarys = REFUSED_A_BLOCK.iter().any(|&(words, aborts)| {
+            last_words.contains(words) && aborts == (status.signal() == Some(libc::SIGABRT))
+        });
+        let is_believed = self.was_short_of_memory() || (is_a_librarys && self.limits_memory());
         let detail = match status.signal().map(Signal::try_from) {
             Some(Ok(Signal::SIGXFSZ)) => return self.over(Limit::Disk),
-            _ if self.has(Layer::Rlimits)
-                && OUT_OF_MEMORY.iter().any(|sign| last_words.contains(sign)) =>
-            {
-                return self.over(Limit::Memory);
-            }
+            _ if is_believed && speaks_of_memory(&last_words) => return self.over(Limit::Memory),
             Some(Ok(Signal::SIGSEGV | Signal::SIGABRT)) if self.was_short_of_memory() => {
                 return self.over(Limit::Memory);
             }
@@ -144,7 +153,11 @@ impl Context<'_> {
     /// C code that is refused memory seldom says so.
     fn was_short_of_memory(&self) -> bool {
         let limit = self.rules.memory.0;
-        self.has(Layer::Rlimits) && self.peak_memory + (limit / 3).min(48 << 20) > limit
+        self.limits_memory() && self.peak_memory + (limit / 3).min(48 << 20) > limit
+    }
+
+    fn limits_memory(&self) -> bool {
+        self.host.sandbox.limits_memory()
     }
 
     fn has(&self, layer: Layer) -> bool {
@@ -153,7 +166,7 @@ impl Context<'_> {
 
     fn reported(&self, report: Report) -> Result<Fault> {
         let summary = one_line(&report.summary, 1000);
-        if summary.contains("No space left on device") && self.host.scratch.is_nearly_full() {
+        if report.kind == "disk_full" && !self.host.scratch.has_room_for(self.rules.disk) {
             return Err(Error::Judge(format!(
                 "the disk is full: {}",
                 self.host.scratch.write_failure()
@@ -161,7 +174,8 @@ impl Context<'_> {
         }
         let value = one_line(&report.value, 100);
         let limit = match report.kind.as_str() {
-            "memory" => Some(Limit::Memory),
+            "memory" => self.limits_memory().then_some(Limit::Memory),
+            "too_complex" => self.was_short_of_memory().then_some(Limit::Memory),
             "disk" => Some(Limit::Disk),
             "threads" => Some(Limit::Threads),
             "open_files" => Some(Limit::OpenFiles),
@@ -205,9 +219,11 @@ impl Context<'_> {
                 "the network and all sockets. Put what the bot needs in its folder"
             }
             "refused_file" => {
-                "files outside the bot's own folder, and links, modes and times within it. Put what the bot needs in its folder, or pass it with --share"
+                "files outside the bot's own folder, and links within it. Put what the bot needs in its folder, or pass it with --share"
             }
-            "refused_copy" => "changing a file's mode or times. Use shutil.copyfile",
+            "too_complex" => {
+                return "Its source nests too deeply for Python to compile: split the longest expression".into();
+            }
             "refused_call" => {
                 "this call: a bot may not start or signal processes, or use sockets. Do without it"
             }
@@ -230,6 +246,11 @@ impl Context<'_> {
         }
         "Fix the line that the traceback shows".into()
     }
+}
+
+pub fn speaks_of_memory(output: &str) -> bool {
+    let output = output.to_lowercase();
+    OUT_OF_MEMORY.iter().any(|words| output.contains(words))
 }
 
 fn protocol_error(deed: &str) -> Fault {

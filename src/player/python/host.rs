@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Interpreter;
+use super::bytecode::Bytecode;
 use crate::error::{Blame, Error, Result};
 use crate::player::source::{Bundle, Snapshot};
 use crate::rules::Rules;
@@ -15,14 +16,16 @@ const START_HARNESS: &str =
     "import sys; sys.path[0] = sys.argv[1]; from sylver_harness.main import serve; serve()";
 
 /// One thread for each numerical library, and one malloc arena: each further one reserves
-/// tens of megabytes of the memory limit.
-const FIXED_ENVIRONMENT: [(&str, &str); 11] = [
+/// tens of megabytes of the memory limit, and that of a free-threaded Python a gigabyte.
+const FIXED_ENVIRONMENT: [(&str, &str); 13] = [
     ("LANG", "C.UTF-8"),
     ("PATH", "/usr/bin:/bin"),
     ("USER", "bot"),
     ("PYTHONUTF8", "1"),
     ("PYTHONIOENCODING", "utf-8:backslashreplace"),
     ("MALLOC_ARENA_MAX", "1"),
+    ("MIMALLOC_ARENA_RESERVE", "0"),
+    ("NUMBA_NUM_THREADS", "1"),
     ("OPENBLAS_NUM_THREADS", "1"),
     ("OMP_NUM_THREADS", "1"),
     ("MKL_NUM_THREADS", "1"),
@@ -50,6 +53,7 @@ pub struct Host<'a> {
     pub interpreter: Interpreter,
     pub sandbox: Sandbox,
     pub scratch: &'a Scratch,
+    pub(super) bytecode: Bytecode,
     games_a_process: u64,
     shared: Vec<(String, Snapshot)>,
     tracer: Option<fn(&str)>,
@@ -79,14 +83,26 @@ impl<'a> Host<'a> {
             interpreter,
             sandbox,
             scratch,
+            bytecode: Bytecode::default(),
             games_a_process: settings.games_a_process,
             shared,
             tracer: settings.tracer,
         })
     }
 
+    pub(super) fn compile_libraries_of(&self, bundle: &Bundle) -> Result<()> {
+        let shared = self.shared.iter().map(|(_, files)| files);
+        shared.chain([&bundle.files]).try_for_each(|files| self.bytecode.prepare_for(files, self))
+    }
+
     /// Starts the harness in a fresh copy of the bot's files.
-    pub(super) fn launch(&self, bundle: &Bundle, seed: Seed, rules: &Rules) -> Result<Process> {
+    pub(super) fn launch(
+        &self,
+        bundle: &Bundle,
+        seed: Seed,
+        rules: &Rules,
+        with_shared: bool,
+    ) -> Result<Process> {
         let home = self.scratch.private_dir("game-")?;
         let program = self.program(home.path(), seed);
         let mut process = Process::spawn(
@@ -96,7 +112,8 @@ impl<'a> Host<'a> {
             Limits::new(rules, self.games_a_process),
         )?;
         // Copied while the interpreter starts. The bot's own file wins over a shared namesake.
-        let shared = self.shared.iter().filter(|(name, _)| !bundle.files.contains(Path::new(name)));
+        let is_given = |name: &str| with_shared && !bundle.files.contains(Path::new(name));
+        let shared = self.shared.iter().filter(|(name, _)| is_given(name));
         for files in shared.map(|(_, files)| files).chain([&bundle.files]) {
             files.copy_into(process.home()).or_judge(|| self.scratch.write_failure())?;
         }

@@ -6,14 +6,15 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::error::{Blame, Error, Result};
+use crate::rules::Bytes;
 use crate::sandbox::{Access, Scratch, run_helper, signals};
-use crate::text::{quoted, shortened};
+use crate::text::{joined, one_line, quoted, shortened};
 
 static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness");
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -24,11 +25,15 @@ pub struct Interpreter {
     pub version: String,
     /// The binary itself: a shim would be slow, and may pick another Python for another uid.
     pub executable: PathBuf,
-    pub prefix: String,
+    pub prefix: PathBuf,
     /// `sys.path`, less editable installs.
-    pub path: Vec<String>,
-    /// The `import` lines of .pth files, each after its folder.
-    pub hooks: Vec<(String, String)>,
+    pub path: Vec<PathBuf>,
+    /// The statements of .pth and .start files, each after its folder.
+    pub hooks: Vec<(PathBuf, String)>,
+    /// What its bytecode files have in their names.
+    pub cache_tag: String,
+    /// It cannot tell whether a bot has kept a list, so it hands over copies.
+    pub copies_lists: bool,
     pub harness: PathBuf,
     /// Interpreters from CI images and cluster modules find libpython through it.
     pub library_path: Option<OsString>,
@@ -69,12 +74,13 @@ impl Interpreter {
         match key {
             b"version" => self.version = text,
             b"executable" => self.executable = value.into(),
-            b"prefix" => self.prefix = text,
-            b"path" => self.path.push(text),
+            b"prefix" => self.prefix = value.into(),
+            b"path" => self.path.push(value.into()),
             b"readable" => self.readable.push(value.into()),
-            b"hook" => self
-                .hooks
-                .extend(text.split_once('\n').map(|(folder, line)| (folder.into(), line.into()))),
+            b"cache_tag" => self.cache_tag = text,
+            b"copies_lists" => self.copies_lists = true,
+            b"hook_folder" => self.hooks.push((value.into(), String::new())),
+            b"hook" => self.hooks.last_mut().into_iter().for_each(|hook| hook.1.push_str(&text)),
             _ => {}
         }
     }
@@ -88,28 +94,41 @@ fn ask(command: &Path, harness: &Path, scratch: &Scratch) -> Result<Vec<u8>> {
     let notes = scratch.private_dir("probe-")?;
     let (answer, complaints) = (notes.path().join("answer"), notes.path().join("stderr"));
     // A venv or a conda environment may be named by its folder.
-    let in_folder = command.join("bin/python3");
-    let mut probe =
-        Command::new(if command.is_dir() && in_folder.exists() { &in_folder } else { command });
+    let in_folder = ["bin/python3", "bin/python"].map(|name| command.join(name));
+    let program = in_folder.iter().find(|path| path.exists()).map_or(command, PathBuf::as_path);
+    let mut probe = Command::new(program);
     // -I, because this runs unsandboxed, perhaps in a folder with a student's os.py.
     probe.args(["-I", "-S"]).arg(harness.join("sylver_harness/probe.py")).arg(&answer);
-    probe.stderr(File::create(&complaints).or_judge(|| scratch.write_failure())?);
+    probe
+        .stdout(Stdio::null())
+        .stderr(File::create(&complaints).or_judge(|| scratch.write_failure())?);
     let shown = command.display();
     let status = run_helper(&mut probe, PATIENCE)
         .map_err(|cause| Error::Judge(format!("cannot run {shown}: {cause}. {CURE}")))?;
     signals::check()?;
     match (status, fs::read(answer)) {
         (Some(status), Ok(facts)) if status.success() => Ok(facts),
-        _ if scratch.is_nearly_full() => Err(Error::Judge(scratch.write_failure())),
-        _ => {
-            let complaints =
-                String::from_utf8_lossy(&fs::read(complaints).unwrap_or_default()).into_owned();
-            Err(Error::Judge(format!(
-                "{shown} does not answer as a Python 3.6 or later would.\n{}{CURE}",
-                quoted(&shortened(&complaints, 1000))
-            )))
-        }
+        _ if !scratch.has_room_for(Bytes(1 << 20)) => Err(Error::Judge(scratch.write_failure())),
+        _ => Err(Error::Judge(format!(
+            "{shown}{} cannot run the judge's harness, which needs Python 3.6 or later.\n{}{CURE}",
+            name_of(program, &notes.path().join("version")).unwrap_or_default(),
+            quoted(&shortened(&text_of(&complaints), 2000))
+        ))),
     }
+}
+
+fn text_of(file: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
+}
+
+/// Such as " (Python 2.7.18)".
+fn name_of(program: &Path, answer: &Path) -> Option<String> {
+    let file = File::create(answer).ok()?;
+    let mut ask = Command::new(program);
+    ask.arg("--version").stdout(file.try_clone().ok()?).stderr(file);
+    run_helper(&mut ask, Duration::from_secs(10)).ok()?;
+    let name = joined(text_of(answer).split_whitespace(), " ");
+    (!name.is_empty()).then(|| format!(" ({})", one_line(&name, 120)))
 }
 
 fn unpack(folder: &Dir, root: &Path) -> io::Result<()> {

@@ -1,9 +1,12 @@
 //! A Python bot as a `Player`: one sandboxed process, spoken to through the harness.
 
+mod bytecode;
+mod credit;
 mod explain;
 mod host;
 mod interpreter;
 mod protocol;
+mod stack;
 
 use std::time::Duration;
 
@@ -19,7 +22,7 @@ use crate::sandbox::{Outcome, Process};
 use crate::seed::Seed;
 use crate::text::quoted;
 use explain::{Mishap, Phase};
-use protocol::{Conversation, Said};
+use protocol::{Conversation, Request, Said};
 
 /// For the interpreter to reach the harness. That is the judge's affair, on nobody's clock.
 const BOOT_ALLOWANCE: Duration = Duration::from_secs(60);
@@ -35,6 +38,8 @@ pub struct PythonBot<'a> {
     /// Whether the process has been through `load`, which it outlives only under --keep-alive.
     is_loaded: bool,
     conversation: Conversation,
+    /// What it printed when its time ran out, and it was asked where it was.
+    stack: Option<String>,
 }
 
 impl<'a> PythonBot<'a> {
@@ -48,16 +53,34 @@ impl<'a> PythonBot<'a> {
             process: None,
             is_loaded: false,
             conversation: Conversation::default(),
+            stack: None,
         }
+    }
+
+    fn start(&mut self, seed: Seed, rules: &Rules, with_shared: bool) -> Result<()> {
+        self.rules.clone_from(rules);
+        self.seed = seed.value();
+        if self.is_loaded {
+            self.conversation.begin_another_game(self.seed);
+        } else {
+            self.conversation = Conversation::new(self.host.interpreter.copies_lists);
+            self.process = Some(self.host.launch(self.bundle, seed, rules, with_shared)?);
+        }
+        Ok(())
     }
 
     fn process(&mut self) -> &mut Process {
         self.process.as_mut().expect("the referee prepares a player first")
     }
 
-    fn ask(&mut self, request: &[u8], limit: Duration) -> Result<(Result<Said, Mishap>, Duration)> {
-        self.host.trace(self.name, "<-", request);
-        let exchange = self.process().exchange(request, limit)?;
+    fn ask(
+        &mut self,
+        request: &Request,
+        limit: Duration,
+    ) -> Result<(Result<Said, Mishap>, Duration)> {
+        self.host.trace(self.name, "<-", &request.line);
+        let exchange = self.process().exchange(&request.line, limit, request.credit)?;
+        self.stack = exchange.stack;
         let said = match exchange.outcome {
             Outcome::Line(line) => {
                 self.host.trace(self.name, "->", &line);
@@ -72,7 +95,9 @@ impl<'a> PythonBot<'a> {
         let mishap = said.err().unwrap_or(Mishap::OutOfPlace);
         let output = self.process().peek_output();
         let peak_memory = self.process().peak_memory();
-        explain::Context {
+        let (dump, files) = (self.stack.take(), &self.bundle.files);
+        let stack = dump.and_then(|dump| stack::traceback(&dump, self.process().home(), files));
+        let fault = explain::Context {
             host: self.host,
             rules: &self.rules,
             bundle: self.bundle,
@@ -80,37 +105,38 @@ impl<'a> PythonBot<'a> {
             output: &output,
             peak_memory,
         }
-        .fault(mishap)
+        .fault(mishap)?;
+        Ok(Fault { traceback: fault.traceback.or(stack), ..fault })
     }
 
     /// None of the bot's code has run yet, so a failure here is never the bot's.
     fn await_harness(&mut self) -> Result<()> {
         let kind = self.rules.clock_kind;
         self.process().reset_clock(kind, BOOT_ALLOWANCE);
-        let trouble = match self.ask(b"", BOOT_ALLOWANCE)?.0 {
+        let trouble = match self.ask(&Vec::new().into(), BOOT_ALLOWANCE)?.0 {
             Ok(Said::Hello) => return Ok(()),
             Err(Mishap::Process(Outcome::Ended(status))) => format!("ended with {status}"),
             _ => "did not answer".to_owned(),
         };
+        let (output, memory) = (self.process().take_output(), self.rules.memory);
+        let cure = match explain::speaks_of_memory(&output) && self.host.sandbox.limits_memory() {
+            true => format!("It needs more than {memory} to start: raise --memory"),
+            false => "Choose another --python; `sylver-judge doctor` may say more".into(),
+        };
+        let interpreter = &self.host.interpreter;
         Err(Error::Judge(format!(
-            "{} {trouble} before the bot was loaded.\n{}Try a larger --memory or another --python; `sylver-judge doctor` may say more",
-            self.host.interpreter.executable.display(),
-            quoted(&self.process().take_output()),
+            "{} (Python {}) {trouble} before any bot was loaded.\n{}{cure}",
+            interpreter.executable.display(),
+            interpreter.version,
+            quoted(&output),
         )))
     }
 }
 
 impl Player for PythonBot<'_> {
     fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
-        self.rules.clone_from(rules);
-        self.seed = seed.value();
-        if self.is_loaded {
-            self.conversation.begin_another_game(self.seed);
-        } else {
-            self.conversation = Conversation::default();
-            self.process = Some(self.host.launch(self.bundle, seed, rules)?);
-        }
-        Ok(())
+        self.host.compile_libraries_of(self.bundle)?;
+        self.start(seed, rules, true)
     }
 
     fn load(&mut self) -> Result<Option<Fault>> {
@@ -120,8 +146,7 @@ impl Player for PythonBot<'_> {
             let allowance = rules::duration(rules.startup);
             self.process().reset_clock(rules.clock_kind, allowance);
             let home = self.process().home().to_owned();
-            let request =
-                protocol::load_request(&self.host.interpreter, self.bundle, &home, self.seed);
+            let request = protocol::load_request(self.host, self.bundle, &home, self.seed).into();
             match self.ask(&request, allowance)?.0 {
                 Ok(Said::Ready) => self.is_loaded = true,
                 said => return self.blame(said, Phase::Loading).map(Some),

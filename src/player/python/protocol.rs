@@ -1,12 +1,15 @@
 //! The judge's side of the JSON lines, as docs/protocol.md describes them.
 
 use std::fmt::Write;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
-use super::Interpreter;
 use super::explain::Mishap;
+use super::{Host, credit};
 use crate::game::Board;
 use crate::player::source::Bundle;
 use crate::rules::Remaining;
@@ -74,21 +77,61 @@ fn line(message: &impl Serialize) -> Vec<u8> {
     line
 }
 
-pub fn load_request(interpreter: &Interpreter, bundle: &Bundle, home: &Path, seed: u64) -> Vec<u8> {
-    line(&serde_json::json!({"load": {
-        "folder": home.to_string_lossy(),
-        "file": bundle.entry,
-        "class": bundle.class,
-        "seed": seed,
-        "path": interpreter.path,
-        "prefix": interpreter.prefix,
-        "hooks": interpreter.hooks,
-    }}))
+/// A path as Python spells it: a byte that is not UTF-8 becomes a lone surrogate.
+fn python_path(path: &Path) -> Box<RawValue> {
+    let mut json = String::from('"');
+    for chunk in path.as_os_str().as_bytes().utf8_chunks() {
+        let quoted = serde_json::json!(chunk.valid()).to_string();
+        json += &quoted[1..quoted.len() - 1];
+        json.extend(chunk.invalid().iter().map(|byte| format!("\\udc{byte:02x}")));
+    }
+    RawValue::from_string(json + "\"").expect("it is one JSON string")
+}
+
+pub fn load_request(host: &Host, bundle: &Bundle, home: &Path, seed: u64) -> Vec<u8> {
+    #[derive(Serialize)]
+    struct Load<'a> {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bytecode: Option<Box<RawValue>>,
+        class: Option<&'a str>,
+        file: &'a str,
+        folder: Box<RawValue>,
+        hooks: Vec<(Box<RawValue>, &'a String)>,
+        path: Vec<Box<RawValue>>,
+        prefix: Box<RawValue>,
+        seed: u64,
+    }
+    let interpreter = &host.interpreter;
+    let load = Load {
+        bytecode: host.bytecode.folder().map(python_path),
+        class: bundle.class.as_deref(),
+        file: &bundle.entry,
+        folder: python_path(home),
+        hooks: interpreter.hooks.iter().map(|(folder, line)| (python_path(folder), line)).collect(),
+        path: interpreter.path.iter().map(|folder| python_path(folder)).collect(),
+        prefix: python_path(&interpreter.prefix),
+        seed,
+    };
+    line(&std::collections::BTreeMap::from([("load", load)]))
+}
+
+/// A line to send, and how much of the turn that it starts is free.
+pub struct Request {
+    pub line: Vec<u8>,
+    pub credit: Duration,
+}
+
+impl From<Vec<u8>> for Request {
+    fn from(line: Vec<u8>) -> Request {
+        Request { line, credit: Duration::ZERO }
+    }
 }
 
 /// What one harness has been told so far, so that a request need carry only the changes.
 #[derive(Default)]
 pub struct Conversation {
+    /// Whether the interpreter cannot lend a long list.
+    copies_lists: bool,
     turn: u64,
     moves_told: usize,
     holds_remaining: bool,
@@ -98,6 +141,10 @@ pub struct Conversation {
 }
 
 impl Conversation {
+    pub fn new(copies_lists: bool) -> Conversation {
+        Conversation { copies_lists, ..Conversation::default() }
+    }
+
     pub fn start_lists_afresh(&mut self) {
         (self.moves_told, self.holds_remaining, self.must_reset) = (0, false, true);
     }
@@ -107,14 +154,14 @@ impl Conversation {
         self.new_seed = Some(seed);
     }
 
-    pub fn warm_up_request(&mut self, cap: u32, remaining: Remaining, time: f64) -> Vec<u8> {
+    pub fn warm_up_request(&mut self, cap: u32, remaining: Remaining, time: f64) -> Request {
         self.is_warming_up = true;
         let request = self.turn_request(&Board::new(cap), remaining, time);
         self.start_lists_afresh();
         request
     }
 
-    pub fn turn_request(&mut self, board: &Board, remaining: Remaining, time: f64) -> Vec<u8> {
+    pub fn turn_request(&mut self, board: &Board, remaining: Remaining, time: f64) -> Request {
         self.turn += 1;
         let mut request = TurnRequest {
             turn: self.turn,
@@ -125,11 +172,14 @@ impl Conversation {
             time,
             ..TurnRequest::default()
         };
+        let (mut credit, mut listed) = (Duration::ZERO, 0);
         if board.is_finite() || remaining == Remaining::Always {
+            listed = board.legal_count();
             let most_runs = 4 + board.largest_legal() as usize / SPAN_PER_RUN;
             let runs =
                 self.holds_remaining.then(|| board.runs_removed_since(self.moves_told, most_runs));
             if let Some(runs) = runs.flatten() {
+                credit = credit::for_dropping(&runs, listed);
                 request.drop = Some(runs.into_iter().map(|run| [run.start, run.end]).collect());
             } else if board.legal_count()
                 <= LONGEST_ALWAYS_LISTED.max(board.largest_legal() / SPAN_PER_LISTED_NUMBER)
@@ -145,7 +195,10 @@ impl Conversation {
             self.holds_remaining = true;
         }
         self.moves_told = board.moves().len();
-        line(&request)
+        if self.copies_lists {
+            credit += credit::for_copying([self.moves_told, listed as usize]);
+        }
+        Request { line: line(&request), credit }
     }
 
     pub fn understand(&self, line: &[u8]) -> Result<Said, Mishap> {

@@ -11,6 +11,8 @@ use crate::text::grouped;
 pub const MOST_BYTES: Bytes = Bytes(100 << 20);
 const MOST_ENTRIES: usize = 2000;
 const DEEPEST: usize = 16;
+/// So that it can still be named inside the judge's own folders.
+const LONGEST_PATH: usize = 800;
 
 pub struct Listing<'a> {
     /// The bot or shared path as typed, for messages.
@@ -53,6 +55,11 @@ impl<'a> Listing<'a> {
         if name.components().count() > DEEPEST {
             return Err(
                 self.refusal(format!("is nested deeper than the limit of {DEEPEST} folders"))
+            );
+        }
+        if name.as_os_str().len() > LONGEST_PATH {
+            return Err(
+                self.refusal(format!("holds a path longer than the limit of {LONGEST_PATH} bytes"))
             );
         }
         if about.is_file() {

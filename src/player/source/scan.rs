@@ -1,16 +1,18 @@
 //! Reads Python source without running it: what it imports, and whether it is a bot.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Read;
 use std::path::Path;
 
 /// Past this a file is data in disguise, and its imports are at the top.
-const MOST_BYTES_SCANNED: u64 = 1 << 20;
+pub const MOST_BYTES_SCANNED: u64 = 1 << 20;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Scan {
     /// Top-level names only: `a` for `import a.b`.
     pub imports: BTreeSet<String>,
+    /// What it imports and then uses, in full: `numpy.random.seed` for `np.random.seed`.
+    pub dotted_names: BTreeSet<String>,
     pub defines_next_move: bool,
     /// It has some such name, perhaps misspelt.
     pub resembles_a_bot: bool,
@@ -41,24 +43,25 @@ impl Scan {
         let is_like_next_move = |token: &Token| matches!(token, Word(word) if word.replace('_', "").eq_ignore_ascii_case("nextmove"));
         scan.resembles_a_bot = tokens.iter().any(is_like_next_move);
         let mut modules = Vec::new();
+        let mut bindings = HashMap::new();
         let mut rest = &tokens[..];
         while !rest.is_empty() {
             match rest {
-                [Word("from"), Word(module), Word("import"), ..] => {
+                [Word("from"), Word(module), Word("import"), more @ ..] => {
                     modules.push(*module);
+                    let members =
+                        imported(more).map(|(name, alias)| (alias, format!("{module}.{name}")));
+                    bindings.extend(members);
                     rest = &rest[2..];
                 }
-                [Word("import"), Word(first), more @ ..] => {
-                    let statement = more
-                        .split(|token| matches!(token, Mark('\n' | ';')))
-                        .next()
-                        .unwrap_or_default();
-                    let others = statement.windows(2).filter_map(|pair| match pair {
-                        [Mark(','), Word(module)] => Some(*module),
-                        _ => None,
-                    });
-                    modules.extend(others.chain([*first]));
-                    rest = &rest[statement.len()..];
+                [Word("import"), more @ ..] => {
+                    for (name, alias) in imported(more) {
+                        modules.push(name);
+                        let top_level = name.split('.').next().unwrap_or(name);
+                        let (alias, name) =
+                            if alias == name { (top_level, top_level) } else { (alias, name) };
+                        bindings.insert(alias, name.to_owned());
+                    }
                 }
                 [Word(call), Mark('('), Text(module), ..]
                     if call.ends_with("import_module") || *call == "__import__" =>
@@ -72,13 +75,42 @@ impl Scan {
             }
             rest = &rest[1..];
         }
-        let top_levels = modules.iter().filter_map(|module| module.split('.').next());
-        scan.imports = top_levels
-            .filter(|name| !name.is_empty() && name.chars().all(is_in_word))
-            .map(String::from)
-            .collect();
+        let used = tokens.iter().filter_map(|token| {
+            let Word(word) = token else { return None };
+            let first = word.split('.').next()?;
+            Some(format!("{}{}", bindings.get(first)?, &word[first.len()..]))
+        });
+        let names = modules.iter().map(|name| name.to_string()).chain(used);
+        let is_absolute = |name: &String| !name.is_empty() && !name.starts_with('.');
+        scan.dotted_names =
+            names.filter(|name| is_absolute(name) && name.chars().all(is_in_word)).collect();
+        let top_levels = scan.dotted_names.iter().filter_map(|name| name.split('.').next());
+        scan.imports = top_levels.map(String::from).collect();
         scan
     }
+}
+
+/// The names in the list after `import`, each with what it is called from then on.
+fn imported<'a>(mut list: &[Token<'a>]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    use Token::*;
+    let mut names = Vec::new();
+    let is_bracketed = list.first() == Some(&Mark('('));
+    loop {
+        let (name, alias, rest) = match list {
+            [Mark('(' | '\n'), rest @ ..] if is_bracketed => {
+                list = rest;
+                continue;
+            }
+            [Word("import"), ..] => break,
+            [Word(name), Word("as"), Word(alias), rest @ ..] => (name, alias, rest),
+            [Word(name), rest @ ..] => (name, name, rest),
+            _ => break,
+        };
+        names.push((*name, *alias));
+        let [Mark(','), rest @ ..] = rest else { break };
+        list = rest;
+    }
+    names.into_iter()
 }
 
 fn is_in_word(c: char) -> bool {
@@ -129,6 +161,13 @@ mod tests {
             if x: import é\nimportlib.import_module('f.g')\n# import no4\n'''\nimport no5\n'''\n\"\\\" import no6\"";
         let found = Scan::of_source(source).imports;
         assert_eq!(found.into_iter().collect::<Vec<_>>(), ["a", "b", "c", "d", "f", "é"]);
+    }
+
+    #[test]
+    fn names_are_followed_through_their_aliases() {
+        let source = "import a as b, c.d\nfrom e import (\n f as g,\n h)\nb.x.y(c.z, g.w, other.v)";
+        let found = Vec::from_iter(Scan::of_source(source).dotted_names);
+        assert_eq!(found, ["a", "a.x.y", "c.d", "c.z", "e", "e.f", "e.f.w", "e.h"]);
     }
 
     #[test]

@@ -1,13 +1,14 @@
 //! Files copied once at the start, so that a later edit changes nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
 use super::listing::{Listing, MOST_BYTES};
+use super::scan::{MOST_BYTES_SCANNED, Scan};
 use crate::error::{Blame, Error, Result};
 use crate::sandbox::{PrivateDir, Scratch};
 
@@ -101,6 +102,22 @@ impl Snapshot {
 
     pub fn contains(&self, name: &Path) -> bool {
         self.entries.contains_key(name)
+    }
+
+    /// Counted from 1.
+    pub fn line(&self, name: &Path, number: usize) -> Option<String> {
+        self.entries.get(name)?;
+        let file = File::open(self.folder.path().join(name)).ok()?;
+        let mut lines = BufReader::new(file.take(MOST_BYTES_SCANNED)).split(b'\n');
+        Some(String::from_utf8_lossy(&lines.nth(number.checked_sub(1)?)?.ok()?).into_owned())
+    }
+
+    /// The dotted names by which its Python files reach into modules.
+    pub fn imported_names(&self) -> BTreeSet<String> {
+        let sources = self.entries.keys().filter(|name| name.extension() == Some("py".as_ref()));
+        let names =
+            sources.flat_map(|name| Scan::of_file(&self.folder.path().join(name)).dotted_names);
+        names.collect()
     }
 
     pub fn copy_into(&self, home: &Path) -> io::Result<()> {

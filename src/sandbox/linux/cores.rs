@@ -38,6 +38,11 @@ pub fn stop_sharing_core() {
     }
 }
 
+/// For good, and with every thread and process that this thread starts.
+pub fn stay_on_this_core() {
+    confine(THIS_THREAD, sched_getcpu().ok());
+}
+
 /// Where one bot runs.
 pub struct Placement {
     pid: Pid,

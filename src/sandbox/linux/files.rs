@@ -109,10 +109,16 @@ impl FileRules {
     }
 }
 
-/// What a process may read of its own /proc: TensorFlow aborts without the first. The rest of
-/// that folder shows the machine's connections and mounts.
-const OWN_PROC_FILES: [&CStr; 3] =
-    [c"/proc/self/cmdline", c"/proc/self/statm", c"/proc/self/status"];
+/// What a process may read of its own /proc: TensorFlow aborts without the first, and libc finds
+/// the stack and the loaded libraries in the second. The rest of that folder shows the
+/// machine's connections and mounts.
+const OWN_PROC_FILES: [&CStr; 5] = [
+    c"/proc/self/cmdline",
+    c"/proc/self/maps",
+    c"/proc/self/stat",
+    c"/proc/self/statm",
+    c"/proc/self/status",
+];
 
 /// Runs between fork and exec, since only then do these files exist.
 pub fn grant_own_proc_files(ruleset: &OwnedFd) {

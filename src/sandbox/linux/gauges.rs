@@ -1,20 +1,42 @@
-//! What the kernel knows about a bot: its CPU time, waits for a core, threads and deleted files.
+//! What the kernel knows about a bot: its CPU time, its threads, and their waits for a core.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
 use std::os::fd::OwnedFd;
-use std::os::unix::fs::{FileExt, MetadataExt};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::os::unix::fs::FileExt;
+use std::time::{Duration, Instant};
 
 use nix::time::{ClockId, clock_getcpuclockid};
-use nix::unistd::{Gid, Pid, Uid, setfsgid, setfsuid};
+use nix::unistd::{Pid, SysconfVar, sysconf};
+
+use crate::sandbox::machine::{ClockFlaw, thread_cpu_time};
+use crate::sandbox::stopwatch::Survey;
+
+const OWN_SCHEDSTAT: &str = "/proc/thread-self/schedstat";
+
+pub fn clock_flaw() -> Option<ClockFlaw> {
+    // A kernel that has the file, but keeps no figures, fills it with zeros.
+    if fs::read_to_string(OWN_SCHEDSTAT).is_ok_and(|figures| figures.trim() != "0 0 0") {
+        let cores = sysconf(SysconfVar::_NPROCESSORS_ONLN).ok().flatten().unwrap_or(1);
+        let quota = super::cgroups::cpu_quota().filter(|&quota| quota < cores as f64);
+        return quota.map(ClockFlaw::Quota);
+    }
+    let stands_still = |_| {
+        let (started, cpu_time) = (Instant::now(), thread_cpu_time());
+        while started.elapsed() < Duration::from_micros(50) {}
+        thread_cpu_time() == cpu_time
+    };
+    Some(if (0..8).any(stands_still) {
+        ClockFlaw::NoWaitsAndSampledCpu
+    } else {
+        ClockFlaw::NoWaits
+    })
+}
 
 /// How long the calling thread has waited for a core, in all.
 pub fn own_core_wait() -> Duration {
     thread_local! {
-        static SCHEDSTAT: Option<File> = File::open("/proc/thread-self/schedstat").ok();
+        static SCHEDSTAT: Option<File> = File::open(OWN_SCHEDSTAT).ok();
     }
     SCHEDSTAT.with(|file| file.as_ref().and_then(core_wait).unwrap_or_default())
 }
@@ -34,7 +56,6 @@ fn out_of_memory_kills() -> Option<u64> {
 /// A reading that the kernel does not offer is zero.
 pub struct Gauges {
     pid: Pid,
-    owner: Option<(u32, u32)>,
     cpu_clock: Option<ClockId>,
     schedstat: Option<File>,
     main_wait: Duration,
@@ -45,10 +66,9 @@ pub struct Gauges {
 }
 
 impl Gauges {
-    pub fn new(pid: Pid, owner: Option<(u32, u32)>) -> Gauges {
+    pub fn new(pid: Pid) -> Gauges {
         Gauges {
             pid,
-            owner,
             cpu_clock: clock_getcpuclockid(pid).ok(),
             schedstat: File::open(format!("/proc/{pid}/schedstat")).ok(),
             main_wait: Duration::ZERO,
@@ -68,30 +88,29 @@ impl Gauges {
         total.saturating_sub(std::mem::replace(&mut self.main_wait, total))
     }
 
-    fn thread(&self, id: i32) -> PathBuf {
-        format!("/proc/{}/task/{id}", self.pid).into()
-    }
-
-    /// Lists the other threads afresh, and gives their waits for a core since the last call.
-    pub fn survey_threads(&mut self) -> Duration {
+    /// Lists the threads afresh. Each one's state is read before its wait, so that a thread
+    /// which is found asleep has no wait left to report.
+    pub fn survey(&mut self) -> Survey {
         let before = std::mem::take(&mut self.helpers);
-        let entries =
-            fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten();
-        let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        for id in ids.filter(|&id| id != self.pid.as_raw()) {
-            let wait =
-                File::open(self.thread(id).join("schedstat")).ok().as_ref().and_then(core_wait);
-            self.helpers.insert(id, wait.unwrap_or_default());
+        let mut survey = Survey::default();
+        for thread in
+            fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten()
+        {
+            let Some(Ok(id)) = thread.file_name().to_str().map(str::parse) else { continue };
+            survey.is_runnable = survey.is_runnable || {
+                let stat = fs::read(thread.path().join("stat")).unwrap_or_default();
+                stat.rsplit(|&byte| byte == b')').next().is_some_and(|rest| rest.starts_with(b" R"))
+            };
+            if id != self.pid.as_raw() {
+                let schedstat = File::open(thread.path().join("schedstat")).ok();
+                let total = schedstat.as_ref().and_then(core_wait).unwrap_or_default();
+                let wait = total.saturating_sub(before.get(&id).copied().unwrap_or_default());
+                survey.longest_helper_wait = survey.longest_helper_wait.max(wait);
+                survey.total_helper_wait += wait;
+                self.helpers.insert(id, total);
+            }
         }
-        let new_wait = |(id, wait): (&i32, &Duration)| {
-            wait.saturating_sub(before.get(id).copied().unwrap_or_default())
-        };
-        self.helpers.iter().map(new_wait).sum()
-    }
-
-    /// As of the last survey.
-    pub fn thread_count(&self) -> usize {
-        self.helpers.len() + 1
+        Survey { helpers: self.helpers.len(), main_wait: self.new_main_wait(), ..survey }
     }
 
     /// The most address space that it has had, in bytes. A dead process has no such figure.
@@ -104,64 +123,7 @@ impl Gauges {
         kilobytes.unwrap_or(0) << 10
     }
 
-    /// Whether the main thread is on a core or queueing for one.
-    pub fn is_runnable(&self) -> bool {
-        let stat = fs::read(format!("/proc/{}/stat", self.pid)).unwrap_or_default();
-        stat.rsplit(|&byte| byte == b')').next().is_some_and(|fields| fields.starts_with(b" R"))
-    }
-
-    /// A file that only a mapping keeps alive has no size that can be read, so it counts as
-    /// `largest_file`.
-    pub fn bytes_in_deleted_files(&self, home: &Path, largest_file: u64) -> u64 {
-        // Once the main thread has ended, only the others show the descriptors.
-        let threads = [self.pid.as_raw()].into_iter().chain(self.helpers.keys().copied());
-        let measure = |id| {
-            let measure = || deleted_files(&self.thread(id), home, largest_file);
-            measure().or_else(|_| self.as_the_bot(measure)).ok().flatten()
-        };
-        threads.filter_map(measure).next().unwrap_or(0)
-    }
-
-    /// In a container root may lack CAP_SYS_PTRACE, and then sees into /proc only as its owner.
-    fn as_the_bot<T>(&self, read: impl FnOnce() -> T) -> T {
-        let Some((uid, gid)) = self.owner else { return read() };
-        // Unlike the other ids, these two belong to the calling thread alone.
-        let (own_gid, own_uid) = (setfsgid(Gid::from_raw(gid)), setfsuid(Uid::from_raw(uid)));
-        let result = read();
-        setfsuid(own_uid);
-        setfsgid(own_gid);
-        result
-    }
-
     pub fn machine_ran_out_of_memory(&self) -> bool {
         out_of_memory_kills() > self.kills_at_start
     }
-}
-
-/// `None` if this thread has ended.
-fn deleted_files(thread: &Path, home: &Path, largest_file: u64) -> io::Result<Option<u64>> {
-    let mut maps = BufReader::with_capacity(1 << 15, File::open(thread.join("maps"))?);
-    if maps.fill_buf()?.is_empty() {
-        return Ok(None);
-    }
-    let mut sizes = HashMap::new();
-    for descriptor in fs::read_dir(thread.join("fd"))?.flatten() {
-        if let Ok(about) = fs::metadata(descriptor.path())
-            && about.is_file()
-            && about.nlink() == 0
-        {
-            sizes.insert(about.ino(), about.len());
-        }
-    }
-    let home = home.to_string_lossy();
-    for line in maps.split(b'\n') {
-        let line = line?;
-        if let Some(mapping) = line.strip_suffix(b" (deleted)").map(String::from_utf8_lossy)
-            && mapping.contains(&*home)
-            && let Some(Ok(inode)) = mapping.split(' ').nth(4).map(str::parse)
-        {
-            sizes.entry(inode).or_insert(largest_file);
-        }
-    }
-    Ok(Some(sizes.values().sum()))
 }

@@ -1,10 +1,11 @@
 //! The Linux layers: an unprivileged identity, Landlock and seccomp, entered in that order.
 
+mod cgroups;
 mod cores;
+mod deleted;
 mod files;
 mod gauges;
 mod identity;
-mod memory;
 mod seccomp;
 mod syscalls;
 
@@ -18,9 +19,10 @@ use nix::sys::resource::Resource;
 use nix::sys::signal::Signal;
 use nix::unistd::{Pid, getpid, getppid};
 
-pub use cores::{Placement, stop_sharing_core};
-pub use gauges::{Gauges, own_core_wait};
-pub use memory::available_memory;
+pub use cgroups::available_memory;
+pub use cores::{Placement, stay_on_this_core, stop_sharing_core};
+pub use deleted::DeletedFiles;
+pub use gauges::{Gauges, clock_flaw, own_core_wait};
 
 use super::launch::CStrings;
 use super::{Access, Layer};
@@ -28,7 +30,6 @@ use files::FileRules;
 use identity::Identity;
 use seccomp::Filter;
 
-pub const MEASURES_CPU: bool = true;
 pub const THREAD_RLIMIT: Option<Resource> = Some(Resource::RLIMIT_NPROC);
 
 /// The layers that passed their trial. The default has none.
@@ -76,6 +77,15 @@ impl Jail {
 pub fn die_with(judge: Pid) -> io::Result<()> {
     prctl::set_pdeathsig(Signal::SIGKILL)?;
     if getppid() == judge { Ok(()) } else { Err(Errno::ESRCH.into()) }
+}
+
+/// The kernel does this job here: see `die_with`.
+pub struct Tether;
+
+impl Tether {
+    pub fn new(_: Pid) -> io::Result<Tether> {
+        Ok(Tether)
+    }
 }
 
 /// Everything that one child needs to lock itself in, prepared before the fork.

@@ -55,6 +55,7 @@ impl Filter {
         let by_number = [
             answer(syscalls::free(), SeccompAction::Allow),
             answer(syscalls::UNIMPLEMENTED.into(), SeccompAction::Errno(libc::ENOSYS as u32)),
+            answer(syscalls::IGNORED.into(), SeccompAction::Errno(0)),
         ];
         program.splice(next..next, by_number.concat());
         Ok(Filter { program, exec_password })

@@ -13,6 +13,10 @@ use seccompiler::{BackendError, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition
 /// Their arguments lie in memory that a filter cannot read. On ENOSYS libc uses older calls.
 pub const UNIMPLEMENTED: [c_long; 2] = [SYS_clone3, SYS_openat2];
 
+/// These succeed and do nothing. A bot that kept yielding on a busy machine would seem to be
+/// queueing for a core, which is off its clock.
+pub const IGNORED: [c_long; 1] = [SYS_sched_yield];
+
 #[rustfmt::skip]
 const FREE: &[c_long] = &[
     // Descriptors that it already has.
@@ -26,7 +30,7 @@ const FREE: &[c_long] = &[
     // Memory.
     SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_msync, SYS_membarrier, SYS_get_mempolicy,
     // Threads, and its own signals.
-    SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_exit,
+    SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_exit,
     SYS_exit_group, SYS_wait4, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn,
     SYS_rt_sigpending, SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall,
     // Time. An alarm does not wake a stopped process.

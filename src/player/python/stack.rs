@@ -1,0 +1,60 @@
+//! Turns the stack that `faulthandler` printed into a traceback of the bot's own frames.
+
+use std::path::Path;
+
+use crate::player::source::Snapshot;
+use crate::text::{one_line, shortened};
+
+const MOST_FRAMES: usize = 60;
+
+/// `None` if the bot was not in its own code, or did not say. It could have written any of `dump`.
+pub fn traceback(dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
+    let home = format!("/{}/", home.file_name()?.to_str()?);
+    let (_, frames) = dump.rsplit_once("(most recent call first")?;
+    let mut shown = Vec::new();
+    for (path, line, function) in frames.lines().filter_map(frame).take(MOST_FRAMES) {
+        let own = path.split_once(&home).map(|(_, name)| name);
+        if own.is_none() && (path.contains("/sylver_harness/") || path.starts_with("<frozen imp")) {
+            // Whatever called the harness is the harness too.
+            if function == "play" {
+                break;
+            }
+            continue;
+        }
+        let source = own.and_then(|name| files.line(Path::new(name), line));
+        let source = source.map(|text| format!("    {}\n", one_line(text.trim(), 200)));
+        let (path, function) = (one_line(own.unwrap_or(&path), 300), one_line(&function, 100));
+        shown.push(format!(
+            "  File \"{path}\", line {line}, in {function}\n{}",
+            source.unwrap_or_default()
+        ));
+    }
+    let frames: String = shown.into_iter().rev().collect();
+    (!frames.is_empty()).then(|| {
+        shortened(&format!("Stack when time ran out (most recent call last):\n{frames}"), 10_000)
+    })
+}
+
+/// Reads `  File "bot.py", line 7 in nextMove`.
+fn frame(text: &str) -> Option<(String, usize, String)> {
+    let (path, rest) = text.strip_prefix("  File \"")?.rsplit_once("\", line ")?;
+    let (line, function) = rest.split_once(" in ")?;
+    Some((unescaped(path), line.parse().ok()?, unescaped(function)))
+}
+
+/// `faulthandler` writes ASCII only, with Python's escapes for the rest.
+fn unescaped(text: &str) -> String {
+    let decode = |piece: &str| {
+        let digits = match piece.bytes().next()? {
+            b'x' => 2,
+            b'u' => 4,
+            b'U' => 8,
+            _ => return None,
+        };
+        let code = u32::from_str_radix(piece.get(1..=digits)?, 16).ok()?;
+        Some(format!("{}{}", char::from_u32(code)?, &piece[digits + 1..]))
+    };
+    let mut pieces = text.split('\\');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| text + &decode(piece).unwrap_or(format!("\\{piece}")))
+}
