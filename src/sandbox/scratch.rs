@@ -163,8 +163,11 @@ fn remove_tree(root: &Path) -> io::Result<()> {
                 open_up(&entry.path())?;
                 // Named at random rather than made first: the disk may be full.
                 let lifted = root.join(format!("{:x}", getrandom::u64().unwrap_or(entry.ino())));
-                fs::rename(entry.path(), &lifted)?;
-                pending.push(lifted);
+                match fs::rename(entry.path(), &lifted) {
+                    Ok(()) => pending.push(lifted),
+                    // A judge that is itself confined by Landlock may be unable to move it.
+                    Err(_) => fs::remove_dir_all(entry.path())?,
+                }
             }
         }
         if folder != root {

@@ -50,7 +50,7 @@ impl Bench {
     fn words(&self, line: &str) -> Vec<String> {
         let mut words = vec![env!("CARGO_BIN_EXE_sylver-judge").to_owned()];
         words.extend(line.split_whitespace().map(String::from));
-        if ["match", "grade", "tournament"].contains(&&*words[1]) {
+        if ["match", "grade", "tournament"].contains(&&*words[1]) && !line.contains("--python") {
             words.extend(["--python".into(), self.python.display().to_string()]);
         }
         words
@@ -132,4 +132,14 @@ pub fn report_memory(what: &str, megabytes: f64, under: f64) {
         "",
         verdict(megabytes < under)
     );
+}
+
+pub fn report_count(what: &str, count: u64, at_most: u64) {
+    println!("{what:<58} {count:>10} {:>18}  ≤ {at_most} {}", "", verdict(count <= at_most));
+}
+
+/// Each seat's total.
+pub fn charged(game: &Value) -> [f64; 2] {
+    let times = game["times"].as_array().unwrap();
+    [0, 1].map(|seat| times.iter().skip(seat).step_by(2).filter_map(Value::as_f64).sum())
 }

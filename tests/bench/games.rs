@@ -90,9 +90,7 @@ pub fn longest(bench: &Bench) {
     let game =
         &bench.json("match largest.py largest.py --opening 999983,1000000 --out whole")["games"][0];
     assert_eq!(game["reason"], "forced_one");
-    let times: Vec<f64> =
-        game["times"].as_array().unwrap().iter().map(|time| time.as_f64().unwrap()).collect();
-    let used = [0, 1].map(|seat| times.iter().skip(seat).step_by(2).sum::<f64>());
+    let used = charged(game);
     report_ratio("the longest game, the slower clock / 30 s", used[0].max(used[1]), 30.0, 1.0);
     let [whole, tenth] =
         medians(9, [&|| bench.time("verify whole"), &|| bench.time("verify tenth")]);
@@ -107,4 +105,35 @@ pub fn memory(bench: &Bench) {
         bench.peak_memory("match noisy.py noisy.py --games 5000 --keep-alive"),
         100.0,
     );
+}
+
+pub fn openings(bench: &Bench) {
+    bench.bot("resigns.py", "1");
+    let line = |n: u32| format!("{}, {}, {}\n", 300 + n / 100, 200 + n % 100, 5 + n % 7);
+    bench.write("one.txt", &line(0));
+    bench.write("many.txt", &(0..10_000).map(line).collect::<String>());
+    let time =
+        |file| bench.time(&format!("match resigns.py resigns.py --games 2 --openings {file}"));
+    let [one, many] = medians(9, [&|| time("one.txt"), &|| time("many.txt")]);
+    report_ratio("a match with 10,000 openings in its file / with one", many, one, 5.0);
+}
+
+pub fn bytecode(bench: &Bench) {
+    const GAMES: u32 = 20;
+    let functions = (0..5000).map(|n| format!("def f{n}(x):\n    return [x + {n}, x * x]\n"));
+    let library: String = functions.collect();
+    let set_up = "import compileall, glob, shutil, venv\nfor name in 'bare', 'compiled':\n \
+        venv.create(name, symlinks=True)\n shutil.copy('library.txt', glob.glob(name + '/lib/*/site-packages')[0] + '/library.py')\n\
+        compileall.compile_dir('compiled', quiet=1)";
+    bench.write("library.txt", &library);
+    assert!(bench.python(set_up).current_dir(&bench.folder).status().unwrap().success());
+    bench.write("imports.py", "import library\ndef nextMove(played, remaining): return 1");
+    let game = |venv| {
+        let time = |games| {
+            bench.time(&format!("match imports.py @parity --games {games} --python {venv}"))
+        };
+        (time(GAMES + 1) - time(1)) / f64::from(GAMES)
+    };
+    let [bare, compiled] = medians(5, [&|| game("bare"), &|| game("compiled")]);
+    report_ratio("a game in a venv without bytecode / with it", bare, compiled, 1.2);
 }

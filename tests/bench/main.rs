@@ -5,6 +5,7 @@
 
 mod batches;
 mod bench;
+mod clock;
 mod games;
 mod solver;
 
@@ -12,11 +13,15 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("moves", games::moves),
     ("start", games::start),
     ("lists", games::lists),
     ("longest", games::longest),
+    ("rivals", clock::rivals),
+    ("flags", clock::flags),
+    ("openings", games::openings),
+    ("bytecode", games::bytecode),
     ("memory", games::memory),
     ("class", batches::class),
     ("jobs", batches::jobs),

@@ -5,6 +5,9 @@ from numericalSemigroupLite import *
 assert [gcd_list([]), gcd_list([12, 18]), math.gcd(4, 6)] == [0, 6, 2]
 assert [PrimeFactorization(n) for n in (1, 12, 999983)] == [[], [2, 2, 3], [999983]]
 assert SetAdd([1, 2], [2, 3]) == [3, 4, 5]
+assert SetAdd(L1=[1, 7], L2=[1, 2]) == SetAdd(xs=[1, 7], ys=[1, 2]) == list({2, 3, 8, 9})
+assert NumericalSemigroup(generators=[4, 5]) == NumericalSemigroup(gens=[4, 5])
+assert NumericalSemigroup([4, 5]).getElements([3, 5]) == [0, 3, 5, 6, 8, 9, 10]
 assert NumericalSemigroup(["5", 4.0, 4]).gens == [4, 4, 5]
 assert NumericalSemigroup([6, 10]).gaps == [2, 4, 8, 14]
 assert NumericalSemigroup([1]).gaps == NumericalSemigroup([5]).gaps == []

@@ -40,6 +40,15 @@ class ManyFiles(Hog):
             self.write("unlistable/%d" % n).close()
 
 
+class Database(Hog):
+    def hog(self):
+        import sqlite3
+
+        with sqlite3.connect("book.db") as book:
+            book.execute("create table book (line)")
+            book.execute("insert into book values (?)", (MEGABYTE * 8,))
+
+
 class DeletedFiles(Hog):
     def hog(self):
         for _ in range(8):

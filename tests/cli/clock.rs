@@ -7,6 +7,9 @@ use nix::sys::signal::Signal;
 
 use crate::desk::*;
 
+/// A machine with a CPU quota would choose the other kind, which does not charge sleep.
+const WALL: &str = "--clock-kind wall";
+
 fn seconds(value: &serde_json::Value) -> f64 {
     value.as_f64().unwrap()
 }
@@ -21,9 +24,75 @@ fn an_endless_loop_loses_when_its_clock_ends() {
 
 #[test]
 fn the_clock_runs_for_the_whole_game_and_counts_sleep() {
-    let game = Desk::new().game("sleeps.py largest.py --opening 11,13 --clock 1");
+    let game = Desk::new().game(&format!("sleeps.py largest.py --opening 11,13 --clock 1 {WALL}"));
     assert_lost(&game, "timeout", "ran out of time");
     assert!(!game["moves"].as_array().unwrap().is_empty());
+}
+
+#[test]
+fn the_judges_work_on_a_bots_files_and_prints_excuses_no_time() {
+    for class in ["Drips", "Floods", "Churns"] {
+        let game = Desk::new().game(&format!("stalls.py:{class} largest.py --clock 0.5 {WALL}"));
+        assert_lost(&game, "timeout", "it has 0.5 s for the whole game");
+    }
+}
+
+#[test]
+fn a_rival_cannot_run_a_quick_bot_out_of_time_with_costly_lists() {
+    // Without the credit, the hand-overs of this game would take about 5 s.
+    let desk = Desk::new();
+    let game =
+        desk.game("strains_lists.py:ScattersDensely largest.py --opening 999999,1000000 --clock 2");
+    assert_lost(&game, "named_one", "strains_lists");
+    assert!(game["moves"].as_array().unwrap().len() > 2000);
+}
+
+#[test]
+fn a_credit_that_was_not_needed_buys_no_later_turn() {
+    let desk = Desk::new();
+    desk.run("match strains_lists.py --help");
+    // It skips its lists, so it spends none of the credit of a hundred scattered changes.
+    let body = "import strains_lists, time\nself.turns = getattr(self, 'turns', 0) + 1\n\
+        time.sleep(1.5 if self.turns == 100 else 0)\nreturn 999999 - self.turns";
+    let method = body.replace('\n', "\n        ");
+    desk.write(
+        "saver.py",
+        format!("class Saver:\n    def nextMove(self, *_):\n        {method}\n"),
+    );
+    let rival = "strains_lists.py:ScattersDensely";
+    desk.write("rival/strains_lists.py", desk.read("strains_lists.py"));
+    let game =
+        desk.game(&format!("rival/{rival} saver.py --opening 999999,1000000 --clock 1 {WALL}"));
+    assert_eq!((text(&game["reason"]), text(&game["winner"])), ("timeout", "strains_lists"));
+    assert_eq!(game["moves"].as_array().unwrap().len(), 199);
+}
+
+#[test]
+fn a_loss_on_time_shows_where_the_bot_was() {
+    let desk = Desk::new();
+    let stack = |body: &str| {
+        desk.write(
+            "Zoë.py",
+            format!("def think():\n    {body}\n\ndef nextMove(a, b):\n    think()\n"),
+        );
+        let game = desk.game(&format!("Zoë.py largest.py --clock 0.2 {WALL}"));
+        assert_lost(&game, "timeout", "ran out of time");
+        assert_eq!(output(&game), "");
+        game["bots"][0]["traceback"].as_str().unwrap_or_default().to_owned()
+    };
+    for body in ["while True: pass", "import time; time.sleep(99)", "sum(range(10**11))"] {
+        let wanted = format!(
+            "Stack when time ran out (most recent call last):\n  File \"Zoë.py\", line 5, in nextMove\n    think()\n  File \"Zoë.py\", line 2, in think\n    {body}\n"
+        );
+        assert_eq!(stack(body), wanted);
+    }
+    let deaf =
+        "import signal as s, time; s.pthread_sigmask(s.SIG_BLOCK, [s.SIGUSR2]); time.sleep(99)";
+    assert_eq!(stack(deaf), "");
+
+    desk.run("check loops.py --clock 0.1").exits(1).prints("Stack when time ran out");
+    desk.run("grade loops.py --clock 0.1 --out marks").exits(0);
+    assert_has(&desk.read("marks/loops/feedback.txt"), "Stack when time ran out");
 }
 
 #[test]
@@ -66,6 +135,20 @@ mod with_cpu_time {
             "timeout",
             "slept or blocked",
         );
+    }
+
+    #[test]
+    fn a_resumed_run_keeps_its_kind_of_clock() {
+        let desk = Desk::new();
+        for run in ["tournament @parity @theorist --games 2 --out t", "grade resigns.py --out g"] {
+            desk.run(&format!("{run} --clock-kind cpu")).exits(0);
+            let stderr = desk.run(run).exits(0).stderr;
+            assert!(
+                stderr.contains("and keeps it") || stderr.contains("CPU time only"),
+                "{stderr}"
+            );
+            desk.run(&format!("{run} {WALL}")).exits(2).tells("clock_kind was \"cpu\"");
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Finding Python, and the kinds of Python that users have.
 
+use std::ffi::OsStr;
 use std::process::Command;
 
 use crate::desk::*;
@@ -30,20 +31,44 @@ fn finding_python_runs_no_file_of_the_current_folder() {
     assert!(!desk.path("ran").exists());
 }
 
+/// Gives the path of its site-packages.
+fn make_venv(desk: &Desk, python: impl AsRef<OsStr>) -> String {
+    let venv = desk.path("venv");
+    let made = Command::new(python).args(["-m", "venv", "--without-pip"]).arg(&venv).status();
+    assert!(made.unwrap().success());
+    let version = std::fs::read_dir(venv.join("lib")).unwrap().next().unwrap().unwrap().file_name();
+    format!("venv/lib/{}/site-packages", version.display())
+}
+
+#[test]
+fn an_interpreter_that_cannot_run_the_harness_is_refused_by_name() {
+    let desk = Desk::new();
+    desk.write("draft", "#!/bin/sh\n[ $1 = --version ] && echo Python 2.7.18 >&2");
+    // A file that this process wrote could be busy in another test's fork, so install copies it.
+    assert!(desk.program("install").args(["draft", "old"]).status().unwrap().success());
+    let run = desk.run("match @parity @parity --python ./old").exits(3);
+    assert!(!run.tells("./old (Python 2.7.18) cannot run").stderr.contains("--memory"));
+}
+
+#[test]
+fn a_library_without_bytecode_is_compiled_once_and_not_in_each_game() {
+    let desk = Desk::new();
+    let packages = make_venv(&desk, &*PYTHON);
+    // Python prints this warning when it compiles the line, and not when it runs it.
+    desk.write(&format!("{packages}/library/__init__.py"), "assert (1, 'compiling')");
+    desk.bot("seen.py", "import library\nreturn 1")
+        .bot("unseen.py", "__import__('lib' + 'rary')\nreturn 1");
+    for (bot, compiles) in [("seen.py", false), ("unseen.py", true)] {
+        let game = desk.game(&format!("{bot} largest.py --python venv"));
+        assert_eq!(output(&game).contains("SyntaxWarning"), compiles, "{game}");
+    }
+    assert!(!desk.path(&format!("{packages}/library/__pycache__")).exists());
+}
+
 #[test]
 fn a_venv_gives_its_packages_and_hooks_but_not_an_editable_install() {
     let desk = Desk::new();
-    let venv = desk.path("venv");
-    assert!(
-        Command::new(&*PYTHON)
-            .args(["-m", "venv", "--without-pip"])
-            .arg(&venv)
-            .status()
-            .unwrap()
-            .success()
-    );
-    let version = std::fs::read_dir(venv.join("lib")).unwrap().next().unwrap().unwrap().file_name();
-    let packages = format!("venv/lib/{}/site-packages", version.display());
+    let packages = make_venv(&desk, &*PYTHON);
     desk.write(&format!("{packages}/package.py"), "MOVE = 7")
         .write(&format!("{packages}/hooked/by_hook.py"), "MOVE = 10");
     let hook = "import sys; sys.path.append(sys._getframe(1).f_locals['sitedir'] + '/hooked')";
@@ -84,10 +109,8 @@ fn numpy_and_scipy_work_and_are_seeded_and_their_integers_are_not_ints() {
     assert_lost(&starved, "resource_limit", "--memory");
 }
 
-#[test]
-#[ignore = "needs Python 3.6 in SYLVER_TEST_PYTHON36"]
-fn everything_runs_on_python_3_6() {
-    let python = format!("--python {}", installed("SYLVER_TEST_PYTHON36"));
+fn everything_runs_on(variable: &str, version: &str) {
+    let python = format!("--python {}", installed(variable));
     let desk = Desk::new();
     desk.bot("Zoë.py", "print('é')\nreturn 1");
     for (arguments, reason) in [
@@ -101,10 +124,59 @@ fn everything_runs_on_python_3_6() {
             "named_one",
         ),
         ("crashes.py largest.py", "crash"),
+        ("loops.py largest.py --clock 0.2", "timeout"),
+        ("hogs.py:Memory largest.py --memory 200M", "resource_limit"),
     ] {
         let game = desk.game(&format!("{arguments} {python}"));
         assert_eq!(game["reason"], reason, "{}", game["bots"]);
-        assert!(text(&game["rules"]["python"]).starts_with("3.6."));
+        assert!(text(&game["rules"]["python"]).starts_with(version));
+        assert_eq!(game["bots"][0]["traceback"].is_null(), reason.ends_with("_one"), "{game}");
     }
     desk.run(&format!("doctor --sandbox require {python}")).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python 3.6 in SYLVER_TEST_PYTHON36"]
+fn everything_runs_on_python_3_6() {
+    everything_runs_on("SYLVER_TEST_PYTHON36", "3.6.");
+}
+
+#[test]
+#[ignore = "needs a free-threaded Python 3.14 in SYLVER_TEST_FREE_THREADED"]
+fn everything_runs_on_a_free_threaded_python() {
+    everything_runs_on("SYLVER_TEST_FREE_THREADED", "3.14.");
+    let python = installed("SYLVER_TEST_FREE_THREADED");
+    let small = Desk::new().game(&format!("@searcher @parity --memory 128M --python {python}"));
+    assert_eq!(small["reason"], "forced_one");
+}
+
+#[test]
+#[ignore = "needs PyPy in SYLVER_TEST_PYPY"]
+fn everything_runs_on_pypy() {
+    everything_runs_on("SYLVER_TEST_PYPY", "3.");
+}
+
+#[test]
+#[ignore = "needs conda's Python 3.15 in SYLVER_TEST_NEWEST"]
+fn everything_runs_on_the_newest_python_with_its_start_files_and_time_zones() {
+    everything_runs_on("SYLVER_TEST_NEWEST", "3.15.");
+    let desk = Desk::new();
+    let packages = make_venv(&desk, installed("SYLVER_TEST_NEWEST"));
+    let hook = "import sys\ndef run(): sys.path.append(__file__[:-3] + 'ed')";
+    desk.write(&format!("{packages}/hook.py"), hook)
+        .write(&format!("{packages}/hook.start"), "hook:run\n")
+        .write(&format!("{packages}/hooked/by_hook.py"), "MOVE = 10");
+    desk.bot(
+        "bot.py",
+        "import by_hook, zoneinfo\nzoneinfo.ZoneInfo('Asia/Tokyo')\nreturn by_hook.MOVE",
+    );
+    assert_eq!(desk.game("bot.py resigns.py --python venv")["moves"][0], 10);
+}
+
+#[test]
+#[ignore = "needs a Python with scikit-learn in SYLVER_TEST_NUMPY"]
+fn scikit_learn_works() {
+    let python = installed("SYLVER_TEST_NUMPY");
+    let game = Desk::new().game(&format!("uses_sklearn.py @parity --startup 60 --python {python}"));
+    assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
 }

@@ -8,6 +8,8 @@ mod grade;
 mod interpreters;
 #[cfg(target_os = "linux")]
 mod kits;
+#[cfg(target_os = "linux")]
+mod machines;
 mod manual;
 mod matches;
 mod samples;

@@ -1,6 +1,7 @@
 //! Each promise, tried by a small bot on bait that the test made. The same attempt must
 //! succeed with the sandbox off, or the test would prove nothing.
 
+use std::collections::BTreeMap;
 use std::net::TcpListener;
 use std::os::unix::net::UnixListener;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -8,7 +9,7 @@ use std::process::Command;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, SeccompRule};
 use serde_json::{Value, json};
 
 use crate::desk::*;
@@ -106,6 +107,7 @@ fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
             ("Memory", "out of memory: the limit is 128M. Use less, or raise --memory"),
             ("OneFile", "out of disk: the limit is 4M"),
             ("ManyFiles", "raise --disk"),
+            ("Database", "raise --disk"),
             ("DeletedFiles", "raise --disk"),
             ("MappedFiles", "raise --disk"),
             ("EmptyFiles", "too many files"),
@@ -235,7 +237,7 @@ fn a_forbidden_call_is_called_that() {
 }
 
 #[test]
-fn under_root_each_bot_has_its_own_uid_or_the_user_is_told() {
+fn under_root_each_bot_has_its_own_uid_or_the_doctor_says_why_not() {
     let desks = Desk::for_each_user();
     let mut with_own_uids = 0;
     for desk in &desks {
@@ -249,15 +251,19 @@ fn under_root_each_bot_has_its_own_uid_or_the_user_is_told() {
             assert!(judge == 0 && uids[0] != uids[1] && !uids.contains(&0));
             with_own_uids += 1;
         } else {
-            assert_eq!((uids, run.stderr.contains("no uid layer")), ([judge; 2], judge == 0));
+            assert_eq!((uids, run.stderr.contains("uid")), ([judge; 2], false));
+            assert_eq!(desk.run("doctor").stdout.contains("No uid layer"), judge == 0);
         }
     }
     assert!(desks.len() == 1 || with_own_uids > 0, "no desk tries the uid layer");
 }
 
 /// Runs the judge as on a kernel that lacks these calls.
-pub fn without(calls: &[i64], mut command: Command) -> Command {
-    let rules = calls.iter().map(|&call| (call, Vec::new())).collect();
+pub fn without(calls: &[i64], command: Command) -> Command {
+    refusing(calls.iter().map(|&call| (call, Vec::new())).collect(), command)
+}
+
+pub fn refusing(rules: BTreeMap<i64, Vec<SeccompRule>>, mut command: Command) -> Command {
     let missing = SeccompAction::Errno(libc::ENOSYS as u32);
     let filter = SeccompFilter::new(
         rules,
