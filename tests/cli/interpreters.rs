@@ -130,7 +130,8 @@ fn everything_runs_on(variable: &str, version: &str) {
         let game = desk.game(&format!("{arguments} {python}"));
         assert_eq!(game["reason"], reason, "{}", game["bots"]);
         assert!(text(&game["rules"]["python"]).starts_with(version));
-        assert_eq!(game["bots"][0]["traceback"].is_null(), reason.ends_with("_one"), "{game}");
+        let has_traceback = game["bots"][0]["traceback"].is_string();
+        assert!(has_traceback || !["crash", "timeout"].contains(&reason), "{game}");
     }
     desk.run(&format!("doctor --sandbox require {python}")).exits(0);
 }

@@ -17,7 +17,8 @@ const START_HARNESS: &str =
 
 /// One thread for each numerical library, and one malloc arena: each further one reserves
 /// tens of megabytes of the memory limit, and that of a free-threaded Python a gigabyte.
-const FIXED_ENVIRONMENT: [(&str, &str); 13] = [
+/// LLVM's OpenMP, which torch may use, aborts when it cannot choose its own cores.
+const FIXED_ENVIRONMENT: [(&str, &str); 14] = [
     ("LANG", "C.UTF-8"),
     ("PATH", "/usr/bin:/bin"),
     ("USER", "bot"),
@@ -28,6 +29,7 @@ const FIXED_ENVIRONMENT: [(&str, &str); 13] = [
     ("NUMBA_NUM_THREADS", "1"),
     ("OPENBLAS_NUM_THREADS", "1"),
     ("OMP_NUM_THREADS", "1"),
+    ("KMP_AFFINITY", "disabled"),
     ("MKL_NUM_THREADS", "1"),
     ("TF_NUM_INTEROP_THREADS", "1"),
     ("TF_NUM_INTRAOP_THREADS", "1"),
