@@ -41,7 +41,7 @@ _FAILED_WRITE = (
     "file write failed",
     "unexpected pos ",
 )
-_COMPILES = {"import", "import_module", "__import__", "compile", "eval", "exec"}
+_COMPILES = (b"import_module(", b"__import__(", b"compile(", b"eval(", b"exec(")
 _OUT_OF_MEMORY = ("failed to map segment", "cannot allocate memory", "std::bad_alloc")
 _PROCESS_MODULES = ("multiprocessing", "subprocess", "concurrent.futures.process")
 _NETWORK_MODULES = ("socket", "asyncio", "urllib", "http")
@@ -155,16 +155,21 @@ def _may_be_a_failed_write(error: BaseException) -> bool:
 
 def _is_too_complex(error: BaseException, message: str) -> bool:
     """Before Python 3.12 the parser's own limit on nesting is a bare MemoryError."""
-    if message or isinstance(error, RecursionError):
-        return "too complex" in message or "during compilation" in message
+    if isinstance(error, RecursionError):
+        return "during compilation" in message
+    if message or sys.version_info >= (3, 12):
+        return "source too complex" in message
     try:
+        import opcode
+
         innermost = deque(_frames(error), 1)[0]
-        with open(innermost.tb_frame.f_code.co_filename, "rb") as source:
-            line = source.read(1 << 20).splitlines()[innermost.tb_lineno - 1].partition(b"#")[0]
-    except (OSError, IndexError, MemoryError):
+        code = innermost.tb_frame.f_code
+        step = opcode.opname[code.co_code[innermost.tb_lasti]]
+        with open(code.co_filename, "rb") as source:
+            line = source.read(1 << 20).splitlines()[innermost.tb_lineno - 1]
+    except (OSError, IndexError, MemoryError, ImportError):
         return False
-    words = "".join(c if c.isidentifier() else " " for c in line.decode("latin-1")).split()
-    return not _COMPILES.isdisjoint(words)
+    return step == "IMPORT_NAME" or ("CALL" in step and any(call in line for call in _COMPILES))
 
 
 def _refusal(error: BaseException) -> str:

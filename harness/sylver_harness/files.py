@@ -55,8 +55,16 @@ class _SetModeOrTimes(_Call):
 
     def instead(self, *args: "Any", **kwargs: "Any") -> None:
         # A missing file is still an error: `Path.touch` counts on that.
-        path = args[0] if args else kwargs.get("path", kwargs.get("fd"))
+        path: Any = args[0] if args else kwargs.get("path", kwargs.get("fd"))
         posix.stat(path, dir_fd=kwargs.get("dir_fd"))
+
+
+class _Truncate(_SetModeOrTimes):
+    """Landlock guards a truncation by path only from its third version, but always an open."""
+
+    def instead(self, path: "Any", length: int) -> None:
+        with open(path, "r+b") as file:
+            file.truncate(length)
 
 
 class _ListAttributes(_Call):
@@ -97,6 +105,7 @@ _STAND_INS = {
     "chmod": _SetModeOrTimes,
     "fchmod": _SetModeOrTimes,
     "utime": _SetModeOrTimes,
+    "truncate": _Truncate,
     "listxattr": _ListAttributes,
     "rename": _Rename,
     "replace": _Rename,

@@ -4,8 +4,7 @@ import builtins
 import posix
 import sys
 
-from . import BUILTINS as __builtins__
-from . import files, imports, loader
+from . import BUILTINS, files, imports, loader
 from .lists import Lists
 from .wire import Wire
 
@@ -21,6 +20,7 @@ else:
     except ImportError:
         import signal
 
+__builtins__ = BUILTINS  # type: ignore[assignment]
 PROTOCOL = 1
 _LARGEST_SENT = 10**18
 _BYTES_FOR_REPORTING = 8 << 20
@@ -90,7 +90,7 @@ class _Reserve:
 
     def release(self) -> None:
         self._memory.clear()
-        builtins.__dict__.update(__builtins__)
+        builtins.__dict__.update(BUILTINS)
         sys.__dict__.update(self._sys)
         sys.__dict__.update(self._import_lists)
         sys.modules.update(self._modules)

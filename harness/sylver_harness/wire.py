@@ -3,7 +3,7 @@
 import posix
 from posix import write
 
-from . import BUILTINS as __builtins__  # noqa: F401
+from . import BUILTINS as __builtins__  # type: ignore[no-redef]  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -45,6 +45,7 @@ impl Limits {
     pub(super) fn check_against_own(&self) -> Result<()> {
         let sizes = [
             (Resource::RLIMIT_AS, self.memory, "--memory"),
+            (Resource::RLIMIT_DATA, self.memory, "--memory"),
             (Resource::RLIMIT_FSIZE, self.disk, "--disk"),
         ];
         let sizes =
@@ -85,6 +86,8 @@ impl Limits {
         ] {
             lower_limit(resource, limit)?;
         }
+        // Undoes a soft limit of the user's shell. macOS may refuse it.
+        let _ = lower_limit(Resource::RLIMIT_DATA, u64::MAX);
         // Each thread reserves a stack of this size out of the memory limit. A bot may raise it.
         let (_, largest_stack) = getrlimit(Resource::RLIMIT_STACK)?;
         setrlimit(Resource::RLIMIT_STACK, largest_stack.min(8 << 20), largest_stack)?;

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
+use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use super::launch::CStrings;
@@ -49,6 +50,11 @@ impl Cell {
 
 pub fn die_with(_: Pid) -> io::Result<()> {
     Ok(())
+}
+
+/// Or to another of its threads: there is no choosing here.
+pub fn signal_main_thread(pid: Pid, signal: Signal) {
+    let _ = kill(pid, signal);
 }
 
 pub fn own_core_wait() -> Duration {

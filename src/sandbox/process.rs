@@ -16,7 +16,7 @@ use wait_timeout::ChildExt;
 use super::disk::Meter;
 use super::launch::{self, Limits, Program};
 use super::log::Log;
-use super::os::{DeletedFiles, Gauges, Placement, Tether, stop_sharing_core};
+use super::os::{DeletedFiles, Gauges, Placement, Tether, signal_main_thread, stop_sharing_core};
 use super::stopwatch::Stopwatch;
 use super::watch::Watch;
 use super::{Mode, PrivateDir, Sandbox};
@@ -175,7 +175,9 @@ impl Process {
         self.drain_all_prints();
         let log = std::mem::take(&mut self.log);
         let (started, cpu_time) = (Instant::now(), self.gauges.cpu_time());
-        self.signal(signal);
+        if !self.is_reaped {
+            signal_main_thread(self.pid(), signal);
+        }
         self.signal(Signal::SIGCONT);
         while !self.is(libc::WEXITED)
             && self.gauges.cpu_time().saturating_sub(cpu_time) < MOMENT

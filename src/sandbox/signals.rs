@@ -5,6 +5,7 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicI32, Ordering};
 
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, raise, sigaction};
+use nix::sys::stat::{Mode, umask};
 
 use crate::error::{Error, Result};
 
@@ -43,6 +44,8 @@ pub(super) fn take_charge() {
                 set(signal, SigHandler::SigIgn, SaFlags::empty());
             }
         }
+        // The judge and its bots must be able to use the folders that it makes.
+        umask(umask(Mode::empty()) - Mode::S_IRWXU);
         let _ = SigSet::empty().thread_set_mask();
         close_inherited_descriptors_on_exec();
     });

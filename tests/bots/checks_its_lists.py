@@ -1,5 +1,6 @@
 """Compares both lists with its own reckoning on every turn, then mistreats them."""
 
+import collections
 import copy
 import heapq
 import os
@@ -8,6 +9,7 @@ import random
 
 CAP = int(os.environ["SYLVER_MAX_MOVE"])
 kept = []
+stored = collections.deque(maxlen=4)
 
 
 def legal_moves(played):
@@ -22,6 +24,7 @@ def legal_moves(played):
 ABUSES = [
     lambda items: None,
     lambda items: kept.append((items, list(items))),
+    *[lambda items: stored.append((items, list(items)))] * 7,
     lambda items: items.pop(),
     lambda items: items.clear(),
     lambda items: items.__setitem__(len(items) // 3, -7),
@@ -44,11 +47,11 @@ class Checker:
         assert remaining == legal_moves(played)
         for items in (played, remaining):
             assert type(items) is list or (len(items) > 10000 and isinstance(items, list))
-        assert all(items == as_it_was for items, as_it_was in kept)
+        assert all(items == as_it_was for items, as_it_was in [*kept, *stored])
         turn = len(played) // 2
         low = CAP // 3 if turn % 4 else CAP // 200
         move = random.choice([n for n in remaining if n > low] or remaining[-1:])
         self.history = (*played, move)
         for items in (played, remaining):
             ABUSES[turn % len(ABUSES)](items)
-        return move if turn < 24 else 1
+        return move if turn < 38 else 1

@@ -36,6 +36,10 @@ def use_own_files():
     assert os.listdir("a") == ["copy.log"] and os.listdir("b/moved") == []
     for _ in range(2):
         pathlib.Path("touched").touch()
+    os.truncate("touched", 3)
+    assert os.path.getsize("touched") == 3
+    if hasattr(pathlib.Path, "copy"):
+        pathlib.Path("touched").copy("copied", preserve_metadata=True)
     with shelve.Shelf(dbm.dumb.open("shelf")) as shelf:
         shelf["move"] = 5
     with shelve.Shelf(dbm.dumb.open("shelf")) as shelf:

@@ -48,6 +48,17 @@ fn a_rival_cannot_run_a_quick_bot_out_of_time_with_costly_lists() {
 }
 
 #[test]
+fn a_bot_that_stores_its_latest_lists_does_not_pay_for_a_copy_on_every_turn() {
+    // Those copies would take about 25 s.
+    let desk = Desk::new();
+    let body =
+        "nextMove.last = played, remaining\nreturn remaining[-1] if len(played) < 10000 else 1";
+    desk.bot("keeps.py", body);
+    let game = desk.game("keeps.py largest.py --opening 999983,1000000 --clock 4");
+    assert_lost(&game, "named_one", "keeps");
+}
+
+#[test]
 fn a_credit_that_was_not_needed_buys_no_later_turn() {
     let desk = Desk::new();
     desk.run("match strains_lists.py --help");
@@ -88,7 +99,9 @@ fn a_loss_on_time_shows_where_the_bot_was() {
     }
     let deaf =
         "import signal as s, time; s.pthread_sigmask(s.SIG_BLOCK, [s.SIGUSR2]); time.sleep(99)";
-    assert_eq!(stack(deaf), "");
+    assert!(stack(deaf).starts_with("No stack:") && stack(deaf).contains(" 1 turn"));
+    let helped = "import threading, time; threading.Thread(target=lambda: [time.sleep(0) for _ in range(10**8)]).start(); time.sleep(99)";
+    (0..4).for_each(|_| assert_has(&stack(helped), "in nextMove"));
 
     desk.run("check loops.py --clock 0.1").exits(1).prints("Stack when time ran out");
     desk.run("grade loops.py --clock 0.1 --out marks").exits(0);

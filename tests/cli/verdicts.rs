@@ -67,6 +67,7 @@ fn every_way_to_die_is_a_crash() {
         ("import ctypes; ctypes.string_at(0)", "died of SIGSEGV"),
         ("import os; os.abort()", "died of SIGABRT"),
         ("import os; os.kill(os.getpid(), 9)", "not by the judge"),
+        ("raise RecursionError('too complex')", "Fix the line"),
         ("raise KeyboardInterrupt", "raised KeyboardInterrupt"),
         ("return nextMove(played, remaining, time)", "RecursionError"),
         ("raise ValueError('\\udc80\"\\\\' * 10**6)", "raised ValueError"),
@@ -77,6 +78,19 @@ fn every_way_to_die_is_a_crash() {
         ),
     ] {
         assert_lost(&desk.bot("bot.py", body).game("bot.py largest.py"), "crash", detail);
+    }
+}
+
+#[test]
+fn a_lack_of_memory_is_called_that_whatever_the_line_says() {
+    let desk = Desk::new();
+    for body in [
+        "import array; array.array('b', [0]) * 10**11",
+        "return {'eval': [eval('0')] * 10**10}",
+        "import threading\nfor _ in range(30): threading.Timer(9, int).start()",
+    ] {
+        let game = desk.bot("bot.py", body).game("bot.py largest.py --memory 100M");
+        assert_lost(&game, "resource_limit", "Use less, or raise --memory");
     }
 }
 
@@ -203,5 +217,8 @@ fn a_limit_of_the_users_shell_is_not_charged_to_a_bot() {
     };
     under("-t 5").exits(3).tells("Raise the ulimit, or lower --clock");
     under("-v 1000000").exits(3).tells("lower --memory");
+    under("-d 1000000").exits(3).tells("lower --memory");
     under("-S -s 1000000").exits(0).prints("named_one");
+    desk.bot("bot.py", "bytes(600 << 20)\nopen('note', 'w')\nreturn 1");
+    under("-S -d 300000; umask 177").exits(0).prints("named_one");
 }

@@ -177,6 +177,7 @@ impl Context<'_> {
             "memory" => self.limits_memory().then_some(Limit::Memory),
             "too_complex" => self.was_short_of_memory().then_some(Limit::Memory),
             "disk" => Some(Limit::Disk),
+            "threads" if self.was_short_of_memory() => Some(Limit::Memory),
             "threads" => Some(Limit::Threads),
             "open_files" => Some(Limit::OpenFiles),
             _ if summary.starts_with("SystemError") && self.was_short_of_memory() => {
@@ -225,7 +226,7 @@ impl Context<'_> {
                 return "Its source nests too deeply for Python to compile: split the longest expression".into();
             }
             "refused_call" => {
-                "this call: a bot may not start or signal processes, or use sockets. Do without it"
+                "this call, as it does all that reach other processes, sockets or shared memory, set priorities or reserve disk. Do without it, or for mmap pass mmap.MAP_PRIVATE"
             }
             _ if self.phase == Phase::Loading && !self.bundle.entry.ends_with(".py") => {
                 return "It is no .py file: unzip it, or export it as Python".into();

@@ -40,6 +40,8 @@ pub struct PythonBot<'a> {
     conversation: Conversation,
     /// What it printed when its time ran out, and it was asked where it was.
     stack: Option<String>,
+    /// In this game.
+    turns: u64,
 }
 
 impl<'a> PythonBot<'a> {
@@ -54,12 +56,13 @@ impl<'a> PythonBot<'a> {
             is_loaded: false,
             conversation: Conversation::default(),
             stack: None,
+            turns: 0,
         }
     }
 
     fn start(&mut self, seed: Seed, rules: &Rules, with_shared: bool) -> Result<()> {
         self.rules.clone_from(rules);
-        self.seed = seed.value();
+        (self.seed, self.turns) = (seed.value(), 0);
         if self.is_loaded {
             self.conversation.begin_another_game(self.seed);
         } else {
@@ -96,7 +99,10 @@ impl<'a> PythonBot<'a> {
         let output = self.process().peek_output();
         let peak_memory = self.process().peak_memory();
         let (dump, files) = (self.stack.take(), &self.bundle.files);
-        let stack = dump.and_then(|dump| stack::traceback(&dump, self.process().home(), files));
+        let stack = dump.and_then(|dump| {
+            let stack = stack::traceback(&dump, self.process().home(), files);
+            stack.or_else(|| (phase == Phase::Playing).then(|| stack::absent(self.turns)))
+        });
         let fault = explain::Context {
             host: self.host,
             rules: &self.rules,
@@ -170,6 +176,7 @@ impl Player for PythonBot<'_> {
         let Rules { clock, time_arg, remaining, .. } = self.rules;
         let mut charged = Duration::ZERO;
         let mut may_resend = true;
+        self.turns += 1;
         let answer = loop {
             let left = time_left.saturating_sub(charged);
             let shown = match time_arg {

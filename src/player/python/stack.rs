@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::player::source::Snapshot;
-use crate::text::{one_line, shortened};
+use crate::text::{counted, one_line, shortened};
 
 const MOST_FRAMES: usize = 60;
 
@@ -33,6 +33,15 @@ pub fn traceback(dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
     (!frames.is_empty()).then(|| {
         shortened(&format!("Stack when time ran out (most recent call last):\n{frames}"), 10_000)
     })
+}
+
+/// What stands in for it.
+pub fn absent(turns: u64) -> String {
+    format!(
+        "No stack: the bot was between two calls of nextMove when it was asked, or did not say.\n\
+        Its time went on {}. On a long list each pass or change costs milliseconds.\n",
+        counted(turns, "turn")
+    )
 }
 
 /// Reads `  File "bot.py", line 7 in nextMove`.

@@ -79,6 +79,12 @@ pub fn die_with(judge: Pid) -> io::Result<()> {
     if getppid() == judge { Ok(()) } else { Err(Errno::ESRCH.into()) }
 }
 
+/// One that is sent to a stopped process may go to any of its threads.
+pub fn signal_main_thread(pid: Pid, signal: Signal) {
+    // SAFETY: it takes only numbers.
+    unsafe { libc::syscall(libc::SYS_tgkill, pid.as_raw(), pid.as_raw(), signal as libc::c_int) };
+}
+
 /// The kernel does this job here: see `die_with`.
 pub struct Tether;
 

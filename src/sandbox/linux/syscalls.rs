@@ -130,7 +130,8 @@ fn conditional(pid: u64, exec_password: u64) -> Vec<(c_long, Vec<Condition>)> {
         let ways = [(O_TRUNC, 0), (O_ACCMODE, O_WRONLY), (O_ACCMODE, O_RDWR)];
         rules.extend(ways.map(|(mask, bits)| (call, vec![has_bits(flags, mask, bits)])));
     }
-    let requests = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    // `Path.copy` tries FICLONE first. A clone counts as disk use by its length, like any file.
+    let requests = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, FICLONE];
     rules.extend(requests.map(|request| (SYS_ioctl, vec![is(1, u64::from(request as u32))])));
     rules
 }
