@@ -20,6 +20,9 @@ const LONGEST_REPLY: usize = 1 << 16;
 const TICK: Duration = Duration::from_millis(20);
 /// The longest wait while the watch is looking.
 const SHORT_TICK: Duration = Duration::from_millis(2);
+/// With less than this left, a pause of the machine could decide the game, so the bot is
+/// surveyed every millisecond.
+const LAST_MOMENTS: Duration = Duration::from_millis(100);
 /// A shorter turn is not worth a survey at its end.
 const SHORT_TURN: Duration = Duration::from_millis(2);
 /// With less than this in it, not even the smallest pipe can have blocked a `print`.
@@ -123,7 +126,7 @@ impl Process {
             }
 
             let chores_start = thread_cpu_time();
-            if let Some(ending) = self.judge_running_turn(limit) {
+            if let Some(ending) = self.judge_running_turn(limit, timeout < SHORT_TICK) {
                 return Ok(ending);
             }
             chores = Duration::ZERO;
@@ -153,12 +156,18 @@ impl Process {
     fn next_timeout(&self, limit: Duration) -> Duration {
         let is_looking = self.watch.as_ref().is_some_and(|watch| watch.is_looking());
         let tick = if is_looking { SHORT_TICK } else { TICK.saturating_sub(self.unsurveyed) };
-        let left = limit.saturating_sub(self.stopwatch.turn_so_far());
-        Duration::from_millis(left.min(tick).as_millis() as u64 + 1)
+        let tick = if self.is_nearly_out_of(limit) { Duration::ZERO } else { tick };
+        Duration::from_millis(tick.as_millis() as u64 + 1)
     }
 
-    fn judge_running_turn(&mut self, limit: Duration) -> Option<Outcome> {
-        if self.unsurveyed < TICK && self.stopwatch.turn_so_far() < limit {
+    fn is_nearly_out_of(&self, limit: Duration) -> bool {
+        self.stopwatch.turn_so_far() + LAST_MOMENTS > limit
+    }
+
+    fn judge_running_turn(&mut self, limit: Duration, was_brief: bool) -> Option<Outcome> {
+        if was_brief && self.is_nearly_out_of(limit) {
+            self.stopwatch.watch_closely();
+        } else if self.unsurveyed < TICK && self.stopwatch.turn_so_far() < limit {
             return None;
         }
         self.unsurveyed = Duration::ZERO;

@@ -61,7 +61,7 @@ impl std::fmt::Display for ClockFlaw {
             }
             ClockFlaw::NoWaits => f.write_str("this kernel does not report waits for a core"),
             ClockFlaw::NoWaitsAndSampledCpu => f.write_str(
-                "this kernel, like gVisor, does not report waits for a core, and its CPU time grows with load from outside",
+                "this kernel, like gVisor, does not report waits for a core, and only samples CPU time",
             ),
             ClockFlaw::NoWaitsOrCpu => {
                 f.write_str("a bot's CPU time and waits for a core can be read only on Linux")

@@ -62,6 +62,10 @@ struct Turn {
     last_lap: Duration,
     ran_in_last_lap: bool,
     was_asleep: bool,
+    /// CPU time since the last survey.
+    unsurveyed_cpu: Duration,
+    /// Whether surveys come so close together that a bot can hardly sleep unseen.
+    is_watched_closely: bool,
 }
 
 #[derive(Debug, Default)]
@@ -92,6 +96,10 @@ impl Stopwatch {
         self.turn = Turn { credit, ..Turn::default() };
     }
 
+    pub fn watch_closely(&mut self) {
+        self.turn.is_watched_closely = true;
+    }
+
     pub fn record(&mut self, lap: Lap) {
         let turn = &mut self.turn;
         let overrun = lap.elapsed.saturating_sub(lap.judge_wait + lap.expected);
@@ -103,6 +111,7 @@ impl Stopwatch {
         turn.own = (turn.own + turn.last_lap).saturating_sub(lap.main_wait);
         turn.unsurveyed = (turn.unsurveyed + turn.last_lap).saturating_sub(lap.main_wait);
         let cpu_used = lap.cpu_time.saturating_sub(self.cpu_at_start);
+        turn.unsurveyed_cpu += cpu_used.saturating_sub(self.cpu_used);
         turn.ran_in_last_lap = cpu_used > self.cpu_used;
         self.cpu_used = self.cpu_used.max(cpu_used);
     }
@@ -111,7 +120,13 @@ impl Stopwatch {
     pub fn record_survey(&mut self, survey: Survey, has_answered: bool) {
         let turn = &mut self.turn;
         let span = take(&mut turn.unsurveyed).saturating_sub(survey.main_wait);
+        let idle = span.saturating_sub(take(&mut turn.unsurveyed_cpu));
         if !has_answered {
+            // It wanted a core throughout. A virtual machine's host may have taken that away,
+            // which shows neither as a wait nor as CPU time.
+            if turn.is_watched_closely && survey.is_runnable && !turn.was_asleep {
+                turn.own = turn.own.saturating_sub(idle);
+            }
             turn.was_asleep = !survey.is_runnable;
             self.slept += if turn.was_asleep { span } else { Duration::ZERO };
         }
@@ -238,6 +253,17 @@ mod tests {
             let waits =
                 Survey { longest_helper_wait: ms(2), total_helper_wait: ms(90), ..QUEUEING };
             stopwatch.record_survey(Survey { is_runnable, ..waits }, false);
+            assert_eq!(stopwatch.end_turn(), ms(charge));
+        }
+    }
+
+    #[test]
+    fn a_core_that_was_taken_away_is_free_to_a_bot_that_is_seen_wanting_it() {
+        for (survey, charge) in [(QUEUEING, 1), (Survey::default(), 15)] {
+            let mut stopwatch = stopwatch(ClockKind::Wall);
+            stopwatch.watch_closely();
+            stopwatch.record(silence(15, 1));
+            stopwatch.record_survey(survey, false);
             assert_eq!(stopwatch.end_turn(), ms(charge));
         }
     }
