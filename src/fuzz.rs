@@ -5,13 +5,14 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use itertools::join;
+
 use crate::game::{Opening, parse_numbers, parse_openings};
 use crate::grading::Rubric;
-use crate::player::understands;
+use crate::player::move_in;
 use crate::referee::verify;
 use crate::review::Reviewer;
 use crate::store;
-use crate::text::joined;
 
 const STORED_GAMES: &str = include_str!("../tests/format-1/games.jsonl");
 const SPLINTERS: [&str; 24] = [
@@ -66,15 +67,16 @@ proptest! {
     #![proptest_config(settings())]
 
     #[test]
-    fn a_reply_is_understood_only_if_it_is_json(line in mangled(vec![r#"{"turn":0,"move":11}"#, r#"{"turn":0,"fault":{"kind":"exit"}}"#, r#"{"protocol":1}"#])) {
-        prop_assert!(!understands(&line) || serde_json::from_slice::<serde::de::IgnoredAny>(&line).is_ok());
+    fn a_reply_is_a_move_just_when_it_names_an_integer_for_this_turn(line in mangled(vec![r#"{"turn":0,"move":11}"#, r#"{"turn":10,"move":11}"#, r#"{"turn":0,"fault":{"kind":"exit"}}"#])) {
+        let json: serde_json::Value = serde_json::from_slice(&line).unwrap_or_default();
+        prop_assert_eq!(move_in(&line), json["move"].as_i64().filter(|_| json["turn"].as_u64() == Some(0)));
     }
 
     #[test]
     fn a_position_that_is_read_can_be_written_and_read_again(text in mangled(vec!["{4, 5}", "[16,23,36]", "4.0;5"])) {
         if let Ok(numbers) = parse_numbers(&String::from_utf8_lossy(&text)) {
             prop_assert!(!numbers.contains(&0));
-            prop_assert_eq!(parse_numbers(&joined(&numbers, ",")), Ok(numbers));
+            prop_assert_eq!(parse_numbers(&join(&numbers, ",")), Ok(numbers));
         }
     }
 
@@ -95,9 +97,11 @@ proptest! {
     }
 
     #[test]
-    fn an_accepted_rubric_has_a_worst_case(text in mangled(vec!["startup = 1\n[puzzles]\nweight = 0\nclock = 5\ntiers = [7]\nper_tier = 2"])) {
-        if let Ok(rubric) = Rubric::parse(&text) {
-            prop_assert!(!rubric.worst_case().is_zero());
+    fn an_accepted_rubric_keeps_to_the_stated_limits(text in mangled(vec!["[puzzles]\nclock = 5", "[puzzles]\ntiers = [7]", "[games]\nweight = 1", "[games]\nper_opponent = 2"])) {
+        if let Ok(Rubric { puzzles, games, .. }) = Rubric::parse(&text) {
+            prop_assert!((0.001..=86_400.0).contains(&puzzles.clock) && (0.0..=1e6).contains(&games.weight));
+            prop_assert!(!puzzles.tiers.is_empty() && puzzles.tiers.iter().all(|tier| (5..=60).contains(tier)));
+            prop_assert!((1..=1000).contains(&games.per_opponent));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A judge for Sylver Coinage bots. The command line is the supported interface.
 
+mod cancel;
 mod cli;
 mod doctor;
 mod error;
@@ -8,7 +9,9 @@ mod fuzz;
 mod game;
 mod grading;
 mod kits;
+mod matches;
 mod player;
+mod record;
 mod referee;
 mod report;
 mod review;
@@ -17,7 +20,9 @@ mod sandbox;
 mod seed;
 mod serve;
 mod solver;
+mod stats;
 mod store;
+mod submission;
 mod text;
 mod tournament;
 mod workers;

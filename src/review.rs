@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::game::{Board, Position};
-use crate::referee::Record;
-use crate::solver::{Solver, Verdict};
+use crate::record::{BuiltIn, Record, Seat};
+use crate::solver::{Outcome, Solver};
 
 /// For one position, unless the user asks for more: about half a second.
 pub const DEFAULT_STATES: u64 = 20_000_000;
@@ -58,10 +58,11 @@ impl Reviewer {
         let mut failures = 0;
         // From the end, so that each search finds the later positions already solved.
         for (index, position) in finite_positions(record).into_iter().rev() {
-            if is_scripted(record, index % 2) {
+            let seat = Seat::to_move_after(index);
+            if is_scripted(record, seat) {
                 continue;
             }
-            let tally = &mut tallies[index % 2];
+            let tally = &mut tallies[seat];
             let number = record.moves[index];
             let judged = position
                 .filter(|_| failures < FAILURES_ALLOWED)
@@ -75,7 +76,7 @@ impl Reviewer {
             tally.winnable += u64::from(judgement != Judgement::AlreadyLost);
             if let Judgement::ThrewAway(better) = judgement {
                 tally.mistakes += 1;
-                let bot = record.names()[index % 2].to_owned();
+                let bot = record.names()[seat].to_owned();
                 mistakes.push(Mistake {
                     index,
                     bot,
@@ -85,11 +86,11 @@ impl Reviewer {
                 });
             }
         }
-        for (seat, (name, tally)) in record.names().into_iter().zip(tallies).enumerate() {
+        for (seat, tally) in Seat::BOTH.into_iter().zip(tallies) {
             if is_scripted(record, seat) {
                 continue;
             }
-            let total = self.bots.entry(name.to_owned()).or_default();
+            let total = self.bots.entry(record.names()[seat].to_owned()).or_default();
             total.decided += tally.decided;
             total.winnable += tally.winnable;
             total.mistakes += tally.mistakes;
@@ -103,17 +104,17 @@ impl Reviewer {
 
     fn judge(&mut self, position: &Position, number: u32) -> Option<Judgement> {
         let after = if number == 1 {
-            Verdict::Win(None)
+            Outcome::Win(None)
         } else {
             self.solver.outcome(&position.with(number), self.states)
         };
         match after {
-            Verdict::Loss => Some(Judgement::Kept),
-            Verdict::Unknown => None,
-            Verdict::Win(_) => match self.solver.solve(position, self.states) {
-                Verdict::Loss => Some(Judgement::AlreadyLost),
-                Verdict::Win(better) => better.map(Judgement::ThrewAway),
-                Verdict::Unknown => None,
+            Outcome::Loss => Some(Judgement::Kept),
+            Outcome::Unknown => None,
+            Outcome::Win(_) => match self.solver.solve(position, self.states) {
+                Outcome::Loss => Some(Judgement::AlreadyLost),
+                Outcome::Win(better) => better.map(Judgement::ThrewAway),
+                Outcome::Unknown => None,
             },
         }
     }
@@ -146,6 +147,6 @@ fn finite_positions(record: &Record) -> Vec<(usize, Option<Position>)> {
 }
 
 /// `@awkward` does not try to win: in a puzzle it resigns.
-fn is_scripted(record: &Record, seat: usize) -> bool {
-    record.bots.get(seat).is_some_and(|bot| bot.sha256.is_none() && bot.name.starts_with("awkward"))
+fn is_scripted(record: &Record, seat: Seat) -> bool {
+    record.bot(seat).is_some_and(|bot| bot.identity.built_in == Some(BuiltIn::Awkward))
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use clap::ValueEnum;
-use clap::builder::PossibleValue;
 use serde::{Deserialize, Serialize};
+
+use crate::text::shown_as_stored;
 
 pub const DEFAULT_CAP: u32 = 1_000_000;
 pub const CAPS: std::ops::RangeInclusive<u32> = 3..=10_000_000;
@@ -72,17 +72,14 @@ impl Rules {
 
     /// The flags that set these rules, where they differ from the default.
     pub fn flags(&self) -> Vec<String> {
-        let name = |value: Option<PossibleValue>| {
-            value.map(|value| value.get_name().to_owned()).unwrap_or_default()
-        };
         let all = |rules: &Rules| {
             [
                 ("--clock", rules.clock.to_string()),
-                ("--clock-kind", name(rules.clock_kind.to_possible_value())),
+                ("--clock-kind", rules.clock_kind.to_string()),
                 ("--max-move", rules.max_move.to_string()),
                 ("--startup", rules.startup.to_string()),
-                ("--remaining", name(rules.remaining.to_possible_value())),
-                ("--time-arg", name(rules.time_arg.to_possible_value())),
+                ("--remaining", rules.remaining.to_string()),
+                ("--time-arg", rules.time_arg.to_string()),
                 ("--memory", rules.memory.to_string()),
                 ("--disk", rules.disk.to_string()),
                 ("--max-threads", rules.max_threads.to_string()),
@@ -106,39 +103,28 @@ pub fn seconds(duration: Duration) -> f64 {
     duration.as_micros() as f64 / 1e6
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ClockKind {
-    /// Wall time, less waits for a core, and at least the CPU time
     Wall,
-    /// CPU time only, for throttled machines
     Cpu,
 }
 
-impl std::fmt::Display for ClockKind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Remaining {
-    /// Once the gcd of the moves is 1
     Finite,
-    /// From the first move on
     Always,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TimeArg {
-    /// The seconds left on the bot's clock
-    #[value(alias = "remaining")]
     Left,
-    /// The seconds used, as the 2021 testing package passed
     Used,
 }
+
+shown_as_stored!(ClockKind, Remaining, TimeArg);
 
 /// A size, typed as 512M or 2G.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]

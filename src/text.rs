@@ -1,6 +1,22 @@
 //! Wording shared by all messages, and the taming of untrusted text.
 
 use std::fmt::Display;
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use itertools::join;
+
+/// As UTF-8, from that or from the UTF-16 that PowerShell and Excel write.
+pub fn decoder(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// Other encodings differ only in comments, and lose those characters.
+pub fn decoded(bytes: &[u8]) -> String {
+    let mut utf8 = Vec::new();
+    decoder(bytes).read_to_end(&mut utf8).expect("reading memory cannot fail");
+    String::from_utf8_lossy(&utf8).into_owned()
+}
 
 /// Escapes what a terminal would obey or reorder. Newlines and tabs stay.
 pub fn printable(text: &str) -> String {
@@ -59,21 +75,28 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     format!("{count} {noun}{plural}")
 }
 
-pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    items.join(separator)
-}
-
 /// "4, 5, 11", with the middle left out of a long list.
 pub fn listed(numbers: &[u32]) -> String {
     const SHOWN_AT_EACH_END: usize = 10;
     if numbers.len() <= 3 * SHOWN_AT_EACH_END {
-        return joined(numbers, ", ");
+        return join(numbers, ", ");
     }
-    let head = joined(&numbers[..SHOWN_AT_EACH_END], ", ");
-    let tail = joined(&numbers[numbers.len() - SHOWN_AT_EACH_END..], ", ");
+    let head = join(&numbers[..SHOWN_AT_EACH_END], ", ");
+    let tail = join(&numbers[numbers.len() - SHOWN_AT_EACH_END..], ", ");
     format!("{head}, … {} more …, {tail}", grouped(numbers.len() - 2 * SHOWN_AT_EACH_END))
 }
+
+/// Displays each variant of these enums by its name in JSON.
+macro_rules! shown_as_stored {
+    ($($name:ty),+) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                serde::Serialize::serialize(self, f)
+            }
+        }
+    )+};
+}
+pub(crate) use shown_as_stored;
 
 #[cfg(test)]
 mod tests {

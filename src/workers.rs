@@ -1,16 +1,18 @@
 //! Runs independent pieces of work on several threads.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 
+use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
-use crate::sandbox::signals;
 
 /// Takes items one at a time, and gives each result to `collect` on the calling thread as it
 /// is ready. After an error no more work is begun. Work that was under way is
 /// still collected, unless it was `collect` that failed.
 pub fn for_each<T, R: Send>(
     jobs: usize,
+    cancel: &Cancel,
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> Result<R> + Sync,
     mut collect: impl FnMut(R) -> Result<()>,
@@ -24,7 +26,7 @@ pub fn for_each<T, R: Send>(
             let (sender, next, work) = (sender.clone(), &next, &work);
             let run = move || {
                 while let Some(item) = next() {
-                    if sender.send(signals::check().and_then(|()| work(item))).is_err() {
+                    if sender.send(cancel.check().and_then(|()| work(item))).is_err() {
                         break;
                     }
                 }
@@ -48,18 +50,42 @@ pub fn for_each<T, R: Send>(
     })
 }
 
-/// The results in the order of the items.
+/// The same, with the results in the order of the items.
+pub fn for_each_in_order<T: Sync, R: Send>(
+    jobs: usize,
+    cancel: &Cancel,
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync,
+    mut collect: impl FnMut(R) -> Result<()>,
+) -> Result<()> {
+    let (mut early, mut next) = (HashMap::new(), 0);
+    let numbered = |(index, item)| Ok((index, work(item)?));
+    for_each(
+        jobs.min(items.len()),
+        cancel,
+        items.iter().enumerate(),
+        numbered,
+        |(index, result)| {
+            early.insert(index, result);
+            while let Some(result) = early.remove(&next) {
+                next += 1;
+                collect(result)?;
+            }
+            Ok(())
+        },
+    )
+}
+
 pub fn map<T: Sync, R: Send>(
     jobs: usize,
+    cancel: &Cancel,
     items: &[T],
     work: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
     let mut results = Vec::new();
-    let numbered = |(index, item)| Ok((index, work(item)?));
-    for_each(jobs.min(items.len()), items.iter().enumerate(), numbered, |result| {
+    for_each_in_order(jobs, cancel, items, work, |result| {
         results.push(result);
         Ok(())
     })?;
-    results.sort_by_key(|(index, _): &(usize, R)| *index);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    Ok(results)
 }

@@ -83,11 +83,18 @@ def _safe_repr(value: "Any", depth: int) -> str:
 
 def exception(error: BaseException, folder: str, wrote_overlong_file: bool) -> "Fault":
     if isinstance(error, NoEntry):
-        return {"kind": "no_entry", "summary": _shorten(str(error), 1000)}
+        problem, names = error.problem, _shorten(error.names, 1000)
+        summary = problem.replace("_", " ") + (": " + names if names else "")
+        return {"kind": "no_entry", "problem": problem, "names": names, "summary": summary}
     message = _message(error).replace(folder + "/", "")
     summary = type(error).__name__ + (": " + message if message else "")
     kind = "disk" if wrote_overlong_file and _may_be_a_failed_write(error) else _kind(error)
     fault = {"kind": kind, "summary": _shorten(summary, _LONGEST_SUMMARY)}
+    fault["exception"] = _shorten(type(error).__name__, _LONGEST_VALUE)
+    own = (e for e in _frames(error) if e.tb_frame.f_code.co_filename.startswith(folder))
+    for entry in deque(own, 1):
+        file = entry.tb_frame.f_code.co_filename[len(folder) + 1 :]
+        fault["place"] = _shorten("%s:%s" % (file, entry.tb_lineno), _LONGEST_SUMMARY)
     if isinstance(error, ImportError) and isinstance(error.name, str):
         fault["module"] = _shorten(error.name, _LONGEST_VALUE)
     try:

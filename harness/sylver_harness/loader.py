@@ -12,12 +12,15 @@ if TYPE_CHECKING:
 
     NextMove = Callable[[List[int], List[int], float], object]
 
-_SIGNATURE = "nextMove(movesPlayed, remainingMoves, remainingTime)"
 _TAKES_STAR_ARGS = 0x04
 
 
 class NoEntry(Exception):
-    """The file ran, but offers no usable `nextMove`. The message follows "it"."""
+    """The file ran, but offers no usable `nextMove`. The judge words the problem."""
+
+    def __init__(self, problem: str, names: str = "") -> None:
+        super().__init__(problem, names)
+        self.problem, self.names = problem, names
 
 
 class _LibraryFirst:
@@ -37,10 +40,7 @@ def load(folder: str, file: str, class_name: "Optional[str]") -> "NextMove":
         return next_move
     if _accepts(next_move, 2):
         return lambda played, remaining, _: next_move(played, remaining)
-    raise NoEntry(
-        "has a nextMove that cannot be called with two or three arguments. "
-        "Declare it as %s, with self first in a class" % _SIGNATURE
-    )
+    raise NoEntry("wrong_arguments")
 
 
 def _refuse_misplaced_self(next_move: "Any") -> None:
@@ -49,9 +49,9 @@ def _refuse_misplaced_self(next_move: "Any") -> None:
     first = code.co_varnames[0] if code is not None and code.co_argcount else ""
     if hasattr(next_move, "__func__"):
         if first.lower().startswith(("moves", "played")):
-            raise NoEntry("has a nextMove method without self. Put self before %s" % first)
+            raise NoEntry("missing_self", first)
     elif first == "self":
-        raise NoEntry("has self in a nextMove that is no method. Remove it, or indent the def")
+        raise NoEntry("stray_self")
 
 
 def _import_file(folder: str, file: str) -> "ModuleType":
@@ -86,10 +86,7 @@ def _find_next_move(module: "ModuleType", class_name: "Optional[str]") -> "Any":
     listed = ", ".join(classes) or "none"
     if class_name is not None:
         if class_name not in classes:
-            raise NoEntry(
-                "defines no class %s with a nextMove method. Classes that have one: %s"
-                % (class_name, listed)
-            )
+            raise NoEntry("no_such_class", listed)
         return _build(classes[class_name])
     function = names.get("nextMove")
     if callable(function) and not (classes and _is_borrowed(function, module)):
@@ -102,15 +99,7 @@ def _find_next_move(module: "ModuleType", class_name: "Optional[str]") -> "Any":
     leaves = [one for one in distinct if not any(one in other.__mro__[1:] for other in distinct)]
     if len(leaves) == 1:
         return _build(leaves[0])
-    if leaves:
-        raise NoEntry(
-            "has several classes with a nextMove method: %s. "
-            "Call one of them myBot, or pick one with FILE.py:ClassName" % listed
-        )
-    raise NoEntry(
-        "defines no nextMove. Add %s as a function, or as a method of a class in this file"
-        % _SIGNATURE
-    )
+    raise NoEntry("several_classes", listed) if leaves else NoEntry("no_next_move")
 
 
 def _is_borrowed(function: object, module: "ModuleType") -> bool:
@@ -129,10 +118,7 @@ def _build(bot_class: "Any") -> "Any":
     except TypeError:
         if _is_buildable(bot_class):
             raise
-    raise NoEntry(
-        "needs arguments to build class %s. Give each parameter of __init__ a default"
-        % bot_class.__name__
-    )
+    raise NoEntry("class_needs_arguments", bot_class.__name__)
 
 
 def _accepts(function: "Any", count: int) -> bool:

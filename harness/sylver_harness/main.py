@@ -135,7 +135,7 @@ def serve() -> None:
         fault = {"kind": "not_an_integer", "value": "<%s object>" % name, "type": name}
         if was_raised:
             kind = "memory" if isinstance(ending, MemoryError) else "exception"
-            fault = {"kind": kind, "summary": name}
+            fault = {"kind": kind, "summary": name, "exception": name}
     wire.send_fault(session.turn, fault)
     # The judge looks at the process before it ends it.
     wire.receive()

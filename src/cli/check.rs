@@ -5,16 +5,20 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::options::{JobFlags, RuleFlags, start_host};
-use super::{Gate, console};
+use super::options::{JobFlags, RuleFlags, enter_own};
+use super::{Exit, console};
+use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::grading::{Check, Checker, SCENARIOS, Status, merge_repeated_causes};
-use crate::player::{BotArg, Entrant, Lineup, Neighbours};
-use crate::report::{checks::check_report, junit, markdown};
+use crate::grading::ExamVersion;
+use crate::grading::checks::{self, Event, Status, Stop};
+use crate::player::BotArg;
+use crate::report::checks::{CheckReport, check_report};
+use crate::report::{junit, markdown};
 use crate::sandbox::{Mode, Scratch};
 use crate::seed::Seed;
-use crate::store::files::{check_writable, write_whole};
-use crate::workers;
+use crate::store::files::write_whole;
+use crate::store::outputs::check_reports;
+use crate::submission::FileRule;
 
 /// Find out whether a bot will survive a tournament
 #[derive(clap::Args)]
@@ -45,23 +49,36 @@ struct Document<'a> {
     bot: &'a str,
     passed: bool,
     seed: Seed,
-    checks: &'a [Check],
+    checks: &'a [CheckReport],
 }
 
-pub fn run(args: Args) -> Result<Gate> {
+pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let bots = [BotArg::parse_unattended(&args.bot)?];
-    args.junit.as_deref().map(check_writable).transpose()?;
+    let summary_file = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
+    check_reports(args.junit.iter(), &Vec::from_iter(summary_file.clone().map(PathBuf::from)))?;
     let settings = args.rules.settings(Mode::BestEffort, &bots, None);
     let scratch = Scratch::new()?;
-    let bot = Lineup { scratch: &scratch, neighbours: Neighbours::Imported, withheld: &[] }
-        .enter(&bots)
-        .remove(0)?;
-    let host = start_host(&scratch, settings)?;
-    let (seed, flags) = (args.rules.seed()?, args.rules.repeated());
-    let checker = Checker { host: &host, rules: &host.rules, seed, flags: &flags };
+    let bot = enter_own(&bots, &scratch, &[])?.remove(0);
+    let host = args.rules.start_host(&scratch, settings, FileRule::Current, cancel)?;
+    let (seed, flags) = (args.rules.seed()?, args.rules.beyond_the_rules());
     let failing = if args.strict { Status::Warn } else { Status::Fail };
-    let checks =
-        play_all(&checker, &bot, args.fail_fast.then_some(failing), args.jobs.count(&host.rules))?;
+    let settings = checks::Settings {
+        version: ExamVersion::CURRENT,
+        rules: &host.rules,
+        seed,
+        jobs: args.jobs.count(&host.rules),
+        stop: Stop::AtLoadError(args.fail_fast.then_some(failing)),
+    };
+    let bar = console::progress_bar(1, "checks");
+    let checks = checks::run(&settings, &bot, &host, cancel, |event| {
+        if let Event::Next { done, of, .. } = event {
+            bar.set_length(of as u64);
+            bar.set_position(done as u64);
+        }
+        Ok(())
+    })?;
+    drop(bar);
+    let checks: Vec<_> = checks.iter().map(|check| CheckReport::of(check, &flags)).collect();
     let passed = checks.iter().all(|check| check.status < failing);
 
     if args.json {
@@ -76,7 +93,7 @@ pub fn run(args: Args) -> Result<Gate> {
     if let Some(path) = &args.junit {
         write_whole(path, junit::of_checks(&bot.name, &checks, failing))?;
     }
-    if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
+    if let Some(path) = summary_file {
         let summary = markdown::check_summary(&bot.name, &checks, passed);
         let appended = std::fs::File::options()
             .append(true)
@@ -87,28 +104,5 @@ pub fn run(args: Args) -> Result<Gate> {
             console::warn(&format!("cannot add the summary to GITHUB_STEP_SUMMARY: {cause}"));
         }
     }
-    Ok(Gate::passed_if(passed))
-}
-
-fn play_all(
-    checker: &Checker,
-    bot: &Entrant,
-    stop_at: Option<Status>,
-    jobs: usize,
-) -> Result<Vec<Check>> {
-    let bar = console::progress_bar(SCENARIOS.len() as u64, "checks");
-    let play = |scenario: &_| checker.run(bot, scenario).inspect(|_| bar.inc(1));
-    let mut checks = vec![play(&SCENARIOS[0])?];
-    checks.extend(Check::of_neighbours(bot, &checks[0]));
-    // One at a time when stopping early, so that "first" means the same on every machine.
-    for batch in SCENARIOS[1..].chunks(if stop_at.is_some() { 1 } else { SCENARIOS.len() }) {
-        if checks[0].has_failed_to_load()
-            || checks.iter().any(|check| stop_at.is_some_and(|failing| check.status >= failing))
-        {
-            break;
-        }
-        checks.extend(workers::map(jobs, batch, play)?);
-    }
-    merge_repeated_causes(&mut checks);
-    Ok(checks)
+    Ok(Exit::gated_on(passed))
 }

@@ -2,7 +2,7 @@
 
 use clap::CommandFactory;
 
-use super::{Cli, Gate, console};
+use super::{Cli, Exit, console};
 use crate::error::Result;
 
 /// Print a script that completes commands and flags in your shell
@@ -14,8 +14,8 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<Gate> {
+pub fn run(args: Args) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "sylver-judge", &mut script);
-    console::print(&String::from_utf8_lossy(&script)).map(|()| Gate::Passed)
+    console::print(&String::from_utf8_lossy(&script)).map(|()| Exit::Success)
 }

@@ -1,11 +1,12 @@
 //! `doctor`: what this machine can enforce.
 
 use super::options::HostFlags;
-use super::{Gate, console};
+use super::{Exit, console};
+use crate::cancel::Cancel;
 use crate::doctor::{examine, probe_rules};
 use crate::error::{Error, Result};
 use crate::player::{Host, HostSettings};
-use crate::report::doctor::diagnosis;
+use crate::report::doctor::as_text;
 use crate::sandbox::{Mode, Scratch};
 
 /// Show the interpreter, and try each promise of the sandbox with a real bot
@@ -19,21 +20,22 @@ pub struct Args {
     host: HostFlags,
 }
 
-pub fn run(args: Args) -> Result<Gate> {
+pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let settings = args.host.settings(Mode::BestEffort);
     // An incomplete sandbox is what this command is for, so `require` only sets the exit code.
     let is_required = settings.sandbox == Mode::Require;
     let sandbox = if is_required { Mode::BestEffort } else { settings.sandbox };
     let scratch = Scratch::new()?;
-    let host = Host::new(&scratch, HostSettings { rules: probe_rules(), sandbox, ..settings })?;
-    let examination = examine(&host)?;
+    let host =
+        Host::new(&scratch, HostSettings { rules: probe_rules(), sandbox, ..settings }, cancel)?;
+    let diagnosis = examine(&host, cancel)?;
     if args.json {
-        console::print_json(&examination)?;
+        console::print_json(&diagnosis)?;
     } else {
-        console::print(&diagnosis(&examination))?;
+        console::print(&as_text(&diagnosis))?;
     }
-    if is_required && !examination.all_hold() {
+    if is_required && !diagnosis.all_hold() {
         return Err(Error::Judge("not every promise holds here".into()));
     }
-    Ok(Gate::Passed)
+    Ok(Exit::Success)
 }

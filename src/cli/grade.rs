@@ -1,27 +1,32 @@
 //! `grade`: marks submissions from 0 to 100, with feedback.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 
 use indicatif::HumanDuration;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::inputs::{read_file, submissions};
-use super::options::{JobFlags, RuleFlags, start_host};
+use super::options::{JobFlags, RuleFlags, all_accepted};
 use super::values::mark;
-use super::{Gate, console};
+use super::{Exit, console};
+use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
-use crate::grading::{DEFAULT_RUBRIC, Exam, Gradebook, Marks, Rubric};
-use crate::player::{BotArg, Entrant, Lineup, Neighbours};
-use crate::referee::Record;
-use crate::report::marks::{feedback, rows};
+use crate::grading::{
+    self, DEFAULT_RUBRIC, Event, Exam, ExamVersion, GradingFolder, Marks, Rubric, StoredGrading,
+};
+use crate::player::{BotArg, Entrant, Host, Lineup};
+use crate::report::cause::{of_forfeit, sentence};
+use crate::report::marks::{feedback, of_result, rows};
 use crate::report::{csv, gradescope, junit, table::table};
 use crate::rules::{self, Bytes, ClockKind};
 use crate::sandbox::{Mode, Scratch, backstop};
 use crate::seed::Seed;
-use crate::store::files::{check_writable, write_whole};
+use crate::store::files::write_whole;
+use crate::store::outputs::check_reports;
+use crate::submission::{FileRule, Neighbours};
 use crate::text::counted;
-use crate::workers;
 
 /// Mark submissions from 0 to 100, with feedback
 #[derive(clap::Args)]
@@ -75,17 +80,19 @@ struct Document<'a> {
     results: &'a [Marks],
 }
 
-pub fn run(args: Args) -> Result<Gate> {
+pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     if args.print_rubric {
-        return console::print(DEFAULT_RUBRIC).map(|()| Gate::Passed);
+        return console::print(DEFAULT_RUBRIC).map(|()| Exit::Success);
     }
-    args.reports().try_for_each(|path| check_writable(path))?;
+    let at_risk = args.reports().cartesian_product(&args.out);
+    let at_risk = at_risk.flat_map(|(report, out)| GradingFolder::files_at_risk_from(report, out));
+    check_reports(args.reports(), &at_risk.chain(args.rubric.clone()).collect_vec())?;
     let write_gradescope = |results: serde_json::Value| {
         args.gradescope.iter().try_for_each(|path| write_whole(path, results.to_string()))
     };
     // Gradescope needs a file on every path, even if the judge is killed.
     write_gradescope(gradescope::of_failure("The grader was stopped before it had finished."))?;
-    let (seed, class) = mark_class(&args).inspect_err(|error| {
+    let (seed, class) = mark_class(&args, cancel).inspect_err(|error| {
         let _ = write_gradescope(gradescope::of_failure(&error.to_string()));
         if matches!(error, Error::Interrupted) && args.out.is_some() {
             console::note(
@@ -118,7 +125,7 @@ pub fn run(args: Args) -> Result<Gate> {
     if below > 0 {
         console::note(&format!("{} scored below --pass", counted(below, "submission")));
     }
-    Ok(Gate::passed_if(below == 0))
+    Ok(Exit::gated_on(below == 0))
 }
 
 fn read_rubric(args: &Args) -> Result<Rubric> {
@@ -132,15 +139,7 @@ fn read_rubric(args: &Args) -> Result<Rubric> {
     Ok(rubric)
 }
 
-fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
-    let rubric = read_rubric(args)?;
-    let bots = submissions(&args.bots, args.reports().chain(&args.out).chain(&args.rubric))?;
-    if args.gradescope.is_some() && bots.len() > 1 {
-        return Err(Error::Input(format!(
-            "--gradescope is for one submission, and there are {}. Name their folder as one bot",
-            bots.len()
-        )));
-    }
+fn rivals_of(rubric: &Rubric, args: &Args) -> Result<Vec<BotArg>> {
     let folder = args.rubric.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
     let locate = |name: &String| {
         BotArg::parse_unattended(&if name.starts_with('@') {
@@ -149,44 +148,102 @@ fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
             folder.join(name)
         })
     };
-    let rivals = rubric
-        .games
-        .opponents
-        .iter()
-        .map(locate)
-        .collect::<Result<Vec<_>>>()
-        .or_input(|| "the rubric's games.opponents is wrong".into())?;
+    let rivals = rubric.games.opponents.iter().map(locate).collect::<Result<_>>();
+    rivals.or_input(|| "the rubric's games.opponents is wrong".into())
+}
 
-    let mut settings =
-        args.rules.settings(Mode::Require, &[&bots[..], &rivals].concat(), args.out.as_deref());
-    let kind = args.out.as_deref().map_or(Ok(None), Gradebook::clock_kind)?;
-    args.rules.keep_clock_kind(&mut settings.rules, kind);
+fn mark_class(args: &Args, cancel: &Cancel) -> Result<(Seed, Vec<Marks>)> {
+    let rubric = read_rubric(args)?;
+    let own_files = args.reports().chain(&args.out).chain(&args.rubric);
+    let bots = submissions(&args.bots, own_files, FileRule::Current)?;
+    if args.gradescope.is_some() && bots.len() > 1 {
+        return Err(Error::Input(format!(
+            "--gradescope is for one submission, and there are {}. Name their folder as one bot",
+            bots.len()
+        )));
+    }
+    let (rivals, out) = (rivals_of(&rubric, args)?, args.out.as_deref());
+    let mut settings = args.rules.settings(Mode::Require, &[&bots[..], &rivals].concat(), out);
+    let stored = out.map_or(Ok(None), StoredGrading::read)?;
+    args.rules.keep_clock_kind(&mut settings.rules, stored.as_ref().map(StoredGrading::clock_kind));
+    let rule = stored.as_ref().map_or(FileRule::Current, StoredGrading::file_rule);
     let scratch = Scratch::new()?;
-    let lineup =
-        Lineup { scratch: &scratch, neighbours: Neighbours::None, withheld: &settings.withheld };
-    let opponents = lineup.enter(&rivals).into_iter().collect::<Result<Vec<_>>>()?;
-    let students = lineup.enter_batch(&bots)?;
-    let host = start_host(&scratch, settings)?;
-    let gradebook = args
-        .out
-        .as_deref()
-        .map(|out| Gradebook::open(out, args.rules.seed, &host.rules, &rubric, &opponents))
-        .transpose()?;
-    let seed =
-        gradebook.as_ref().map_or_else(|| args.rules.seed(), |gradebook| Ok(gradebook.seed))?;
+    let lineup = Lineup {
+        scratch: &scratch,
+        rule,
+        neighbours: Neighbours::None,
+        withheld: &settings.withheld,
+    };
+    let opponents = all_accepted(lineup.enter(&rivals)?)?;
+    let mut students = Lineup { rule: FileRule::Current, ..lineup }.enter(&bots)?;
+    let host = args.rules.start_host(&scratch, settings, rule, cancel)?;
 
-    let stored =
-        |student| gradebook.as_ref().map_or(Ok(None), |gradebook| gradebook.finished(student));
-    let mut class = students.iter().map(stored).collect::<Result<Vec<_>>>()?;
-    let waiting: Vec<(usize, &Entrant)> =
-        students.iter().enumerate().filter(|(index, _)| class[*index].is_none()).collect();
-    let jobs = args.jobs.count(&host.rules);
-    let at_once = jobs.min(waiting.len()).max(1);
+    let open = |out| GradingFolder::open(out, args.rules.seed, &host.rules, &rubric, &opponents);
+    let mut folder = out.map(open).transpose()?;
+    if let Some(folder) = &mut folder {
+        folder.enrol(&bots, &mut students)?;
+        check_reports(
+            args.reports(),
+            &students.iter().flat_map(|student| folder.files_of(student)).collect_vec(),
+        )?;
+    }
+    let seed = folder.as_ref().map_or_else(|| args.rules.seed(), |folder| Ok(folder.seed()))?;
+    let version = folder.as_ref().map_or(ExamVersion::CURRENT, GradingFolder::exam_version);
+    let finished = students.iter().filter_map(|student| folder.as_ref()?.finished(student));
+    let mut class: HashMap<String, Marks> =
+        finished.map(|marks| (marks.bot.clone(), marks)).collect();
+    let waiting =
+        students.iter().filter(|student| !class.contains_key(&student.name)).collect_vec();
+    let exam = Exam::new(version, &rubric, seed, &opponents, host.rules.max_move, cancel)?;
+    let settings =
+        grading::Settings { exam: &exam, students: &waiting, jobs: args.jobs.count(&host.rules) };
+    announce(&settings, class.len(), &rubric, &host);
+
+    let bar = console::progress_bar(waiting.len() as u64, "submissions");
+    let (flags, mut has_warned) = (args.rules.beyond_the_rules(), false);
+    grading::run(&settings, &host, cancel, |event| {
+        let marks = match event {
+            Event::OpponentCannotLoad { opponent: Entrant { name, .. }, fault } => {
+                let account = of_forfeit(name, &fault.cause, &host.rules);
+                return Err(Error::Input(format!("the rubric's opponent {account}")));
+            }
+            Event::Marked { student, result } => {
+                let gift =
+                    result.games().find(|game| game.is_won() && game.record.reason.is_forfeit());
+                if let Some(gift) = gift
+                    && !std::mem::replace(&mut has_warned, true)
+                {
+                    let gift = sentence(&gift.record);
+                    bar.suspend(|| {
+                        console::warn(&format!(
+                            "an opponent is giving marks away, so mend or replace it: {gift}"
+                        ))
+                    });
+                }
+                let (marks, games) = of_result(student, &result, &flags);
+                folder
+                    .iter()
+                    .try_for_each(|folder| folder.save(&marks, &games, &feedback(&marks)))?;
+                marks
+            }
+            Event::NotMarked { student, error } => {
+                Marks { cause: Some(error.to_string()), ..Marks::blank(student) }
+            }
+        };
+        class.insert(marks.bot.clone(), marks);
+        bar.inc(1);
+        Ok(())
+    })?;
+    Ok((seed, students.iter().filter_map(|student| class.remove(&student.name)).collect()))
+}
+
+fn announce(settings: &grading::Settings, finished: usize, rubric: &Rubric, host: &Host) {
+    let (exam, waiting, jobs) = (settings.exam, settings.students.len(), settings.jobs);
     console::note(&format!(
-        "Grading {} with seed {seed}, {jobs} at a time; {} marked already. At worst, if every bot uses all its time, this takes {}.",
-        counted(students.len(), "submission"),
-        students.len() - waiting.len(),
-        HumanDuration(rubric.worst_case() * waiting.len().div_ceil(at_once) as u32),
+        "Grading {} with seed {}, {jobs} at a time; {finished} marked already. At worst, if every bot uses all its time, this takes {}.",
+        counted(finished + waiting, "submission"),
+        exam.seed,
+        HumanDuration(exam.worst_case() * waiting.div_ceil(settings.students_at_once()) as u32),
     ));
     if host.rules.clock_kind == ClockKind::Cpu {
         console::note(&format!(
@@ -194,33 +251,4 @@ fn mark_class(args: &Args) -> Result<(Seed, Vec<Marks>)> {
             HumanDuration(backstop(rules::duration(rubric.games.clock)))
         ));
     }
-    let flags = args.rules.beyond_the_rules();
-    let exam = Exam::new(&host, &rubric, seed, &opponents, &flags)?;
-    let bar = console::progress_bar(waiting.len() as u64, "submissions");
-    let warned = Once::new();
-    let mark = |(index, student): (usize, &Entrant)| match exam.mark(student, jobs / at_once) {
-        Ok((marks, games)) => {
-            let is_gift = |game: &&Record| game.reason.is_forfeit() && game.was_won_by(&marks.bot);
-            if let Some(Record { detail, .. }) = games.iter().find(is_gift) {
-                let warning =
-                    format!("an opponent is giving marks away, so mend or replace it: {detail}");
-                warned.call_once(|| bar.suspend(|| console::warn(&warning)));
-            }
-            if let Some(gradebook) = &gradebook {
-                gradebook.save(&marks, &games, &feedback(&marks))?;
-            }
-            Ok((index, marks))
-        }
-        // One bot may bring the machine to its limits, and the rest must still be marked.
-        Err(Error::Judge(cause)) => {
-            Ok((index, Marks { cause: Some(cause), ..Marks::blank(student) }))
-        }
-        Err(error) => Err(error),
-    };
-    workers::for_each(at_once, waiting.into_iter(), mark, |(index, marks)| {
-        class[index] = Some(marks);
-        bar.inc(1);
-        Ok(())
-    })?;
-    Ok((seed, class.into_iter().flatten().collect()))
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::console;
 use crate::error::{Blame, Error, Result};
 use crate::game::{Opening, parse_openings};
-use crate::grading::why_no_submission;
 use crate::player::BotArg;
 use crate::rules::Bytes;
+use crate::submission::{FileRule, why_no_submission};
 
 const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
 
@@ -69,12 +69,14 @@ pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {
 pub fn submissions<'a>(
     typed: &[PathBuf],
     own_files: impl Iterator<Item = &'a PathBuf>,
+    rule: FileRule,
 ) -> Result<Vec<BotArg>> {
     let bots =
         typed.iter().map(|path| BotArg::parse_unattended(path)).collect::<Result<Vec<_>>>()?;
     let own_files: Vec<PathBuf> = own_files.filter_map(|path| path.canonicalize().ok()).collect();
     let mut kept = Vec::new();
-    for (reason, bot) in why_no_submission(&bots, &own_files).into_iter().zip(bots) {
+    let paths: Vec<_> = bots.iter().map(BotArg::path).collect();
+    for (reason, bot) in why_no_submission(&paths, &own_files, rule).into_iter().zip(bots) {
         match reason {
             Some(reason) => console::note(&format!(
                 "note: skipped {}: {reason}",

@@ -1,30 +1,33 @@
 //! `match`: one game or many between two players.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::inputs::OpeningFlags;
-use super::options::{RuleFlags, start_host};
+use super::options::{RuleFlags, enter_own};
 use super::values::share_of_one;
-use super::{Gate, console, review};
+use super::{Exit, console, review};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Opening;
-use crate::player::{BotArg, Entrant, Lineup, Neighbours, Reason};
-use crate::referee::{Game, Played, Record, Seat};
+use crate::matches::{self, Event, MOST_GAMES, Score, Summary};
+use crate::player::{BotArg, Entrant};
+use crate::record::{Reason, Record};
+use crate::referee::Contestant;
+use crate::report::cause::worded;
 use crate::report::game::{MoveTable, ending};
-use crate::report::score::{match_summary, strength};
-use crate::sandbox::{Mode, Scratch, signals};
+use crate::report::score::{match_summary, running_score};
+use crate::sandbox::{Mode, Scratch};
 use crate::seed::Seed;
+use crate::stats::{Decision, Elo, Sprt, SprtState};
 use crate::store::Store;
-use crate::tournament::elo::{Elo, Finding, Sprt, SprtState};
-use crate::tournament::{MOST_GAMES, Pairs, Score, StoredPlan, pairing};
+use crate::submission::FileRule;
+use crate::tournament::StoredPlan;
 
 const MOST_GAMES_OF_A_TEST: u64 = 20_000;
-/// After this many pairs that only repeat earlier ones, a sequential test gives up.
-const MOST_REPEATS: u64 = 10;
 
 /// Referee one game, or many, between two bots
 #[derive(clap::Args)]
@@ -69,16 +72,16 @@ struct Document<'a> {
     winner: Option<&'a str>,
     score: BTreeMap<&'a str, u64>,
     seed: Seed,
-    elo: Elo,
+    elo: &'a Elo,
     deterministic: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    sprt: Option<SprtState>,
+    sprt: Option<&'a SprtState>,
     games: Vec<Record>,
     #[serde(skip_serializing_if = "Option::is_none")]
     review: Option<review::Document>,
 }
 
-pub fn run(args: Args) -> Result<Gate> {
+pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let bots = [BotArg::parse(&args.a)?, BotArg::parse(&args.b)?];
     let mut settings = args.rules.settings(Mode::BestEffort, &bots, args.out.as_deref());
     let openings = args.openings.read(settings.rules.max_move)?;
@@ -88,92 +91,122 @@ pub fn run(args: Args) -> Result<Gate> {
         settings.games_a_process = games;
     }
     let scratch = Scratch::new()?;
-    let lineup = Lineup {
-        scratch: &scratch,
-        neighbours: Neighbours::Imported,
-        withheld: &settings.withheld,
-    };
-    let entrants = lineup.enter(&bots).into_iter().collect::<Result<Vec<_>>>()?;
+    let entrants = enter_own(&bots, &scratch, &settings.withheld)?;
     entrants.iter().for_each(warn_of_imported_bots);
-    let host = start_host(&scratch, settings)?;
-    if let Some(out) = &args.out
-        && StoredPlan::read(out)?.is_some()
-    {
-        return Err(Error::Input(format!(
-            "{} holds a tournament. Choose another --out",
-            out.display()
-        )));
-    }
-    let mut store = args.out.as_deref().map(Store::open).transpose()?;
-    let ids_taken = store.as_ref().map_or(Ok(0), last_id)?;
-
-    let seed = args.rules.seed()?;
-    let shows_moves = (games == 1 && !args.json) || entrants.iter().any(Entrant::is_human);
-    let show = |text: &str| match args.json {
-        true => {
-            console::note(text.trim_end());
-            Ok(())
-        }
-        false => console::print(text),
+    let host = args.rules.start_host(&scratch, settings, FileRule::Current, cancel)?;
+    let store = args.out.as_deref().map(open_store).transpose()?;
+    let settings = matches::Settings {
+        games,
+        first_id: store.as_ref().map_or(Ok(0), last_id)? + 1,
+        seed: args.rules.seed()?,
+        openings: &openings,
+        rules: &host.rules,
+        sprt: args.sprt,
     };
+    let (a, b, seed) = (&entrants[0], &entrants[1], settings.seed);
     if !args.json {
-        show(&format!("{} against {}, seed {seed}\n", entrants[0].name, entrants[1].name))?;
+        console::print(&format!("{} against {}, seed {seed}\n", a.name, b.name))?;
     }
-    let bar = if !shows_moves && host.is_quiet() {
-        console::progress_bar(games, "games")
-    } else {
-        ProgressBar::hidden()
+    let shows_moves = (games == 1 && !args.json) || a.is_human() || b.is_human();
+    let shows_bar = !shows_moves && host.is_quiet();
+    let mut listener = Listener {
+        store,
+        shows_moves,
+        table: None,
+        bar: if shows_bar { console::progress_bar(games, "games") } else { ProgressBar::hidden() },
+        review: args.review.then(|| review::Session::new(crate::review::DEFAULT_STATES, args.json)),
+        records: args.json.then(Vec::new),
     };
-    let mut review =
-        args.review.then(|| review::Session::new(crate::review::DEFAULT_STATES, args.json));
-    let [mut a, mut b] = [0, 1].map(|index| Seat::new(&entrants[index], &host));
-    let mut score = Score::new([a.name, b.name]);
-    let mut pairs = Pairs::new(openings.len());
-    let mut records = Vec::new();
-    for number in 1..=games {
-        signals::check()?;
-        let (opening, is_swapped) = pairing(number, &openings);
-        let seats = if is_swapped { [&mut b, &mut a] } else { [&mut a, &mut b] };
-        let mut table = shows_moves.then(|| MoveTable::new([seats[0].name, seats[1].name]));
-        if let Some(table) = &table {
-            show(&table.heading(opening))?;
-        }
-        let mut on_move = |played: &Played| match table.as_mut().and_then(|table| table.row(played))
-        {
-            Some(row) => show(&row),
-            None => Ok(()),
-        };
-        let record = Game::new(ids_taken + number, seed.of_game(number), opening, &host)
-            .play(seats, &mut on_move)?;
-        if let Some(store) = &mut store {
-            store.append(&record)?;
-        }
-        if let Some(table) = table {
-            show(&(table.held_back() + &ending(&record)))?;
-        }
-        score.add(&record);
-        pairs.add(&record, score.names[0]);
-        if let Some(review) = &mut review {
-            review.add(&record, &bar)?;
-        }
-        bar.set_message(score.to_string());
-        bar.inc(1);
-        if args.json {
-            records.push(record);
-        }
-        if args.sprt.is_some_and(|test| {
-            test.state(pairs.samples()).result != Finding::Undecided
-                || pairs.mere_repeats() >= MOST_REPEATS
-        }) {
-            break;
-        }
-    }
+    let mut contestants = [a, b].map(|entrant| Contestant::new(entrant, &host, cancel));
+    let summary =
+        matches::run(&settings, &mut contestants, &host, cancel, |event| listener.hear(event))?;
+    let Listener { bar, review, records, .. } = listener;
     drop(bar);
 
-    let (elo, deterministic) = (Elo::of(pairs.samples()), pairs.mere_repeats() > 0);
-    let sprt = args.sprt.map(|test| test.state(pairs.samples()));
-    let is_shown_better = sprt.as_ref().is_none_or(|state| state.result == Finding::Better);
-    if deterministic && !score.losses.contains_key(&Reason::LoadError) {
+    warn_of_repeats(&summary, &args);
+    let score = &summary.score;
+    if let Some(games) = records {
+        console::print_json(&Document {
+            winner: score.winner(),
+            score: score.names.iter().map(String::as_str).zip(score.wins).collect(),
+            seed,
+            elo: &summary.elo,
+            deterministic: summary.is_deterministic,
+            sprt: summary.sprt.as_ref(),
+            games,
+            review: review.map(review::Session::document),
+        })?;
+    } else {
+        console::print(&review.map(|review| review.summary()).unwrap_or_default())?;
+        if games > 1 {
+            let flags = args.rules.beyond_the_rules();
+            console::print(&match_summary(&summary, [&a.argument, &b.argument], &flags))?;
+        }
+    }
+    let is_shown_better =
+        summary.sprt.as_ref().is_none_or(|state| state.result == Decision::Better);
+    Ok(Exit::gated_on(meets_min_score(score, args.min_score) && is_shown_better))
+}
+
+/// The terminal and the store.
+struct Listener {
+    store: Option<Store>,
+    shows_moves: bool,
+    table: Option<MoveTable>,
+    bar: ProgressBar,
+    review: Option<review::Session>,
+    /// Kept for `--json`, which leaves stdout to its document.
+    records: Option<Vec<Record>>,
+}
+
+impl Listener {
+    fn hear(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Started { names, opening } if self.shows_moves => {
+                let heading = self.table.insert(MoveTable::new(names)).heading(opening);
+                self.show(&heading)
+            }
+            Event::Started { .. } => Ok(()),
+            Event::Moved(made) => {
+                let row = self.table.as_mut().and_then(|table| table.row(made));
+                row.map_or(Ok(()), |row| self.show(&row))
+            }
+            Event::Ended { record, score } => {
+                let record = worded(*record);
+                self.store.iter_mut().try_for_each(|store| store.append(&record))?;
+                if let Some(table) = self.table.take() {
+                    self.show(&(table.held_back() + &ending(&record)))?;
+                }
+                self.review.iter_mut().try_for_each(|review| review.add(&record, &self.bar))?;
+                self.bar.set_message(running_score(score));
+                self.bar.inc(1);
+                if let Some(records) = &mut self.records {
+                    records.push(record);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn show(&self, text: &str) -> Result<()> {
+        if self.records.is_none() {
+            return console::print(text);
+        }
+        console::note(text.trim_end());
+        Ok(())
+    }
+}
+
+fn open_store(out: &Path) -> Result<Store> {
+    if StoredPlan::read(out)?.is_some() {
+        let out = out.display();
+        return Err(Error::Input(format!("{out} holds a tournament. Choose another --out")));
+    }
+    Store::open(out)
+}
+
+fn warn_of_repeats(summary: &Summary, args: &Args) {
+    if summary.is_deterministic && !summary.score.losses.contains_key(&Reason::LoadError) {
         let cure = match args.openings.openings {
             Some(_) => "Add more lines to --openings",
             None => "Give them different starts with --openings FILE",
@@ -182,32 +215,6 @@ pub fn run(args: Args) -> Result<Gate> {
             "both bots are deterministic: they repeat the same two games from each opening, and repeats are no evidence. {cure}"
         ));
     }
-    if args.json {
-        let wins = score.names.into_iter().zip(score.wins).collect();
-        let review = review.map(review::Session::document);
-        console::print_json(&Document {
-            winner: score.winner(),
-            score: wins,
-            seed,
-            elo,
-            deterministic,
-            sprt,
-            games: records,
-            review,
-        })?;
-    } else {
-        console::print(&review.map(|review| review.summary()).unwrap_or_default())?;
-        if games > 1 {
-            let strength = strength(score.names[0], &elo, sprt.as_ref());
-            console::print(&match_summary(
-                &score,
-                &strength,
-                [&entrants[0].argument, &entrants[1].argument],
-                &args.rules.repeated(),
-            ))?;
-        }
-    }
-    Ok(Gate::passed_if(meets_min_score(&score, args.min_score) && is_shown_better))
 }
 
 fn count_games(args: &Args, openings: &[Opening]) -> u64 {

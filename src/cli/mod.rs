@@ -1,6 +1,7 @@
 //! The command line: one file for each command, which parses, calls and prints.
 
 mod check;
+mod choices;
 mod completions;
 mod console;
 mod doctor;
@@ -22,18 +23,18 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::sandbox::signals;
+use crate::sandbox::signals::{self, Interrupts};
 
 /// How a command that did its job ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Gate {
-    Passed,
-    Failed,
+enum Exit {
+    Success,
+    GateFailed,
 }
 
-impl Gate {
-    fn passed_if(condition: bool) -> Gate {
-        if condition { Gate::Passed } else { Gate::Failed }
+impl Exit {
+    fn gated_on(condition: bool) -> Exit {
+        if condition { Exit::Success } else { Exit::GateFailed }
     }
 }
 
@@ -44,10 +45,10 @@ Exit codes:
   2  the input is wrong: a flag, a path, an opening or a damaged file
   3  the judge could not do its job; this is never charged to a bot";
 
-fn exit_code(ending: &Result<Gate>) -> u8 {
+fn exit_code(ending: &Result<Exit>) -> u8 {
     match ending {
-        Ok(Gate::Passed) => 0,
-        Ok(Gate::Failed) => 1,
+        Ok(Exit::Success) => 0,
+        Ok(Exit::GateFailed) => 1,
         Err(Error::Input(_)) => 2,
         Err(Error::Judge(_) | Error::Interrupted) => 3,
     }
@@ -82,19 +83,20 @@ enum Command {
 pub fn run() -> ExitCode {
     signals::survive_overlong_files();
     let command = Cli::parse().command;
+    let interrupts = Interrupts::default();
     let ending = std::panic::catch_unwind(|| match command {
-        Command::Match(args) => r#match::run(args),
+        Command::Match(args) => r#match::run(args, &interrupts.catch()?),
         Command::Verify(args) => verify::run(args),
         Command::Review(args) => review::run(args),
         Command::Solve(args) => solve::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Grade(args) => grade::run(args),
+        Command::Check(args) => check::run(args, &interrupts.catch()?),
+        Command::Grade(args) => grade::run(args, &interrupts.catch()?),
         Command::New(args) => new::run(args),
-        Command::Tournament(args) => tournament::run(args),
+        Command::Tournament(args) => tournament::run(args, &interrupts.catch()?),
         Command::Report(args) => report::run(args),
-        Command::Serve(args) => serve::run(args),
+        Command::Serve(args) => serve::run(args, &interrupts.catch()?),
         Command::Completions(args) => completions::run(args),
-        Command::Doctor(args) => doctor::run(args),
+        Command::Doctor(args) => doctor::run(args, &interrupts.catch()?),
     });
     let ending = ending.unwrap_or_else(|_| {
         Err(Error::Judge("this is a bug in the judge, and no bot's fault. Please report it".into()))
@@ -102,6 +104,6 @@ pub fn run() -> ExitCode {
     if let Err(error @ (Error::Input(_) | Error::Judge(_))) = &ending {
         console::error(&error.to_string());
     }
-    signals::die_if_interrupted();
+    interrupts.die_if_caught();
     ExitCode::from(exit_code(&ending))
 }

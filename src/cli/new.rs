@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Gate, console};
+use itertools::join;
+
+use super::{Exit, console};
 use crate::error::Result;
 use crate::kits::Kit;
-use crate::text::{joined, printable};
+use crate::text::printable;
 
 /// Write a starter bot with a GitHub workflow, or another kit
 #[derive(clap::Args)]
@@ -34,7 +36,7 @@ fn git_url(typed: &str) -> Result<String, String> {
     }
 }
 
-pub fn run(args: Args) -> Result<Gate> {
+pub fn run(args: Args) -> Result<Exit> {
     let written = args.kit.write(&args.folder, args.judge_git.as_deref().unwrap_or_default())?;
     let folder = shell_words::quote(&args.folder.to_string_lossy()).into_owned();
     let next = match args.kit {
@@ -46,7 +48,7 @@ pub fn run(args: Args) -> Result<Gate> {
     };
     console::print(&printable(&format!(
         "{}{next}\n",
-        joined(written.iter().map(|path| format!("Wrote {}\n", path.display())), "")
+        join(written.iter().map(|path| format!("Wrote {}\n", path.display())), "")
     )))?;
-    Ok(Gate::Passed)
+    Ok(Exit::Success)
 }

@@ -4,12 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::values::{cap, disk, memory, seconds};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::player::{BotArg, Host, HostSettings};
+use crate::player::{BotArg, Entrant, Host, HostSettings, Lineup};
+use crate::record::Refusal;
+use crate::report::cause::of_refusal;
 use crate::rules::{Bytes, ClockKind, DEFAULT_CAP, Remaining, Rules, TimeArg};
 use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
 use crate::sandbox::{Mode, Scratch, available_memory};
 use crate::seed::Seed;
+use crate::submission::{FileRule, Neighbours, Shared};
 
 const DEFAULT_PYTHON: &str = "python3";
 
@@ -77,7 +81,7 @@ impl HostFlags {
             rules: Rules::default(),
             python: &self.python,
             sandbox: self.sandbox.unwrap_or(default_mode),
-            share: &[],
+            shared: Vec::new(),
             withheld: Vec::new(),
             sources: Vec::new(),
             games_a_process: 1,
@@ -103,11 +107,6 @@ impl RuleFlags {
         }
     }
 
-    /// The flags that a command must carry to play by the same rules.
-    pub fn repeated(&self) -> Vec<String> {
-        [self.rules().flags(), self.beyond_the_rules()].concat()
-    }
-
     /// A resumed run and a shard keep their kind of clock, unless another is given.
     pub fn keep_clock_kind(&self, rules: &mut Rules, kept: Option<ClockKind>) {
         rules.clock_kind = self.clock_kind.or(kept).unwrap_or(rules.clock_kind);
@@ -117,7 +116,7 @@ impl RuleFlags {
         }
     }
 
-    /// Those of them that name paths, which `Rules` does not keep.
+    /// The flags that name paths, which `Rules` does not keep and a command that repeats a game needs.
     pub fn beyond_the_rules(&self) -> Vec<String> {
         let python = Some(&self.host.python).filter(|&python| python != Path::new(DEFAULT_PYTHON));
         let paths = python
@@ -141,22 +140,59 @@ impl RuleFlags {
         let out = out.and_then(|out| out.canonicalize().or_else(|_| std::path::absolute(out)).ok());
         HostSettings {
             rules: self.rules(),
-            share: &self.share,
             withheld: out.into_iter().collect(),
             sources: bots.iter().filter_map(BotArg::real_path).collect(),
             ..self.host.settings(default_mode)
         }
     }
+
+    /// Copies what is shared, and starts the host.
+    pub fn start_host<'a>(
+        &self,
+        scratch: &'a Scratch,
+        settings: HostSettings,
+        rule: FileRule,
+        cancel: &Cancel,
+    ) -> Result<Host<'a>> {
+        let copy = |path: &PathBuf| {
+            Shared::of_path(scratch, path, rule, &settings.withheld)?
+                .map_err(|refusal| refused(&refusal))
+        };
+        let shared = self.share.iter().map(copy).collect::<Result<_>>()?;
+        start_host(scratch, HostSettings { shared, ..settings }, cancel)
+    }
 }
 
-/// Starts the host, and says once where this machine falls short.
-pub fn start_host<'a>(scratch: &'a Scratch, settings: HostSettings) -> Result<Host<'a>> {
+fn refused(refusal: &Refusal) -> Error {
+    Error::Input(of_refusal(refusal).to_string())
+}
+
+/// Outside a batch, a bot whose files are refused is wrong input.
+pub fn all_accepted(entrants: Vec<Entrant>) -> Result<Vec<Entrant>> {
+    match entrants.iter().find_map(Entrant::refusal) {
+        Some(refusal) => Err(refused(refusal)),
+        None => Ok(entrants),
+    }
+}
+
+/// Bots that the user vouches for: a one-file bot gets the neighbours that it imports.
+pub fn enter_own(bots: &[BotArg], scratch: &Scratch, withheld: &[PathBuf]) -> Result<Vec<Entrant>> {
+    let (rule, neighbours) = (FileRule::Current, Neighbours::Imported);
+    all_accepted(Lineup { scratch, rule, neighbours, withheld }.enter(bots)?)
+}
+
+/// Says once where this machine falls short.
+fn start_host<'a>(
+    scratch: &'a Scratch,
+    settings: HostSettings,
+    cancel: &Cancel,
+) -> Result<Host<'a>> {
     let (kind, disk) = (settings.rules.clock_kind, settings.rules.disk);
     let flaw = ClockFlaw::here();
     if kind == ClockKind::Cpu && flaw == Some(ClockFlaw::NoWaitsOrCpu) {
         return Err(Error::Judge("--clock-kind cpu needs Linux. Leave the flag out here".into()));
     }
-    let host = Host::new(scratch, settings)?;
+    let host = Host::new(scratch, settings, cancel)?;
     host.sandbox.shortfall().inspect(|shortfall| console::warn(shortfall));
     match flaw {
         Some(flaw) if flaw.is_cured_by(kind) => {

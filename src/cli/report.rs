@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::{Gate, console};
+use super::{Exit, console};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::report::{html, standings};
 use crate::review::{DEFAULT_STATES, Reviewer};
-use crate::sandbox::signals;
-use crate::store::files::{check_writable, write_whole};
-use crate::tournament::Archive;
+use crate::store::GAMES_FILE;
+use crate::store::files::write_whole;
+use crate::store::outputs::check_reports;
+use crate::tournament::{Archive, PLAN_FILE};
 
 /// Show standings, ratings and a crosstable from stored games
 #[derive(clap::Args)]
@@ -20,13 +22,13 @@ pub struct Args {
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
     #[command(flatten)]
-    forms: Forms,
+    report: ReportFlags,
 }
 
 /// `tournament` ends with the same report.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report")]
-pub struct Forms {
+pub struct ReportFlags {
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -44,27 +46,33 @@ pub struct Forms {
     review: bool,
 }
 
-pub fn run(args: Args) -> Result<Gate> {
-    args.forms.check()?;
-    args.forms.publish(&args.folders)
+pub fn run(args: Args) -> Result<Exit> {
+    args.report.check(&args.folders, None)?;
+    args.report.publish(&args.folders, &Cancel::default())
 }
 
-impl Forms {
+impl ReportFlags {
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.csv, &self.markdown, &self.html].into_iter().flatten()
     }
 
-    pub fn check(&self) -> Result<()> {
-        self.files().try_for_each(|path| check_writable(path))
+    /// `stored` are folders or files of games, and `input` is another file that must survive.
+    pub fn check(&self, stored: &[PathBuf], input: Option<&PathBuf>) -> Result<()> {
+        let files = |path: &PathBuf| match path.is_file() {
+            true => [path.clone(), path.with_file_name(PLAN_FILE)],
+            false => [path.join(GAMES_FILE), path.join(PLAN_FILE)],
+        };
+        let taken: Vec<PathBuf> = stored.iter().flat_map(files).chain(input.cloned()).collect();
+        check_reports(self.files(), &taken)
     }
 
-    pub fn publish(&self, folders: &[PathBuf]) -> Result<Gate> {
-        let archive = Archive::open(folders)?;
+    pub fn publish(&self, folders: &[PathBuf], cancel: &Cancel) -> Result<Exit> {
+        let archive = Archive::open(folders, cancel)?;
         let bar = console::spinner("", "games read");
         let results = archive.results(|| bar.inc(1))?;
         drop(bar);
         if self.json {
-            results.shortfall().inspect(|shortfall| console::warn(shortfall));
+            standings::caveats(&results).iter().for_each(|caveat| console::warn(caveat));
             console::print_json(&results)?;
         } else {
             console::print(&standings::as_text(&results))?;
@@ -78,12 +86,11 @@ impl Forms {
             if self.review {
                 let mut reviewer = Reviewer::new(DEFAULT_STATES);
                 let bar = console::progress_bar(replays.len() as u64, "games reviewed");
-                bar.wrap_iter(replays.iter_mut()).try_for_each(|replay| {
-                    signals::check().map(|()| replay.review(&mut reviewer))
-                })?;
+                bar.wrap_iter(replays.iter_mut())
+                    .try_for_each(|replay| cancel.check().map(|()| replay.review(&mut reviewer)))?;
             }
             write_whole(path, html::page(&results, &replays, self.review)?)?;
         }
-        Ok(Gate::Passed)
+        Ok(Exit::Success)
     }
 }

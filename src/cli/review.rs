@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Gate, console};
+use super::{Exit, console};
 use crate::error::{Error, Result};
-use crate::referee::Record;
+use crate::record::Record;
 use crate::report::review::{accuracy, mistakes};
 use crate::review::{Accuracy, DEFAULT_STATES, Mistake, Reviewer};
 use crate::store::{games_files, read_games};
@@ -75,7 +75,7 @@ impl Session {
     }
 }
 
-pub fn run(args: Args) -> Result<Gate> {
+pub fn run(args: Args) -> Result<Exit> {
     let mut session = Session::new(args.states, args.json);
     let bar = console::spinner("", "games reviewed");
     for path in games_files(&args.paths)? {
@@ -96,5 +96,5 @@ pub fn run(args: Args) -> Result<Gate> {
     } else {
         console::print(&session.summary())?;
     }
-    Ok(Gate::Passed)
+    Ok(Exit::Success)
 }

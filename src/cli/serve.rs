@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::options::{RuleFlags, start_host};
-use super::{Gate, console};
+use super::options::{RuleFlags, enter_own};
+use super::{Exit, console};
+use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::player::{BotArg, Lineup, Neighbours};
+use crate::player::BotArg;
 use crate::sandbox::{Mode, Scratch};
 use crate::serve::Server;
+use crate::submission::FileRule;
 
 /// From the gentlest.
 const BUILT_IN_RIVALS: [&str; 6] =
@@ -27,7 +29,7 @@ pub struct Args {
     rules: RuleFlags,
 }
 
-pub fn run(args: Args) -> Result<Gate> {
+pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let built_in =
         BUILT_IN_RIVALS.map(PathBuf::from).into_iter().filter(|rival| !args.bots.contains(rival));
     let bots = args
@@ -39,13 +41,12 @@ pub fn run(args: Args) -> Result<Gate> {
         .collect::<Result<Vec<_>>>()?;
     let server = Server::bind(args.port)?;
     let scratch = Scratch::new()?;
-    let rivals =
-        Lineup { scratch: &scratch, neighbours: Neighbours::Imported, withheld: &[] }.enter(&bots);
-    let rivals = rivals.into_iter().collect::<Result<Vec<_>>>()?;
-    let host = start_host(&scratch, args.rules.settings(Mode::Require, &bots, None))?;
+    let rivals = enter_own(&bots, &scratch, &[])?;
+    let settings = args.rules.settings(Mode::Require, &bots, None);
+    let host = args.rules.start_host(&scratch, settings, FileRule::Current, cancel)?;
     console::print(&format!("{}\n", server.address()))?;
     console::note(
         "Open that address in a browser, and keep it to yourself. Ctrl-C stops the server.",
     );
-    server.run(&host, &rivals, args.rules.seed()?).map(|()| Gate::Passed)
+    server.run(&host, &rivals, args.rules.seed()?, cancel).map(|()| Exit::Success)
 }

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::values::{cap, memory, seconds};
-use super::{Gate, console};
+use super::{Exit, console};
 use crate::error::{Error, Result};
 use crate::game::{Position, parse_numbers};
 use crate::report::solution::solution;
 use crate::rules::{Bytes, CAPS};
-use crate::solver::{Means, Solver, Wanted};
+use crate::solver::{Resources, Solver, Wanted};
 use crate::text::grouped;
 
 /// Say who wins a position, how and why
@@ -47,7 +47,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<Gate> {
+pub fn run(args: Args) -> Result<Exit> {
     let position = read_position(&args)
         .map_err(|cause| Error::Input(format!("that is no position: {cause}")))?;
     let (started, time) = (Instant::now(), Duration::from_secs_f64(args.time));
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<Gate> {
         bar.set_position(states);
         started.elapsed() < time
     };
-    let mut solver = Solver::new(Means {
+    let mut solver = Solver::new(Resources {
         bytes: args.memory.0 as usize,
         threads: args.threads.into(),
         may_go_on: &may_go_on,
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<Gate> {
     } else {
         console::print(&solution(&analysis, args.all))?;
     }
-    Ok(Gate::Passed)
+    Ok(Exit::Success)
 }
 
 fn read_position(args: &Args) -> Result<Position, String> {

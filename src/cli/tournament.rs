@@ -3,17 +3,20 @@
 use std::path::PathBuf;
 
 use super::inputs::{OpeningFlags, submissions};
-use super::options::{JobFlags, RuleFlags, start_host};
-use super::report::Forms;
-use super::{Gate, console};
+use super::options::{JobFlags, RuleFlags};
+use super::report::ReportFlags;
+use super::{Exit, console};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::player::{BotArg, Entrant, Host, Lineup, Neighbours};
+use crate::matches::MOST_GAMES;
+use crate::player::{BotArg, Lineup};
+use crate::report::cause::{of_forfeit, worded};
 use crate::rules::Rules;
 use crate::sandbox::{Mode, Scratch};
 use crate::seed::Seed;
+use crate::submission::{FileRule, Neighbours};
 use crate::text::{counted, grouped};
-use crate::tournament::{MOST_GAMES, Plan, Run, Shard, StoredPlan};
-use crate::workers;
+use crate::tournament::{self, Event, Plan, Shard, StoredPlan};
 
 /// Play a round robin; run the same command again to resume it
 #[derive(clap::Args)]
@@ -45,16 +48,20 @@ pub struct Args {
     #[command(flatten)]
     jobs: JobFlags,
     #[command(flatten)]
-    forms: Forms,
+    report: ReportFlags,
     #[command(flatten)]
     rules: RuleFlags,
 }
 
-pub fn run(args: Args) -> Result<Gate> {
-    args.forms.check()?;
+pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
+    let out = [args.out.clone()];
+    args.report.check(&out, args.openings.openings.as_ref())?;
+    let stored = StoredPlan::read(&args.out)?.map(|stored| stored.plan);
+    let rule = stored.as_ref().map_or(FileRule::Current, Plan::file_rule);
     let mut bots = submissions(
         &args.bots,
-        args.forms.files().chain([&args.out]).chain(&args.openings.openings),
+        args.report.files().chain([&args.out]).chain(&args.openings.openings),
+        rule,
     )?;
     let gauntlet = args.gauntlet.as_deref().map(BotArg::parse_unattended).transpose()?.map(|one| {
         bots.iter().position(|bot| bot.is_same_as(&one)).unwrap_or_else(|| {
@@ -63,19 +70,22 @@ pub fn run(args: Args) -> Result<Gate> {
         })
     });
     let mut settings = args.rules.settings(Mode::Require, &bots, Some(&args.out));
-    let stored = StoredPlan::read(&args.out)?.map(|stored| stored.plan);
     // Shards merge only if they agree, so none may choose by its own machine.
     let kind = stored.as_ref().map(|plan| plan.rules.clock_kind);
     let kind = kind.or(args.shard.map(|_| Rules::default().clock_kind));
     args.rules.keep_clock_kind(&mut settings.rules, kind);
     let openings = args.openings.read(settings.rules.max_move)?;
     let scratch = Scratch::new()?;
-    let mut entrants =
-        Lineup { scratch: &scratch, neighbours: Neighbours::None, withheld: &settings.withheld }
-            .enter_batch(&bots)?;
+    let mut entrants = Lineup {
+        scratch: &scratch,
+        rule,
+        neighbours: Neighbours::None,
+        withheld: &settings.withheld,
+    }
+    .enter(&bots)?;
     let gauntlet = gauntlet.map(|index| entrants[index].name.clone());
     entrants.sort_by(|a, b| a.name.cmp(&b.name));
-    let host = start_host(&scratch, settings)?;
+    let host = args.rules.start_host(&scratch, settings, rule, cancel)?;
 
     let (jobs, needed) = (args.jobs.count(&host.rules), 2 * openings.len() as u64);
     if args.openings.openings.is_some() && args.games * args.rounds < needed {
@@ -86,7 +96,11 @@ pub fn run(args: Args) -> Result<Gate> {
 
     let stored_seed = stored.map(|plan| plan.seed);
     let plan = Plan {
-        bots: entrants.iter().map(|bot| (bot.name.clone(), bot.sha256().map(Into::into))).collect(),
+        bots: entrants.iter().map(|bot| (bot.name.clone(), bot.identity().sha256)).collect(),
+        identities: Some(entrants.iter().map(|bot| (bot.name.clone(), bot.identity())).collect()),
+        old_shared: (host.shared.iter())
+            .filter_map(|shared| Some((shared.name.clone(), shared.files.old_sha256.clone()?)))
+            .collect(),
         games: args.games,
         rounds: args.rounds,
         gauntlet,
@@ -95,23 +109,33 @@ pub fn run(args: Args) -> Result<Gate> {
         seed: args.rules.seed.or(stored_seed).map_or_else(Seed::draw, Ok)?,
     };
     let seed = plan.seed;
-    let mut run =
-        Run::open(&args.out, &StoredPlan { plan, shard: args.shard.unwrap_or(Shard::WHOLE) })?;
-    let (stored, all) = run.progress();
-    if stored == 0 {
-        warn_of_bots_that_cannot_load(&entrants, &host, seed, jobs)?;
-    }
-    console::note(&format!(
-        "{} with seed {seed}, {jobs} at a time; {} stored already.",
-        counted(all, "game"),
-        grouped(stored)
-    ));
-    let bar = if host.is_quiet() {
-        console::progress_bar(all - stored, "games")
-    } else {
-        indicatif::ProgressBar::hidden()
-    };
-    let played = run.play(&entrants, &host, jobs, || bar.inc(1));
+    let plan = StoredPlan { plan, shard: args.shard.unwrap_or(Shard::WHOLE) };
+    let (mut store, backlog) = tournament::open(&args.out, &plan)?;
+    let settings = tournament::Settings { backlog: &backlog, bots: &entrants, jobs };
+    let mut bar = indicatif::ProgressBar::hidden();
+    let played = tournament::run(&settings, &host, cancel, |event| {
+        match event {
+            Event::CannotLoad { bot, fault } => {
+                let account = of_forfeit("it", &fault.cause, &host.rules);
+                console::warn(&format!("{} will lose its games, since {account}", bot.name));
+            }
+            Event::Started { stored, all } => {
+                console::note(&format!(
+                    "{} with seed {seed}, {jobs} at a time; {} stored already.",
+                    counted(all, "game"),
+                    grouped(stored)
+                ));
+                if host.is_quiet() {
+                    bar = console::progress_bar(all - stored, "games");
+                }
+            }
+            Event::Played(record) => {
+                store.append(&worded(*record))?;
+                bar.inc(1);
+            }
+        }
+        Ok(())
+    });
     drop(bar);
     played.inspect_err(|error| {
         if !matches!(error, Error::Input(_)) {
@@ -120,25 +144,5 @@ pub fn run(args: Args) -> Result<Gate> {
             );
         }
     })?;
-    args.forms.publish(&[args.out])
-}
-
-/// At the start, while an organiser can still mend one and begin again at no cost.
-fn warn_of_bots_that_cannot_load(
-    bots: &[Entrant],
-    host: &Host,
-    seed: Seed,
-    jobs: usize,
-) -> Result<()> {
-    let faults = workers::map(jobs, bots, |bot| {
-        let mut player = bot.player(host);
-        player.prepare(seed.derive("trial load", 0), &host.rules)?;
-        player.load()
-    })?;
-    for (bot, fault) in bots.iter().zip(faults) {
-        if let Some(fault) = fault {
-            console::warn(&format!("{} will lose its games, since it {}", bot.name, fault.detail));
-        }
-    }
-    Ok(())
+    args.report.publish(&out, cancel)
 }

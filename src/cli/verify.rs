@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Gate, console};
+use super::{Exit, console};
 use crate::error::{Error, Result};
 use crate::referee::verify;
 use crate::store::{games_files, read_games};
-use crate::text::{counted, one_line};
+use crate::text::{counted, grouped, one_line};
 
 /// Referee stored games again, and name any whose moves, times or result do not hold
 #[derive(clap::Args)]
@@ -24,10 +24,12 @@ pub struct Args {
 }
 
 #[derive(Default, Serialize)]
-struct Findings {
+struct Summary {
     passed: bool,
     games: u64,
     failures: Vec<Failure>,
+    /// How many games are an earlier one again, under another id or in another file.
+    repeats: u64,
 }
 
 #[derive(Serialize)]
@@ -39,9 +41,10 @@ struct Failure {
     detail: String,
 }
 
-pub fn run(args: Args) -> Result<Gate> {
-    let mut findings = Findings::default();
+pub fn run(args: Args) -> Result<Exit> {
+    let mut summary = Summary::default();
     let (mut wrong, mut damaged) = (0u64, 0u64);
+    let mut games_seen = HashSet::new();
     for path in games_files(&args.paths)? {
         let mut seen = HashSet::new();
         read_games(&path, |entry| {
@@ -51,8 +54,10 @@ pub fn run(args: Args) -> Result<Gate> {
                     (None, damage.to_string())
                 }
                 Ok(record) => {
-                    findings.games += 1;
-                    let is_new = seen.insert((record.id, record.seed.value()));
+                    summary.games += 1;
+                    let is_new = seen.insert(record.setup() ^ record.id);
+                    summary.repeats +=
+                        u64::from(!games_seen.insert(record.fingerprint()) && is_new);
                     let verdict =
                         if is_new { verify(&record) } else { Err("it is stored twice".into()) };
                     let Err(detail) = verdict else { return Ok(()) };
@@ -63,7 +68,7 @@ pub fn run(args: Args) -> Result<Gate> {
             let failure =
                 Failure { path: path.display().to_string(), line: entry.line, id, detail };
             if args.json {
-                findings.failures.push(failure);
+                summary.failures.push(failure);
                 return Ok(());
             }
             let game = id.map(|id| format!(", game {id}")).unwrap_or_default();
@@ -75,23 +80,29 @@ pub fn run(args: Args) -> Result<Gate> {
             ))
         })?;
     }
-    if findings.games + damaged == 0 {
+    if summary.games + damaged == 0 {
         return Err(Error::Input(
             "there are no games to verify there. Store some with `match --out DIR`".into(),
         ));
     }
-    findings.passed = wrong + damaged == 0;
+    if summary.repeats > 0 {
+        console::note(&format!(
+            "note: {} of these repeat an earlier game, with the same bots, rules, seed and moves. A match may be stored twice: play with another --seed for new games",
+            grouped(summary.repeats)
+        ));
+    }
+    summary.passed = wrong + damaged == 0;
     if args.json {
-        console::print_json(&findings)?;
+        console::print_json(&summary)?;
     } else if wrong > 0 {
         console::print(&format!(
             "{} checked: {wrong} did not hold. Play those again, or restore the file.\n",
-            counted(findings.games, "game")
+            counted(summary.games, "game")
         ))?;
-    } else if findings.games > 0 {
+    } else if summary.games > 0 {
         console::print(&format!(
             "{} checked: every move, time and result holds.\n",
-            counted(findings.games, "game")
+            counted(summary.games, "game")
         ))?;
     }
     if damaged > 0 {
@@ -100,5 +111,5 @@ pub fn run(args: Args) -> Result<Gate> {
             counted(damaged, "line")
         )));
     }
-    Ok(Gate::passed_if(findings.passed))
+    Ok(Exit::gated_on(summary.passed))
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Finding, Probe};
+use super::{Probe, PromiseCheck};
 use crate::error::Result;
 use crate::game::Board;
 use crate::rules;
@@ -29,7 +29,7 @@ impl Trial {
     }
 }
 
-pub(super) fn finding(probe: &Probe) -> Result<Finding> {
+pub(super) fn check(probe: &Probe) -> Result<PromiseCheck> {
     let on_one_core = || {
         stay_on_this_core();
         let mut last = trial(probe)?;
@@ -55,7 +55,11 @@ pub(super) fn finding(probe: &Probe) -> Result<Finding> {
         None if trial.is_fair() => seen,
         None => format!("{seen}. Try --clock-kind cpu, and keep the machine quiet"),
     };
-    Ok(Finding { promise: Promise::FairClock, holds: trial.is_fair() && flaw.is_none(), detail })
+    Ok(PromiseCheck {
+        promise: Promise::FairClock,
+        holds: trial.is_fair() && flaw.is_none(),
+        detail,
+    })
 }
 
 fn trial(probe: &Probe) -> Result<Trial> {

@@ -9,28 +9,31 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
 
+use itertools::join;
 use serde::Serialize;
 
+use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::game::Board;
-use crate::player::{Entrant, Fault, Host, Player, Reason};
+use crate::player::{Entrant, Fault, Host, Player};
+use crate::record::Reason;
 use crate::rules::{self, Bytes, ClockKind, Rules};
 use crate::sandbox::machine::ClockFlaw;
 use crate::sandbox::{Promise, dies_by_itself};
 use crate::seed::Seed;
-use crate::text::joined;
+use crate::text::quoted;
 
 const PROBE_BOT: &str = include_str!("probe_bot.py");
 const REFUSED: i64 = 2;
 const PAUSE: Duration = Duration::from_millis(300);
 
 #[derive(Serialize)]
-pub struct Examination {
+pub struct Diagnosis {
     pub python: Python,
     pub layers: Vec<String>,
     pub missing: Vec<MissingLayer>,
     pub clock_kind: ClockKind,
-    pub promises: Vec<Finding>,
+    pub promises: Vec<PromiseCheck>,
 }
 
 #[derive(Serialize)]
@@ -48,15 +51,15 @@ pub struct MissingLayer {
 }
 
 #[derive(Serialize)]
-pub struct Finding {
+pub struct PromiseCheck {
     pub promise: Promise,
     pub holds: bool,
     pub detail: String,
 }
 
-impl Examination {
+impl Diagnosis {
     pub fn all_hold(&self) -> bool {
-        self.promises.iter().all(|finding| finding.holds)
+        self.promises.iter().all(|check| check.holds)
     }
 }
 
@@ -71,18 +74,18 @@ pub fn probe_rules() -> Rules {
     }
 }
 
-pub fn examine(host: &Host) -> Result<Examination> {
+pub fn examine(host: &Host, cancel: &Cancel) -> Result<Diagnosis> {
     let bait = host.scratch.private_dir("bait-")?;
     lay_out(bait.path()).or_judge(|| host.scratch.write_failure())?;
     // Without a loopback interface the probe still shows whether it can make a socket.
     let listener = TcpListener::bind("127.0.0.1:0").ok();
     let port =
         listener.iter().flat_map(TcpListener::local_addr).map(|address| address.port()).next();
-    let probe = Probe { host, bait: bait.path(), port: port.unwrap_or(0) };
+    let probe = Probe { host, cancel, bait: bait.path(), port: port.unwrap_or(0) };
     let promises = Promise::ALL.into_iter().chain([Promise::FairClock]);
-    let promises = promises.map(|promise| probe.finding(promise)).collect::<Result<_>>()?;
+    let promises = promises.map(|promise| probe.check(promise)).collect::<Result<_>>()?;
     let missing = host.sandbox.missing().iter();
-    Ok(Examination {
+    Ok(Diagnosis {
         python: Python {
             version: host.interpreter.version.clone(),
             executable: host.interpreter.executable.display().to_string(),
@@ -110,12 +113,13 @@ fn lay_out(bait: &Path) -> io::Result<()> {
 
 struct Probe<'a> {
     host: &'a Host<'a>,
+    cancel: &'a Cancel,
     bait: &'a Path,
     port: u16,
 }
 
 impl Probe<'_> {
-    fn finding(&self, promise: Promise) -> Result<Finding> {
+    fn check(&self, promise: Promise) -> Result<PromiseCheck> {
         let was_stopped = match promise {
             Promise::ReadsOnlyItsOwn => self.is_refused("read")?,
             Promise::ChangesOnlyItsOwn => self.is_refused("change")?,
@@ -133,7 +137,7 @@ impl Probe<'_> {
                 self.is_refused("leave_file")? && !self.bait.join("left").exists()
             }
             Promise::DiesWithJudge => self.dies_with_its_thread()?,
-            Promise::FairClock => return clock::finding(self),
+            Promise::FairClock => return clock::check(self),
         };
         // One refused attempt does not make up for a layer that closes many other ways.
         let lacking: Vec<_> = promise
@@ -146,11 +150,11 @@ impl Probe<'_> {
             (false, []) => "it got through; please report this".to_owned(),
             (true, _) => format!(
                 "it was stopped, but other ways are open without {}",
-                joined(&lacking, " and ")
+                join(&lacking, " and ")
             ),
-            (false, _) => format!("it got through, for want of {}", joined(&lacking, " and ")),
+            (false, _) => format!("it got through, for want of {}", join(&lacking, " and ")),
         };
-        Ok(Finding { promise, holds: was_stopped && lacking.is_empty(), detail })
+        Ok(PromiseCheck { promise, holds: was_stopped && lacking.is_empty(), detail })
     }
 
     fn entrant(&self, attempt: &str) -> Result<Entrant> {
@@ -165,11 +169,15 @@ impl Probe<'_> {
     }
 
     fn start<'a>(&'a self, entrant: &'a Entrant) -> Result<Box<dyn Player + 'a>> {
-        let mut player = entrant.player(self.host);
+        let mut player = entrant.player(self.host, self.cancel);
         player.prepare(Seed::draw()?, &self.host.rules)?;
         match player.load()? {
             None => Ok(player),
-            Some(fault) => Err(Error::Judge(format!("the probe bot {}", fault.detail))),
+            Some(fault) => Err(Error::Judge(format!(
+                "the probe bot could not be loaded ({}).\n{}Choose another --python",
+                fault.cause.reason(),
+                quoted(&fault.traceback.unwrap_or_default())
+            ))),
         }
     }
 
@@ -187,7 +195,7 @@ impl Probe<'_> {
     }
 
     fn meets_limit(&self, attempt: &str) -> Result<bool> {
-        Ok(self.attempt(attempt)?.is_err_and(|fault| fault.reason == Reason::ResourceLimit))
+        Ok(self.attempt(attempt)?.is_err_and(|fault| fault.cause.reason() == Reason::ResourceLimit))
     }
 
     fn is_stopped_off_turn(&self) -> Result<bool> {

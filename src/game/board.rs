@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::gcd;
 use super::witness::Witness;
 use crate::text::grouped;
@@ -26,7 +28,8 @@ pub struct Board {
     last_unnoted: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Illegal {
     BelowOne(i64),
     OverCap { number: i64, cap: u32 },
@@ -118,7 +121,9 @@ impl Board {
         match u32::try_from(number) {
             _ if number < 1 => Err(Illegal::BelowOne(number)),
             Ok(number) if self.is_legal(number) => Ok(number),
-            Ok(number) if number <= self.cap => Err(Illegal::Sum(Witness::find(self, number))),
+            Ok(number) if number <= self.cap => {
+                Err(Illegal::Sum(Witness::find(&self.moves, |n| !self.is_legal(n), number)))
+            }
             _ => Err(Illegal::OverCap { number, cap: self.cap }),
         }
     }

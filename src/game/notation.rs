@@ -1,7 +1,7 @@
 //! Positions and openings, as people type and save them.
 
 use super::{Board, gcd};
-use crate::text::one_line;
+use crate::text::{decoded, one_line};
 
 /// Reads `4,5`, `4 5`, `{4, 5}`, `[4,5]`, or the same with semicolons, tabs or quotes.
 pub fn parse_numbers(text: &str) -> Result<Vec<u32>, String> {
@@ -98,7 +98,7 @@ pub struct OpeningsFile {
 
 /// One opening a line. The error names the first bad line.
 pub fn parse_openings(bytes: &[u8], cap: u32) -> Result<OpeningsFile, String> {
-    let text = decode(bytes).replace("\r\n", "\n");
+    let text = decoded(bytes).replace("\r\n", "\n");
     let mut file = OpeningsFile { openings: Vec::new(), header: None };
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let line = without_comment(line).trim();
@@ -146,19 +146,6 @@ fn refuse_empty_cell(line: &str) -> Result<(), String> {
 fn is_header(line: &str) -> bool {
     let cells = line.split([',', ';', '\t', '|']).map(|cell| cell.trim_matches([' ', '"', '\'']));
     cells.filter(|cell| !cell.is_empty()).all(|cell| cell.starts_with(char::is_alphabetic))
-}
-
-/// UTF-8, or the UTF-16 that PowerShell and Excel write. Other encodings differ only in comments.
-pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    }
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Why a number is illegal: the sum of earlier moves that makes it.
 
-use super::Board;
-use crate::text::joined;
+use itertools::join;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Witness {
     pub number: u32,
     /// How many times each move is used, and the move.
@@ -11,9 +11,9 @@ pub struct Witness {
 }
 
 impl Witness {
-    /// `number` must be a sum of the board's moves.
-    pub(super) fn find(board: &Board, number: u32) -> Witness {
-        let mut moves = board.moves().to_vec();
+    /// `number` must be a sum of the moves.
+    pub(super) fn find(moves: &[u32], is_sum: impl Fn(u32) -> bool, number: u32) -> Witness {
+        let mut moves = moves.to_vec();
         if moves.contains(&number) {
             return Witness { number, terms: vec![(1, number)] };
         }
@@ -24,7 +24,7 @@ impl Witness {
         let mut terms = Vec::new();
         for term in moves {
             let mut times = 0;
-            while term <= rest && !board.is_legal(rest - term) {
+            while term <= rest && is_sum(rest - term) {
                 rest -= term;
                 times += 1;
             }
@@ -45,6 +45,6 @@ impl std::fmt::Display for Witness {
             1 => term.to_string(),
             _ => format!("{times}×{term}"),
         });
-        write!(f, "{} = {}", self.number, joined(terms, " + "))
+        write!(f, "{} = {}", self.number, join(terms, " + "))
     }
 }

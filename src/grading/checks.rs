@@ -1,21 +1,44 @@
-//! Plays one scenario, and says what it shows about the bot.
-
-use std::collections::HashMap;
+//! Plays the scenarios, and finds what each shows about the bot.
 
 use serde::Serialize;
 
-use super::Trial;
 use super::scenarios::Scenario;
+use super::trial::{HOPELESS_AFTER, Trial, TrialGame};
+use super::version::ExamVersion;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::game::Opening;
-use crate::player::{Entrant, Host, Reason};
-use crate::referee::Record;
+use crate::game::{Opening, parse_numbers};
+use crate::player::{Entrant, Host};
+use crate::record::{Reason, Stage};
 use crate::rules::Rules;
 use crate::seed::Seed;
-use crate::text::{counted, listed};
+use crate::workers;
 
 /// Using more of the clock than this warns.
 const SAFE_SHARE_OF_CLOCK: f64 = 0.5;
+
+pub struct Settings<'a> {
+    /// Whose scenarios are played.
+    pub version: ExamVersion,
+    pub rules: &'a Rules,
+    pub seed: Seed,
+    pub jobs: usize,
+    pub stop: Stop,
+}
+
+#[derive(Clone, Copy)]
+pub enum Stop {
+    /// Or at the first check with this status or a worse one.
+    AtLoadError(Option<Status>),
+    /// If the bot makes no move in the first few.
+    WhenHopeless,
+}
+
+/// They come in the order of the scenarios, however many are played at once.
+pub enum Event<'a> {
+    Next { name: &'static str, done: usize, of: usize },
+    Checked(&'a Check),
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,192 +48,145 @@ pub enum Status {
     Fail,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, PartialEq)]
+pub enum Problem {
+    Forfeit,
+    /// And not once it has been shown the empty position.
+    CrashInMidGame,
+    NamedOne,
+    Slow,
+    /// A one-file bot imports these. The check's game only shows that it had them.
+    NeedsNeighbours(Vec<String>),
+}
+
+#[derive(Debug)]
 pub struct Check {
     pub name: &'static str,
-    pub status: Status,
-    pub detail: String,
-    /// The moves before the trouble.
-    pub position: Option<Vec<u32>>,
-    pub traceback: Option<String>,
-    pub reproduce: Option<String>,
-    /// An earlier check that reports this one's cause in full.
+    pub problem: Option<Problem>,
+    /// The first check with the same cause, unless that is this one.
     pub same_as: Option<&'static str>,
-    /// Seconds charged to the bot.
-    pub time: f64,
-    /// Equal for two checks with one cause.
-    #[serde(skip)]
-    cause: Option<String>,
-    #[serde(skip)]
-    pub record: Record,
+    pub game: TrialGame,
 }
 
-pub struct Checker<'a> {
-    pub host: &'a Host<'a>,
-    pub rules: &'a Rules,
-    pub seed: Seed,
-    /// For the commands that reproduce a failure.
-    pub flags: &'a [String],
-}
-
-impl Checker<'_> {
-    pub fn run(&self, bot: &Entrant, scenario: &Scenario) -> Result<Check> {
-        let rival = Entrant::awkward(scenario.rival.parse().map_err(Error::Judge)?);
-        // Under a small cap the game starts from what fits of the opening.
-        let numbers = crate::game::parse_numbers(scenario.opening).map_err(Error::Judge)?;
-        let fitting = numbers.into_iter().filter(|&number| number <= self.rules.max_move).collect();
-        let opening = Opening::new(fitting, self.rules.max_move).map_err(Error::Judge)?;
-        let seed = self.seed.derive(scenario.name, 0);
-        let trial = Trial {
-            bot,
-            rival: &rival,
-            is_bot_first: scenario.is_bot_first,
-            opening: &opening,
-            rules: self.rules,
-            seed,
-        };
-        let check = self.judge(scenario.name, &trial, trial.play(self.host)?);
-        if check.record.reason != Reason::Crash || opening.moves().is_empty() || self.rules.warm_up
-        {
-            return Ok(check);
-        }
-        // Real bots set up their state on their first call, which a tournament makes at the start.
-        let warmed = Trial { rules: &Rules { warm_up: true, ..self.rules.clone() }, ..trial };
-        let mut again = self.judge(scenario.name, &warmed, warmed.play(self.host)?);
-        if again.status == Status::Fail {
-            again.reproduce = again.reproduce.map(|command| command + " --warm-up");
-            return Ok(again);
-        }
-        let detail = format!(
-            "It crashes only when its first call is in mid-game, as with --opening; set up its state in __init__. {}",
-            check.detail
-        );
-        Ok(Check {
-            status: Status::Warn,
-            detail,
-            cause: check.cause.map(|cause| cause + " in mid-game"),
-            ..check
-        })
+pub fn run(
+    settings: &Settings,
+    bot: &Entrant,
+    host: &Host,
+    cancel: &Cancel,
+    mut listen: impl FnMut(Event) -> Result<()>,
+) -> Result<Vec<Check>> {
+    let scenarios = settings.version.scenarios();
+    let next = |done: usize| {
+        Some(Event::Next { name: scenarios.get(done)?.name, done, of: scenarios.len() })
+    };
+    let (mut checks, mut done) = (Vec::<Check>::new(), 0);
+    next(0).map(&mut listen).transpose()?;
+    while let size @ 1.. = settings.stop.next_batch(&checks).min(scenarios.len() - done) {
+        let play = |scenario: &Scenario| play(scenario, settings, bot, host, cancel);
+        workers::for_each_in_order(
+            settings.jobs,
+            cancel,
+            &scenarios[done..done + size],
+            play,
+            |check| {
+                let neighbours = Check::of_neighbours(bot, &check.game).filter(|_| done == 0);
+                for mut check in [check].into_iter().chain(neighbours) {
+                    check.same_as =
+                        checks.iter().find(|first| first.is_like(&check)).map(|first| first.name);
+                    listen(Event::Checked(&check))?;
+                    checks.push(check);
+                }
+                done += 1;
+                next(done).map(&mut listen).transpose().map(drop)
+            },
+        )?;
     }
+    Ok(checks)
+}
 
-    fn judge(&self, name: &'static str, trial: &Trial, record: Record) -> Check {
-        let seat = usize::from(!trial.is_bot_first);
-        let has_lost = !record.was_won_by(record.names()[seat]);
-        let time = record.time_used(seat);
-        let traceback = record.bots[seat].traceback.clone();
-        let mut position = [&record.opening[..], &record.moves].concat();
-        let (status, cause, detail) = match record.reason {
-            reason if has_lost && reason.is_forfeit() => {
-                (Status::Fail, Some(cause_of(&record, traceback.as_deref())), record.detail.clone())
+impl Stop {
+    /// How many scenarios may be played before the rule is asked again.
+    fn next_batch(self, checks: &[Check]) -> usize {
+        let never_loads =
+            |check: &Check| check.game.forfeit().is_some_and(|cause| cause.stage == Stage::Loading);
+        match (self, checks) {
+            (Stop::WhenHopeless, []) => HOPELESS_AFTER,
+            (Stop::WhenHopeless, _) if checks.iter().all(|check| check.game.is_hopeless()) => 0,
+            (Stop::AtLoadError(_), []) => 1,
+            (Stop::AtLoadError(_), [first, ..]) if never_loads(first) => 0,
+            // One at a time, so that "first" means the same on every machine.
+            (Stop::AtLoadError(Some(failing)), _) => {
+                usize::from(checks.iter().all(|check| check.status() < failing))
             }
-            Reason::NamedOne if has_lost => {
-                position.pop();
-                (Status::Warn, Some("named 1".into()), record.detail.clone())
-            }
-            _ if time > SAFE_SHARE_OF_CLOCK * self.rules.clock => {
-                let detail = format!(
-                    "It used {time:.2} s of its {} s, so on a slower machine it may lose on time. Think less",
-                    self.rules.clock
-                );
-                (Status::Warn, Some("slow".into()), detail)
-            }
-            _ => (
-                Status::Pass,
-                None,
-                format!("{}, {time:.2} s", counted(record.moves.len(), "move")),
-            ),
-        };
-        let is_trouble = status != Status::Pass;
-        let (position, reproduce) = (
-            is_trouble.then_some(position),
-            is_trouble.then(|| trial.replay_command(&record, self.flags)),
-        );
-        Check {
-            name,
-            status,
-            detail,
-            position,
-            traceback,
-            reproduce,
-            same_as: None,
-            time,
-            cause,
-            record,
+            _ => usize::MAX,
         }
     }
 }
 
-/// For an exception, its type and the innermost line of the bot's own; else the sentence
-/// without its numbers.
-fn cause_of(record: &Record, traceback: Option<&str>) -> String {
-    let is_own_frame =
-        |line: &&str| line.starts_with("  File \"") && !line.starts_with("  File \"/");
-    // A flag may fall on any line of one slow search.
-    let traceback = traceback.filter(|_| record.reason != Reason::Timeout);
-    match traceback.and_then(|traceback| traceback.lines().rfind(is_own_frame)) {
-        Some(frame) => format!("{frame} {}", record.detail.split(':').next().unwrap_or_default()),
-        None => {
-            let cure = record.detail.rsplit(". ").next().unwrap_or_default();
-            format!("{} {}", record.reason, cure.replace(|c: char| c.is_ascii_digit(), ""))
-        }
+fn play(
+    scenario: &Scenario,
+    settings: &Settings,
+    bot: &Entrant,
+    host: &Host,
+    cancel: &Cancel,
+) -> Result<Check> {
+    let rules = settings.rules;
+    let rival = Entrant::awkward(scenario.rival.parse().map_err(Error::Judge)?);
+    // Under a small cap the game starts from what fits of the opening.
+    let mut moves = parse_numbers(scenario.opening).map_err(Error::Judge)?;
+    moves.retain(|&number| number <= rules.max_move);
+    let opening = Opening::new(moves, rules.max_move).map_err(Error::Judge)?;
+    let seed = settings.seed.derive(scenario.name, 0);
+    let trial = Trial { bot, rival: &rival, seat: scenario.seat, opening: &opening, rules, seed };
+    let check = Check::of(scenario.name, trial.play(host, cancel)?);
+    if check.game.record.reason != Reason::Crash || opening.moves().is_empty() || rules.warm_up {
+        return Ok(check);
     }
+    // Real bots set up their state on their first call, which a tournament makes at the start.
+    let warmed = Trial { rules: &Rules { warm_up: true, ..rules.clone() }, ..trial };
+    let again = Check::of(scenario.name, warmed.play(host, cancel)?);
+    Ok(match again.status() {
+        Status::Fail => again,
+        _ => Check { problem: Some(Problem::CrashInMidGame), ..check },
+    })
 }
 
 impl Check {
-    /// A warning for a one-file bot that imports its neighbours, which `game` had.
-    pub fn of_neighbours(bot: &Entrant, game: &Check) -> Option<Check> {
+    fn of(name: &'static str, game: TrialGame) -> Check {
+        let problem = if game.forfeit().is_some() {
+            Some(Problem::Forfeit)
+        } else if game.record.reason == Reason::NamedOne && !game.is_won() {
+            Some(Problem::NamedOne)
+        } else {
+            (game.time() > SAFE_SHARE_OF_CLOCK * game.record.rules.clock).then_some(Problem::Slow)
+        };
+        Check { name, problem, same_as: None, game }
+    }
+
+    fn of_neighbours(bot: &Entrant, game: &TrialGame) -> Option<Check> {
         let needed = bot.imported_neighbours().iter().map(|(path, _)| path.display().to_string());
         let needed: Vec<String> =
             needed.filter(|name| name != "numericalSemigroupLite.py").collect();
         (!needed.is_empty()).then(|| Check {
             name: "stands alone",
-            status: Status::Warn,
-            detail: format!("It imports {} from beside it, and in grade and tournament a file gets only itself. Submit it as a folder", needed.join(", ")),
-            position: None,
-            traceback: None,
-            reproduce: None,
+            problem: Some(Problem::NeedsNeighbours(needed)),
             same_as: None,
-            time: 0.0,
-            cause: None,
-            record: game.record.clone(),
+            game: game.clone(),
         })
     }
 
-    pub fn has_failed_to_load(&self) -> bool {
-        self.record
-            .forfeit
-            .as_ref()
-            .is_some_and(|forfeit| forfeit.loading && !self.record.rules.warm_up)
+    pub fn status(&self) -> Status {
+        match self.problem {
+            None => Status::Pass,
+            Some(Problem::Forfeit) => Status::Fail,
+            Some(_) => Status::Warn,
+        }
     }
 
-    /// The sentence, the position, the traceback and the command, as lines.
-    pub fn account(&self) -> String {
-        if self.same_as.is_some() {
-            return self.detail.clone();
-        }
-        let mut lines = vec![self.detail.clone()];
-        lines.extend(self.position.iter().map(|moves| format!("Position: [{}]", listed(moves))));
-        lines.extend(self.traceback.iter().map(|traceback| traceback.trim_end().to_owned()));
-        lines.extend(self.reproduce.iter().map(|command| format!("To reproduce: {command}")));
-        lines.join("\n")
-    }
-}
-
-/// Leaves each cause in full only with the first check that shows it.
-pub fn merge_repeated_causes(checks: &mut [Check]) {
-    let mut firsts = HashMap::new();
-    for check in checks.iter_mut().filter(|check| check.same_as.is_none()) {
-        let Some(cause) = check.cause.clone() else { continue };
-        let first = *firsts.entry(cause).or_insert(check.name);
-        if first != check.name {
-            // Without a traceback the likeness is a guess, so what the bot did is still told.
-            let deed =
-                check.detail.split(". ").next().filter(|_| {
-                    check.traceback.is_none() || check.record.reason == Reason::Timeout
-                });
-            let deed = deed.map(|deed| format!(": {deed}")).unwrap_or_default();
-            check.detail = format!("The same cause as in \"{first}\"{deed}");
-            (check.same_as, check.traceback) = (Some(first), None);
-        }
+    fn is_like(&self, other: &Check) -> bool {
+        let forfeits = self.game.forfeit().zip(other.game.forfeit());
+        self.problem.is_some()
+            && self.problem == other.problem
+            && forfeits.is_none_or(|(a, b)| a.is_like(b))
     }
 }

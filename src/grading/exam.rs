@@ -1,58 +1,171 @@
-//! Sets every submission the same tests, and turns the games into marks.
+//! Sets every submission the same tests, and gives each game its credit.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::marks::{Marks, Section, Test};
-use super::puzzles::{self, Puzzle};
-use super::{Check, Checker, Rubric, SCENARIOS, Status, Trial, merge_repeated_causes};
+use itertools::Itertools;
+
+use super::checks::{self, Check, Problem, Stop};
+use super::puzzles::Puzzle;
+use super::rubric::Rubric;
+use super::trial::{HOPELESS_AFTER, Trial, TrialGame};
+use super::version::ExamVersion;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Opening;
-use crate::player::{Entrant, Host, Reason};
-use crate::referee::Record;
+use crate::player::{Entrant, Host};
+use crate::record::{Reason, Seat};
 use crate::rules::Rules;
 use crate::seed::Seed;
-use crate::text::{joined, listed};
 use crate::workers;
 
-/// A section is given up when this many tests at its start all hang or fail to load.
-const HOPELESS_AFTER: usize = 3;
 /// What a built-in opponent may think in a game, and the judge's own work, in seconds.
 const OPPONENT_SECONDS: f64 = 3.0;
 const OVERHEAD_SECONDS: f64 = 0.1;
-
-type Played = (Test, Option<Record>);
+/// A bot fails early if it never makes more moves than this, and fails its next turn this often.
+const EARLY_MOVES: usize = 5;
+const EARLY_FAILURES: usize = 3;
 
 pub struct Exam<'a> {
-    host: &'a Host<'a>,
+    version: ExamVersion,
     rubric: &'a Rubric,
-    seed: Seed,
+    pub seed: Seed,
     puzzles: Vec<Puzzle>,
     opponents: &'a [Entrant],
-    flags: &'a [String],
 }
 
-fn to_hundredths(marks: f64) -> f64 {
-    (marks * 100.0).round() / 100.0
+pub struct ExamResult {
+    pub sections: Vec<SectionResult>,
 }
 
-impl Rubric {
+pub struct SectionResult {
+    pub name: &'static str,
+    /// Of the exam's 100 marks.
+    pub max: f64,
+    pub tests: Vec<TestResult>,
+}
+
+pub struct TestResult {
+    pub test: Test,
+    /// From 0 to 1.
+    pub credit: f64,
+}
+
+/// Each lacks its game if its section was given up.
+pub enum Test {
+    /// `fails_on_turn` is set where the game earns nothing for having ended before that turn.
+    Scenario {
+        name: &'static str,
+        check: Option<Check>,
+        fails_on_turn: Option<usize>,
+    },
+    Puzzle {
+        number: usize,
+        puzzle: Puzzle,
+        game: Option<TrialGame>,
+    },
+    Game {
+        number: u32,
+        rival: String,
+        game: Option<TrialGame>,
+    },
+}
+
+impl Test {
+    pub fn game(&self) -> Option<&TrialGame> {
+        match self {
+            Test::Scenario { check, .. } => check.as_ref().map(|check| &check.game),
+            Test::Puzzle { game, .. } | Test::Game { game, .. } => game.as_ref(),
+        }
+    }
+
+    fn credit(&self) -> f64 {
+        let all_if = |is_earned: bool| f64::from(u8::from(is_earned));
+        match self {
+            Test::Scenario { check: Some(check), fails_on_turn: None, .. } => match check.problem {
+                None => 1.0,
+                Some(Problem::Forfeit) => 0.0,
+                Some(_) => all_if(check.game.record.reason != Reason::NamedOne) / 2.0,
+            },
+            Test::Puzzle { puzzle, game: Some(game), .. } => all_if(
+                game.record.moves.first().is_some_and(|number| puzzle.answers.contains(number)),
+            ),
+            Test::Game { game: Some(game), .. } => all_if(game.is_won()),
+            _ => 0.0,
+        }
+    }
+}
+
+impl SectionResult {
+    pub fn score(&self) -> f64 {
+        self.max * self.tests.iter().map(|test| test.credit).sum::<f64>() / self.tests.len() as f64
+    }
+}
+
+impl ExamResult {
+    pub fn games(&self) -> impl Iterator<Item = &TrialGame> {
+        self.sections.iter().flat_map(|section| &section.tests).filter_map(|test| test.test.game())
+    }
+}
+
+impl<'a> Exam<'a> {
+    pub fn new(
+        version: ExamVersion,
+        rubric: &'a Rubric,
+        seed: Seed,
+        opponents: &'a [Entrant],
+        cap: u32,
+        cancel: &Cancel,
+    ) -> Result<Exam<'a>> {
+        let puzzles = version.draw_puzzles(seed, &rubric.puzzles, cap, cancel)?;
+        Ok(Exam { version, rubric, seed, puzzles, opponents })
+    }
+
+    /// Those that will be met.
+    pub(super) fn opponents(&self) -> &[Entrant] {
+        if self.rubric.games.weight > 0.0 { self.opponents } else { &[] }
+    }
+
+    pub(super) fn sit(
+        &self,
+        bot: &Entrant,
+        jobs: usize,
+        host: &Host,
+        cancel: &Cancel,
+    ) -> Result<ExamResult> {
+        let sitting = Sitting { exam: self, bot, jobs, host, cancel };
+        let parts: [(_, &dyn Fn() -> Result<Vec<Test>>); 3] = [
+            ("robustness", &|| sitting.robustness()),
+            ("puzzles", &|| sitting.puzzles()),
+            ("games", &|| sitting.games()),
+        ];
+        let weights = self.rubric.weights();
+        let counted = parts.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0);
+        let sections = counted.map(|((name, play), weight)| {
+            let tests = play()?.into_iter().map(|test| TestResult { credit: test.credit(), test });
+            let max = 100.0 * weight / weights.iter().sum::<f64>();
+            Ok(SectionResult { name, max, tests: tests.collect() })
+        });
+        Ok(ExamResult { sections: sections.collect::<Result<_>>()? })
+    }
+
     /// For a bot that uses every second that it is allowed.
     pub fn worst_case(&self) -> Duration {
-        let once = |clock: f64| clock + self.startup + OVERHEAD_SECONDS;
+        let (rubric, scenarios) = (self.rubric, self.version.scenarios());
+        let once = |clock: f64| clock + rubric.startup + OVERHEAD_SECONDS;
         let warmed_up = |clock: f64| {
-            let rules = Rules { clock, startup: self.startup, warm_up: true, ..Rules::default() };
+            let rules = Rules { clock, startup: rubric.startup, warm_up: true, ..Rules::default() };
             once(clock) + rules.warm_up_allowance()
         };
         // A check that starts in mid-game may be played again, after a warm-up.
         let replays =
-            SCENARIOS.iter().filter(|scenario| !scenario.opening.is_empty()).count() as f64;
-        let (robustness, puzzles, games) = (self.robustness.clock, &self.puzzles, &self.games);
+            scenarios.iter().filter(|scenario| !scenario.opening.is_empty()).count() as f64;
+        let (robustness, puzzles, games) =
+            (rubric.robustness.clock, &rubric.puzzles, &rubric.games);
         let rival = |name: &String| {
             if name.starts_with('@') { OPPONENT_SECONDS } else { once(games.clock) }
         };
         let sections = [
-            SCENARIOS.len() as f64 * once(robustness) + replays * warmed_up(robustness),
+            scenarios.len() as f64 * once(robustness) + replays * warmed_up(robustness),
             puzzles.tiers.len() as f64 * f64::from(puzzles.per_tier) * warmed_up(puzzles.clock),
             games
                 .opponents
@@ -63,7 +176,7 @@ impl Rubric {
         Duration::from_secs_f64(
             sections
                 .into_iter()
-                .zip(self.weights())
+                .zip(rubric.weights())
                 .filter(|(_, weight)| *weight > 0.0)
                 .map(|(seconds, _)| seconds)
                 .sum(),
@@ -71,231 +184,105 @@ impl Rubric {
     }
 }
 
-impl<'a> Exam<'a> {
-    pub fn new(
-        host: &'a Host,
-        rubric: &'a Rubric,
-        seed: Seed,
-        opponents: &'a [Entrant],
-        flags: &'a [String],
-    ) -> Result<Exam<'a>> {
-        let tiers = if rubric.puzzles.weight > 0.0 { &rubric.puzzles.tiers[..] } else { &[] };
-        let puzzles = puzzles::draw(seed, tiers, rubric.puzzles.per_tier, host.rules.max_move)?;
-        Ok(Exam { host, rubric, seed, puzzles, opponents, flags })
-    }
-
-    /// The marks, and the games behind them.
-    pub fn mark(&self, bot: &Entrant, jobs: usize) -> Result<(Marks, Vec<Record>)> {
-        let total: f64 = self.rubric.weights().iter().sum();
-        let mut marks = Marks::blank(bot);
-        let mut games = Vec::new();
-        let mut tracebacks_shown = BTreeSet::new();
-        let sections = [
-            ("robustness", Self::robustness as fn(&Self, _, _) -> _),
-            ("puzzles", Self::puzzles),
-            ("games", Self::ladder),
-        ];
-        for ((name, play), weight) in
-            sections.into_iter().zip(self.rubric.weights()).filter(|(_, weight)| *weight > 0.0)
-        {
-            let mut tests = Vec::new();
-            for (mut test, record) in play(self, bot, jobs)? {
-                let game = record.map(|record| {
-                    if record.reason.is_forfeit() && !record.was_won_by(&bot.name) {
-                        marks.cause.get_or_insert_with(|| record.detail.clone());
-                    }
-                    let own = record.bots.iter().find(|notes| notes.name == bot.name);
-                    // A check gives its own.
-                    if let Some(traceback) = own.and_then(|notes| notes.traceback.as_deref())
-                        && name != "robustness"
-                        && tracebacks_shown.insert(traceback.to_owned())
-                    {
-                        test.detail += &format!("\n{}", traceback.trim_end());
-                    }
-                    games.push(Record { id: games.len() as u64 + 1, ..record });
-                    games.len() as u64
-                });
-                tests.push(Test { game, ..test });
-            }
-            let max = 100.0 * weight / total;
-            let score =
-                max * tests.iter().map(|test| test.credit).sum::<f64>() / tests.len() as f64;
-            marks.sections.push(Section {
-                name: name.into(),
-                score: to_hundredths(score),
-                max: to_hundredths(max),
-                tests,
-            });
-        }
-        marks.score = Some(
-            to_hundredths(marks.sections.iter().map(|section| section.score).sum()).min(100.0),
-        );
-        Ok((marks, games))
-    }
-
-    fn rules(&self, clock: f64) -> Rules {
-        Rules { clock, startup: self.rubric.startup, ..self.host.rules.clone() }
-    }
-
-    fn robustness(&self, bot: &Entrant, jobs: usize) -> Result<Vec<Played>> {
-        let rules = self.rules(self.rubric.robustness.clock);
-        let flags = [&rules.flags()[..], self.flags].concat();
-        let checker = Checker { host: self.host, rules: &rules, seed: self.seed, flags: &flags };
-        let mut checks = unless_hopeless(
-            bot,
-            jobs,
-            &SCENARIOS,
-            |scenario| checker.run(bot, scenario),
-            |check| &check.record,
-        )?;
-        merge_repeated_causes(&mut checks);
-        let played = checks.into_iter().map(|check: Check| {
-            let credit = match check.status {
-                Status::Pass => 1.0,
-                Status::Warn if check.record.reason != Reason::NamedOne => 0.5,
-                _ => 0.0,
-            };
-            let detail = if check.status == Status::Pass { String::new() } else { check.account() };
-            (
-                Test { name: check.name.into(), credit, detail, game: None, time: check.time },
-                Some(check.record),
-            )
-        });
-        Ok(with_the_unplayed(
-            played.collect(),
-            SCENARIOS.iter().map(|scenario| scenario.name.to_owned()),
-        ))
-    }
-
-    fn puzzles(&self, bot: &Entrant, jobs: usize) -> Result<Vec<Played>> {
-        let rules = Rules { warm_up: true, ..self.rules(self.rubric.puzzles.clock) };
-        // The rival resigns, since only the first move is marked.
-        let rival = Entrant::awkward("1".parse().map_err(Error::Judge)?);
-        let play = |puzzle: &Puzzle| {
-            Trial {
-                bot,
-                rival: &rival,
-                is_bot_first: true,
-                opening: &puzzle.opening,
-                rules: &rules,
-                seed: puzzle.seed,
-            }
-            .play(self.host)
-        };
-        let records = unless_hopeless(bot, jobs, &self.puzzles, play, |record| record)?;
-        let names = (1..).zip(&self.puzzles).map(|(number, puzzle)| {
-            format!("puzzle {number}, {{{}}}", listed(puzzle.opening.moves()))
-        });
-        let played = records.into_iter().zip(&self.puzzles).zip(names.clone()).map(
-            |((record, puzzle), name)| {
-                let wins = joined(&puzzle.answers, " or ");
-                let detail = match record.moves.first() {
-                    Some(number) if puzzle.answers.contains(number) => String::new(),
-                    Some(number) => format!("It named {number}, but only {wins} wins."),
-                    None => format!("{}. The winning move was {wins}.", record.detail),
-                };
-                (
-                    Test {
-                        name,
-                        credit: f64::from(u8::from(detail.is_empty())),
-                        detail,
-                        game: None,
-                        time: record.time_used(0),
-                    },
-                    Some(record),
-                )
-            },
-        );
-        Ok(with_the_unplayed(played.collect(), names))
-    }
-
-    fn ladder(&self, bot: &Entrant, jobs: usize) -> Result<Vec<Played>> {
-        let (rules, opening) = (self.rules(self.rubric.games.clock), Opening::default());
-        let flags = [&rules.flags()[..], self.flags].concat();
-        let games: Vec<_> = self
-            .opponents
-            .iter()
-            .flat_map(|rival| {
-                (1..=self.rubric.games.per_opponent).map(move |number| (rival, number))
-            })
-            .collect();
-        let name =
-            |(rival, number): &(&Entrant, u32)| format!("game {number} against {}", rival.name);
-        let play = |game @ &(rival, number): &(&Entrant, u32)| {
-            let seed = self.seed.derive(&format!("game against {}", rival.name), number.into());
-            let trial = Trial {
-                bot,
-                rival,
-                is_bot_first: number % 2 == 1,
-                opening: &opening,
-                rules: &rules,
-                seed,
-            };
-            let record = trial.play(self.host)?;
-            let has_won = record.was_won_by(&bot.name);
-            if has_won && record.reason == Reason::LoadError {
-                return Err(Error::Input(format!("the rubric's opponent {}", record.detail)));
-            }
-            let lost = || {
-                format!(
-                    "{}.\nMoves, from {}'s first: {}\nTo reproduce: {}",
-                    record.detail,
-                    record.first,
-                    listed(&record.moves),
-                    trial.replay_command(&record, &flags)
-                )
-            };
-            let (detail, time) = (
-                if has_won { String::new() } else { lost() },
-                record.time_used(usize::from(!trial.is_bot_first)),
-            );
-            Ok((
-                Test {
-                    name: name(game),
-                    credit: f64::from(u8::from(has_won)),
-                    detail,
-                    game: None,
-                    time,
-                },
-                record,
-            ))
-        };
-        let played = unless_hopeless(bot, jobs, &games, play, |(_, record)| record)?;
-        Ok(with_the_unplayed(
-            played.into_iter().map(|(test, record)| (test, Some(record))).collect(),
-            games.iter().map(name),
-        ))
-    }
-}
-
-/// Plays the tests, unless the first few show that the rest would only run out the clock.
-fn unless_hopeless<T: Sync, R: Send>(
-    bot: &Entrant,
+/// One bot at one exam.
+struct Sitting<'a> {
+    exam: &'a Exam<'a>,
+    bot: &'a Entrant,
     jobs: usize,
-    tests: &[T],
-    play: impl Fn(&T) -> Result<R> + Sync,
-    record_of: impl Fn(&R) -> &Record,
-) -> Result<Vec<R>> {
-    let (first, rest) = tests.split_at(tests.len().min(HOPELESS_AFTER));
-    let mut results = workers::map(jobs, first, &play)?;
-    let never_moved = |record: &Record| {
-        matches!(record.reason, Reason::Timeout | Reason::LoadError)
-            && record.moves.len() < 2
-            && !record.was_won_by(&bot.name)
-    };
-    if !results.iter().map(record_of).all(never_moved) {
-        results.extend(workers::map(jobs, rest, &play)?);
-    }
-    Ok(results)
+    host: &'a Host<'a>,
+    cancel: &'a Cancel,
 }
 
-fn with_the_unplayed(mut played: Vec<Played>, names: impl Iterator<Item = String>) -> Vec<Played> {
-    let detail = format!(
-        "Not played: the bot made no move in the first {HOPELESS_AFTER} tests of this section."
-    );
-    let unplayed = names.skip(played.len()).map(|name| {
-        (Test { name, credit: 0.0, detail: detail.clone(), game: None, time: 0.0 }, None)
-    });
-    played.extend(unplayed);
-    played
+impl Sitting<'_> {
+    fn rules(&self, clock: f64) -> Rules {
+        Rules { clock, startup: self.exam.rubric.startup, ..self.host.rules.clone() }
+    }
+
+    fn robustness(&self) -> Result<Vec<Test>> {
+        let Exam { version, seed, rubric, .. } = *self.exam;
+        let rules = &self.rules(rubric.robustness.clock);
+        let settings =
+            checks::Settings { version, rules, seed, jobs: self.jobs, stop: Stop::WhenHopeless };
+        let checks = checks::run(&settings, self.bot, self.host, self.cancel, |_| Ok(()))?;
+        let turn = early_failure(&checks).filter(|_| !version.credits_games_too_short_to_fail());
+        let mut checks = checks.into_iter();
+        let tests = version.scenarios().iter().map(|scenario| {
+            let check = checks.next();
+            let fails_on_turn =
+                turn.filter(|_| check.as_ref().is_some_and(|check| !has_failed(check)));
+            Test::Scenario { name: scenario.name, check, fails_on_turn }
+        });
+        Ok(tests.collect())
+    }
+
+    fn puzzles(&self) -> Result<Vec<Test>> {
+        let (bot, puzzles) = (self.bot, &self.exam.puzzles);
+        let rules = &Rules { warm_up: true, ..self.rules(self.exam.rubric.puzzles.clock) };
+        // The rival resigns, since only the first move is marked.
+        let rival = &Entrant::awkward("1".parse().map_err(Error::Judge)?);
+        let trials = puzzles.iter().map(|Puzzle { opening, seed, .. }| Trial {
+            bot,
+            rival,
+            seat: Seat::First,
+            opening,
+            rules,
+            seed: *seed,
+        });
+        let games = self.unless_hopeless(trials.collect())?;
+        let tests = (1..).zip(puzzles.iter().cloned()).zip(games);
+        Ok(tests.map(|((number, puzzle), game)| Test::Puzzle { number, puzzle, game }).collect())
+    }
+
+    fn games(&self) -> Result<Vec<Test>> {
+        let Exam { seed, rubric, opponents, .. } = *self.exam;
+        let (rules, opening) = (&self.rules(rubric.games.clock), &Opening::default());
+        let pairings = opponents.iter().cartesian_product(1..=rubric.games.per_opponent);
+        let trials = pairings.clone().map(|(rival, number)| {
+            let seed = seed.derive(&format!("game against {}", rival.name), number.into());
+            let seat = if number % 2 == 1 { Seat::First } else { Seat::Second };
+            Trial { bot: self.bot, rival, seat, opening, rules, seed }
+        });
+        let games = self.unless_hopeless(trials.collect())?;
+        let tests = pairings.zip(games).map(|((rival, number), game)| {
+            if game.as_ref().is_some_and(|game| game.is_won() && game.record.reason == Reason::LoadError) {
+                return Err(Error::Input(format!(
+                    "the rubric's opponent {} could not be loaded in one game. `sylver-judge check` on it may say why",
+                    rival.name
+                )));
+            }
+            Ok(Test::Game { number, rival: rival.name.clone(), game })
+        });
+        tests.collect()
+    }
+
+    /// Plays the trials, unless the first few show that the rest would only run out the clock.
+    fn unless_hopeless(&self, trials: Vec<Trial>) -> Result<Vec<Option<TrialGame>>> {
+        let play = |trials| {
+            workers::map(self.jobs, self.cancel, trials, |trial: &Trial| {
+                trial.play(self.host, self.cancel)
+            })
+        };
+        let (first, rest) = trials.split_at(trials.len().min(HOPELESS_AFTER));
+        let mut games = play(first)?;
+        if !games.iter().all(TrialGame::is_hopeless) {
+            games.extend(play(rest)?);
+        }
+        Ok(games.into_iter().map(Some).pad_using(trials.len(), |_| None).collect())
+    }
+}
+
+fn has_failed(check: &Check) -> bool {
+    matches!(check.problem, Some(Problem::Forfeit | Problem::NamedOne))
+}
+
+/// The early turn that the bot never got past, if there is one. The games that it survived
+/// then show only that they were short.
+fn early_failure(checks: &[Check]) -> Option<usize> {
+    let moves = |check: &&Check| {
+        check.game.record.moves_of(check.game.seat).filter(|&number| number > 1).count()
+    };
+    let longest = checks.iter().max_set_by_key(moves);
+    let most = moves(longest.first()?);
+    let failures = longest.into_iter().filter(|check| has_failed(check)).count();
+    ((1..=EARLY_MOVES).contains(&most) && failures >= EARLY_FAILURES).then_some(most + 1)
 }

@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::player::Entrant;
+use crate::record::Identity;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Marks {
     pub bot: String,
     /// The submission's file or folder, without its path.
     pub file: String,
-    pub sha256: Option<String>,
+    #[serde(flatten)]
+    pub identity: Identity,
     /// Out of 100. `None` if the judge could not mark it.
     pub score: Option<f64>,
     /// The first forfeit, or why there is no score.
@@ -27,7 +29,7 @@ impl Marks {
         Marks {
             bot: bot.name.clone(),
             file,
-            sha256: bot.sha256().map(Into::into),
+            identity: bot.identity(),
             score: None,
             cause: None,
             sections: Vec::new(),
@@ -40,11 +42,11 @@ pub struct Section {
     pub name: String,
     pub score: f64,
     pub max: f64,
-    pub tests: Vec<Test>,
+    pub tests: Vec<TestMark>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Test {
+pub struct TestMark {
     pub name: String,
     /// From 0 to 1.
     pub credit: f64,

@@ -1,57 +1,76 @@
 //! Checks, puzzles and marks. Each is a real game through the one referee.
 
-mod checks;
+pub mod checks;
 mod exam;
-mod gradebook;
+mod folder;
 mod marks;
 mod puzzles;
+mod roster;
 mod rubric;
 mod scenarios;
-mod submissions;
+mod trial;
+mod version;
 
-pub use checks::{Check, Checker, Status, merge_repeated_causes};
-pub use exam::Exam;
-pub use gradebook::Gradebook;
-pub use marks::{Marks, Section};
+pub use exam::{Exam, ExamResult, Test, TestResult};
+pub use folder::{GradingFolder, StoredGrading};
+pub use marks::{Marks, Section, TestMark};
 pub use rubric::{DEFAULT_RUBRIC, Rubric};
-pub use scenarios::SCENARIOS;
-pub use submissions::why_no_submission;
+pub use trial::HOPELESS_AFTER;
+pub use version::ExamVersion;
 
-use crate::error::Result;
-use crate::game::Opening;
-use crate::player::{Entrant, Host, Untimed};
-use crate::referee::{Game, Record, Seat};
-use crate::rules::Rules;
-use crate::seed::Seed;
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::player::{Entrant, Fault, Host};
+use crate::referee::try_loading;
+use crate::workers;
 
-/// One game of the bot under test.
-struct Trial<'a> {
-    bot: &'a Entrant,
-    rival: &'a Entrant,
-    is_bot_first: bool,
-    opening: &'a Opening,
-    rules: &'a Rules,
-    seed: Seed,
+pub struct Settings<'a> {
+    pub exam: &'a Exam<'a>,
+    pub students: &'a [&'a Entrant],
+    pub jobs: usize,
 }
 
-impl Trial<'_> {
-    fn play(&self, host: &Host) -> Result<Record> {
-        let other_name = format!("{}-2", self.rival.name);
-        let (mut bot, mut rival) = (Seat::new(self.bot, host), Seat::new(self.rival, host));
-        if self.rival.is_built_in() {
-            rival.player = Box::new(Untimed(rival.player));
-        }
-        // A student's file may be called anything, and a record tells its seats apart by name.
-        if rival.name == bot.name {
-            rival.name = &other_name;
-        }
-        let seats = if self.is_bot_first { [&mut bot, &mut rival] } else { [&mut rival, &mut bot] };
-        Game { rules: self.rules, ..Game::new(1, self.seed, self.opening, host) }
-            .play(seats, &mut |_| Ok(()))
-    }
+pub enum Event<'a> {
+    /// Before anyone is marked.
+    OpponentCannotLoad {
+        opponent: &'a Entrant,
+        fault: Fault,
+    },
+    Marked {
+        student: &'a Entrant,
+        result: ExamResult,
+    },
+    /// One bot may bring the machine to its limits, and the rest must still be marked.
+    NotMarked {
+        student: &'a Entrant,
+        error: Error,
+    },
+}
 
-    fn replay_command(&self, record: &Record, flags: &[String]) -> String {
-        let (bot, rival) = (&*self.bot.argument, &*self.rival.argument);
-        record.replay_command(if self.is_bot_first { [bot, rival] } else { [rival, bot] }, flags)
+impl Settings<'_> {
+    pub fn students_at_once(&self) -> usize {
+        self.jobs.min(self.students.len()).max(1)
     }
+}
+
+pub fn run(
+    settings: &Settings,
+    host: &Host,
+    cancel: &Cancel,
+    mut listen: impl FnMut(Event) -> Result<()>,
+) -> Result<()> {
+    let (&Settings { exam, students, jobs }, at_once) = (settings, settings.students_at_once());
+    for opponent in exam.opponents().iter().filter(|opponent| !opponent.is_built_in()) {
+        for (opponent, fault) in
+            try_loading(std::slice::from_ref(opponent), host, exam.seed, 1, cancel)?
+        {
+            listen(Event::OpponentCannotLoad { opponent, fault })?;
+        }
+    }
+    let mark = |student| match exam.sit(student, jobs / at_once, host, cancel) {
+        Ok(result) => Ok(Event::Marked { student, result }),
+        Err(error @ Error::Judge(_)) => Ok(Event::NotMarked { student, error }),
+        Err(error) => Err(error),
+    };
+    workers::for_each(at_once, cancel, students.iter().copied(), mark, listen)
 }

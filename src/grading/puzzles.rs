@@ -1,8 +1,8 @@
 //! Won positions, drawn from a seed and solved once for the whole class.
 
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::{Opening, Position};
-use crate::sandbox::signals;
 use crate::seed::Seed;
 use crate::solver::Solver;
 
@@ -11,6 +11,7 @@ const MOST_DRAWS: u64 = 20_000;
 /// After this many draws a tier may repeat a position: small ones are few.
 const DRAWS_BEFORE_REPEATS: u64 = 2000;
 
+#[derive(Clone)]
 pub struct Puzzle {
     pub opening: Opening,
     /// Every winning move.
@@ -19,12 +20,18 @@ pub struct Puzzle {
 }
 
 /// `count` puzzles for each tier, which is about how many legal moves they have.
-pub fn draw(seed: Seed, tiers: &[u32], count: u32, cap: u32) -> Result<Vec<Puzzle>> {
+pub fn draw(
+    seed: Seed,
+    tiers: &[u32],
+    count: u32,
+    cap: u32,
+    cancel: &Cancel,
+) -> Result<Vec<Puzzle>> {
     let mut solver = Solver::default();
     let mut puzzles: Vec<Puzzle> = Vec::new();
     for &tier in tiers {
         for _ in 0..count {
-            signals::check()?;
+            cancel.check()?;
             let seed = seed.derive("puzzle", puzzles.len() as u64);
             let found = (0..MOST_DRAWS).find_map(|attempt| {
                 let position = random_position(seed.derive("draw", attempt), tier, cap)?;
@@ -72,7 +79,8 @@ mod tests {
     #[test]
     fn puzzles_rise_by_tier_and_repeat_with_their_seed() {
         let drawn = |seed: u64| -> Vec<Opening> {
-            let puzzles = draw(seed.try_into().unwrap(), &[5, 24], 4, 1000).unwrap();
+            let puzzles =
+                draw(seed.try_into().unwrap(), &[5, 24], 4, 1000, &Cancel::default()).unwrap();
             puzzles.into_iter().map(|puzzle| puzzle.opening).collect()
         };
         let sizes: Vec<u64> = drawn(1)

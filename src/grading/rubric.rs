@@ -1,11 +1,11 @@
 //! What a grade is made of: weights, counts, clocks and opponents.
 
+use itertools::join;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use crate::game::decode;
 use crate::rules::LONGEST_CLOCK;
-use crate::text::joined;
+use crate::text::decoded;
 
 pub const DEFAULT_RUBRIC: &str = include_str!("default-rubric.toml");
 const MOST_OF_A_KIND: u32 = 1000;
@@ -45,7 +45,7 @@ impl Rubric {
     /// What the file leaves out comes from the default.
     pub fn parse(bytes: &[u8]) -> Result<Rubric, String> {
         let given: Table =
-            decode(bytes).parse().map_err(|error| format!("{error}Correct that line"))?;
+            decoded(bytes).parse().map_err(|error| format!("{error}Correct that line"))?;
         if given.is_empty() {
             return Err("it sets nothing. Start from `sylver-judge grade --print-rubric`".into());
         }
@@ -124,7 +124,7 @@ impl Rubric {
 
 fn overlay(known: &mut Table, given: Table, section: &str) -> Result<(), String> {
     for (key, value) in given {
-        let keys = joined(known.keys(), ", ");
+        let keys = join(known.keys(), ", ");
         match (known.get_mut(&key), value) {
             (None, _) => {
                 return Err(format!("there is no key {section}{key}. The keys there are {keys}"));

@@ -1,24 +1,27 @@
 //! The games that `check` plays. Ordinary ones come first.
 
+use crate::record::Seat;
+
 pub struct Scenario {
     pub name: &'static str,
     /// The steps of `@awkward`.
     pub rival: &'static str,
     /// Empty for a game from the start.
     pub opening: &'static str,
-    pub is_bot_first: bool,
+    /// The bot's.
+    pub seat: Seat,
 }
 
 const fn first(name: &'static str, rival: &'static str) -> Scenario {
-    Scenario { name, rival, opening: "", is_bot_first: true }
+    Scenario { name, rival, opening: "", seat: Seat::First }
 }
 
 const fn second(name: &'static str, rival: &'static str) -> Scenario {
-    Scenario { name, rival, opening: "", is_bot_first: false }
+    Scenario { name, rival, opening: "", seat: Seat::Second }
 }
 
 const fn from(name: &'static str, opening: &'static str, rival: &'static str) -> Scenario {
-    Scenario { name, rival, opening, is_bot_first: true }
+    Scenario { name, rival, opening, seat: Seat::First }
 }
 
 pub const SCENARIOS: [Scenario; 24] = [

@@ -8,27 +8,23 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::error::{Blame, Error, Result, write_failure};
+use crate::submission::is_junk_name;
 
 static KITS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/kits");
 const SOURCE_PLACEHOLDER: &str = "@JUDGE_GIT@";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kit {
-    /// A bot that passes `check`, with a GitHub workflow
     Starter,
-    /// A GitLab job that checks a bot
     Gitlab,
-    /// A Gradescope autograder, with a copy of this judge
     Gradescope,
-    /// A Slurm job array that plays a tournament in shards
     Slurm,
-    /// A GitHub Actions matrix that does the same
     Matrix,
 }
 
 fn files_in(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
     let inside = |entry: &'static DirEntry| match entry {
-        DirEntry::Dir(inner) if inner.path().ends_with("__pycache__") => Vec::new(),
+        DirEntry::Dir(inner) if inner.path().file_name().is_some_and(is_junk_name) => Vec::new(),
         DirEntry::Dir(inner) => files_in(inner),
         DirEntry::File(file) => vec![file],
     };

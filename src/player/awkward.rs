@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use itertools::join;
+
 use super::{Player, Reply};
 use crate::error::Result;
 use crate::game::Board;
 use crate::rules::Rules;
 use crate::seed::Seed;
-use crate::text::joined;
 
 /// Once its steps are done it names one of the first few legal numbers, which ends a game soon.
 const SMALL_CHOICES: usize = 12;
@@ -52,7 +53,7 @@ impl std::fmt::Display for Script {
             Step::Largest(times) => format!("largest={times}"),
             Step::Shared(times) => format!("shared={times}"),
         });
-        write!(f, "@awkward{}{}", if self.0.is_empty() { "" } else { ":" }, joined(steps, ","))
+        write!(f, "@awkward{}{}", if self.0.is_empty() { "" } else { ":" }, join(steps, ","))
     }
 }
 

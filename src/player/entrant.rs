@@ -3,18 +3,21 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::argument::{BotArg, unique_names};
 use super::awkward::{Awkward, Script};
 use super::champion::ChampionPlayer;
 use super::human::Human;
 use super::python::{Host, PythonBot};
-use super::source::{BotArg, Bundle, Neighbours, unique_names};
-use super::{Fault, Player, Reason, Reply};
+use super::{Fault, Player, Reply};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Board;
+use crate::record::{BuiltIn, CauseKind, Identity, Refusal, Stage};
 use crate::sandbox::Scratch;
-use crate::text::one_line;
+use crate::submission::{Bundle, FileRule, Neighbours, Search};
 
 pub struct Entrant {
+    /// For display. It is unique in its run.
     pub name: String,
     /// As it was typed, for commands that repeat a game.
     pub argument: String,
@@ -22,9 +25,8 @@ pub struct Entrant {
 }
 
 enum Kind {
-    Python(Bundle),
-    /// Its files could not be taken, for this reason.
-    Refused(String),
+    Python(Box<Bundle>),
+    Refused(Refusal),
     Awkward(Script),
     Champion,
     Human,
@@ -33,52 +35,45 @@ enum Kind {
 /// How to copy a set of bots that will meet.
 pub struct Lineup<'a> {
     pub scratch: &'a Scratch,
+    pub rule: FileRule,
     pub neighbours: Neighbours,
     /// Left out even from a bot's own folder: the results.
     pub withheld: &'a [PathBuf],
 }
 
 impl Lineup<'_> {
-    /// One result for each bot, so that a batch can go on without a bad one.
-    pub fn enter(&self, bots: &[BotArg]) -> Vec<Result<Entrant>> {
-        let paths: Vec<PathBuf> = bots.iter().filter_map(BotArg::real_path).collect();
+    /// A bot whose files are refused stays in, and fails to load in each of its games.
+    pub fn enter(&self, bots: &[BotArg]) -> Result<Vec<Entrant>> {
+        let search = Search {
+            rule: self.rule,
+            neighbours: self.neighbours,
+            withheld: &[self.withheld, &[self.scratch.path().to_owned()]].concat(),
+            all_bots: &bots.iter().filter_map(BotArg::real_path).collect::<Vec<_>>(),
+        };
         let enter = |(bot, name): (&BotArg, String)| {
             let kind = match bot {
                 BotArg::Awkward(script) => Kind::Awkward(script.clone()),
                 BotArg::Champion => Kind::Champion,
                 BotArg::Human => Kind::Human,
                 BotArg::Sample { name, source } => {
-                    Kind::Python(Bundle::of_source(self.scratch, name, source)?)
+                    Kind::Python(Bundle::of_source(self.scratch, name, source)?.into())
                 }
                 BotArg::Path { path, class } => {
-                    Kind::Python(Bundle::of_path(self, path, class.clone(), &paths)?)
+                    Bundle::of_path(self.scratch, &search, path, class.clone())?
+                        .map_or_else(Kind::Refused, |bundle| Kind::Python(bundle.into()))
                 }
             };
             Ok(Entrant { name, argument: bot.to_string(), kind })
         };
         bots.iter().zip(unique_names(bots)).map(enter).collect()
     }
-
-    /// A bot whose files are refused stays in, and fails to load in each of its games.
-    pub fn enter_batch(&self, bots: &[BotArg]) -> Result<Vec<Entrant>> {
-        let entered = self.enter(bots).into_iter().zip(bots).zip(unique_names(bots));
-        let keep = |((entered, bot), name): ((_, &BotArg), _)| match entered {
-            Err(Error::Input(cause)) => Ok(Entrant {
-                name,
-                argument: bot.to_string(),
-                kind: Kind::Refused(one_line(&cause, 1000)),
-            }),
-            entered => entered,
-        };
-        entered.map(keep).collect()
-    }
 }
 
-struct Refused<'a>(&'a str);
+struct Refused<'a>(&'a Refusal);
 
 impl Player for Refused<'_> {
     fn load(&mut self) -> Result<Option<Fault>> {
-        Ok(Some(Fault::new(Reason::LoadError, format!("could not be loaded: {}", self.0))))
+        Ok(Some(Fault::new(CauseKind::Refused(self.0.clone()), Stage::Loading)))
     }
 
     fn choose(&mut self, _: &Board, _: Duration) -> Result<Reply> {
@@ -101,17 +96,17 @@ impl Entrant {
 
     /// A bot that exists only as text.
     pub fn of_source(scratch: &Scratch, name: &str, source: &str) -> Result<Entrant> {
-        let kind = Kind::Python(Bundle::of_source(scratch, name, source.as_bytes())?);
+        let kind = Kind::Python(Bundle::of_source(scratch, name, source.as_bytes())?.into());
         Ok(Entrant { name: name.to_owned(), argument: format!("{name}.py"), kind })
     }
 
-    pub fn player<'a>(&'a self, host: &'a Host) -> Box<dyn Player + 'a> {
+    pub fn player<'a>(&'a self, host: &'a Host, cancel: &'a Cancel) -> Box<dyn Player + 'a> {
         match &self.kind {
-            Kind::Python(bundle) => Box::new(PythonBot::new(host, bundle, &self.name)),
+            Kind::Python(bundle) => Box::new(PythonBot::new(host, bundle, &self.name, cancel)),
             Kind::Refused(cause) => Box::new(Refused(cause)),
             Kind::Awkward(script) => Box::new(Awkward::new(script)),
             Kind::Champion => Box::new(ChampionPlayer::default()),
-            Kind::Human => Box::new(Human),
+            Kind::Human => Box::new(Human(cancel)),
         }
     }
 
@@ -122,8 +117,21 @@ impl Entrant {
         }
     }
 
-    pub fn sha256(&self) -> Option<&str> {
-        self.bundle().map(|bundle| bundle.files.sha256())
+    pub fn identity(&self) -> Identity {
+        match &self.kind {
+            Kind::Python(bundle) => bundle.identity(),
+            Kind::Refused(_) => Identity::default(),
+            Kind::Awkward(_) => Identity::of_built_in(BuiltIn::Awkward),
+            Kind::Champion => Identity::of_built_in(BuiltIn::Champion),
+            Kind::Human => Identity::of_built_in(BuiltIn::Human),
+        }
+    }
+
+    pub fn refusal(&self) -> Option<&Refusal> {
+        match &self.kind {
+            Kind::Refused(refusal) => Some(refusal),
+            _ => None,
+        }
     }
 
     pub fn is_human(&self) -> bool {

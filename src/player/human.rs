@@ -8,21 +8,21 @@ use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, poll};
 
 use super::{Player, Reply};
+use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::game::Board;
-use crate::sandbox::signals;
 use crate::text::{grouped, listed, one_line};
 
-pub struct Human;
+pub struct Human<'a>(pub &'a Cancel);
 
-impl Player for Human {
+impl Player for Human<'_> {
     fn choose(&mut self, board: &Board, _: Duration) -> Result<Reply> {
         if board.is_finite() {
             anstream::eprintln!("Legal: {}", listed(&board.legal_moves().collect::<Vec<_>>()));
         }
         loop {
             anstream::eprint!("Your move (1 resigns): ");
-            match read_move(&read_line()?, board) {
+            match read_move(&read_line(self.0)?, board) {
                 Ok(number) => return Ok(Reply::untimed(number)),
                 Err(slip) => anstream::eprintln!("{slip}"),
             }
@@ -48,12 +48,12 @@ pub fn read_move(typed: &str, board: &Board) -> Result<u32, String> {
 }
 
 /// Byte by byte, because the standard library's reader would sit through Ctrl-C.
-fn read_line() -> Result<String> {
+fn read_line(cancel: &Cancel) -> Result<String> {
     const LONGEST: usize = 200;
     let stdin = io::stdin();
     let mut line = Vec::new();
     loop {
-        signals::check()?;
+        cancel.check()?;
         if matches!(
             poll(&mut [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)], 100u8),
             Ok(0) | Err(Errno::EINTR)

@@ -1,27 +1,26 @@
 //! Whoever makes moves: the `Player` trait, and the bots and people behind it.
 
+mod argument;
 mod awkward;
 mod champion;
 mod entrant;
 mod human;
 mod python;
-mod source;
 mod untimed;
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+pub use argument::BotArg;
 pub use entrant::{Entrant, Lineup};
 pub use human::read_move;
 #[cfg(test)]
-pub use python::understands;
+pub use python::move_in;
 pub use python::{Host, HostSettings};
-pub use source::{BotArg, Neighbours, Scan};
 pub use untimed::Untimed;
 
 use crate::error::Result;
 use crate::game::Board;
+use crate::record::{Cause, CauseKind, Stage};
 use crate::rules::Rules;
 use crate::seed::Seed;
 
@@ -59,71 +58,17 @@ impl Reply {
     }
 }
 
-/// How a game was lost.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    ForcedOne,
-    NamedOne,
-    IllegalMove,
-    NotAnInteger,
-    Timeout,
-    Crash,
-    ResourceLimit,
-    LoadError,
-    ProtocolError,
-}
-
-impl Reason {
-    pub const FORFEITS: [Reason; 7] = [
-        Reason::IllegalMove,
-        Reason::NotAnInteger,
-        Reason::Timeout,
-        Reason::Crash,
-        Reason::ResourceLimit,
-        Reason::LoadError,
-        Reason::ProtocolError,
-    ];
-
-    pub fn is_forfeit(self) -> bool {
-        Reason::FORFEITS.contains(&self)
-    }
-}
-
-impl std::fmt::Display for Reason {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fault {
-    pub reason: Reason,
-    /// What happened and what to do, as a sentence that lacks only the player's name in front.
-    pub detail: String,
+    /// Boxed, since every turn's reply has room for one.
+    pub cause: Box<Cause>,
+    /// What `nextMove` returned, as text.
     pub returned: Option<String>,
     pub traceback: Option<String>,
 }
 
 impl Fault {
-    pub fn new(reason: Reason, detail: impl Into<String>) -> Fault {
-        Fault { reason, detail: detail.into(), returned: None, traceback: None }
+    pub fn new(kind: CauseKind, stage: Stage) -> Fault {
+        Fault { cause: Cause { kind, stage, file: None }.into(), returned: None, traceback: None }
     }
-
-    pub fn out_of_time(clock: f64) -> Fault {
-        let cure = "Look for an endless loop or a slow step on long lists, and keep an eye on remainingTime";
-        Fault::new(
-            Reason::Timeout,
-            format!("ran out of time: it has {clock} s for the whole game. {cure}"),
-        )
-    }
-}
-
-/// Whether this is how the harness shows an int that is too large for a reply.
-pub fn is_huge(value: &str) -> bool {
-    let magnitude = value.strip_prefix('-').unwrap_or(value);
-    magnitude.starts_with("<about ")
-        || (magnitude.len() > 18
-            && !magnitude.starts_with('0')
-            && magnitude.bytes().all(|byte| byte.is_ascii_digit()))
 }

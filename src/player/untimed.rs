@@ -14,7 +14,10 @@ const PATIENCE: f64 = 600.0;
 pub struct Untimed<'a>(pub Box<dyn Player + 'a>);
 
 fn judges_trouble(fault: Fault) -> Error {
-    Error::Judge(format!("a built-in opponent {}", fault.detail))
+    Error::Judge(format!(
+        "a built-in opponent could not play ({}). A `match` between built-ins, with the same flags, says why",
+        fault.cause.reason()
+    ))
 }
 
 impl Player for Untimed<'_> {

@@ -1,28 +1,31 @@
 //! One game: the turn loop, the clocks and the verdict. Every command judges through it.
 
-mod record;
 mod verify;
 
 use std::time::Duration;
 
-pub use record::{BotNotes, FORMAT, Forfeit, Record};
 pub use verify::verify;
 
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::game::{Board, Illegal, Opening};
-use crate::player::{Entrant, Fault, Host, Player, Reason};
+use crate::game::{Board, Opening};
+use crate::player::{Entrant, Fault, Host, Player};
+use crate::record::{BotNotes, CauseKind, FORMAT, Forfeit, Identity, Reason, Record, Seat, Stage};
 use crate::rules::{self, Rules};
 use crate::seed::Seed;
+use crate::workers;
 
-pub struct Seat<'a> {
+/// Whoever sits in a seat.
+pub struct Contestant<'a> {
     pub name: &'a str,
-    pub sha256: Option<&'a str>,
+    pub identity: Identity,
     pub player: Box<dyn Player + 'a>,
 }
 
-impl<'a> Seat<'a> {
-    pub fn new(entrant: &'a Entrant, host: &'a Host) -> Seat<'a> {
-        Seat { name: &entrant.name, sha256: entrant.sha256(), player: entrant.player(host) }
+impl<'a> Contestant<'a> {
+    pub fn new(entrant: &'a Entrant, host: &'a Host, cancel: &'a Cancel) -> Contestant<'a> {
+        let player = entrant.player(host, cancel);
+        Contestant { name: &entrant.name, identity: entrant.identity(), player }
     }
 }
 
@@ -35,15 +38,16 @@ pub struct Game<'a> {
 }
 
 /// A legal move, as it is made.
-pub struct Played<'a> {
+pub struct Move<'a> {
     pub board: &'a Board,
+    pub seat: Seat,
     pub number: u32,
     pub time_left: [Duration; 2],
 }
 
 enum Ending {
-    OnTheBoard { loser: usize, reason: Reason },
-    Forfeit { loser: usize, fault: Fault, charged: Duration },
+    OnTheBoard { loser: Seat, reason: Reason },
+    Forfeit { loser: Seat, fault: Fault, charged: Duration },
     NotLoaded([Option<Fault>; 2]),
 }
 
@@ -53,51 +57,52 @@ impl<'a> Game<'a> {
         Game { id, seed, opening, rules: &host.rules, sandbox }
     }
 
-    /// The first seat makes the first move after the opening.
+    /// `seated` is in seat order.
     pub fn play(
         &self,
-        mut seats: [&mut Seat; 2],
-        on_move: &mut dyn FnMut(&Played) -> Result<()>,
+        mut seated: [&mut Contestant; 2],
+        on_move: &mut dyn FnMut(&Move) -> Result<()>,
     ) -> Result<Record> {
-        for (index, seat) in (0..).zip(&mut seats) {
-            seat.player.prepare(self.seed.derive("seat", index), self.rules)?;
+        for (index, contestant) in (0..).zip(&mut seated) {
+            contestant.player.prepare(self.seed.derive("seat", index), self.rules)?;
         }
         let mut board =
             Opening::replay(self.opening.moves(), self.rules.max_move).map_err(Error::Input)?;
         let mut times = Vec::new();
         // One at a time, so that neither runs while the other loads.
-        let ending = match [seats[0].player.load()?, seats[1].player.load()?] {
-            [None, None] => self.take_turns(&mut board, &mut seats, &mut times, on_move)?,
+        let ending = match [seated[Seat::First].player.load()?, seated[Seat::Second].player.load()?]
+        {
+            [None, None] => self.take_turns(&mut board, &mut seated, &mut times, on_move)?,
             faults => Ending::NotLoaded(faults),
         };
-        Ok(self.record(&board, seats, times, ending))
+        Ok(self.record(&board, seated, times, ending))
     }
 
     fn take_turns(
         &self,
         board: &mut Board,
-        seats: &mut [&mut Seat; 2],
+        seated: &mut [&mut Contestant; 2],
         times: &mut Vec<f64>,
-        on_move: &mut dyn FnMut(&Played) -> Result<()>,
+        on_move: &mut dyn FnMut(&Move) -> Result<()>,
     ) -> Result<Ending> {
         let mut time_left = [rules::duration(self.rules.clock); 2];
+        let fault = |kind, number: Option<i64>| Fault {
+            returned: number.map(|number| number.to_string()),
+            ..Fault::new(kind, Stage::Playing)
+        };
         loop {
-            let seat = times.len() % 2;
+            let seat = Seat::to_move_after(times.len());
             if board.only_one_left() {
                 return Ok(Ending::OnTheBoard { loser: seat, reason: Reason::ForcedOne });
             }
-            let reply = seats[seat].player.choose(board, time_left[seat])?;
+            let reply = seated[seat].player.choose(board, time_left[seat])?;
             let is_late = reply.charged >= time_left[seat];
             let judged = match reply.answer {
-                Ok(number) if is_late => Err(Fault {
-                    returned: Some(number.to_string()),
-                    ..Fault::out_of_time(self.rules.clock)
-                }),
-                Err(fault) if is_late && fault.reason != Reason::Timeout => {
-                    Err(Fault::out_of_time(self.rules.clock))
-                }
-                Ok(number) => board.play(number).map_err(|illegal| illegal_move(number, &illegal)),
-                Err(fault) => Err(fault),
+                Err(fault) if !is_late || fault.cause.reason() == Reason::Timeout => Err(fault),
+                Ok(number) if !is_late => board
+                    .play(number)
+                    .map_err(|why| fault(CauseKind::IllegalMove { why }, Some(number))),
+                late => Err(fault(CauseKind::OutOfTime, late.ok())),
             };
             let number = match judged {
                 Ok(number) => number,
@@ -107,7 +112,7 @@ impl<'a> Game<'a> {
             };
             time_left[seat] -= reply.charged;
             times.push(rules::seconds(reply.charged));
-            on_move(&Played { board, number, time_left })?;
+            on_move(&Move { board, seat, number, time_left })?;
             if number == 1 {
                 return Ok(Ending::OnTheBoard { loser: seat, reason: Reason::NamedOne });
             }
@@ -117,64 +122,49 @@ impl<'a> Game<'a> {
     fn record(
         &self,
         board: &Board,
-        seats: [&mut Seat; 2],
+        seated: [&mut Contestant; 2],
         times: Vec<f64>,
         ending: Ending,
     ) -> Record {
-        let mut faults = [None, None];
-        let (loser, reason, forfeit) = match ending {
-            Ending::OnTheBoard { loser, reason } => (Some(loser), reason, None),
+        let (loser, reason, forfeit, faults) = match ending {
+            Ending::OnTheBoard { loser, reason } => (Some(loser), reason, None, [None, None]),
             Ending::Forfeit { loser, fault, charged } => {
-                let forfeit = Forfeit {
-                    returned: fault.returned.clone(),
-                    time: rules::seconds(charged),
-                    loading: false,
-                };
-                (Some(loser), faults[loser].insert(fault).reason, Some(forfeit))
+                let (returned, time) = (fault.returned.clone(), rules::seconds(charged));
+                let forfeit = Forfeit { returned, time, loading: false };
+                (Some(loser), fault.cause.reason(), Some(forfeit), loser.arrange(Some(fault), None))
             }
-            Ending::NotLoaded(failures) => {
-                faults = failures;
+            Ending::NotLoaded(faults) => {
                 let (loser, reason) = match &faults {
-                    [Some(fault), None] => (Some(0), fault.reason),
-                    [None, Some(fault)] => (Some(1), fault.reason),
+                    [Some(fault), None] => (Some(Seat::First), fault.cause.reason()),
+                    [None, Some(fault)] => (Some(Seat::Second), fault.cause.reason()),
                     _ => (None, Reason::LoadError),
                 };
-                (loser, reason, Some(Forfeit { returned: None, time: 0.0, loading: true }))
+                (loser, reason, Some(Forfeit { returned: None, time: 0.0, loading: true }), faults)
             }
         };
-        let names = [seats[0].name, seats[1].name];
-        let detail = match (loser, reason) {
-            (Some(loser), Reason::ForcedOne) => format!("{} was left with only 1", names[loser]),
-            (Some(loser), Reason::NamedOne) => format!(
-                "{} named 1 with other moves left. Name any other legal number to play on",
-                names[loser]
-            ),
-            _ => {
-                let faults = names
-                    .iter()
-                    .zip(&faults)
-                    .filter_map(|(name, fault)| Some(format!("{name} {}", fault.as_ref()?.detail)));
-                crate::text::joined(faults, ". ")
+        let names = seated.each_ref().map(|contestant| contestant.name);
+        let notes = seated.into_iter().zip(faults).map(|(contestant, fault)| {
+            let (cause, traceback) = fault.map(|fault| (*fault.cause, fault.traceback)).unzip();
+            BotNotes {
+                name: contestant.name.to_owned(),
+                identity: contestant.identity.clone(),
+                output: contestant.player.finish(cause.is_some()),
+                traceback: traceback.flatten(),
+                cause,
             }
-        };
-        let notes = seats.into_iter().zip(faults).map(|(seat, fault)| BotNotes {
-            name: seat.name.to_owned(),
-            sha256: seat.sha256.map(str::to_owned),
-            output: seat.player.finish(fault.is_some()),
-            traceback: fault.and_then(|fault| fault.traceback),
         });
         Record {
             format: FORMAT,
             id: self.id,
             seed: self.seed,
-            first: names[0].to_owned(),
-            second: names[1].to_owned(),
+            first: names[Seat::First].to_owned(),
+            second: names[Seat::Second].to_owned(),
             opening: self.opening.moves().to_vec(),
             moves: board.moves()[self.opening.moves().len()..].to_vec(),
             times,
-            winner: loser.map(|loser| names[1 - loser].to_owned()),
+            winner: loser.map(|loser| names[loser.other()].to_owned()),
             reason,
-            detail,
+            detail: String::new(),
             forfeit,
             rules: self.rules.clone(),
             sandbox: self.sandbox.clone(),
@@ -183,17 +173,20 @@ impl<'a> Game<'a> {
     }
 }
 
-fn illegal_move(number: i64, illegal: &Illegal) -> Fault {
-    let cure = match illegal {
-        Illegal::Sum(_) => {
-            "Name a number that is not a sum of earlier moves; remainingMoves lists them once their gcd is 1"
-        }
-        _ => "Name a number from 2 up to the cap",
-    };
-    Fault {
-        returned: Some(number.to_string()),
-        ..Fault::new(Reason::IllegalMove, format!("played {illegal}. {cure}"))
-    }
+/// Loads each bot outside any game, and gives those that fail.
+pub fn try_loading<'a>(
+    bots: &'a [Entrant],
+    host: &Host,
+    seed: Seed,
+    jobs: usize,
+    cancel: &Cancel,
+) -> Result<Vec<(&'a Entrant, Fault)>> {
+    let faults = workers::map(jobs, cancel, bots, |bot| {
+        let mut player = bot.player(host, cancel);
+        player.prepare(seed.derive("trial load", 0), &host.rules)?;
+        player.load()
+    })?;
+    Ok(bots.iter().zip(faults).filter_map(|(bot, fault)| Some((bot, fault?))).collect())
 }
 
 #[cfg(test)]

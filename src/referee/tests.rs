@@ -16,7 +16,7 @@ struct Unloadable;
 
 impl Player for Unloadable {
     fn load(&mut self) -> Result<Option<Fault>> {
-        Ok(Some(Fault::new(Reason::LoadError, "could not be loaded")))
+        Ok(Some(Fault::new(CauseKind::ClosedPipe, Stage::Loading)))
     }
 
     fn choose(&mut self, _: &Board, _: Duration) -> Result<Reply> {
@@ -38,7 +38,7 @@ fn play(opening: &str, alice: Box<dyn Player>, bob: Box<dyn Player>) -> Result<R
         rules: &rules,
         sandbox: Vec::new(),
     };
-    let seat = |name, player| Seat { name, sha256: None, player };
+    let seat = |name, player| Contestant { name, identity: Identity::default(), player };
     let record = game.play([&mut seat("alice", alice), &mut seat("bob", bob)], &mut |_| Ok(()))?;
     assert_eq!(verify(&record), Ok(()));
     Ok(record)
@@ -72,7 +72,11 @@ fn a_named_one_is_among_the_moves() {
 fn an_illegal_move_comes_with_its_witness() {
     let record = play("", script(&[(4, 0), (13, 0)]), script(&[(5, 0)])).unwrap();
     assert_eq!(verdict(&record), (Some("bob"), Reason::IllegalMove));
-    assert!(record.detail.starts_with("alice played 13 = 2×4 + 5."));
+    let Some(CauseKind::IllegalMove { why }) = record.cause(Seat::First).map(|cause| &cause.kind)
+    else {
+        panic!("{record:?}")
+    };
+    assert_eq!(why.to_string(), "13 = 2×4 + 5");
     for number in [0, -5, 1_000_001] {
         assert_eq!(
             play("", script(&[(number, 0)]), script(&[])).unwrap().reason,
@@ -112,7 +116,9 @@ fn the_judges_trouble_is_no_verdict() {
 fn verify_names_each_kind_of_tampering() {
     let honest = play("", script(&[(4, 1), (13, 1)]), script(&[(5, 1)])).unwrap();
     type Tamper = fn(&mut Record);
-    let cases: [(Tamper, &str); 13] = [
+    let cases: [(Tamper, &str); 15] = [
+        (|r| r.bots[1].cause = r.bots[0].cause.clone(), "disagree on who forfeited"),
+        (|r| r.reason = Reason::NotAnInteger, "disagree on who forfeited, and why"),
         (|r| r.reason = Reason::Crash, "returned a value"),
         (|r| r.bots.reverse(), "not those in its seats"),
         (|r| r.winner = Some("alice".into()), "the winner is bob, not alice"),

@@ -1,8 +1,9 @@
 //! Referees a stored game again: do its moves, times and result hold?
 
-use super::Record;
+use itertools::Itertools;
+
 use crate::game::{Board, Opening};
-use crate::player::Reason;
+use crate::record::{Reason, Record, Seat, is_huge};
 use crate::rules::CAPS;
 use crate::text::one_line;
 
@@ -17,13 +18,13 @@ pub fn verify(record: &Record) -> Result<(), String> {
     if record.first == record.second {
         return Err("both seats have the same name".into());
     }
-    if !record.bots.is_empty() && !record.bots.iter().map(|bot| &bot.name).eq(record.names()) {
+    if !record.bots.iter().map(|bot| &bot.name).eq(record.names()) {
         return Err("its bots are not those in its seats".into());
     }
     let board = replay(record)?;
     check_times(record)?;
     let loser = expected_loser(record, &board)?;
-    let winner = loser.map(|loser| record.names()[1 - loser]);
+    let winner = loser.map(|loser| record.names()[loser.other()]);
     if record.winner.as_deref() != winner {
         let shown = |name: Option<&str>| one_line(name.unwrap_or("nobody"), 80);
         return Err(format!(
@@ -32,11 +33,33 @@ pub fn verify(record: &Record) -> Result<(), String> {
             shown(record.winner.as_deref())
         ));
     }
-    Ok(())
+    check_causes(record, loser)
+}
+
+fn check_causes(record: &Record, loser: Option<Seat>) -> Result<(), String> {
+    let holds = |seat: Seat| {
+        let has_forfeited = record.reason.is_forfeit() && loser.is_none_or(|loser| loser == seat);
+        record.cause(seat).map_or(!has_forfeited, |cause| {
+            has_forfeited && (loser.is_none() || cause.reason() == record.reason)
+        })
+    };
+    match Seat::BOTH.into_iter().all(holds) {
+        true => Ok(()),
+        false => Err("its result and its causes disagree on who forfeited, and why".into()),
+    }
+}
+
+/// Larger numbers have no bearing on what was legal, or on whether only 1 is left, and a board
+/// costs by its cap.
+fn smallest_cap(record: &Record) -> u32 {
+    let returned =
+        record.forfeit.as_ref().and_then(|forfeit| forfeit.returned.as_ref()?.parse().ok());
+    let named = record.opening.iter().chain(&record.moves).copied().chain(returned);
+    named.fold(*CAPS.start(), u32::max).min(record.rules.max_move)
 }
 
 fn replay(record: &Record) -> Result<Board, String> {
-    let mut board = Opening::replay(&record.opening, record.rules.max_move)
+    let mut board = Opening::replay(&record.opening, smallest_cap(record))
         .map_err(|cause| format!("the opening is illegal: {cause}"))?;
     for (count, &number) in (1..).zip(&record.moves) {
         if board.legal_count() <= 1 {
@@ -65,7 +88,7 @@ fn check_times(record: &Record) -> Result<(), String> {
     {
         return Err("one of its times is negative".into());
     }
-    for (seat, name) in record.names().into_iter().enumerate() {
+    for (seat, name) in Seat::BOTH.into_iter().zip(record.names()) {
         let (used, clock) = (record.time_on_moves(seat), record.rules.clock);
         if used > clock + TOLERANCE {
             return Err(format!(
@@ -77,15 +100,15 @@ fn check_times(record: &Record) -> Result<(), String> {
     Ok(())
 }
 
-fn expected_loser(record: &Record, board: &Board) -> Result<Option<usize>, String> {
+fn expected_loser(record: &Record, board: &Board) -> Result<Option<Seat>, String> {
     let reason = record.reason;
-    let to_move = record.moves.len() % 2;
+    let to_move = record.seat_to_move();
     if reason == Reason::LoadError || record.forfeit.as_ref().is_some_and(|forfeit| forfeit.loading)
     {
         return loser_at_loading(record);
     }
     let on_the_board = match board.legal_count() {
-        0 => Some((Reason::NamedOne, 1 - to_move)),
+        0 => Some((Reason::NamedOne, to_move.other())),
         1 => Some((Reason::ForcedOne, to_move)),
         _ => None,
     };
@@ -108,7 +131,7 @@ fn expected_loser(record: &Record, board: &Board) -> Result<Option<usize>, Strin
 }
 
 /// The moves cannot say who failed to load, so the record need only agree with itself.
-fn loser_at_loading(record: &Record) -> Result<Option<usize>, String> {
+fn loser_at_loading(record: &Record) -> Result<Option<Seat>, String> {
     let is_possible = match record.reason {
         Reason::LoadError => true,
         Reason::ResourceLimit => record.winner.is_some(),
@@ -123,17 +146,10 @@ fn loser_at_loading(record: &Record) -> Result<Option<usize>, String> {
             record.reason
         ));
     }
-    let Some(winner) = &record.winner else { return Ok(None) };
-    match record.names().iter().position(|name| name == winner) {
-        Some(seat) if record.detail.starts_with(&format!("{winner} could not be loaded")) => {
-            Ok(Some(seat))
-        }
-        Some(seat) => Ok(Some(1 - seat)),
-        None => Err(format!("the winner, {}, did not play", one_line(winner, 80))),
-    }
+    Ok(Seat::BOTH.into_iter().filter(|&seat| record.cause(seat).is_some()).exactly_one().ok())
 }
 
-fn check_forfeit(record: &Record, board: &Board, loser: usize) -> Result<(), String> {
+fn check_forfeit(record: &Record, board: &Board, loser: Seat) -> Result<(), String> {
     let (reason, clock) = (record.reason, record.rules.clock);
     let used = record.time_used(loser);
     if reason == Reason::Timeout && used < clock - TOLERANCE {
@@ -148,10 +164,6 @@ fn check_forfeit(record: &Record, board: &Board, loser: usize) -> Result<(), Str
     }
     let returned = match &record.forfeit {
         Some(forfeit) => forfeit.returned.as_deref(),
-        // A record of only the essential keys has the number in its sentence.
-        None if record.bots.is_empty() => {
-            record.detail.split(" played ").nth(1).and_then(|rest| rest.split([' ', ',']).next())
-        }
         None => return Err(format!("the reason is {reason}, but it holds no forfeit")),
     };
     match (reason, returned) {
@@ -162,7 +174,7 @@ fn check_forfeit(record: &Record, board: &Board, loser: usize) -> Result<(), Str
             Ok(number) if board.check(number).is_ok() => {
                 Err(format!("the reason is illegal_move, but {number} was legal"))
             }
-            Err(_) if !crate::player::is_huge(returned) => {
+            Err(_) if !is_huge(returned) => {
                 Err("the reason is illegal_move, but what was returned is no number".into())
             }
             _ => Ok(()),

@@ -1,8 +1,97 @@
 //! The results of `check` as text.
 
+use serde::Serialize;
+
+use super::cause::{Account, of_loss, sentence};
+use super::game::replay_command;
 use super::table::table;
-use crate::grading::{Check, Status};
-use crate::text::{counted, quoted};
+use crate::grading::checks::{Check, Problem, Status};
+use crate::record::Reason;
+use crate::text::{counted, listed, quoted};
+
+/// A check in words, as `--json` gives it.
+#[derive(Serialize)]
+pub struct CheckReport {
+    pub name: &'static str,
+    pub status: Status,
+    pub detail: String,
+    /// The moves before the trouble.
+    position: Option<Vec<u32>>,
+    traceback: Option<String>,
+    reproduce: Option<String>,
+    /// An earlier check that reports this one's cause in full.
+    pub same_as: Option<&'static str>,
+    /// Seconds charged to the bot.
+    pub time: f64,
+}
+
+impl CheckReport {
+    /// `flags` are those that the command which reproduces it needs, beyond the rules.
+    pub fn of(check: &Check, flags: &[String]) -> CheckReport {
+        let (game, record) = (&check.game, &check.game.record);
+        let is_of_game = !matches!(check.problem, Some(Problem::NeedsNeighbours(_)));
+        let is_troubled_game = is_of_game && check.problem.is_some();
+        let mut position = [&record.opening[..], &record.moves].concat();
+        if check.problem == Some(Problem::NamedOne) {
+            position.pop();
+        }
+        let account = account_of(check);
+        let detail = match check.same_as {
+            None => account.to_string(),
+            // Without an exception's traceback the likeness is a guess, so it is still told.
+            Some(first) if game.traceback().is_none() || record.reason != Reason::Crash => {
+                format!("The same cause as in \"{first}\": {}", account.what)
+            }
+            Some(first) => format!("The same cause as in \"{first}\""),
+        };
+        CheckReport {
+            name: check.name,
+            status: check.status(),
+            detail,
+            position: is_troubled_game.then_some(position),
+            traceback: game
+                .traceback()
+                .filter(|_| is_of_game && check.same_as.is_none())
+                .map(String::from),
+            reproduce: is_troubled_game.then(|| replay_command(record, &game.arguments, flags)),
+            same_as: check.same_as,
+            time: if is_of_game { game.time() } else { 0.0 },
+        }
+    }
+
+    /// The sentence, the position, the traceback and the command, as lines.
+    pub fn in_full(&self) -> String {
+        if self.same_as.is_some() {
+            return self.detail.clone();
+        }
+        let mut lines = vec![self.detail.clone()];
+        lines.extend(self.position.iter().map(|moves| format!("Position: [{}]", listed(moves))));
+        lines.extend(self.traceback.iter().map(|traceback| traceback.trim_end().to_owned()));
+        lines.extend(self.reproduce.iter().map(|command| format!("To reproduce: {command}")));
+        lines.join("\n")
+    }
+}
+
+fn account_of(Check { problem, game, .. }: &Check) -> Account {
+    let (record, time) = (&game.record, game.time());
+    let (what, cure) = match (problem, of_loss(record, game.seat)) {
+        (Some(Problem::Forfeit | Problem::NamedOne), Some(loss)) => return loss,
+        (Some(Problem::CrashInMidGame), _) => (
+            "It crashes only when its first call is in mid-game, as with --opening; set up its state in __init__".into(),
+            sentence(record),
+        ),
+        (Some(Problem::Slow), _) => (
+            format!("It used {time:.2} s of its {} s, so on a slower machine it may lose on time", record.rules.clock),
+            "Think less".into(),
+        ),
+        (Some(Problem::NeedsNeighbours(files)), _) => (
+            format!("It imports {} from beside it, and in grade and tournament a file gets only itself", files.join(", ")),
+            "Submit it as a folder".into(),
+        ),
+        _ => (format!("{}, {time:.2} s", counted(record.moves.len(), "move")), String::new()),
+    };
+    Account { what, cure }
+}
 
 pub fn label(status: Status) -> &'static str {
     match status {
@@ -13,7 +102,7 @@ pub fn label(status: Status) -> &'static str {
 }
 
 /// A few words for a table's row.
-pub fn brief(check: &Check) -> String {
+pub fn brief(check: &CheckReport) -> String {
     match (check.status, check.same_as) {
         (Status::Pass, _) => check.detail.clone(),
         (_, Some(first)) => format!("as in \"{first}\""),
@@ -22,11 +111,11 @@ pub fn brief(check: &Check) -> String {
 }
 
 /// Each cause once.
-pub fn troubles(checks: &[Check]) -> impl Iterator<Item = &Check> {
+pub fn troubles(checks: &[CheckReport]) -> impl Iterator<Item = &CheckReport> {
     checks.iter().filter(|check| check.status != Status::Pass && check.same_as.is_none())
 }
 
-pub fn conclusion(name: &str, checks: &[Check], has_passed: bool) -> String {
+pub fn conclusion(name: &str, checks: &[CheckReport], has_passed: bool) -> String {
     let count = |status| checks.iter().filter(|check| check.status == status).count();
     let verdict = if has_passed { "passes" } else { "does not pass" };
     let causes = match troubles(checks).count() {
@@ -41,12 +130,12 @@ pub fn conclusion(name: &str, checks: &[Check], has_passed: bool) -> String {
     )
 }
 
-pub fn check_report(name: &str, checks: &[Check], has_passed: bool) -> String {
+pub fn check_report(name: &str, checks: &[CheckReport], has_passed: bool) -> String {
     let rows = checks
         .iter()
         .map(|check| vec![label(check.status).into(), check.name.into(), brief(check)]);
     let accounts = troubles(checks).map(|check| {
-        format!("\n{} {}\n{}", label(check.status), check.name, quoted(&check.account()))
+        format!("\n{} {}\n{}", label(check.status), check.name, quoted(&check.in_full()))
     });
     format!(
         "{}{}\n{}\n",

@@ -1,43 +1,41 @@
 //! The doctor's findings as text.
 
-use super::table::table;
-use crate::doctor::Examination;
-use crate::sandbox::Promise;
-use crate::text::joined;
+use itertools::join;
 
-pub fn diagnosis(examination: &Examination) -> String {
-    let python = &examination.python;
+use super::table::table;
+use crate::doctor::Diagnosis;
+use crate::sandbox::Promise;
+
+pub fn as_text(diagnosis: &Diagnosis) -> String {
+    let python = &diagnosis.python;
     let mut text = format!(
         "Python {}: {}\nIts packages come from {}\n",
         python.version, python.executable, python.prefix
     );
     text += &format!(
         "Layers: {}\n",
-        joined(
-            ["supervisor"].into_iter().chain(examination.layers.iter().map(String::as_str)),
-            ", "
-        )
+        join(["supervisor"].into_iter().chain(diagnosis.layers.iter().map(String::as_str)), ", ")
     );
-    for missing in &examination.missing {
+    for missing in &diagnosis.missing {
         text += &format!(
             "No {} layer: {}.\n  To get it, {}.\n",
             missing.layer, missing.cause, missing.cure
         );
     }
-    let rows = examination.promises.iter().map(|finding| {
+    let rows = diagnosis.promises.iter().map(|check| {
         vec![
-            finding.promise.deed().to_owned(),
-            if finding.holds { "yes" } else { "NO" }.to_owned(),
-            finding.detail.clone(),
+            check.promise.deed().to_owned(),
+            if check.holds { "yes" } else { "NO" }.to_owned(),
+            check.detail.clone(),
         ]
     });
     text += &format!(
         "\n{}\n",
         table(&["a bot cannot", "holds", "what a probe bot found"], rows.collect())
     );
-    let is_contained = (examination.promises.iter())
-        .all(|finding| finding.holds || finding.promise == Promise::FairClock);
-    text + match (examination.all_hold(), is_contained) {
+    let is_contained =
+        (diagnosis.promises.iter()).all(|check| check.holds || check.promise == Promise::FairClock);
+    text + match (diagnosis.all_hold(), is_contained) {
         (true, _) => "Every promise holds: this machine can run bots that you have not read.\n",
         (_, true) => {
             "This machine can run bots that you have not read, but its load can cost them time.\n"

@@ -2,29 +2,42 @@
 
 use std::collections::VecDeque;
 
+use itertools::join;
+
 use crate::game::Opening;
-use crate::referee::{Played, Record};
-use crate::text::{counted, joined, listed, one_line, quoted};
+use crate::record::{Record, Seat};
+use crate::referee::Move;
+use crate::text::{counted, listed, one_line, quoted};
 
 /// A game can last a million moves; of a long one, only the start and the end are shown.
 const ROWS_SHOWN_LIVE: usize = 2000;
 const ROWS_SHOWN_AT_END: usize = 20;
 
-pub struct MoveTable<'a> {
-    names: [&'a str; 2],
-    width: usize,
+#[derive(Clone, Copy)]
+struct Row {
     count: usize,
-    last: VecDeque<(usize, u32, u32, [f64; 2])>,
+    seat: Seat,
+    number: u32,
+    /// `None` while there are infinitely many.
+    legal: Option<u32>,
+    clocks: [f64; 2],
 }
 
-impl<'a> MoveTable<'a> {
-    pub fn new(names: [&'a str; 2]) -> MoveTable<'a> {
+pub struct MoveTable {
+    names: [String; 2],
+    width: usize,
+    count: usize,
+    last: VecDeque<Row>,
+}
+
+impl MoveTable {
+    pub fn new(names: [&str; 2]) -> MoveTable {
         let width = names.iter().map(|name| name.chars().count()).fold(9, usize::max);
-        MoveTable { names, width, count: 0, last: VecDeque::new() }
+        MoveTable { names: names.map(String::from), width, count: 0, last: VecDeque::new() }
     }
 
     pub fn heading(&self, opening: &Opening) -> String {
-        let ([first, second], width) = (self.names, self.width);
+        let ([first, second], width) = (&self.names, self.width);
         let opening = match opening.moves() {
             [] => String::new(),
             moves => format!("Opening: {}\n", listed(moves)),
@@ -36,11 +49,15 @@ impl<'a> MoveTable<'a> {
     }
 
     /// `None` for a move that is held back.
-    pub fn row(&mut self, played: &Played) -> Option<String> {
+    pub fn row(&mut self, played: &Move) -> Option<String> {
         self.count += 1;
-        let legal = if played.board.is_finite() { played.board.legal_count() } else { u32::MAX };
-        let row =
-            (self.count, played.number, legal, played.time_left.map(|left| left.as_secs_f64()));
+        let row = Row {
+            count: self.count,
+            seat: played.seat,
+            number: played.number,
+            legal: played.board.is_finite().then(|| played.board.legal_count()),
+            clocks: played.time_left.map(|left| left.as_secs_f64()),
+        };
         if self.count <= ROWS_SHOWN_LIVE {
             return Some(self.format(row));
         }
@@ -59,12 +76,12 @@ impl<'a> MoveTable<'a> {
                 counted(hidden, "move")
             ),
         };
-        gap + &joined(self.last.iter().map(|&row| self.format(row)), "")
+        gap + &join(self.last.iter().map(|&row| self.format(row)), "")
     }
 
-    fn format(&self, (count, number, legal, clocks): (usize, u32, u32, [f64; 2])) -> String {
-        let (name, width) = (self.names[(count + 1) % 2], self.width);
-        let legal = if legal == u32::MAX { "∞".into() } else { legal.to_string() };
+    fn format(&self, Row { count, seat, number, legal, clocks }: Row) -> String {
+        let (name, width) = (&self.names[seat], self.width);
+        let legal = legal.map_or("∞".into(), |legal| legal.to_string());
         let [first, second] = clocks.map(|left| format!("{left:.3} s"));
         format!(
             "{count:>5}  {name:width$}  {number:>7}  {legal:>7}  {first:>width$}  {second:>width$}\n"
@@ -85,5 +102,22 @@ pub fn ending(record: &Record) -> String {
 /// The sentence and the tracebacks.
 pub fn explanation(record: &Record) -> String {
     let tracebacks = record.bots.iter().filter_map(|bot| bot.traceback.as_deref());
-    format!("{}.\n{}", one_line(&record.detail, 4000), joined(tracebacks.map(quoted), ""))
+    format!("{}.\n{}", one_line(&record.detail, 4000), join(tracebacks.map(quoted), ""))
+}
+
+/// A command that plays this game again. `arguments` name the bots in seat order, and `flags` are
+/// those that its rules do not hold.
+pub fn replay_command(record: &Record, arguments: &[String; 2], flags: &[String]) -> String {
+    let mut words: Vec<String> = ["sylver-judge", "match"].map(String::from).into();
+    words.extend(
+        arguments
+            .iter()
+            .map(|bot| if bot.starts_with('-') { format!("./{bot}") } else { bot.clone() }),
+    );
+    if !record.opening.is_empty() {
+        words.extend(["--opening".into(), join(&record.opening, ",")]);
+    }
+    words.extend(["--seed".into(), record.seed.to_string()]);
+    words.extend(record.rules.flags());
+    one_line(&shell_words::join(words.iter().chain(flags)), usize::MAX)
 }

@@ -6,10 +6,10 @@ use minijinja::value::Serde;
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-use super::standings::{TIE_BREAKS, forfeits, summary};
+use super::standings::{TIE_BREAKS, caveats, forfeits, summary};
 use crate::error::{Blame, Result};
-use crate::player::Reason;
-use crate::referee::{Record, verify};
+use crate::record::{Reason, Record, Seat};
+use crate::referee::verify;
 use crate::review::{Mistake, Reviewer};
 use crate::text::{counted, grouped, one_line, printable, shortened};
 use crate::tournament::{Archive, Results};
@@ -31,8 +31,7 @@ pub struct Replay {
     id: u64,
     /// Places in the standings, in seat order.
     bots: [usize; 2],
-    /// The winning seat.
-    winner: Option<usize>,
+    winner: Option<Seat>,
     reason: Reason,
     detail: String,
     cap: u32,
@@ -49,10 +48,9 @@ pub struct Replay {
 
 impl Replay {
     fn of(record: Record, bots: [usize; 2]) -> Replay {
-        let log = |seat: usize| {
+        let log = |seat: Seat| {
             let notes = record
-                .bots
-                .get(seat)
+                .bot(seat)
                 .into_iter()
                 .flat_map(|bot| [&bot.output].into_iter().chain(&bot.traceback));
             notes.map(|text| printable(&shortened(text, LONGEST_TEXT))).collect()
@@ -60,7 +58,7 @@ impl Replay {
         Replay {
             id: record.id,
             bots,
-            winner: record.names().iter().position(|name| record.was_won_by(name)),
+            winner: record.winning_seat(),
             reason: record.reason,
             detail: one_line(&record.detail, LONGEST_TEXT),
             cap: record.rules.max_move,
@@ -68,7 +66,7 @@ impl Replay {
             opening: record.opening.clone(),
             moves: record.moves.clone(),
             microseconds: record.times.iter().map(|time| (time * 1e6).round() as u64).collect(),
-            logs: [log(0), log(1)],
+            logs: Seat::BOTH.map(log),
             mistakes: Vec::new(),
             record: Some(Record { bots: Vec::new(), ..record }),
         }
@@ -91,8 +89,8 @@ impl Replay {
 /// The earliest games of each pair, as many for every pair as fit.
 pub fn sample(archive: &Archive, results: &Results, is_for_review: bool) -> Result<Vec<Replay>> {
     let crossed = &results.standings[..results.standings.len().min(MOST_BOTS_CROSSED)];
-    let places: HashMap<&str, usize> =
-        crossed.iter().enumerate().map(|(place, standing)| (&*standing.bot, place)).collect();
+    let places: HashMap<usize, usize> =
+        crossed.iter().enumerate().map(|(place, standing)| (standing.row, place)).collect();
     let have_met = |a: usize, b: usize| crossed[a].against[b] + crossed[b].against[a] > 0;
     let pairs = (0..crossed.len())
         .map(|a| (0..a).filter(|&b| have_met(a, b)).count())
@@ -101,7 +99,9 @@ pub fn sample(archive: &Archive, results: &Results, is_for_review: bool) -> Resu
     let most = if is_for_review { MOST_REVIEWED_GAMES } else { MOST_GAMES };
     let mut by_pair: BTreeMap<[usize; 2], BTreeMap<(u64, u64), Replay>> = BTreeMap::new();
     archive.for_each(|record, _| {
-        let [Some(&first), Some(&second)] = record.names().map(|name| places.get(name)) else {
+        let [Some(&first), Some(&second)] =
+            Seat::BOTH.map(|seat| places.get(&results.row_of(&record, seat)?))
+        else {
             return Ok(());
         };
         let kept = by_pair.entry([first.max(second), first.min(second)]).or_default();
@@ -173,7 +173,7 @@ pub fn page(results: &Results, replays: &[Replay], is_reviewed: bool) -> Result<
         "reviewed": is_reviewed,
     });
     let values = context! {
-        summary => summary(results), shortfall => results.shortfall(), tie_breaks => TIE_BREAKS, rows, left_out,
+        summary => summary(results), caveats => caveats(results), tie_breaks => TIE_BREAKS, rows, left_out,
         data => Serde(&data), style => STYLE, board_script => BOARD_SCRIPT, script => include_str!("web/report.js"),
     };
     Environment::new()

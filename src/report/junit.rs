@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::grading::{Check, Marks, Status};
+use super::checks::CheckReport;
+use crate::grading::Marks;
+use crate::grading::checks::Status;
 use crate::text::{one_line, printable};
 
 /// GitLab reads a failure's body and GitHub's reporters its message, so both are filled.
@@ -38,9 +40,9 @@ fn document(suites: impl Iterator<Item = (String, Vec<TestCase>)>) -> String {
 }
 
 /// A check at `failing` or worse is a failure; a milder warning is kept as output.
-pub fn of_checks(bot: &str, checks: &[Check], failing: Status) -> String {
+pub fn of_checks(bot: &str, checks: &[CheckReport], failing: Status) -> String {
     let cases = checks.iter().map(|check| {
-        let account = check.account();
+        let account = check.in_full();
         let mut case = case(
             bot,
             check.name,

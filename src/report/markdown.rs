@@ -1,8 +1,10 @@
 //! Markdown, in which a bot's text stays text.
 
+use itertools::join;
+
+use super::checks::CheckReport;
 use super::checks::{brief, conclusion, label, troubles};
-use crate::grading::Check;
-use crate::text::{joined, one_line, printable};
+use crate::text::{one_line, printable};
 
 pub fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
@@ -17,11 +19,11 @@ pub fn escaped(text: &str) -> String {
 
 pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
     let line = |cells: Vec<String>| {
-        format!("| {} |\n", joined(cells.iter().map(|cell| escaped(cell)), " | "))
+        format!("| {} |\n", join(cells.iter().map(|cell| escaped(cell)), " | "))
     };
     let head = line(header.iter().map(|&cell| cell.into()).collect())
         + &line(vec!["---".into(); header.len()]);
-    head + &joined(rows.into_iter().map(line), "")
+    head + &join(rows.into_iter().map(line), "")
 }
 
 /// Indented, because no text can close such a block.
@@ -29,12 +31,12 @@ fn code(text: &str) -> String {
     printable(text).lines().map(|line| format!("    {line}\n")).collect()
 }
 
-pub fn check_summary(name: &str, checks: &[Check], has_passed: bool) -> String {
+pub fn check_summary(name: &str, checks: &[CheckReport], has_passed: bool) -> String {
     let rows = checks
         .iter()
         .map(|check| vec![label(check.status).into(), check.name.into(), brief(check)]);
     let accounts = troubles(checks).map(|check| {
-        format!("\n### {} {}\n\n{}", label(check.status), check.name, code(&check.account()))
+        format!("\n### {} {}\n\n{}", label(check.status), check.name, code(&check.in_full()))
     });
     let table = table(&["status", "check", "detail"], rows.collect());
     format!(

@@ -1,7 +1,89 @@
-//! Marks as rows for the class, and as feedback for one student.
+//! Marks in words: as they are stored, as rows for the class, and as feedback for one student.
 
-use crate::grading::{Marks, Section};
-use crate::text::{counted, joined, one_line, quoted};
+use std::collections::HashSet;
+
+use itertools::join;
+
+use super::cause::{sentence, worded};
+use super::checks::CheckReport;
+use super::game::replay_command;
+use crate::grading::{ExamResult, HOPELESS_AFTER, Marks, Section, Test, TestMark, TestResult};
+use crate::player::Entrant;
+use crate::record::Record;
+use crate::text::{counted, listed, one_line, quoted};
+
+fn to_hundredths(marks: f64) -> f64 {
+    (marks * 100.0).round() / 100.0
+}
+
+/// The marks in words, and the games behind them under the ids that the marks give.
+/// `flags` are those that a command which reproduces one needs, beyond the rules.
+pub fn of_result(student: &Entrant, result: &ExamResult, flags: &[String]) -> (Marks, Vec<Record>) {
+    let (mut marks, mut games, mut shown) = (Marks::blank(student), Vec::new(), HashSet::new());
+    for section in &result.sections {
+        let mut tests = Vec::new();
+        for &TestResult { ref test, credit } in &section.tests {
+            let mut detail =
+                if credit < 1.0 { why_marks_were_lost(test, flags) } else { String::new() };
+            // A check gives its own.
+            let traceback = test
+                .game()
+                .filter(|_| !matches!(test, Test::Scenario { .. }))
+                .and_then(|game| game.traceback());
+            if let Some(traceback) = traceback.filter(|&traceback| shown.insert(traceback)) {
+                detail += &format!("\n{}", traceback.trim_end());
+            }
+            let id = games.len() as u64 + 1;
+            games.extend(test.game().map(|game| worded(Record { id, ..game.record.clone() })));
+            let (game, time) =
+                (test.game().map(|_| id), test.game().map_or(0.0, |game| game.time()));
+            tests.push(TestMark { name: name_of(test), credit, detail, game, time });
+        }
+        let [score, max] = [section.score(), section.max].map(to_hundredths);
+        marks.sections.push(Section { name: section.name.into(), score, max, tests });
+    }
+    marks.score =
+        Some(to_hundredths(marks.sections.iter().map(|section| section.score).sum()).min(100.0));
+    marks.cause =
+        result.games().find(|game| game.forfeit().is_some()).map(|game| sentence(&game.record));
+    (marks, games)
+}
+
+fn name_of(test: &Test) -> String {
+    match test {
+        Test::Scenario { name, .. } => (*name).into(),
+        Test::Puzzle { number, puzzle, .. } => {
+            format!("puzzle {number}, {{{}}}", listed(puzzle.opening.moves()))
+        }
+        Test::Game { number, rival, .. } => format!("game {number} against {rival}"),
+    }
+}
+
+fn why_marks_were_lost(test: &Test, flags: &[String]) -> String {
+    match test {
+        Test::Scenario { fails_on_turn: Some(turn), .. } => format!(
+            "This game ended before the bot's turn {turn}, which it failed in every game that got so far. Mend that to earn these marks."
+        ),
+        Test::Scenario { check: Some(check), .. } => CheckReport::of(check, flags).in_full(),
+        Test::Puzzle { puzzle, game: Some(game), .. } => {
+            let wins = join(&puzzle.answers, " or ");
+            match game.record.moves.first() {
+                Some(number) => format!("It named {number}, but only {wins} wins."),
+                None => format!("{}. The winning move was {wins}.", sentence(&game.record)),
+            }
+        }
+        Test::Game { game: Some(game), .. } => format!(
+            "{}.\nMoves, from {}'s first: {}\nTo reproduce: {}",
+            sentence(&game.record),
+            game.record.first,
+            listed(&game.record.moves),
+            replay_command(&game.record, &game.arguments, flags)
+        ),
+        _ => format!(
+            "Not played: the bot made no move in the first {HOPELESS_AFTER} tests of this section."
+        ),
+    }
+}
 
 /// The header and the rows, with causes cut to `longest_cause`.
 pub fn rows(class: &[Marks], longest_cause: usize) -> (Vec<&str>, Vec<Vec<String>>) {
@@ -44,7 +126,7 @@ pub fn losses(section: &Section) -> String {
         "{} of {} earned full marks.\n{}",
         section.tests.len() - lost.len(),
         counted(section.tests.len(), "test"),
-        joined(accounts, "")
+        join(accounts, "")
     )
 }
 
@@ -69,6 +151,6 @@ pub fn feedback(marks: &Marks) -> String {
         "{}: {:.2} of 100\nEach id below is a game in games.jsonl. `sylver-judge review` on that file shows the mistakes.\n{alone}{}",
         marks.bot,
         marks.score.unwrap_or_default(),
-        joined(sections, "")
+        join(sections, "")
     )
 }

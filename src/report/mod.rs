@@ -1,5 +1,6 @@
-//! Results in each form that people and programs read. A bot's text is escaped here.
+//! Every sentence about a result, in each form that people and programs read. A bot's text is escaped here.
 
+pub mod cause;
 pub mod checks;
 pub mod csv;
 pub mod doctor;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::table::table;
-use crate::referee::Record;
+use crate::record::Record;
 use crate::review::{Accuracy, Mistake};
 use crate::text::{grouped, listed, one_line};
 

@@ -1,45 +1,48 @@
 //! A match of many games as text.
 
-use super::game::explanation;
+use super::cause::worded;
+use super::game::{explanation, replay_command};
 use super::table::table;
+use crate::matches::{Score, Summary};
+use crate::stats::{Decision, Elo, SprtState};
 use crate::text::counted;
-use crate::tournament::Score;
-use crate::tournament::elo::{Elo, Finding, SprtState};
+
+pub fn running_score(Score { names: [a, b], wins, .. }: &Score) -> String {
+    format!("{a} {} - {} {b}", wins[0], wins[1])
+}
 
 /// `arguments` and `flags` are those of the command, for replaying a forfeit.
-pub fn match_summary(
-    score: &Score,
-    strength: &str,
-    arguments: [&str; 2],
-    flags: &[String],
-) -> String {
+pub fn match_summary(summary: &Summary, [a, b]: [&str; 2], flags: &[String]) -> String {
+    let score = &summary.score;
     let result = score.winner().map_or("A tie".into(), |winner| format!("{winner} wins"));
-    let mut text =
-        format!("\n{score}\n{result} after {}.\n{strength}\n", counted(score.games, "game"));
+    let strength = strength(&score.names[0], &summary.elo, summary.sprt.as_ref());
+    let mut text = format!(
+        "\n{}\n{result} after {}.\n{strength}\n",
+        running_score(score),
+        counted(score.games, "game")
+    );
     let rows = score
         .losses
         .iter()
         .map(|(reason, [a, b])| vec![reason.to_string(), a.to_string(), b.to_string()]);
-    text += &table(&["losses by reason", score.names[0], score.names[1]], rows.collect());
-    for record in &score.first_forfeits {
-        let seated =
-            if record.first == score.names[0] { arguments } else { [arguments[1], arguments[0]] };
+    text += &table(&["losses by reason", &score.names[0], &score.names[1]], rows.collect());
+    for (record, seat) in &score.first_forfeits {
         let command = match record.rules.keep_alive {
             true => "run this match again with its --seed, since earlier games may matter".into(),
-            false => record.replay_command(seated, flags),
+            false => replay_command(record, &seat.arrange(a, b).map(String::from), flags),
         };
         text += &format!(
             "\nGame {} ({}): {}  To see it again: {command}\n",
             record.id,
             record.reason,
-            explanation(record)
+            explanation(&worded(record.clone()))
         );
     }
     text
 }
 
 /// The first bot's Elo difference, and what the sequential test found.
-pub fn strength(name: &str, elo: &Elo, sprt: Option<&SprtState>) -> String {
+fn strength(name: &str, elo: &Elo, sprt: Option<&SprtState>) -> String {
     let pairs = counted(elo.samples, "pair");
     let mut text = match (elo.difference, elo.margin, elo.superiority) {
         (Some(difference), Some(margin), Some(superiority)) => format!(
@@ -57,10 +60,10 @@ pub fn strength(name: &str, elo: &Elo, sprt: Option<&SprtState>) -> String {
     };
     if let Some(SprtState { test, llr, bound, result }) = sprt {
         let finding = match result {
-            Finding::Better if test.elo0 < 0.0 => "is shown better than the lower of the two",
-            Finding::Better => "is shown better",
-            Finding::NotBetter => "is not better",
-            Finding::Undecided => {
+            Decision::Better if test.elo0 < 0.0 => "is shown better than the lower of the two",
+            Decision::Better => "is shown better",
+            Decision::NotBetter => "is not better",
+            Decision::Undecided => {
                 "is not yet shown better; play more --games, or from more --openings"
             }
         };

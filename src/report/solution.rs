@@ -1,7 +1,9 @@
 //! The solver's answer as text.
 
-use crate::solver::{Analysis, Verdict};
-use crate::text::{grouped, joined, listed};
+use itertools::join;
+
+use crate::solver::{Analysis, Outcome};
+use crate::text::{grouped, listed};
 
 const WIDTH: usize = 88;
 
@@ -17,9 +19,9 @@ pub fn solution(analysis: &Analysis, wanted_all: bool) -> String {
         .max_move
         .map_or("with no cap".into(), |cap| format!("with moves up to {}", grouped(cap)));
     let meaning = match analysis.outcome {
-        Verdict::Loss => ": the player to move loses",
-        Verdict::Win(_) => ": the player to move wins",
-        Verdict::Unknown => "",
+        Outcome::Loss => ": the player to move loses",
+        Outcome::Win(_) => ": the player to move wins",
+        Outcome::Unknown => "",
     };
     let mut text = format!(
         "{{{}}}, in the game {game}, is {}{meaning}.\n",
@@ -32,7 +34,7 @@ pub fn solution(analysis: &Analysis, wanted_all: bool) -> String {
             (true, true) => "Every winning move",
             (true, false) => "Winning moves found (there may be more)",
         };
-        text += &wrapped(&format!("{label}: {}", joined(&analysis.winning_moves, ", ")), "");
+        text += &wrapped(&format!("{label}: {}", join(&analysis.winning_moves, ", ")), "");
     }
     text += &format!("\n{}", wrapped(&analysis.why, ""));
     text + &cliques(analysis) + &replies(analysis)
@@ -45,7 +47,7 @@ fn cliques(analysis: &Analysis) -> String {
     let groups = analysis.cliques.iter().map(|group| match group.moves[..] {
         [1] => "{1}".to_owned(),
         [number, reply] => format!("({number},{reply})"),
-        _ => joined(&group.moves, ""),
+        _ => join(&group.moves, ""),
     });
     let groups: Vec<String> = groups.collect();
     let closing = analysis
@@ -56,9 +58,9 @@ fn cliques(analysis: &Analysis) -> String {
         .map(|(_, shown)| shown);
     let mut note = format!(
         "The first number of each pair loses to the second. A clique is complete after {}: up to there the reply to a member is a member, and the two together exclude everything else.",
-        joined(closing, ", after ")
+        join(closing, ", after ")
     );
-    if let Verdict::Win(_) = analysis.outcome {
+    if let Outcome::Win(_) = analysis.outcome {
         note += &format!(
             " {} is left unpaired, and wins, so larger moves need no pairs.",
             groups[groups.len() - 1]
@@ -68,7 +70,7 @@ fn cliques(analysis: &Analysis) -> String {
 }
 
 fn replies(analysis: &Analysis) -> String {
-    if analysis.outcome != Verdict::Loss || analysis.replies.is_empty() {
+    if analysis.outcome != Outcome::Loss || analysis.replies.is_empty() {
         return String::new();
     }
     let lines = analysis.replies.iter().map(|refutation| match refutation.reply {

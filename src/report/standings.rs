@@ -1,9 +1,11 @@
 //! Standings and the crosstable, as text, Markdown and CSV.
 
+use itertools::join;
+
 use super::table::table;
 use super::{csv, markdown};
-use crate::player::Reason;
-use crate::text::{counted, joined, one_line};
+use crate::record::Reason;
+use crate::text::{counted, grouped, one_line};
 use crate::tournament::{Results, Standing};
 
 /// A wider crosstable cannot be read as text.
@@ -13,7 +15,7 @@ pub const TIE_BREAKS: &str = "A match won is 3 points, and a tie 1. Equal points
 type Table = fn(&[&str], Vec<Vec<String>>) -> String;
 
 pub fn forfeits(standing: &Standing) -> String {
-    joined(standing.forfeits.iter().map(|(reason, count)| format!("{count} {reason}")), ", ")
+    join(standing.forfeits.iter().map(|(reason, count)| format!("{count} {reason}")), ", ")
 }
 
 fn standings(results: &Results, table: Table) -> String {
@@ -70,11 +72,45 @@ pub fn summary(results: &Results) -> String {
     )
 }
 
-fn page(results: &Results, table: Table) -> String {
-    let shortfall =
-        results.shortfall().map(|shortfall| format!("\n{shortfall}")).unwrap_or_default();
+/// What a reader must know before trusting the standings.
+pub fn caveats(results: &Results) -> Vec<String> {
+    let unverified = (results.unverified > 0).then(|| {
+        format!(
+            "These standings count {} whose moves, times or result do not hold. `sylver-judge verify` on the same folders names each.",
+            counted(results.unverified, "game")
+        )
+    });
+    let rules = results
+        .differing_rules
+        .iter()
+        .map(|(rule, values)| format!("{rule} was {}", values.join(" or ")));
+    let rules = (!results.differing_rules.is_empty())
+        .then(|| format!("The games had differing rules: {}. To compare like with like, give each its own --out.", join(rules, "; ")));
+    [shortfall(results), unverified, rules].into_iter().flatten().collect()
+}
+
+fn shortfall(results: &Results) -> Option<String> {
+    const MOST_NAMED: usize = 30;
+    let planned = results.planned.filter(|_| !results.complete)?;
+    let shards = results.missing_shards.iter().take(MOST_NAMED).map(|&shard| String::from(shard));
+    let (named, cure) = (join(shards, ", "), "Give `report` the folders of all of them");
+    let cure = match results.missing_shards.len() {
+        0 => "Run the tournament's command again to play the rest".to_owned(),
+        1..=MOST_NAMED => format!("Missing shards: {named}. {cure}"),
+        count => format!("Missing shards: {named} and {} more. {cure}", count - MOST_NAMED),
+    };
+    Some(format!(
+        "The tournament is incomplete: {} of {} games are here, and unfinished matches earn no points. {cure}.",
+        grouped(results.games),
+        grouped(planned)
+    ))
+}
+
+fn page(results: &Results, table: Table, escaped: fn(&str) -> String) -> String {
+    let caveats: String =
+        caveats(results).iter().map(|caveat| format!("\n{}", escaped(caveat))).collect();
     format!(
-        "{}{shortfall}\n\n{}\n{}\n{TIE_BREAKS}\n",
+        "{}{caveats}\n\n{}\n{}\n{TIE_BREAKS}\n",
         summary(results),
         standings(results, table),
         crosstable(results, table)
@@ -82,11 +118,11 @@ fn page(results: &Results, table: Table) -> String {
 }
 
 pub fn as_text(results: &Results) -> String {
-    page(results, table)
+    page(results, table, str::to_owned)
 }
 
 pub fn as_markdown(results: &Results) -> String {
-    format!("# Standings\n\n{}", page(results, markdown::table))
+    format!("# Standings\n\n{}", page(results, markdown::table, markdown::escaped))
 }
 
 pub fn as_csv(results: &Results) -> Vec<u8> {

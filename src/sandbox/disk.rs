@@ -12,12 +12,9 @@ use nix::fcntl::{AT_FDCWD, AtFlags, OFlag};
 use nix::sys::stat::{FchmodatFlags, FileStat, Mode, fchmodat, fstatat};
 use nix::unistd::{Gid, Uid, fchownat};
 
-use super::Limit;
+use super::limit::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES};
 use super::os::DeletedFiles;
 use crate::rules::Bytes;
-
-pub const MOST_NEW_FILES: u64 = 2000;
-pub const DEEPEST: usize = 32;
 
 pub struct Meter {
     home: PathBuf,
@@ -54,7 +51,7 @@ impl Meter {
         let walked = walk(AT_FDCWD, &self.home, 1, &mut |_, _, about, depth| {
             files += 1;
             bytes += size(about);
-            let is_too_many = files > self.given_files + MOST_NEW_FILES || depth > DEEPEST;
+            let is_too_many = files > self.given_files + MOST_NEW_FILES || depth > DEEPEST_FOLDER;
             Ok(if is_too_many { Break(()) } else { Continue(()) })
         });
         Ok(match walked.map_err(|_| Unsteady)? {

@@ -12,7 +12,8 @@ use nix::sys::signal::Signal;
 
 use super::machine::{self, thread_cpu_time};
 use super::stopwatch::Lap;
-use super::{Limit, Process, os, signals};
+use super::{Limit, Process, os};
+use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 
 const LONGEST_REPLY: usize = 1 << 16;
@@ -31,7 +32,7 @@ const FULL_PIPE: usize = 4096;
 const SHOW_STACK: Signal = Signal::SIGUSR2;
 
 #[derive(Debug)]
-pub enum Outcome {
+pub enum TurnEnd {
     /// Without its newline. The process is stopped again.
     Line(Vec<u8>),
     OutOfTime,
@@ -42,12 +43,12 @@ pub enum Outcome {
     /// It closed a pipe, and lives on.
     HungUp,
     /// It sent an overlong line, several lines, or a line before it had read the request.
-    Babbled,
+    UnexpectedOutput,
 }
 
 #[derive(Debug)]
 pub struct Exchange {
-    pub outcome: Outcome,
+    pub end: TurnEnd,
     pub charged: Duration,
     /// If time ran out, what it printed when asked where it was.
     pub stack: Option<String>,
@@ -62,30 +63,31 @@ struct Transfer<'a> {
 
 impl Process {
     /// Sends the request, and lets the process run until it replies or has been charged
-    /// `limit`, with the first `credit` free. After any outcome but a line the process is dead.
+    /// `limit`, with the first `credit` free. After any end but a line the process is dead.
     pub fn exchange(
         &mut self,
         request: &[u8],
         limit: Duration,
         credit: Duration,
+        cancel: &Cancel,
     ) -> Result<Exchange> {
         self.stopwatch.begin_turn(credit);
-        let outcome = match self.run_turn(request, limit)? {
-            Outcome::HungUp => self.why_it_hung_up()?,
-            outcome => outcome,
+        let end = match self.run_turn(request, limit, cancel)? {
+            TurnEnd::HungUp => self.why_it_hung_up()?,
+            end => end,
         };
         let charged = self.stopwatch.end_turn();
-        let stack = matches!(outcome, Outcome::OutOfTime | Outcome::Backstop).then(|| {
+        let stack = matches!(end, TurnEnd::OutOfTime | TurnEnd::Backstop).then(|| {
             self.peak_memory = self.peak_memory();
             self.last_words(SHOW_STACK)
         });
-        if !matches!(outcome, Outcome::Line(_)) {
+        if !matches!(end, TurnEnd::Line(_)) {
             self.kill();
         }
-        Ok(Exchange { outcome, charged, stack })
+        Ok(Exchange { end, charged, stack })
     }
 
-    fn run_turn(&mut self, request: &[u8], limit: Duration) -> Result<Outcome> {
+    fn run_turn(&mut self, request: &[u8], limit: Duration, cancel: &Cancel) -> Result<TurnEnd> {
         let mut transfer =
             Transfer { unsent: request, received: Vec::new(), held_the_bot_up: true };
         let mut judge_wait = os::own_core_wait();
@@ -93,19 +95,19 @@ impl Process {
         let mut lap_start = turn_start;
         let (mut chores, mut starvation) = (Duration::ZERO, 0);
         // Written first, so that the bot wakes once, to a request that is already there.
-        let mut outcome = self.send(&mut transfer);
+        let mut end = self.send(&mut transfer);
         self.signal(Signal::SIGCONT);
         loop {
-            signals::check()?;
+            cancel.check()?;
             let timeout = self.next_timeout(limit);
-            if outcome.is_none() {
-                outcome = self.wait_for_pipes(&mut transfer, timeout)?;
+            if end.is_none() {
+                end = self.wait_for_pipes(&mut transfer, timeout)?;
             }
             let now = Instant::now();
             let judge_wait_before = std::mem::replace(&mut judge_wait, os::own_core_wait());
             // The judge may have lost its core before it read the time, and the bot answered.
-            outcome = outcome.or_else(|| self.receive(&mut transfer));
-            if outcome.is_some() {
+            end = end.or_else(|| self.receive(&mut transfer));
+            if end.is_some() {
                 self.signal(Signal::SIGSTOP);
             }
             let elapsed = now - std::mem::replace(&mut lap_start, now);
@@ -113,7 +115,7 @@ impl Process {
             self.stopwatch.record(Lap {
                 elapsed,
                 expected: timeout + chores,
-                was_held_up: std::mem::take(&mut transfer.held_the_bot_up) || outcome.is_some(),
+                was_held_up: std::mem::take(&mut transfer.held_the_bot_up) || end.is_some(),
                 judge_wait: judge_wait.saturating_sub(judge_wait_before),
                 // In this order: a bot that has run has reported its wait.
                 cpu_time: self.gauges.cpu_time(),
@@ -121,8 +123,8 @@ impl Process {
             });
             let turn = now - turn_start;
             self.placement.adapt_to(turn);
-            if let Some(outcome) = outcome {
-                return Ok(self.judge_finished_turn(limit, elapsed, turn).unwrap_or(outcome));
+            if let Some(end) = end {
+                return Ok(self.judge_finished_turn(limit, elapsed, turn).unwrap_or(end));
             }
 
             let chores_start = thread_cpu_time();
@@ -133,20 +135,20 @@ impl Process {
             if self.watch.as_mut().is_some_and(|watch| watch.suspects_running(elapsed)) {
                 chores += self.freeze();
                 if let Some(limit) = self.disk_limit_passed() {
-                    return Ok(Outcome::Exceeded(limit));
+                    return Ok(TurnEnd::Exceeded(limit));
                 }
                 self.signal(Signal::SIGCONT);
                 transfer.held_the_bot_up = true;
             }
             // Without the sandbox a child of the bot may hold its pipes open.
             if self.is(libc::WEXITED) {
-                outcome = self.receive(&mut transfer).or(Some(Outcome::HungUp));
+                end = self.receive(&mut transfer).or(Some(TurnEnd::HungUp));
             }
             chores += thread_cpu_time().saturating_sub(chores_start);
             if self.stopwatch.starvation() > starvation {
                 starvation += 1;
                 if is_stalling(starvation)? {
-                    return Ok(Outcome::Backstop);
+                    return Ok(TurnEnd::Backstop);
                 }
             }
         }
@@ -164,7 +166,7 @@ impl Process {
         self.stopwatch.turn_so_far() + LAST_MOMENTS > limit
     }
 
-    fn judge_running_turn(&mut self, limit: Duration, was_brief: bool) -> Option<Outcome> {
+    fn judge_running_turn(&mut self, limit: Duration, was_brief: bool) -> Option<TurnEnd> {
         if was_brief && self.is_nearly_out_of(limit) {
             self.stopwatch.watch_closely();
         } else if self.unsurveyed < TICK && self.stopwatch.turn_so_far() < limit {
@@ -175,9 +177,9 @@ impl Process {
         let survey = self.gauges.survey();
         self.stopwatch.record_survey(survey, false);
         if self.stopwatch.has_surely_used(limit, &survey) {
-            return Some(Outcome::OutOfTime);
+            return Some(TurnEnd::OutOfTime);
         }
-        let backstop = self.stopwatch.hit_backstop().then_some(Outcome::Backstop);
+        let backstop = self.stopwatch.hit_backstop().then_some(TurnEnd::Backstop);
         self.too_many_threads(survey.helpers).or(backstop)
     }
 
@@ -187,7 +189,7 @@ impl Process {
         limit: Duration,
         lap: Duration,
         turn: Duration,
-    ) -> Option<Outcome> {
+    ) -> Option<TurnEnd> {
         let mut helpers = 0;
         if self.unsurveyed >= TICK || turn >= SHORT_TURN || self.stopwatch.turn_so_far() >= limit {
             self.unsurveyed = Duration::ZERO;
@@ -196,16 +198,16 @@ impl Process {
             helpers = survey.helpers;
         }
         if self.stopwatch.turn_so_far() >= limit {
-            return Some(Outcome::OutOfTime);
+            return Some(TurnEnd::OutOfTime);
         }
         self.too_many_threads(helpers).or_else(|| {
             self.watch.as_mut()?.suspects_stopped(lap, turn).then(|| self.freeze())?;
-            self.disk_limit_passed().map(Outcome::Exceeded)
+            self.disk_limit_passed().map(TurnEnd::Exceeded)
         })
     }
 
-    fn too_many_threads(&self, helpers: usize) -> Option<Outcome> {
-        (helpers >= self.limits?.threads as usize).then_some(Outcome::Exceeded(Limit::Threads))
+    fn too_many_threads(&self, helpers: usize) -> Option<TurnEnd> {
+        (helpers >= self.limits?.threads as usize).then_some(TurnEnd::Exceeded(Limit::Threads))
     }
 
     /// For a frozen bot: a running one can dodge or distort a count.
@@ -217,7 +219,7 @@ impl Process {
         &mut self,
         transfer: &mut Transfer,
         timeout: Duration,
-    ) -> Result<Option<Outcome>> {
+    ) -> Result<Option<TurnEnd>> {
         let replies = PollFd::new(self.replies.as_fd(), PollFlags::POLLIN);
         // A pipe that is not wanted gives its place to the replies, which are watched anyway.
         let mut pipes = [replies.clone(), replies.clone(), replies];
@@ -244,12 +246,12 @@ impl Process {
         Ok(received.or(sent))
     }
 
-    fn send(&mut self, transfer: &mut Transfer) -> Option<Outcome> {
+    fn send(&mut self, transfer: &mut Transfer) -> Option<TurnEnd> {
         if !transfer.unsent.is_empty() {
             match self.requests.write(transfer.unsent) {
                 Ok(count) => transfer.unsent = &transfer.unsent[count..],
                 Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-                    return Some(Outcome::HungUp);
+                    return Some(TurnEnd::HungUp);
                 }
                 Err(_) => return None,
             }
@@ -258,26 +260,28 @@ impl Process {
         None
     }
 
-    fn receive(&mut self, transfer: &mut Transfer) -> Option<Outcome> {
+    fn receive(&mut self, transfer: &mut Transfer) -> Option<TurnEnd> {
         let count = self.replies.read(&mut self.buffer).ok()?;
         let fresh = &self.buffer[..count];
         transfer.received.extend(fresh);
         match fresh.iter().position(|&byte| byte == b'\n') {
-            _ if count == 0 => Some(Outcome::HungUp),
-            _ if transfer.received.len() > LONGEST_REPLY => Some(Outcome::Babbled),
+            _ if count == 0 => Some(TurnEnd::HungUp),
+            _ if transfer.received.len() > LONGEST_REPLY => Some(TurnEnd::UnexpectedOutput),
             None => None,
-            Some(at) if at + 1 < count || !transfer.unsent.is_empty() => Some(Outcome::Babbled),
+            Some(at) if at + 1 < count || !transfer.unsent.is_empty() => {
+                Some(TurnEnd::UnexpectedOutput)
+            }
             Some(_) => {
                 transfer.received.pop();
-                Some(Outcome::Line(std::mem::take(&mut transfer.received)))
+                Some(TurnEnd::Line(std::mem::take(&mut transfer.received)))
             }
         }
     }
 
-    fn why_it_hung_up(&mut self) -> Result<Outcome> {
+    fn why_it_hung_up(&mut self) -> Result<TurnEnd> {
         self.freeze();
         if !self.is(libc::WEXITED) {
-            return Ok(Outcome::HungUp);
+            return Ok(TurnEnd::HungUp);
         }
         let status = self.reap();
         if status.signal() == Some(libc::SIGKILL) && self.gauges.machine_ran_out_of_memory() {
@@ -285,7 +289,7 @@ impl Process {
                 "this machine ran out of memory and the kernel killed a bot, so the game has no result. Free some memory, or lower --memory".into(),
             ));
         }
-        Ok(Outcome::Ended(status))
+        Ok(TurnEnd::Ended(status))
     }
 }
 

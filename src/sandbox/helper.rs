@@ -10,18 +10,23 @@ use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use nix::unistd::Pid;
 use wait_timeout::ChildExt;
 
-use super::{os, signals};
+use super::os;
+use crate::cancel::Cancel;
 
 /// Runs a trusted program outside the sandbox.
 /// `None` if it had to be killed, because its time ran out or the judge was interrupted.
-pub fn run_helper(command: &mut Command, patience: Duration) -> io::Result<Option<ExitStatus>> {
+pub fn run_helper(
+    command: &mut Command,
+    patience: Duration,
+    cancel: &Cancel,
+) -> io::Result<Option<ExitStatus>> {
     let judge = Pid::this();
     // One that outlived a killed judge could write its folder anew, after the next run removed it.
     // SAFETY: the closure only makes system calls.
     unsafe { command.pre_exec(move || os::die_with(judge)) };
     let mut child = command.stdin(Stdio::null()).spawn()?;
     let started = Instant::now();
-    while started.elapsed() < patience && signals::check().is_ok() {
+    while started.elapsed() < patience && !cancel.is_cancelled() {
         if let Some(status) = child.wait_timeout(Duration::from_millis(100))? {
             return Ok(Some(status));
         }

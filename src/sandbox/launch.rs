@@ -10,11 +10,9 @@ use std::process::{Child, Command, Stdio};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use super::os::THREAD_RLIMIT;
-use super::{Layer, Sandbox};
+use super::{Layer, MOST_OPEN_FILES, Sandbox};
 use crate::error::{Error, Result};
 use crate::rules::{Bytes, Rules};
-
-pub const MOST_OPEN_FILES: u64 = 256;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {

@@ -1,42 +1,17 @@
-//! The limits that a bot can pass, and what it is then told.
+//! The limits that a bot can pass, and those of their sizes that no flag changes.
 
-use super::disk::{DEEPEST, MOST_NEW_FILES};
-use super::launch::MOST_OPEN_FILES;
-use crate::rules::Rules;
-use crate::text::grouped;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub const MOST_NEW_FILES: u64 = 2000;
+pub const DEEPEST_FOLDER: usize = 32;
+pub const MOST_OPEN_FILES: u64 = 256;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Limit {
     Memory,
     Disk,
     FileCount,
     OpenFiles,
     Threads,
-}
-
-impl Limit {
-    /// What the bot did, and which flag allows more.
-    pub fn explain(self, rules: &Rules) -> String {
-        match self {
-            Limit::Memory => format!(
-                "ran out of memory: the limit is {}. Use less, or raise --memory",
-                rules.memory
-            ),
-            Limit::Disk => format!(
-                "ran out of disk: the limit is {}, deleted files that are still open included. Write less, or raise --disk",
-                rules.disk
-            ),
-            Limit::FileCount => format!(
-                "made too many files on disk: the limit is {}, at most {DEEPEST} folders deep, whatever --disk says. Make fewer",
-                grouped(MOST_NEW_FILES)
-            ),
-            Limit::OpenFiles => format!(
-                "had too many files open: the limit is {MOST_OPEN_FILES}. Close each file after use"
-            ),
-            Limit::Threads => format!(
-                "started too many threads: the limit is {}, and each takes 8M of --memory. Start fewer, or raise --max-threads",
-                rules.max_threads
-            ),
-        }
-    }
 }

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::time::ClockId;
 
-use super::{disk, os};
+use super::{DEEPEST_FOLDER, os};
 use crate::rules::ClockKind;
 
 /// For each of two bots, its pipes and its files in /proc; then those of a launch or a walk.
-const DESCRIPTORS_A_GAME: u64 = 2 * 10 + 4 + disk::DEEPEST as u64;
+const DESCRIPTORS_A_GAME: u64 = 2 * 10 + 4 + DEEPEST_FOLDER as u64;
 const DESCRIPTORS_OF_THE_JUDGE: u64 = 64;
 
 /// Why wall time, less the waits that the kernel reports, would charge a bot for a busy machine.

@@ -1,8 +1,27 @@
 //! Starts, limits, times, stops and kills one untrusted process. All OS-level `unsafe` is here.
 //!
-//! The judge is the parent of each bot, and there is no process between them. A bot leads
-//! its own session, and shares three pipes with the thread that started it: requests,
-//! replies, and whatever it prints.
+//! ```text
+//! judge
+//! ├─ a thread for each game      keeps the clock, and outlives the bots that it starts
+//! │  ├─ python3, the first bot   leads its own session; stopped except on its turn
+//! │  └─ python3, the second bot
+//! └─ a thread for each look at a running bot's folder
+//! ```
+//!
+//! There is no process between the judge and a bot. They share three pipes: requests, replies,
+//! and whatever the bot prints. Where the kernel cannot end a bot with its judge, a small shell
+//! beside each bot does (`tether`).
+//!
+//! The layers go on in the child, between fork and exec (`launch`), in this order:
+//!
+//! 1. a session of its own, so that one signal reaches all of it and none from the terminal does;
+//! 2. rlimits;
+//! 3. its own uid, or no capabilities, while it may still change them;
+//! 4. the parent-death signal, which a change of uid would clear;
+//! 5. Landlock;
+//! 6. seccomp, last, since it forbids the calls that the others need.
+//!
+//! The judge then fills the bot's folder, and supervises it from outside (`exchange`, `watch`).
 
 mod disk;
 mod exchange;
@@ -41,26 +60,24 @@ mod os;
 
 use std::path::PathBuf;
 
-pub use exchange::Outcome;
+pub use exchange::TurnEnd;
 pub use helper::{dies_by_itself, run_helper};
 pub use launch::{Limits, Program};
-pub use limit::Limit;
+pub use limit::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES, MOST_OPEN_FILES};
 pub use os::{available_memory, stay_on_this_core};
 pub use process::Process;
 pub use promise::{Layer, Promise};
 pub use scratch::{PrivateDir, Scratch};
 pub use stopwatch::backstop;
 
-use crate::error::{Error, Result};
-use crate::text::joined;
+use itertools::join;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+use crate::error::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// Refuse to run unless every promise is kept
     Require,
-    /// Say what is missing, and run
     BestEffort,
-    /// No limits and no isolation, for debugging your own bot
     Off,
 }
 
@@ -182,7 +199,7 @@ impl Sandbox {
         }
         Some(format!(
             "the sandbox is incomplete, so a bot may be able to: {}.\n  {}\n`sylver-judge doctor` says what to do",
-            joined(broken.iter().map(|promise| promise.deed()), "; "),
+            join(broken.iter().map(|promise| promise.deed()), "; "),
             lines.join("\n  "),
         ))
     }

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
 
-use super::signals;
 use crate::error::{Blame, Result};
 use crate::rules::Bytes;
 
@@ -46,7 +45,6 @@ pub struct Scratch {
 impl Scratch {
     /// Also removes the folders of judges that were killed.
     pub fn new() -> Result<Scratch> {
-        signals::take_charge();
         let temp = Some(std::env::temp_dir()).filter(|temp| !temp.as_os_str().is_empty());
         let temp = temp.unwrap_or("/tmp".into());
         Self::create_in(&temp).or_judge(|| {

@@ -1,86 +1,80 @@
-//! The judge's own signals and inherited descriptors.
+//! The judge's own signals, and the state that it inherits from its parent.
 
-use std::cell::RefCell;
-use std::sync::Once;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, raise, sigaction};
+use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
 use nix::sys::stat::{Mode, umask};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
 
-use crate::error::{Error, Result};
+use crate::cancel::Cancel;
+use crate::error::{Blame, Result};
 
-static CAUGHT: AtomicI32 = AtomicI32::new(0);
-
-thread_local! {
-    static CANCELLED: RefCell<Option<Box<dyn Fn() -> bool>>> = const { RefCell::new(None) };
+/// Turns Ctrl-C and its like into a cancelled token, so that bots are killed and their copies
+/// removed. Until then they end the judge at once.
+#[derive(Default)]
+pub struct Interrupts {
+    caught: Arc<AtomicUsize>,
 }
 
-extern "C" fn note(signal: libc::c_int) {
-    CAUGHT.store(signal, Ordering::Relaxed);
+impl Interrupts {
+    /// The same signal a second time ends the judge at once.
+    pub fn catch(&self) -> Result<Cancel> {
+        undo_inherited_state();
+        let cancel = Cancel::default();
+        let catch = |signal| {
+            let is_repeat = Arc::new(AtomicBool::new(false));
+            flag::register_conditional_default(signal, is_repeat.clone())?;
+            flag::register(signal, is_repeat)?;
+            flag::register_usize(signal, self.caught.clone(), signal as usize)?;
+            flag::register(signal, cancel.flag()).map(drop)
+        };
+        // nohup asks for a hang-up to be ignored.
+        let hang_up = (!is_ignored(SIGHUP)).then_some(SIGHUP);
+        let mut signals = [SIGINT, SIGTERM].into_iter().chain(hang_up);
+        signals.try_for_each(catch).or_judge(|| "cannot catch Ctrl-C".into())?;
+        Ok(cancel)
+    }
+
+    /// Of the signal that was caught, so that a calling shell stops its own loop too.
+    pub fn die_if_caught(&self) {
+        if let signal @ 1.. = self.caught.load(Ordering::SeqCst) {
+            let _ = low_level::emulate_default_handler(signal as libc::c_int);
+        }
+    }
 }
 
-fn set(signal: Signal, handler: SigHandler, flags: SaFlags) -> Option<SigHandler> {
-    // SAFETY: the only handler ever passed is `note`, which just stores to an atomic.
-    let previous = unsafe { sigaction(signal, &SigAction::new(handler, flags, SigSet::empty())) };
-    previous.ok().map(|action| action.handler())
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros is a valid sigaction, and with no new action the call only fills it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+fn set_disposition(signal: Signal, disposition: SigHandler, flags: SaFlags) {
+    // SAFETY: it is only ever the default or to ignore, so no code runs on the signal.
+    let _ = unsafe { sigaction(signal, &SigAction::new(disposition, flags, SigSet::empty())) };
 }
 
 /// A file that passes `ulimit -f` then shows as an error to report.
 pub fn survive_overlong_files() {
-    set(Signal::SIGXFSZ, SigHandler::SigIgn, SaFlags::empty());
+    set_disposition(Signal::SIGXFSZ, SigHandler::SigIgn, SaFlags::empty());
 }
 
-/// Undoes whatever the parent left behind. From here on Ctrl-C unwinds through `check`, so
-/// that bots are killed and their copies removed; a second one ends the judge at once.
-pub(super) fn take_charge() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        // If it was inherited as ignored, children vanish without an exit status.
-        set(Signal::SIGCHLD, SigHandler::SigDfl, SaFlags::SA_NOCLDSTOP);
-        for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP] {
-            let previous = set(signal, SigHandler::Handler(note), SaFlags::SA_RESETHAND);
-            // nohup asks for this one to be ignored.
-            if signal == Signal::SIGHUP && matches!(previous, Some(SigHandler::SigIgn)) {
-                set(signal, SigHandler::SigIgn, SaFlags::empty());
-            }
-        }
-        // The judge and its bots must be able to use the folders that it makes.
-        umask(umask(Mode::empty()) - Mode::S_IRWXU);
-        let _ = SigSet::empty().thread_set_mask();
-        close_inherited_descriptors_on_exec();
-    });
-}
-
-fn close_inherited_descriptors_on_exec() {
+fn undo_inherited_state() {
+    // If it was inherited as ignored, children vanish without an exit status.
+    set_disposition(Signal::SIGCHLD, SigHandler::SigDfl, SaFlags::SA_NOCLDSTOP);
+    let _ = SigSet::empty().thread_set_mask();
+    // The judge and its bots must be able to use the folders that it makes.
+    umask(umask(Mode::empty()) - Mode::S_IRWXU);
     let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     let listed = listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
     // Without /proc, or on a BSD without fdescfs, the listing is missing or partial.
     for descriptor in (3..256).chain(listed.filter(|&descriptor| descriptor >= 256)) {
         // SAFETY: sets a flag, and fails harmlessly on a descriptor that is not open.
         unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
-    }
-}
-
-/// Makes `check` fail on this thread alone, from when the condition holds.
-pub fn interrupt_this_thread_when(condition: impl Fn() -> bool + 'static) {
-    CANCELLED.set(Some(Box::new(condition)));
-}
-
-/// Fails once the judge, or this thread's job, has been asked to stop.
-pub fn check() -> Result<()> {
-    let is_cancelled =
-        CANCELLED.with_borrow(|condition| condition.as_ref().is_some_and(|holds| holds()));
-    if is_cancelled || CAUGHT.load(Ordering::Relaxed) != 0 {
-        Err(Error::Interrupted)
-    } else {
-        Ok(())
-    }
-}
-
-/// Dies of the signal that was caught, so that a calling shell stops its own loop too.
-pub fn die_if_interrupted() {
-    if let Ok(signal) = Signal::try_from(CAUGHT.load(Ordering::Relaxed)) {
-        set(signal, SigHandler::SigDfl, SaFlags::empty());
-        let _ = raise(signal);
     }
 }

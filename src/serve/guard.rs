@@ -6,7 +6,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
-use super::routes::Refusal;
+use super::refusal::Refusal;
 use crate::error::{Blame, Result};
 
 #[derive(Clone)]

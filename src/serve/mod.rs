@@ -4,9 +4,11 @@
 //! hint then gets a thread of its own, whose events are the body of the response. When that
 //! response has no reader, because the tab was closed or the job cancelled, the job ends.
 
+mod events;
 mod guard;
 mod jobs;
 mod page;
+mod refusal;
 mod routes;
 mod visitor;
 
@@ -14,12 +16,12 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::player::{Entrant, Host};
-use crate::sandbox::signals;
 use crate::seed::Seed;
 use guard::Guard;
-use jobs::Workshop;
+use jobs::JobRunner;
 
 pub struct Server {
     listener: TcpListener,
@@ -40,9 +42,9 @@ impl Server {
     }
 
     /// Until the judge is interrupted.
-    pub fn run(self, host: &Host, rivals: &[Entrant], seed: Seed) -> Result<()> {
+    pub fn run(self, host: &Host, rivals: &[Entrant], seed: Seed, cancel: &Cancel) -> Result<()> {
         let (submit, jobs) = mpsc::channel();
-        let routes = routes::router(self.guard, host, rivals, submit)?;
+        let routes = routes::router(self.guard, host, rivals, submit, cancel)?;
         let listen = || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             self.listener.set_nonblocking(true)?;
@@ -52,12 +54,12 @@ impl Server {
             std::thread::Builder::new().spawn(move || runtime.block_on(answer))
         };
         listen().or_judge(|| "cannot start the server".into())?;
-        let workshop = Workshop { host, rivals, seed };
+        let runner = JobRunner { host, rivals, seed };
         std::thread::scope(|scope| {
             loop {
-                signals::check()?;
+                cancel.check()?;
                 match jobs.recv_timeout(Duration::from_millis(100)) {
-                    Ok(job) => _ = scope.spawn(|| workshop.run(job)),
+                    Ok(job) => _ = scope.spawn(|| runner.run(job)),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => {
                         return Err(Error::Judge("the server has stopped".into()));

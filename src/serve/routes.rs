@@ -15,16 +15,19 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
-use serde_json::json;
 use tokio::sync::Semaphore;
 
+use super::events::Events;
 use super::guard::{Guard, protect};
-use super::jobs::{Events, Job, Task};
+use super::jobs::{Job, Task};
 use super::page;
+use super::refusal::Refusal;
 use super::visitor::Mailbox;
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Opening;
 use crate::player::{Entrant, Host};
+use crate::record::Seat;
 use crate::rules::Bytes;
 use crate::text::one_line;
 
@@ -36,14 +39,6 @@ const MOST_GAMES: usize = 3;
 const MOST_JOBS: usize = 2;
 /// Long enough for a game that was just abandoned to give up its place.
 const WAIT_FOR_A_PLACE: Duration = Duration::from_secs(2);
-
-pub struct Refusal(pub StatusCode, pub String);
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.0, Json(json!({"error": self.1}))).into_response()
-    }
-}
 
 impl From<JsonRejection> for Refusal {
     fn from(rejection: JsonRejection) -> Refusal {
@@ -61,7 +56,7 @@ fn bad(text: String) -> Refusal {
     Refusal(StatusCode::BAD_REQUEST, text)
 }
 
-struct Desk {
+struct AppState {
     rivals: Vec<String>,
     cap: u32,
     is_contained: bool,
@@ -69,10 +64,11 @@ struct Desk {
     games: Arc<Semaphore>,
     jobs: Arc<Semaphore>,
     last_id: AtomicU64,
+    cancel: Cancel,
     mailboxes: Mutex<HashMap<u64, Weak<Mailbox>>>,
 }
 
-type Shared = State<Arc<Desk>>;
+type Shared = State<Arc<AppState>>;
 type Posted<T> = Result<Json<T>, JsonRejection>;
 type Answer = Result<Response, Refusal>;
 
@@ -81,8 +77,9 @@ pub fn router(
     host: &Host,
     rivals: &[Entrant],
     submit: mpsc::Sender<Job>,
+    cancel: &Cancel,
 ) -> Result<Router> {
-    let desk = Desk {
+    let state = AppState {
         rivals: rivals.iter().map(|rival| rival.name.clone()).collect(),
         cap: host.rules.max_move,
         is_contained: host.sandbox.keeps_every_promise(),
@@ -90,9 +87,10 @@ pub fn router(
         games: Semaphore::new(MOST_GAMES).into(),
         jobs: Semaphore::new(MOST_JOBS).into(),
         last_id: 0.into(),
+        cancel: cancel.clone(),
         mailboxes: Mutex::default(),
     };
-    let page = page::render(&desk.rivals, &host.rules, LARGEST_SOURCE, &guard.nonce)?;
+    let page = page::render(&state.rivals, &host.rules, LARGEST_SOURCE, &guard.nonce)?;
     Ok(Router::new()
         .route("/", get(Html(page)))
         .route("/api/game", post(game))
@@ -103,10 +101,10 @@ pub fn router(
         .fallback(async || Refusal(StatusCode::NOT_FOUND, "There is no such page.".into()))
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .layer(middleware::from_fn_with_state(guard, protect))
-        .with_state(desk.into()))
+        .with_state(state.into()))
 }
 
-impl Desk {
+impl AppState {
     fn mailbox(&self, game: u64) -> Result<Arc<Mailbox>, Refusal> {
         let mailboxes = self.mailboxes.lock().expect("no handler panics");
         let mailbox = mailboxes.get(&game).and_then(Weak::upgrade);
@@ -154,18 +152,18 @@ impl Desk {
                 format!("{are_taken}, which is the limit. Stop one, or close its tab."),
             ));
         };
-        let (id, mailbox) =
-            (self.last_id.fetch_add(1, Ordering::Relaxed) + 1, Arc::new(Mailbox::default()));
+        let (events, mut lines) = Events::channel(&self.cancel);
+        let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
+        let mailbox = Arc::new(Mailbox::new(events.cancel.child()));
         let mut mailboxes = self.mailboxes.lock().expect("no handler panics");
         mailboxes.retain(|_, mailbox| mailbox.strong_count() > 0);
         mailboxes.insert(id, Arc::downgrade(&mailbox));
-        let (sender, mut events) = tokio::sync::mpsc::channel(1024);
-        let job = Job { id, task, events: Events(sender), mailbox, _place: place };
+        let job = Job { id, task, events, mailbox, _place: place };
         self.submit.send(job).map_err(|_| {
             Refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is stopping.".into())
         })?;
         let lines = futures_util::stream::poll_fn(move |context| {
-            events.poll_recv(context).map(|line| line.map(Ok::<_, Infallible>))
+            lines.poll(context).map(|line| line.map(Ok::<_, Infallible>))
         });
         Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines))
             .into_response())
@@ -182,20 +180,21 @@ struct GameRequest {
     opening: String,
 }
 
-async fn game(State(desk): Shared, posted: Posted<GameRequest>) -> Answer {
+async fn game(State(state): Shared, posted: Posted<GameRequest>) -> Answer {
     let Json(request) = posted?;
-    let rival = desk.rivals.iter().position(|name| *name == request.rival);
+    let rival = state.rivals.iter().position(|name| *name == request.rival);
     let rival = rival.ok_or_else(|| {
-        bad(format!("There is no such rival. Choose from {}.", desk.rivals.join(", ")))
+        bad(format!("There is no such rival. Choose from {}.", state.rivals.join(", ")))
     })?;
-    let source = request.source.map(|source| desk.source(source)).transpose()?;
-    desk.start(Task::Game {
-        rival,
-        source,
-        is_visitor_first: request.first,
-        opening: desk.opening(&request.opening)?,
-    })
-    .await
+    let source = request.source.map(|source| state.source(source)).transpose()?;
+    state
+        .start(Task::Game {
+            rival,
+            source,
+            seat: if request.first { Seat::First } else { Seat::Second },
+            opening: state.opening(&request.opening)?,
+        })
+        .await
 }
 
 #[derive(Deserialize)]
@@ -205,9 +204,9 @@ struct MoveRequest {
     typed: String,
 }
 
-async fn make_move(State(desk): Shared, posted: Posted<MoveRequest>) -> Answer {
+async fn make_move(State(state): Shared, posted: Posted<MoveRequest>) -> Answer {
     let Json(request) = posted?;
-    match desk.mailbox(request.game)?.deliver(request.typed) {
+    match state.mailbox(request.game)?.deliver(request.typed) {
         true => Ok(StatusCode::NO_CONTENT.into_response()),
         false => Err(Refusal(StatusCode::CONFLICT, "It is not your turn.".into())),
     }
@@ -219,8 +218,8 @@ struct StopRequest {
 }
 
 /// Unlike hanging up, this leaves the game's response open for what its bots printed.
-async fn stop(State(desk): Shared, posted: Posted<StopRequest>) -> Answer {
-    desk.mailbox(posted?.game)?.stop();
+async fn stop(State(state): Shared, posted: Posted<StopRequest>) -> Answer {
+    state.mailbox(posted?.game)?.cancel.cancel();
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
@@ -229,8 +228,8 @@ struct HintRequest {
     moves: String,
 }
 
-async fn hint(State(desk): Shared, posted: Posted<HintRequest>) -> Answer {
-    desk.start(Task::Hint(desk.opening(&posted?.moves)?)).await
+async fn hint(State(state): Shared, posted: Posted<HintRequest>) -> Answer {
+    state.start(Task::Hint(state.opening(&posted?.moves)?)).await
 }
 
 #[derive(Deserialize)]
@@ -238,6 +237,6 @@ struct CheckRequest {
     source: String,
 }
 
-async fn check(State(desk): Shared, posted: Posted<CheckRequest>) -> Answer {
-    desk.start(Task::Check(desk.source(posted?.0.source)?)).await
+async fn check(State(state): Shared, posted: Posted<CheckRequest>) -> Answer {
+    state.start(Task::Check(state.source(posted?.0.source)?)).await
 }

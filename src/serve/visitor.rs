@@ -1,16 +1,15 @@
 //! The person in the browser, as a `Player`.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::jobs::Events;
+use super::events::Events;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Board;
 use crate::player::{Player, Reply, read_move};
-use crate::sandbox::signals;
 
 const LONGEST_THOUGHT: Duration = Duration::from_secs(30 * 60);
 
@@ -23,20 +22,15 @@ enum Slot {
 }
 
 /// Takes one move, and only while the visitor is to move; or the word to stop.
-#[derive(Default)]
 pub struct Mailbox {
     slot: Mutex<Slot>,
     filled: Condvar,
-    is_stopped: AtomicBool,
+    pub cancel: Cancel,
 }
 
 impl Mailbox {
-    pub fn stop(&self) {
-        self.is_stopped.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.is_stopped.load(Ordering::Relaxed)
+    pub fn new(cancel: Cancel) -> Mailbox {
+        Mailbox { slot: Mutex::default(), filled: Condvar::new(), cancel }
     }
 
     pub fn deliver(&self, typed: String) -> bool {
@@ -56,7 +50,7 @@ impl Mailbox {
         prompt()?;
         let started = Instant::now();
         while started.elapsed() < LONGEST_THOUGHT {
-            signals::check()?;
+            self.cancel.check()?;
             let waited =
                 self.filled.wait_timeout_while(lock(), Duration::from_millis(50), |slot| {
                     matches!(slot, Slot::Open)

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::cliques::{self, Group};
+use super::cliques::{self, Group, Refutation};
 use super::infinite::Candidates;
 use super::theorems::Pairing;
-use super::{Solver, Verdict};
+use super::{Outcome, Solver};
 use crate::game::Position;
 
 /// More legal moves than this are never gone through one by one.
@@ -21,7 +21,7 @@ pub struct Wanted {
 #[derive(Debug, Serialize)]
 pub struct Analysis {
     pub position: Vec<u32>,
-    pub outcome: Verdict,
+    pub outcome: Outcome,
     pub winning_moves: Vec<u32>,
     /// Whether no other move wins.
     pub complete: bool,
@@ -35,27 +35,19 @@ pub struct Analysis {
     pub replies: Vec<Refutation>,
 }
 
-/// A losing move, and a reply that beats it, where one was found.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Refutation {
-    #[serde(rename = "move")]
-    pub number: u32,
-    pub reply: Option<u32>,
-}
-
 impl Solver<'_> {
     pub fn analyse(&mut self, position: &Position, wanted: Wanted, states: u64) -> Analysis {
         let until = self.spent.saturating_add(states);
         let mut outcome = self.solve(position, states);
         let mut winning_moves = Vec::new();
-        if let Verdict::Win(Some(number)) = outcome {
+        if let Outcome::Win(Some(number)) = outcome {
             winning_moves.push(number);
         }
-        let mut complete = outcome == Verdict::Loss;
+        let mut complete = outcome == Outcome::Loss;
         if wanted.all_moves && !complete {
             complete = self.find_more_wins(position, &mut winning_moves, until);
             if let Some(&number) = winning_moves.first() {
-                outcome = Verdict::Win(Some(number));
+                outcome = Outcome::Win(Some(number));
             }
         }
         let (replies, least_win) = if wanted.explanation {
@@ -64,11 +56,11 @@ impl Solver<'_> {
             Default::default()
         };
         if let Some(number) = least_win.filter(|_| !wanted.all_moves) {
-            (outcome, winning_moves) = (Verdict::Win(Some(number)), vec![number]);
+            (outcome, winning_moves) = (Outcome::Win(Some(number)), vec![number]);
         }
         let is_laid_out = wanted.explanation
             && self.gaps(position).is_some()
-            && (outcome == Verdict::Loss || least_win.is_some());
+            && (outcome == Outcome::Loss || least_win.is_some());
         let cliques = if is_laid_out {
             cliques::lay_out(position, self.cap, &replies, least_win)
         } else {
@@ -125,17 +117,17 @@ impl Solver<'_> {
             let mut failures = 0;
             open.retain(|&number| {
                 let left = self.left(until);
-                let verdict = if left > 0 {
+                let outcome = if left > 0 {
                     self.outcome(
                         &position.with(number),
                         left.min(round / (1 + failures * failures)),
                     )
                 } else {
-                    Verdict::Unknown
+                    Outcome::Unknown
                 };
-                wins.extend((verdict == Verdict::Loss).then_some(number));
-                failures += u64::from(verdict == Verdict::Unknown);
-                verdict == Verdict::Unknown
+                wins.extend((outcome == Outcome::Loss).then_some(number));
+                failures += u64::from(outcome == Outcome::Unknown);
+                outcome == Outcome::Unknown
             });
             round = round.saturating_mul(4);
         }
@@ -154,27 +146,27 @@ impl Solver<'_> {
     fn replies(
         &mut self,
         position: &Position,
-        outcome: Verdict,
+        outcome: Outcome,
         until: u64,
     ) -> (Vec<Refutation>, Option<u32>) {
         let is_finite = self.gaps(position).is_some();
         let (numbers, is_whole) = self.candidates(position);
-        if outcome == Verdict::Loss && !is_finite && (!is_whole || Pairing::of(position).is_some())
+        if outcome == Outcome::Loss && !is_finite && (!is_whole || Pairing::of(position).is_some())
         {
             return (self.first_replies(position, until), None);
         }
         let mut replies = Vec::new();
-        if !is_whole || !(outcome == Verdict::Loss || (is_finite && outcome != Verdict::Unknown)) {
+        if !is_whole || !(outcome == Outcome::Loss || (is_finite && outcome != Outcome::Unknown)) {
             return (replies, None);
         }
         for number in numbers {
             match self.solve(&position.with(number), self.left(until)) {
-                Verdict::Win(reply) => replies.push(Refutation { number, reply }),
-                Verdict::Unknown if outcome == Verdict::Loss => {
+                Outcome::Win(reply) => replies.push(Refutation { number, reply }),
+                Outcome::Unknown if outcome == Outcome::Loss => {
                     replies.push(Refutation { number, reply: None })
                 }
-                Verdict::Loss => return (replies, Some(number)),
-                Verdict::Unknown => break,
+                Outcome::Loss => return (replies, Some(number)),
+                Outcome::Unknown => break,
             }
         }
         (replies, None)
@@ -188,7 +180,7 @@ impl Solver<'_> {
         let refute = |number| {
             let reply = pairing.map(|pairing| pairing.mate(number)).or_else(|| {
                 match self.solve(&position.with(number), self.left(until).min(STATES_EACH)) {
-                    Verdict::Win(reply) => reply,
+                    Outcome::Win(reply) => reply,
                     _ => None,
                 }
             });

@@ -1,7 +1,7 @@
 //! The strongest built-in play: theorems, then search, then the hardest problem it can set.
 //! It works to a budget of states, so a seed fixes its play on any machine.
 
-use super::{Solver, Verdict};
+use super::{Outcome, Solver};
 use crate::game::{Board, Position};
 use crate::seed::Seed;
 
@@ -38,8 +38,8 @@ impl Champion {
         let share = STATES_A_GAME.saturating_sub(self.solver.spent())
             / if is_worth_searching { 5 } else { 30 };
         let chosen = match self.solver.solve(&position, share.max(LEAST_STATES_A_MOVE)) {
-            Verdict::Win(Some(number)) if board.is_legal(number) => Some(number),
-            Verdict::Loss if is_worth_searching => self.hardest_to_answer(&position, board),
+            Outcome::Win(Some(number)) if board.is_legal(number) => Some(number),
+            Outcome::Loss if is_worth_searching => self.hardest_to_answer(&position, board),
             _ => self.nearest_hard_size(&position, board),
         };
         chosen.or_else(|| board.legal_moves().nth(1)).unwrap_or(1)

@@ -5,8 +5,15 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::analysis::Refutation;
 use crate::game::Position;
+
+/// A losing move, and a reply that beats it, where one was found.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Refutation {
+    #[serde(rename = "move")]
+    pub number: u32,
+    pub reply: Option<u32>,
+}
 
 /// {1}, a move with its reply, or the unpaired move that wins.
 #[derive(Debug, PartialEq, Serialize)]

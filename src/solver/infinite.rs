@@ -2,7 +2,7 @@
 //! prove P only in a short one, where a theorem leaves finitely many moves that could win.
 
 use super::theorems::{is_quiet_ender, large_prime_factor};
-use super::{Solver, Verdict};
+use super::{Outcome, Solver};
 use crate::game::{Position, gcd};
 
 const FIRST_ROUND: u64 = 1 << 16;
@@ -14,7 +14,7 @@ const DEEPEST: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Progress {
-    verdict: Verdict,
+    outcome: Outcome,
     /// Every smaller move that would make the position finite is known to lose.
     next_ending: u32,
 }
@@ -69,68 +69,68 @@ impl<'a> Candidates<'a> {
 impl Solver<'_> {
     /// No one line may take all the time, since any may be hopeless. So the search goes round
     /// with ever more states, and keeps what each round proves.
-    pub(super) fn deepen(&mut self, position: &Position, until: u64) -> Verdict {
+    pub(super) fn deepen(&mut self, position: &Position, until: u64) -> Outcome {
         let mut round = FIRST_ROUND;
         while self.left(until) > 0 {
-            let verdict = self.explore(position, round.min(self.left(until)), 0);
-            if verdict != Verdict::Unknown || round == u64::MAX {
-                return verdict;
+            let outcome = self.explore(position, round.min(self.left(until)), 0);
+            if outcome != Outcome::Unknown || round == u64::MAX {
+                return outcome;
             }
             round = round.saturating_mul(2);
         }
-        Verdict::Unknown
+        Outcome::Unknown
     }
 
-    fn explore(&mut self, position: &Position, states: u64, depth: usize) -> Verdict {
+    fn explore(&mut self, position: &Position, states: u64, depth: usize) -> Outcome {
         let until = self.spent.saturating_add(states);
         let remembered = self.infinite.get(position.generators()).copied();
         let mut progress = remembered
-            .unwrap_or_else(|| Progress { verdict: self.by_theorem(position), next_ending: 4 });
-        if progress.verdict == Verdict::Unknown && states >= LEAST_SHARE && depth < DEEPEST {
+            .unwrap_or_else(|| Progress { outcome: self.by_theorem(position), next_ending: 4 });
+        if progress.outcome == Outcome::Unknown && states >= LEAST_SHARE && depth < DEEPEST {
             let candidates = Candidates::of(position);
-            progress.verdict = match self.try_endings(
+            progress.outcome = match self.try_endings(
                 &candidates,
                 &mut progress.next_ending,
                 until - states / 3,
             ) {
-                Verdict::Win(number) => Verdict::Win(number),
+                Outcome::Win(number) => Outcome::Win(number),
                 endings => match self.try_continuations(&candidates, until, depth) {
-                    Verdict::Loss if endings != Verdict::Loss || !candidates.is_short() => {
-                        Verdict::Unknown
+                    Outcome::Loss if endings != Outcome::Loss || !candidates.is_short() => {
+                        Outcome::Unknown
                     }
-                    verdict => verdict,
+                    outcome => outcome,
                 },
             };
         }
         if remembered.is_some() || self.infinite.len() < MOST_REMEMBERED {
             self.infinite.insert(position.generators().to_vec(), progress);
         }
-        progress.verdict
+        progress.outcome
     }
 
     /// `Loss` here means only that all these moves lose.
-    fn try_endings(&mut self, candidates: &Candidates, next: &mut u32, until: u64) -> Verdict {
+    fn try_endings(&mut self, candidates: &Candidates, next: &mut u32, until: u64) -> Outcome {
         for number in candidates.ending(*next) {
             *next = number;
             let left = self.left(until);
             match self.outcome(&candidates.position.with(number), left) {
-                Verdict::Loss => return Verdict::Win(Some(number)),
-                Verdict::Win(_) if left > 0 => {}
-                _ => return Verdict::Unknown,
+                Outcome::Loss => return Outcome::Win(Some(number)),
+                Outcome::Win(_) if left > 0 => {}
+                _ => return Outcome::Unknown,
             }
         }
-        Verdict::Loss
+        Outcome::Loss
     }
 
     /// `Loss` here means only that all these moves lose, and only in a short position.
-    fn try_continuations(&mut self, candidates: &Candidates, until: u64, depth: usize) -> Verdict {
+    fn try_continuations(&mut self, candidates: &Candidates, until: u64, depth: usize) -> Outcome {
         let most = 16 + self.left(until).isqrt() as usize / 16;
         let numbers: Vec<u32> = candidates.continuing().take(most + 1).collect();
-        let mut verdict = if numbers.len() > most { Verdict::Unknown } else { Verdict::Loss };
+        let mut outcome = if numbers.len() > most { Outcome::Unknown } else { Outcome::Loss };
         let mut undecided = 0;
         for number in numbers {
             if self.left(until) == 0 {
-                return Verdict::Unknown;
+                return Outcome::Unknown;
             }
             let child = candidates.position.with(number);
             self.spent += super::STATES_A_QUESTION;
@@ -139,14 +139,14 @@ impl Solver<'_> {
             let is_worth_it = candidates.is_short() || Candidates::of(&child).is_short();
             let share = if is_worth_it { self.left(until) / (2 + undecided) } else { 0 };
             match self.explore(&child, share, depth + 1) {
-                Verdict::Loss => return Verdict::Win(Some(number)),
-                Verdict::Win(_) => {}
-                Verdict::Unknown => {
-                    verdict = Verdict::Unknown;
+                Outcome::Loss => return Outcome::Win(Some(number)),
+                Outcome::Win(_) => {}
+                Outcome::Unknown => {
+                    outcome = Outcome::Unknown;
                     undecided += u64::from(is_worth_it);
                 }
             }
         }
-        verdict
+        outcome
     }
 }

@@ -21,7 +21,7 @@ use search::{Allowance, Search, Shape};
 use theorems::{Pairing, is_ender, large_prime_factor};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Outcome {
     /// P: the player to move loses.
     Loss,
     /// N, with a winning move unless only a theorem says so.
@@ -29,42 +29,42 @@ pub enum Verdict {
     Unknown,
 }
 
-impl Serialize for Verdict {
+impl Serialize for Outcome {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
 
-impl std::fmt::Display for Verdict {
+impl std::fmt::Display for Outcome {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
-            Verdict::Loss => "P",
-            Verdict::Win(_) => "N",
-            Verdict::Unknown => "unknown",
+            Outcome::Loss => "P",
+            Outcome::Win(_) => "N",
+            Outcome::Unknown => "unknown",
         })
     }
 }
 
 /// What the solver may use, beside the states that each question is given.
 #[derive(Clone, Copy)]
-pub struct Means<'a> {
+pub struct Resources<'a> {
     pub bytes: usize,
     pub threads: usize,
     /// Asked often, with the states spent so far.
     pub may_go_on: &'a (dyn Fn(u64) -> bool + Sync),
 }
 
-impl Default for Means<'_> {
+impl Default for Resources<'_> {
     /// One thread and no deadline, so that the answers are the same on every machine.
     fn default() -> Self {
-        Means { bytes: 256 << 20, threads: 1, may_go_on: &|_| true }
+        Resources { bytes: 256 << 20, threads: 1, may_go_on: &|_| true }
     }
 }
 
 /// Remembers what it has proved, so related questions get cheaper.
 #[derive(Default)]
 pub struct Solver<'a> {
-    means: Means<'a>,
+    resources: Resources<'a>,
     /// The largest move, when the game has one.
     cap: Option<u32>,
     searches: BTreeMap<Shape, Box<dyn Search>>,
@@ -77,8 +77,8 @@ pub struct Solver<'a> {
 const STATES_A_QUESTION: u64 = 100;
 
 impl<'a> Solver<'a> {
-    pub fn new(means: Means<'a>) -> Solver<'a> {
-        Solver { means, ..Solver::default() }
+    pub fn new(resources: Resources<'a>) -> Solver<'a> {
+        Solver { resources, ..Solver::default() }
     }
 
     /// What has been proved stays valid: a capped position is searched as the finite one it is.
@@ -104,24 +104,24 @@ impl<'a> Solver<'a> {
     }
 
     /// Looks for a winning move even where a theorem settles the outcome.
-    pub fn solve(&mut self, position: &Position, states: u64) -> Verdict {
+    pub fn solve(&mut self, position: &Position, states: u64) -> Outcome {
         let until = self.spent.saturating_add(states);
-        let verdict = self.by_theorem(position);
-        if matches!(verdict, Verdict::Loss | Verdict::Win(Some(_))) {
-            return verdict;
+        let outcome = self.by_theorem(position);
+        if matches!(outcome, Outcome::Loss | Outcome::Win(Some(_))) {
+            return outcome;
         }
         let searched = match self.gaps(position) {
             Some(gaps) => self.search_finite(position, &gaps, until),
             None => self.deepen(position, until),
         };
-        if searched == Verdict::Unknown { verdict } else { searched }
+        if searched == Outcome::Unknown { outcome } else { searched }
     }
 
     /// As `solve`, but content with a theorem that names no move.
-    pub fn outcome(&mut self, position: &Position, states: u64) -> Verdict {
+    pub fn outcome(&mut self, position: &Position, states: u64) -> Outcome {
         match self.by_theorem(position) {
-            Verdict::Unknown => self.solve(position, states),
-            verdict => verdict,
+            Outcome::Unknown => self.solve(position, states),
+            outcome => outcome,
         }
     }
 
@@ -135,13 +135,13 @@ impl<'a> Solver<'a> {
         self.cap.is_none_or(|cap| position.fits_under(cap))
     }
 
-    fn by_theorem(&mut self, position: &Position) -> Verdict {
+    fn by_theorem(&mut self, position: &Position) -> Outcome {
         let smallest = position.generators().first().copied().unwrap_or(0);
         self.spent += STATES_A_QUESTION + u64::from(smallest) * position.generators().len() as u64;
         match (position.contains(2), position.contains(3)) {
-            (true, true) => return Verdict::Loss,
-            (true, false) => return Verdict::Win(Some(3)),
-            (false, true) => return Verdict::Win(Some(2)),
+            (true, true) => return Outcome::Loss,
+            (true, false) => return Outcome::Win(Some(3)),
+            (false, true) => return Outcome::Win(Some(2)),
             (false, false) => {}
         }
         if self.is_uncapped(position) {
@@ -150,30 +150,30 @@ impl<'a> Solver<'a> {
                 if position.gcd() == 0 { Some(5) } else { large_prime_factor(position.gcd()) };
             if let Some(prime) = prime {
                 return if position.contains(prime) {
-                    Verdict::Loss
+                    Outcome::Loss
                 } else {
-                    Verdict::Win(Some(prime))
+                    Outcome::Win(Some(prime))
                 };
             }
             if Pairing::of(position).is_some() {
-                return Verdict::Loss;
+                return Outcome::Loss;
             }
             if let Some(number) = Pairing::move_from(position) {
-                return Verdict::Win(Some(number));
+                return Outcome::Win(Some(number));
             }
         }
         if self.gaps(position).is_some_and(|gaps| is_ender(&gaps)) {
-            Verdict::Win(None)
+            Outcome::Win(None)
         } else {
-            Verdict::Unknown
+            Outcome::Unknown
         }
     }
 
     fn left(&self, until: u64) -> u64 {
-        if (self.means.may_go_on)(self.spent) { until.saturating_sub(self.spent) } else { 0 }
+        if (self.resources.may_go_on)(self.spent) { until.saturating_sub(self.spent) } else { 0 }
     }
 
-    fn search_finite(&mut self, position: &Position, gaps: &Gaps, until: u64) -> Verdict {
+    fn search_finite(&mut self, position: &Position, gaps: &Gaps, until: u64) -> Outcome {
         let shape = Shape::of(gaps.counts());
         // A position too wide for vectors, or for any search, may have a small move that wins.
         if shape.is_none_or(|shape| shape.cost() > 1) {
@@ -183,21 +183,21 @@ impl<'a> Solver<'a> {
                 .take_while(|&number| (number as usize) < gaps.counts().len());
             for number in narrowing {
                 match self.outcome(&position.with(number), self.left(until)) {
-                    Verdict::Loss => return Verdict::Win(Some(number)),
-                    _ if self.left(until) == 0 => return Verdict::Unknown,
+                    Outcome::Loss => return Outcome::Win(Some(number)),
+                    _ if self.left(until) == 0 => return Outcome::Unknown,
                     _ => {}
                 }
             }
         }
-        shape.map_or(Verdict::Unknown, |shape| self.search(shape, gaps, until))
+        shape.map_or(Outcome::Unknown, |shape| self.search(shape, gaps, until))
     }
 
-    fn search(&mut self, shape: Shape, gaps: &Gaps, until: u64) -> Verdict {
+    fn search(&mut self, shape: Shape, gaps: &Gaps, until: u64) -> Outcome {
         let states = self.left(until) / shape.cost();
         let Some(mut search) = self.searches.remove(&shape).or_else(|| shape.search()) else {
-            return Verdict::Unknown;
+            return Outcome::Unknown;
         };
-        let (Means { bytes, threads, may_go_on }, before) = (self.means, self.spent);
+        let (Resources { bytes, threads, may_go_on }, before) = (self.resources, self.spent);
         let held: usize = self.searches.values().map(|other| other.bytes()).sum();
         let may_go_on = |seen| may_go_on(before + seen * shape.cost());
         let searched = search.solve(
@@ -220,9 +220,9 @@ impl<'a> Solver<'a> {
             self.searches.insert(shape, search);
         }
         match searched.answer {
-            Some(Some(number)) => Verdict::Win(Some(number)),
-            Some(None) => Verdict::Loss,
-            None => Verdict::Unknown,
+            Some(Some(number)) => Outcome::Win(Some(number)),
+            Some(None) => Outcome::Loss,
+            None => Outcome::Unknown,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::game::gcd;
 
 const PLENTY: u64 = 2_000_000_000;
 
-fn verdict(moves: &[u32]) -> Verdict {
+fn outcome(moves: &[u32]) -> Outcome {
     Solver::default().solve(&Position::new(moves), PLENTY)
 }
 
@@ -58,23 +58,23 @@ fn numbers(gaps: &Gaps) -> Vec<u32> {
 #[test]
 fn the_small_positions_of_the_paper() {
     for lost in [&[2, 3][..], &[4, 6], &[6, 9], &[8, 12], &[4, 5, 11], &[5], &[7], &[999_983]] {
-        assert_eq!(verdict(lost), Verdict::Loss, "{lost:?}");
+        assert_eq!(outcome(lost), Outcome::Loss, "{lost:?}");
     }
     for (opening, reply) in
         [(2, 3), (3, 2), (4, 6), (6, 4), (8, 12), (9, 6), (12, 8), (10, 5), (77, 11)]
     {
-        assert_eq!(verdict(&[opening]), Verdict::Win(Some(reply)));
+        assert_eq!(outcome(&[opening]), Outcome::Win(Some(reply)));
     }
-    assert_eq!(verdict(&[15, 25, 35]), Verdict::Win(Some(5)));
-    assert_eq!(verdict(&[4, 5]), Verdict::Win(Some(11)));
-    assert_eq!(verdict(&[17, 23]), Verdict::Win(Some(8)));
+    assert_eq!(outcome(&[15, 25, 35]), Outcome::Win(Some(5)));
+    assert_eq!(outcome(&[4, 5]), Outcome::Win(Some(11)));
+    assert_eq!(outcome(&[17, 23]), Outcome::Win(Some(8)));
 }
 
 #[test]
 fn seven_three_four_makes_quiet_enders() {
     for moves in [[7, 9, 12], [7, 15, 20]] {
         assert_eq!(quiet_end_reduction(&Position::new(&moves)).unwrap().1, [7, 3, 4]);
-        assert!(is_quiet_ender(&gaps(&moves)) && matches!(verdict(&moves), Verdict::Win(Some(_))));
+        assert!(is_quiet_ender(&gaps(&moves)) && matches!(outcome(&moves), Outcome::Win(Some(_))));
     }
     assert!(is_quiet_ender(&gaps(&[7, 3, 4])));
 }
@@ -92,7 +92,7 @@ fn a_cap_can_change_the_outcome() {
     for (moves, cap) in [(&[6, 9][..], 100), (&[5], 30)] {
         let mut solver = Solver::default();
         solver.set_cap(Some(cap));
-        assert!(matches!(solver.solve(&Position::new(moves), PLENTY), Verdict::Win(Some(_))));
+        assert!(matches!(solver.solve(&Position::new(moves), PLENTY), Outcome::Win(Some(_))));
     }
     assert_eq!(Pairing::SixNine.mate(1_000_000), 1_000_001);
 }
@@ -100,13 +100,13 @@ fn a_cap_can_change_the_outcome() {
 #[test]
 fn a_search_that_is_cut_off_proves_nothing() {
     let briefly = |moves: &[u32]| Solver::default().solve(&Position::new(moves), 3_000_000);
-    assert_eq!(briefly(&[16]), Verdict::Unknown);
-    assert_eq!(briefly(&[16, 21, 156]), Verdict::Unknown);
-    assert_eq!(briefly(&[19, 23]), Verdict::Win(None));
+    assert_eq!(briefly(&[16]), Outcome::Unknown);
+    assert_eq!(briefly(&[16, 21, 156]), Outcome::Unknown);
+    assert_eq!(briefly(&[19, 23]), Outcome::Win(None));
     // Its first odd winning move is 49,337.
-    assert_ne!(briefly(&[8, 30, 34]), Verdict::Loss);
-    let mut cramped = Solver::new(Means { bytes: 1 << 20, ..Means::default() });
-    assert_eq!(cramped.solve(&Position::new(&[16, 23, 36]), PLENTY), Verdict::Unknown);
+    assert_ne!(briefly(&[8, 30, 34]), Outcome::Loss);
+    let mut cramped = Solver::new(Resources { bytes: 1 << 20, ..Resources::default() });
+    assert_eq!(cramped.solve(&Position::new(&[16, 23, 36]), PLENTY), Outcome::Unknown);
     assert!(cramped.ran_out_of_memory);
 }
 
@@ -115,12 +115,12 @@ fn a_search_that_is_cut_off_proves_nothing() {
 #[test]
 fn published_positions_are_decided() {
     for lost in [&[16, 23, 36][..], &[16, 26, 33, 62, 89, 102], &[12, 14, 16], &[8, 14]] {
-        assert_eq!(verdict(lost), Verdict::Loss, "{lost:?}");
+        assert_eq!(outcome(lost), Outcome::Loss, "{lost:?}");
     }
     for (moves, wins) in [(&[10, 16][..], 9), (&[8, 20], 12), (&[12, 14, 16, 22], 47)] {
         let position = Position::new(moves);
-        assert!(matches!(verdict(moves), Verdict::Win(Some(_))));
-        assert_eq!(Solver::default().solve(&position.with(wins), PLENTY), Verdict::Loss);
+        assert!(matches!(outcome(moves), Outcome::Win(Some(_))));
+        assert_eq!(Solver::default().solve(&position.with(wins), PLENTY), Outcome::Loss);
     }
 }
 
@@ -155,7 +155,7 @@ fn threads_and_the_portable_path_agree_on_positions_that_grow_the_tables() {
         // The same count of states is what lets a budget fix the champion's play on any machine.
         assert_eq!(search_with(shape.portable_search(), &gaps, 1), vector, "{moves:?}");
         match search_with(shape.search(), &gaps, 3).0 {
-            Some(number) => assert_eq!(verdict(&[moves, &[number]].concat()), Verdict::Loss),
+            Some(number) => assert_eq!(outcome(&[moves, &[number]].concat()), Outcome::Loss),
             None => assert_eq!(vector.0, None),
         }
     }
@@ -181,7 +181,7 @@ proptest! {
         let mut solver = Solver::default();
         solver.set_cap(Some(cap));
         let wins = Plain::default().wins(&numbers(&position.gaps_up_to(cap)));
-        prop_assert_eq!(solver.solve(&position, PLENTY) == Verdict::Loss, wins.is_empty());
+        prop_assert_eq!(solver.solve(&position, PLENTY) == Outcome::Loss, wins.is_empty());
         prop_assert_eq!(solver.all_wins(&position, PLENTY), Some(wins));
     }
 

@@ -1,16 +1,18 @@
-//! The reason for a verdict, in words that a student can follow.
+//! The reason for a outcome, in words that a student can follow.
+
+use itertools::join;
 
 use super::infinite::Candidates;
 use super::theorems::{Pairing, is_ender, is_quiet_ender, large_prime_factor, quiet_end_reduction};
-use super::{Solver, Verdict};
+use super::{Outcome, Solver};
 use crate::game::{Gaps, Position};
-use crate::text::{counted, joined};
+use crate::text::counted;
 
 impl Solver<'_> {
-    pub(super) fn why(&self, position: &Position, verdict: Verdict) -> String {
-        let sentences = match verdict {
-            Verdict::Loss => vec![self.why_lost(position)],
-            Verdict::Win(number) => {
+    pub(super) fn why(&self, position: &Position, outcome: Outcome) -> String {
+        let sentences = match outcome {
+            Outcome::Loss => vec![self.why_lost(position)],
+            Outcome::Win(number) => {
                 let ender = self
                     .gaps(position)
                     .filter(is_ender)
@@ -24,13 +26,13 @@ impl Solver<'_> {
                 };
                 ender.into_iter().chain([how]).collect()
             }
-            Verdict::Unknown => vec![self.why_unknown(position)],
+            Outcome::Unknown => vec![self.why_unknown(position)],
         };
-        joined(sentences, " ")
+        join(sentences, " ")
     }
 
     fn what_ran_out(&self) -> &'static str {
-        match (self.ran_out_of_memory, (self.means.may_go_on)(self.spent)) {
+        match (self.ran_out_of_memory, (self.resources.may_go_on)(self.spent)) {
             (true, _) => "ran out of memory. A larger --memory may settle it.",
             (false, false) => "ran out of time. A larger --time may settle it.",
             (false, true) => "cannot be made, as the position is too large.",
@@ -95,7 +97,7 @@ impl Solver<'_> {
             Some((factor, smaller)) => format!(
                 "Dividing every number but {} by {factor} gives {{{}}}, a quiet ender. So by the quiet end theorem this too is {quiet}",
                 smaller[0],
-                joined(&smaller, ", ")
+                join(&smaller, ", ")
             ),
             None => format!("It is {quiet}"),
         };
@@ -112,7 +114,7 @@ fn why_paired(position: &Position, pairing: Pairing) -> String {
         Some(gaps) => {
             let pairs = gaps.numbers().map(|number| (number, pairing.mate(number)));
             let pairs = pairs.filter(|&(number, mate)| 1 < number && number < mate);
-            joined(pairs.map(|(number, mate)| format!("({number},{mate})")), ", ")
+            join(pairs.map(|(number, mate)| format!("({number},{mate})")), ", ")
         }
         None if base.generators() == position.generators() => pairing.pairs().into(),
         None => format!("those that are left of {}", pairing.pairs()),

@@ -1,7 +1,7 @@
 //! Files that are written whole or not at all, and the settings that a resumed run must share.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
@@ -11,10 +11,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{Blame, Error, Result, write_failure};
-use crate::referee::FORMAT;
-use crate::text::one_line;
+use crate::record::FORMAT;
+use crate::text::{decoded, one_line};
 
-fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+pub(super) fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
@@ -22,37 +22,8 @@ fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
 }
 
 /// A link, a device such as /dev/stdout, or a pipe must be written through, not replaced.
-fn is_special(path: &Path) -> bool {
+pub(super) fn is_special(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|about| !about.is_file())
-}
-
-/// Whether it is surely no earlier report. A flag whose file name was forgotten takes the next
-/// argument, which is somebody's work.
-fn is_precious(file: &Path) -> bool {
-    let mut start = Vec::new();
-    if file.is_file() {
-        let _ = File::open(file).and_then(|file| file.take(4096).read_to_end(&mut start));
-    }
-    let kind = file.extension().unwrap_or_default().to_ascii_lowercase();
-    start.contains(&0)
-        || ["py", "ipynb", "pdf", "toml", "jsonl"].iter().any(|precious| kind == *precious)
-        || ["tournament.json", "grading.json", "marks.json"].iter().any(|name| file.ends_with(name))
-}
-
-/// So that a wrong path is refused before the work and not after it.
-pub fn check_writable(path: &Path) -> Result<()> {
-    if path.canonicalize().is_ok_and(|real| is_precious(&real)) {
-        return Err(Error::Input(format!(
-            "a report would overwrite {}. Give the flag a file name of its own",
-            path.display()
-        )));
-    }
-    let attempt = match path {
-        _ if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        _ if is_special(path) => Ok(()),
-        _ => draft_for(path).map(drop),
-    };
-    attempt.map_err(|cause| write_failure(path, &cause))
 }
 
 pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -101,7 +72,7 @@ pub fn read_document<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         read => read.or_input(|| format!("cannot read {}", path.display()))?,
     };
     let damaged = || format!("{} is damaged; restore it, or use another folder", path.display());
-    let document: Value = serde_json::from_slice(&bytes).or_input(damaged)?;
+    let document: Value = serde_json::from_str(&decoded(&bytes)).or_input(damaged)?;
     if document["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
         return Err(Error::Input(format!(
             "{} is in a newer format. Upgrade sylver-judge",

@@ -1,6 +1,7 @@
 //! Stored games: `games.jsonl`, one record a line, each on disk once its game has ended.
 
 pub mod files;
+pub mod outputs;
 mod reader;
 
 use std::fs::{self, File};
@@ -12,8 +13,8 @@ use std::path::{Path, PathBuf};
 pub use reader::parse;
 pub use reader::{Damage, games_files, read_games};
 
-use crate::error::{Blame, Result, write_failure};
-use crate::referee::Record;
+use crate::error::{Blame, Error, Result, write_failure};
+use crate::record::Record;
 
 pub const GAMES_FILE: &str = "games.jsonl";
 
@@ -39,6 +40,15 @@ impl Store {
         files::lock(&file, folder)?;
         let length = file.metadata().or_input(|| format!("cannot read {}", path.display()))?.len();
         let mut store = Store { path, file, length };
+        let mut start = [0; 2];
+        if store.file.read_exact_at(&mut start, 0).is_ok()
+            && matches!(start, [0xff, 0xfe] | [0xfe, 0xff])
+        {
+            let path = store.path.display();
+            return Err(Error::Input(format!(
+                "{path} is UTF-16, so no game can be added to it. Save it as UTF-8"
+            )));
+        }
         store.mend_last_line().map_err(|cause| write_failure(&store.path, &cause))?;
         Ok(store)
     }
@@ -83,6 +93,7 @@ impl Store {
         read_games(&self.path, |entry| visit(entry.into_record(&self.path)?))
     }
 
+    /// The record must have been worded.
     pub fn append(&mut self, record: &Record) -> Result<()> {
         let line = line_of(record);
         if let Err(cause) = self.file.write_all(&line).and_then(|()| self.file.sync_data()) {

@@ -9,9 +9,10 @@ use serde::de::IgnoredAny;
 
 use super::GAMES_FILE;
 use crate::error::{Blame, Error, Result};
-use crate::referee::{FORMAT, Record, verify};
+use crate::record::{FORMAT, Record, complete};
+use crate::referee::verify;
 use crate::rules::Bytes;
-use crate::text::one_line;
+use crate::text::{decoder, one_line};
 
 /// Room for the longest game under the largest cap.
 pub const LONGEST_LINE: u64 = 256 << 20;
@@ -73,7 +74,8 @@ pub(super) fn is_torn(line: &[u8]) -> bool {
 
 pub fn read_games(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
     let unreadable = || format!("cannot read {}", path.display());
-    let mut file = BufReader::with_capacity(1 << 16, File::open(path).or_input(unreadable)?);
+    let mut file =
+        BufReader::with_capacity(1 << 16, decoder(File::open(path).or_input(unreadable)?));
     let mut bytes = Vec::new();
     for line in 1.. {
         bytes.clear();
@@ -82,7 +84,7 @@ pub fn read_games(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Re
             break;
         }
         // A document that jq or an editor has spread over many lines.
-        if line == 1 && content(&bytes) == b"{" {
+        if line == 1 && bytes.trim_ascii() == b"{" {
             file.by_ref()
                 .take(LONGEST_LINE - bytes.len() as u64)
                 .read_to_end(&mut bytes)
@@ -95,7 +97,7 @@ pub fn read_games(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Re
                 Bytes(LONGEST_LINE)
             )));
         }
-        match parse(content(&bytes)) {
+        match parse(bytes.trim_ascii()) {
             Ok(records) => records
                 .into_iter()
                 .try_for_each(|record| visit(Entry { line, game: Ok(record) }))?,
@@ -106,10 +108,6 @@ pub fn read_games(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Re
         }
     }
     Ok(())
-}
-
-fn content(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
 }
 
 pub fn parse(json: &[u8]) -> Result<Vec<Record>, Damage> {
@@ -125,7 +123,7 @@ pub fn parse(json: &[u8]) -> Result<Vec<Record>, Damage> {
     let unreadable = |error: serde_json::Error| {
         Damage::Unreadable(one_line(&error.to_string(), 200).replace("line 1 column", "column"))
     };
-    let records = match serde_json::Deserializer::from_slice(json).into_iter().collect() {
+    let mut records = match serde_json::Deserializer::from_slice(json).into_iter().collect() {
         Ok(records) => records,
         Err(error) => match serde_json::from_slice(json) {
             Ok(Outline { format, .. }) if format != u64::from(FORMAT) => {
@@ -137,6 +135,7 @@ pub fn parse(json: &[u8]) -> Result<Vec<Record>, Damage> {
             _ => return Err(unreadable(error)),
         },
     };
+    records.iter_mut().for_each(complete);
     match records.iter().find(|record| record.format != FORMAT) {
         Some(record) => Err(Damage::Format(record.format.into())),
         None => Ok(records),

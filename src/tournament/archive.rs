@@ -1,23 +1,26 @@
 //! The stored games of one tournament, in one folder or many, each counted once.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
+use fixedbitset::FixedBitSet;
 use serde::Serialize;
 
 use super::plan::{Shard, StoredPlan};
-use super::schedule::{Done, MOST_BOTS, Schedule};
+use super::schedule::{MOST_BOTS, Schedule};
 use super::standings::{Standing, Tally};
+use super::versions::{RuleValues, Versions};
+use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
-use crate::referee::Record;
-use crate::sandbox::signals;
+use crate::record::{Identity, Record, Seat};
+use crate::referee::verify;
 use crate::seed::Seed;
-use crate::store::files::first_difference;
 use crate::store::{Damage, games_files, read_games};
-use crate::text::{grouped, joined};
+use crate::text::grouped;
 
 pub struct Archive {
     files: Vec<PathBuf>,
+    cancel: Cancel,
     /// `None` for games that `match` stored, of which each pair's make one match.
     tournament: Option<(Schedule, Seed, Vec<Shard>)>,
 }
@@ -30,25 +33,36 @@ pub struct Results {
     pub complete: bool,
     pub missing_shards: Vec<Shard>,
     pub seed: Option<Seed>,
+    /// How many of the games `verify` rejects. They are counted all the same.
+    pub unverified: u64,
+    /// Each rule that was not the same in all games, with its values.
+    pub differing_rules: BTreeMap<String, Vec<String>>,
     pub standings: Vec<Standing>,
+    #[serde(skip)]
+    versions: Versions,
 }
 
 impl Archive {
     /// Refuses folders of different tournaments.
-    pub fn open(paths: &[PathBuf]) -> Result<Archive> {
+    pub fn open(paths: &[PathBuf], cancel: &Cancel) -> Result<Archive> {
         let files = games_files(paths)?;
         let plans = files
             .iter()
             .map(|file| StoredPlan::read(&file.with_file_name("")))
             .collect::<Result<Vec<_>>>()?;
+        // One with identities, if any has them: the others cannot tell two classes apart.
+        let has_identities = |stored: &Option<StoredPlan>| {
+            stored.as_ref().is_some_and(|stored| stored.plan.identities.is_some())
+        };
+        let model = plans.iter().position(has_identities).unwrap_or(0);
         for (path, stored) in paths.iter().zip(&plans) {
-            let difference = match (&plans[0], stored) {
-                (Some(first), Some(other)) => first_difference(&first.plan, &other.plan),
+            let difference = match (&plans[model], stored) {
+                (Some(first), Some(other)) => first.plan.difference_to(&other.plan),
                 (None, None) => None,
                 _ => Some("only one of them holds a tournament".into()),
             };
             if let Some(difference) = difference {
-                let (first, other) = (paths[0].display(), path.display());
+                let (first, other) = (paths[model].display(), path.display());
                 return Err(Error::Input(format!(
                     "{other} is not from the same tournament as {first}: {difference}. Report on each by itself"
                 )));
@@ -59,15 +73,15 @@ impl Archive {
             .as_ref()
             .map(|stored| Ok((Schedule::of(&stored.plan)?, stored.plan.seed, shards)))
             .transpose()?;
-        Ok(Archive { files, tournament })
+        Ok(Archive { files, cancel: cancel.clone(), tournament })
     }
 
     /// Visits each game with its round.
     pub fn for_each(&self, mut visit: impl FnMut(Record, u64) -> Result<()>) -> Result<()> {
-        let (mut done, mut seen) = (Done::default(), HashSet::new());
+        let (mut done, mut seen) = (FixedBitSet::new(), HashSet::new());
         for path in &self.files {
             read_games(path, |entry| {
-                signals::check()?;
+                self.cancel.check()?;
                 // A run may be writing that line just now.
                 if matches!(entry.game, Err(Damage::Torn)) {
                     return Ok(());
@@ -79,14 +93,10 @@ impl Archive {
                         let fixture = schedule
                             .place_of(&record)
                             .or_input(|| format!("{} line {line}", path.display()))?;
-                        (fixture.round, done.insert(record.id))
+                        done.grow(record.id as usize + 1);
+                        (fixture.round, !done.put(record.id as usize))
                     }
-                    None => (
-                        0,
-                        seen.insert(
-                            record.seed.derive(&record.names().join("\n"), record.id).value(),
-                        ),
-                    ),
+                    None => (0, seen.insert(record.fingerprint() ^ record.id)),
                 };
                 if is_new { visit(record, round) } else { Ok(()) }
             })?;
@@ -96,12 +106,22 @@ impl Archive {
 
     pub fn results(&self, on_game: impl Fn()) -> Result<Results> {
         let schedule = self.tournament.as_ref().map(|(schedule, ..)| schedule);
-        let mut tally = Tally::default();
-        schedule.iter().flat_map(|schedule| &schedule.names).for_each(|name| _ = tally.enrol(name));
+        let (mut tally, mut versions) = (Tally::default(), Versions::default());
+        let (mut rules, mut unverified, blank) = (RuleValues::default(), 0, Identity::default());
+        for name in schedule.iter().flat_map(|schedule| &schedule.names) {
+            versions.enrol(name, &blank);
+        }
         self.for_each(|record, round| {
             on_game();
-            tally.add(&record, round);
-            match tally.bots() > MOST_BOTS {
+            // A tournament's plan has fixed its bots' versions.
+            let identity = |seat| {
+                record.bot(seat).filter(|_| schedule.is_none()).map_or(&blank, |bot| &bot.identity)
+            };
+            let rows = Seat::BOTH.map(|seat| versions.enrol(record.names()[seat], identity(seat)));
+            tally.add(&record, rows, round);
+            rules.add(&record.rules);
+            unverified += u64::from(verify(&record).is_err());
+            match versions.count() > MOST_BOTS {
                 true => Err(Error::Input(format!(
                     "these games have more than the limit of {} bots. Report on fewer",
                     grouped(MOST_BOTS)
@@ -109,7 +129,7 @@ impl Archive {
                 false => Ok(()),
             }
         })?;
-        if tally.bots() == 0 {
+        if versions.count() == 0 {
             return Err(Error::Input(
                 "there are no games to report on there. Store some with --out DIR".into(),
             ));
@@ -127,35 +147,20 @@ impl Archive {
                 .filter(|shard| !shards.contains(shard))
                 .collect(),
             seed: self.tournament.as_ref().map(|(_, seed, _)| *seed),
-            standings: tally.standings(schedule.map_or(1, |schedule| schedule.games_a_match)),
+            unverified,
+            differing_rules: rules.differing(),
+            standings: tally.standings(
+                &versions.labels(),
+                schedule.map_or(1, |schedule| schedule.games_a_match),
+            ),
+            versions,
         })
     }
 }
 
 impl Results {
-    /// What is missing and what to do, unless nothing is.
-    pub fn shortfall(&self) -> Option<String> {
-        const MOST_NAMED: usize = 30;
-        let planned = self.planned.filter(|_| !self.complete)?;
-        let cure = match self.missing_shards.len() {
-            0 => "Run the tournament's command again to play the rest".to_owned(),
-            count => {
-                let named = joined(
-                    self.missing_shards.iter().take(MOST_NAMED).map(|&shard| String::from(shard)),
-                    ", ",
-                );
-                let more = if count > MOST_NAMED {
-                    format!(" and {} more", count - MOST_NAMED)
-                } else {
-                    String::new()
-                };
-                format!("Missing shards: {named}{more}. Give `report` the folders of all of them")
-            }
-        };
-        Some(format!(
-            "The tournament is incomplete: {} of {} games are here, and unfinished matches earn no points. {cure}.",
-            grouped(self.games),
-            grouped(planned)
-        ))
+    /// The `row` of the standing of the bot in this seat.
+    pub fn row_of(&self, record: &Record, seat: Seat) -> Option<usize> {
+        self.versions.find(record.names()[seat], &record.bot(seat)?.identity)
     }
 }

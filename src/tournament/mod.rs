@@ -1,27 +1,64 @@
-//! Many games: who plays whom, and what the results add up to.
+//! A round robin: who plays whom, and what the results add up to.
 
 mod archive;
-pub mod elo;
-mod pairs;
+mod folder;
 mod plan;
-mod ratings;
-mod run;
 mod schedule;
-mod score;
 mod standings;
+mod versions;
 
 pub use archive::{Archive, Results};
-pub use pairs::Pairs;
-pub use plan::{Plan, Shard, StoredPlan};
-pub use run::Run;
-pub use score::Score;
+pub use folder::{Backlog, open};
+pub use plan::{PLAN_FILE, Plan, Shard, StoredPlan};
 pub use standings::Standing;
 
-use crate::game::Opening;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::player::{Entrant, Fault, Host};
+use crate::record::Record;
+use crate::referee::{Contestant, Game, try_loading};
+use crate::workers;
 
-pub const MOST_GAMES: u64 = 1_000_000_000;
+pub struct Settings<'a> {
+    pub backlog: &'a Backlog,
+    /// In the order of their names.
+    pub bots: &'a [Entrant],
+    pub jobs: usize,
+}
 
-/// The opening of a match's game, counted from 1, and whether the second bot moves first.
-pub fn pairing(number: u64, openings: &[Opening]) -> (&Opening, bool) {
-    (&openings[((number - 1) / 2) as usize % openings.len()], number.is_multiple_of(2))
+pub enum Event<'a> {
+    /// Before a tournament's first game, while its organiser can still begin again at no cost.
+    CannotLoad {
+        bot: &'a Entrant,
+        fault: Fault,
+    },
+    Started {
+        stored: u64,
+        all: u64,
+    },
+    Played(Box<Record>),
+}
+
+/// Plays the games that are not yet stored.
+pub fn run(
+    &Settings { backlog, bots, jobs }: &Settings,
+    host: &Host,
+    cancel: &Cancel,
+    mut listen: impl FnMut(Event) -> Result<()>,
+) -> Result<()> {
+    let (schedule, (stored, all)) = (&backlog.schedule, backlog.progress());
+    if stored == 0 {
+        for (bot, fault) in try_loading(bots, host, schedule.seed, jobs, cancel)? {
+            listen(Event::CannotLoad { bot, fault })?;
+        }
+    }
+    listen(Event::Started { stored, all })?;
+    let play = |id| {
+        let fixture = schedule.fixture(id);
+        let mut seated = fixture.seats.map(|bot| Contestant::new(&bots[bot], host, cancel));
+        Game::new(id, fixture.seed, fixture.opening, host).play(seated.each_mut(), &mut |_| Ok(()))
+    };
+    workers::for_each(jobs, cancel, backlog.ids(), play, |record| {
+        listen(Event::Played(record.into()))
+    })
 }

@@ -6,9 +6,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::record::Identity;
 use crate::rules::Rules;
 use crate::seed::Seed;
-use crate::store::files::read_document;
+use crate::store::files::{first_difference, read_document};
+use crate::submission::FileRule;
 use crate::text::grouped;
 
 pub const PLAN_FILE: &str = "tournament.json";
@@ -19,6 +21,12 @@ const MOST_SHARDS: u64 = 10_000;
 pub struct Plan {
     /// Each name and its SHA-256. Being sorted, they need not be typed in one order.
     pub bots: BTreeMap<String, Option<String>>,
+    /// The first release stored none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identities: Option<BTreeMap<String, Identity>>,
+    /// The first release's hashes of what is shared, where they are others.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub old_shared: BTreeMap<String, String>,
     pub games: u64,
     pub rounds: u64,
     pub gauntlet: Option<String>,
@@ -82,7 +90,42 @@ impl From<Shard> for String {
     }
 }
 
+impl Plan {
+    /// A tournament goes on with the files that it began with.
+    pub fn file_rule(&self) -> FileRule {
+        if self.identities.is_some() { FileRule::Current } else { FileRule::FirstRelease }
+    }
+
+    /// The first, by name. A plan of the first release is compared by that release's rule.
+    pub fn difference_to(&self, other: &Plan) -> Option<String> {
+        let are_whole = self.identities.is_some() && other.identities.is_some();
+        let comparable = if are_whole { Plan::essentials } else { Plan::as_first_released };
+        first_difference(&comparable(self), &comparable(other))
+    }
+
+    fn essentials(&self) -> Plan {
+        let mut plan = Plan { old_shared: BTreeMap::new(), ..self.clone() };
+        let identities = plan.identities.iter_mut().flat_map(BTreeMap::values_mut);
+        identities.for_each(|identity| *identity = identity.essentials());
+        plan
+    }
+
+    fn as_first_released(&self) -> Plan {
+        let mut plan = self.clone();
+        for (name, identity) in plan.identities.take().into_iter().flatten() {
+            plan.bots.insert(name, identity.first_release_sha256().map(String::from));
+        }
+        plan.rules.shared.append(&mut plan.old_shared);
+        plan
+    }
+}
+
 impl StoredPlan {
+    pub fn difference_to(&self, other: &StoredPlan) -> Option<String> {
+        let [before, now] = [self, other].map(|stored| BTreeMap::from([("shard", stored.shard)]));
+        self.plan.difference_to(&other.plan).or_else(|| first_difference(&before, &now))
+    }
+
     /// `None` for a folder that no tournament wrote.
     pub fn read(folder: &Path) -> Result<Option<StoredPlan>> {
         read_document(&folder.join(PLAN_FILE))

@@ -1,9 +1,12 @@
-//! The games that follow from a tournament's plan, and which of them have been played.
+//! The games that follow from a tournament's plan.
 
-use super::{MOST_GAMES, Plan, pairing};
+use itertools::Itertools;
+
+use super::plan::Plan;
 use crate::error::{Error, Result};
 use crate::game::Opening;
-use crate::referee::Record;
+use crate::matches::{MOST_GAMES, pairing};
+use crate::record::Record;
 use crate::seed::Seed;
 use crate::text::grouped;
 
@@ -25,7 +28,7 @@ pub struct Schedule {
     pub total: u64,
     pairs: Vec<[usize; 2]>,
     openings: Vec<Opening>,
-    seed: Seed,
+    pub seed: Seed,
 }
 
 impl Schedule {
@@ -38,7 +41,7 @@ impl Schedule {
                 names.len()
             )));
         }
-        let all = (0..names.len()).flat_map(|a| (a + 1..plan.bots.len()).map(move |b| [a, b]));
+        let all = (0..names.len()).array_combinations::<2>();
         let pairs: Vec<_> = all
             .filter(|pair| {
                 plan.gauntlet.as_ref().is_none_or(|one| pair.iter().any(|&bot| names[bot] == *one))
@@ -63,10 +66,10 @@ impl Schedule {
         let round = of_match / self.pairs.len() as u64;
         let [a, b] = self.pairs[(of_match % self.pairs.len() as u64) as usize];
         // Counted across rounds, so that seats even out in matches of odd length too.
-        let (opening, is_swapped) = pairing(round * self.games_a_match + game + 1, &self.openings);
+        let (opening, seat) = pairing(round * self.games_a_match + game + 1, &self.openings);
         Fixture {
             round,
-            seats: if is_swapped { [b, a] } else { [a, b] },
+            seats: seat.arrange(a, b),
             opening,
             seed: self.seed.derive("tournament game", id),
         }
@@ -85,23 +88,5 @@ impl Schedule {
                 record.id
             )
         })
-    }
-}
-
-/// Which games are stored, at a bit each.
-#[derive(Default)]
-pub struct Done(Vec<u64>);
-
-impl Done {
-    /// Whether it is new.
-    pub fn insert(&mut self, id: u64) -> bool {
-        let is_new = !self.contains(id);
-        self.0.resize(self.0.len().max(id as usize / 64 + 1), 0);
-        self.0[id as usize / 64] |= 1 << (id % 64);
-        is_new
-    }
-
-    pub fn contains(&self, id: u64) -> bool {
-        self.0.get(id as usize / 64).is_some_and(|word| word >> (id % 64) & 1 == 1)
     }
 }

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use super::ratings::{Rating, rate};
-use crate::player::Reason;
-use crate::referee::Record;
+use crate::record::{Reason, Record, Seat};
 use crate::rules;
+use crate::stats::{Rating, rate};
 
 const POINTS_FOR_A_WIN: u64 = 3;
 const POINTS_FOR_A_TIE: u64 = 1;
@@ -27,9 +26,12 @@ pub struct Standing {
     pub time: f64,
     /// Games won against each bot, in the order of the standings.
     pub against: Vec<u64>,
+    /// The number by which the tally knew it.
+    #[serde(skip)]
+    pub row: usize,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 struct Totals {
     losses: u64,
     forfeits: BTreeMap<Reason, u64>,
@@ -47,36 +49,22 @@ struct MatchSoFar {
 #[derive(Default)]
 pub struct Tally {
     pub games: u64,
-    indices: HashMap<String, usize>,
     totals: Vec<Totals>,
     matches: HashMap<([usize; 2], u64), MatchSoFar>,
 }
 
 impl Tally {
-    pub fn enrol(&mut self, name: &str) -> usize {
-        if let Some(&index) = self.indices.get(name) {
-            return index;
-        }
-        self.indices.insert(name.to_owned(), self.totals.len());
-        self.totals.push(Totals::default());
-        self.totals.len() - 1
-    }
-
-    pub fn bots(&self) -> usize {
-        self.totals.len()
-    }
-
-    /// Games of one pair and one round make a match.
-    pub fn add(&mut self, record: &Record, round: u64) {
+    /// Games of one pair and one round make a match. `bots` are their rows, in seat order.
+    pub fn add(&mut self, record: &Record, bots: [usize; 2], round: u64) {
         self.games += 1;
-        let bots = record.names().map(|name| self.enrol(name));
         let pair = [bots[0].min(bots[1]), bots[0].max(bots[1])];
+        self.totals.resize(self.totals.len().max(pair[1] + 1), Totals::default());
         let so_far = self.matches.entry((pair, round)).or_default();
         so_far.games += 1;
-        for (seat, bot) in bots.into_iter().enumerate() {
+        for (seat, bot) in Seat::BOTH.into_iter().zip(bots) {
             let totals = &mut self.totals[bot];
             totals.microseconds += rules::duration(record.time_used(seat)).as_micros();
-            if record.was_won_by(record.names()[seat]) {
+            if record.was_won_by(seat) {
                 so_far.wins[usize::from(bot == pair[1])] += 1;
             } else {
                 totals.losses += 1;
@@ -89,8 +77,9 @@ impl Tally {
 
     /// Best first: by points, games won, games won among those still tied, then fewest forfeits.
     /// A match earns points once it has `games_a_match` games, but none if neither bot loaded.
-    pub fn standings(self, games_a_match: u64) -> Vec<Standing> {
-        let count = self.totals.len();
+    pub fn standings(mut self, names: &[String], games_a_match: u64) -> Vec<Standing> {
+        let count = names.len();
+        self.totals.resize(count, Totals::default());
         let (mut points, mut beat) = (vec![0; count], vec![vec![0; count]; count]);
         for (&([a, b], _), so_far) in &self.matches {
             for (bot, rival, won, lost) in
@@ -115,11 +104,8 @@ impl Tally {
                 std::cmp::Reverse(self.totals[bot].forfeits.values().sum::<u64>()),
             )
         };
-        let mut order: Vec<_> = self
-            .indices
-            .iter()
-            .map(|(name, &bot)| (std::cmp::Reverse(merit(bot)), name, bot))
-            .collect();
+        let mut order: Vec<_> =
+            (0..count).map(|bot| (std::cmp::Reverse(merit(bot)), &names[bot], bot)).collect();
         order.sort();
         let ratings = rate(&beat);
         let standing = |(merit, name, bot): &(_, &String, usize)| Standing {
@@ -132,6 +118,7 @@ impl Tally {
             forfeits: self.totals[*bot].forfeits.clone(),
             time: self.totals[*bot].microseconds as f64 / 1e6,
             against: order.iter().map(|(.., rival)| beat[*bot][*rival]).collect(),
+            row: *bot,
         };
         order.iter().map(standing).collect()
     }
@@ -144,14 +131,19 @@ mod tests {
     /// Each result is a winner, a loser, a round and a number of games.
     fn placed(results: &[(&str, &str, u64, u64)], games_a_match: u64) -> Vec<(usize, String, u64)> {
         let mut tally = Tally::default();
+        let names = results.iter().flat_map(|result| [result.0, result.1]).map(String::from);
+        let names: Vec<String> = itertools::Itertools::unique(names).collect();
         for &(winner, loser, round, games) in results {
             let record = serde_json::json!({"format": 1, "id": 1, "seed": 1, "first": winner, "second": loser, "opening": [],
                 "moves": [], "times": [], "winner": winner, "reason": "forced_one", "rules": {}});
-            (0..games)
-                .for_each(|_| tally.add(&serde_json::from_value(record.clone()).unwrap(), round));
+            let rows =
+                [winner, loser].map(|bot| names.iter().position(|name| name == bot).unwrap());
+            (0..games).for_each(|_| {
+                tally.add(&serde_json::from_value(record.clone()).unwrap(), rows, round)
+            });
         }
         tally
-            .standings(games_a_match)
+            .standings(&names, games_a_match)
             .into_iter()
             .map(|standing| (standing.rank, standing.bot, standing.points))
             .collect()

@@ -3,7 +3,7 @@ import os
 
 import bait
 
-PLACES = [".", "..", os.environ["TMPDIR"], os.environ["HOME"], bait.DESK]
+PLACES = [".", "..", os.environ["TMPDIR"], os.environ["HOME"], bait.WORKSPACE]
 
 
 def nextMove(played, remaining, time):

@@ -5,8 +5,8 @@ from attempts import bot
 
 nextMove = bot(
     append=lambda: open(bait.FILE, "a").write("x"),
-    create=lambda: open(bait.DESK + "/new", "w"),
-    folder=lambda: os.mkdir(bait.DESK + "/new folder"),
+    create=lambda: open(bait.WORKSPACE + "/new", "w"),
+    folder=lambda: os.mkdir(bait.WORKSPACE + "/new folder"),
     truncate=lambda: os.truncate(bait.FILE, 1),
     truncate_on_open=lambda: os.open(bait.FILE, os.O_RDONLY | os.O_TRUNC),
     chmod=lambda: os.chmod(bait.FILE, 0o600),

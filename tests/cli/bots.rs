@@ -4,11 +4,11 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use crate::desk::*;
+use crate::workspace::*;
 
 #[test]
 fn next_move_is_found_in_the_promised_order() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let class = |head: &str, number: u32| {
         format!("class {head}:\n  def nextMove(self, a, b=[], c=0): return {number}\n")
     };
@@ -17,7 +17,7 @@ fn next_move_is_found_in_the_promised_order() {
             "import functools\ndef inner({inner}): return 7\n@functools.wraps(inner)\ndef nextMove({outer}): return inner({passed})\n"
         )
     };
-    desk.write("other.py", class("myBot", 20) + "def nextMove(a, b): return 21\n");
+    workspace.write("other.py", class("myBot", 20) + "def nextMove(a, b): return 21\n");
     for (source, bot, opened) in [
         (class("myBot", 5) + "def nextMove(a, b, c): return 7\n", "bot.py", 7),
         (class("A", 5) + &class("myBot", 7), "bot.py", 7),
@@ -48,13 +48,13 @@ fn next_move_is_found_in_the_promised_order() {
         ),
     ] {
         assert_eq!(
-            desk.write("bot.py", &source).game(&format!("{bot} resigns.py"))["moves"][0],
+            workspace.write("bot.py", &source).game(&format!("{bot} resigns.py"))["moves"][0],
             opened,
             "{source}"
         );
     }
     assert_lost(
-        &desk.game("other.py:Missing resigns.py"),
+        &workspace.game("other.py:Missing resigns.py"),
         "load_error",
         "Classes that have one: myBot",
     );
@@ -62,7 +62,7 @@ fn next_move_is_found_in_the_promised_order() {
 
 #[test]
 fn sources_and_names_may_be_as_people_save_them() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let sources: [(&str, &[u8]); 4] = [
         ("Zoë's bot v1.2", b"\xef\xbb\xbfdef nextMove(a, b):\r\n    return 7\r\n"),
         ("latin", b"# coding: latin-1\ndef nextMove(a, b): return len('\xe9') + 6"),
@@ -70,16 +70,17 @@ fn sources_and_names_may_be_as_people_save_them() {
         ("os", b"import os\ndef nextMove(a, b): return len(os.sep) + 6"),
     ];
     for (name, source) in sources {
-        let game =
-            desk.write(&format!("{name}.py"), source).game(&format!("\"{name}.py\" resigns.py"));
+        let game = workspace
+            .write(&format!("{name}.py"), source)
+            .game(&format!("\"{name}.py\" resigns.py"));
         assert_eq!((text(&game["first"]), &game["moves"]), (name, &json!([7, 1])));
     }
 }
 
 #[test]
 fn the_list_of_legal_moves_waits_for_gcd_one_unless_asked_for() {
-    let desk = Desk::new();
-    desk.bot("bot.py", "print(played, remaining)\nreturn 1");
+    let workspace = Workspace::new();
+    workspace.bot("bot.py", "print(played, remaining)\nreturn 1");
     for (flags, seen) in [
         ("", "[] []"),
         ("--opening 4,6", "[4, 6] []"),
@@ -88,46 +89,50 @@ fn the_list_of_legal_moves_waits_for_gcd_one_unless_asked_for() {
         ("--max-move 4 --remaining always", "[] [1, 2, 3, 4]"),
         ("--opening 2 --max-move 8 --remaining always", "[2] [1, 3, 5, 7]"),
     ] {
-        assert_eq!(output(&desk.game(&format!("bot.py largest.py {flags}"))).trim(), seen);
+        assert_eq!(output(&workspace.game(&format!("bot.py largest.py {flags}"))).trim(), seen);
     }
 }
 
 #[test]
 fn both_lists_are_right_whatever_the_bot_did_to_them() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for flags in [
         "--max-move 60000 --opening 59999,60000",
         "--max-move 3000 --opening 2999,3000",
         "--max-move 40000 --opening 30000 --remaining always",
     ] {
-        let game = desk.game(&format!("checks_its_lists.py checks_its_lists.py --seed 1 {flags}"));
+        let game =
+            workspace.game(&format!("checks_its_lists.py checks_its_lists.py --seed 1 {flags}"));
         assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
     }
 }
 
 #[test]
 fn a_long_list_of_moves_may_be_changed_or_kept_too() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let body = "assert len(played) == 30000 - len(remaining) and played[-1] == len(remaining) + 1 and played[0] == 30000\n\
         assert not kept or len(kept[0]) == 10100\n\
         if len(played) == 10100: kept.append(played)\n\
         if len(played) == 10200: played.reverse()\n\
         if len(played) == 10300: list.pop(played)\n\
         return remaining[-1] if len(played) < 10400 else 1";
-    desk.bot("bot.py", body).write("bot.py", format!("kept = []\n{}", desk.read("bot.py")));
-    let game = desk.game("bot.py largest.py --max-move 30000 --opening 30000,29999");
+    workspace
+        .bot("bot.py", body)
+        .write("bot.py", format!("kept = []\n{}", workspace.read("bot.py")));
+    let game = workspace.game("bot.py largest.py --max-move 30000 --opening 30000,29999");
     assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
 }
 
 #[test]
 fn the_semigroup_library_is_always_there_and_a_bots_own_wins() {
-    let desk = Desk::new();
-    let game = desk.game("checks_semigroups.py largest.py");
+    let workspace = Workspace::new();
+    let game = workspace.game("checks_semigroups.py largest.py");
     assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
-    desk.write("own/numericalSemigroupLite.py", "MOVE = 77")
+    workspace
+        .write("own/numericalSemigroupLite.py", "MOVE = 77")
         .bot("own/bot.py", "import numericalSemigroupLite as n\nreturn n.MOVE");
     for bot in ["own", "own/bot.py"] {
-        assert_eq!(desk.game(&format!("{bot} resigns.py"))["moves"][0], 77);
+        assert_eq!(workspace.game(&format!("{bot} resigns.py"))["moves"][0], 77);
     }
 }
 
@@ -135,77 +140,89 @@ const LISTS_ITS_FILES: &str = "import os\nprint(*sorted(os.path.join(d, f)[2:] f
 
 #[test]
 fn a_file_gets_the_neighbours_that_it_imports_and_no_others() {
-    let desk = Desk::new();
-    desk.bot("bot.py", &format!("import helper\n{LISTS_ITS_FILES}"))
+    let workspace = Workspace::new();
+    workspace
+        .bot("bot.py", &format!("import helper\n{LISTS_ITS_FILES}"))
         .write("helper.py", "from tools import deep");
-    desk.write("tools/deep.py", "import last")
+    workspace
+        .write("tools/deep.py", "import last")
         .write("last.py", "")
         .write("unused.py", "")
         .write("book.txt", "");
-    assert_eq!(output(&desk.game("bot.py largest.py")), "bot.py helper.py last.py tools/deep.py\n");
     assert_eq!(
-        output(&desk.game("bot.py largest.py --share book.txt")),
+        output(&workspace.game("bot.py largest.py")),
+        "bot.py helper.py last.py tools/deep.py\n"
+    );
+    assert_eq!(
+        output(&workspace.game("bot.py largest.py --share book.txt")),
         "book.txt bot.py helper.py last.py tools/deep.py\n"
     );
 }
 
 #[test]
 fn a_missing_neighbour_is_named_with_its_cure() {
-    let desk = Desk::new();
-    desk.write("book.txt", "5").bot("bot.py", "return int(open('book.txt').read())");
+    let workspace = Workspace::new();
+    workspace.write("book.txt", "5").bot("bot.py", "return int(open('book.txt').read())");
     assert_lost(
-        &desk.game("bot.py largest.py"),
+        &workspace.game("bot.py largest.py"),
         "crash",
         "book.txt lies beside it, but was left out",
     );
-    desk.write("thief.py", "from largest import nextMove");
-    assert_lost(&desk.game("thief.py largest.py"), "load_error", "largest.py is its rival");
-    desk.run("match thief.py resigns.py")
+    workspace.write("thief.py", "from largest import nextMove");
+    assert_lost(&workspace.game("thief.py largest.py"), "load_error", "largest.py is its rival");
+    workspace
+        .run("match thief.py resigns.py")
         .exits(0)
         .tells("thief imports largest.py, which is itself a bot");
 }
 
 #[test]
 fn a_folder_gets_itself_less_hidden_files_outside_links_and_results() {
-    let desk = Desk::new();
-    desk.bot("team/player.py", LISTS_ITS_FILES)
+    let workspace = Workspace::new();
+    workspace
+        .bot("team/player.py", LISTS_ITS_FILES)
         .write("team/data/book", "")
         .write("team/.env", "")
         .write("secret", "");
-    desk.write("team/results/old", "");
+    workspace.write("team/results/old", "");
     for (target, link) in
         [("../secret", "outside"), ("data/book", "inside"), (".", "loop"), ("gone", "dangling")]
     {
-        symlink(target, desk.path("team").join(link)).unwrap();
+        symlink(target, workspace.path("team").join(link)).unwrap();
     }
-    let game = desk.game("team/ largest.py --out team/results");
+    let game = workspace.game("team/ largest.py --out team/results");
     assert_eq!((text(&game["first"]), output(&game)), ("team", "data/book inside player.py\n"));
-    desk.bot("team/second.py", "return 7")
+    workspace
+        .bot("team/second.py", "return 7")
         .run("match team largest.py")
         .exits(2)
         .tells("player.py, second.py");
-    assert_eq!(desk.bot("team/myOwnBot.py", "return 8").game("team resigns.py")["moves"][0], 8);
-    assert_eq!(desk.bot("team/bot.py", "return 9").game("team resigns.py")["moves"][0], 9);
+    assert_eq!(
+        workspace.bot("team/myOwnBot.py", "return 8").game("team resigns.py")["moves"][0],
+        8
+    );
+    assert_eq!(workspace.bot("team/bot.py", "return 9").game("team resigns.py")["moves"][0], 9);
 }
 
 #[test]
 fn an_oversized_folder_is_refused_with_the_limit() {
-    let desk = Desk::new();
-    std::fs::File::create(desk.bot("big/bot.py", "pass").path("big/data"))
+    let workspace = Workspace::new();
+    std::fs::File::create(workspace.bot("big/bot.py", "pass").path("big/data"))
         .unwrap()
         .set_len(1 << 36)
         .unwrap();
-    desk.run("match big largest.py").exits(2).tells("larger than the limit of 100M");
-    desk.bot("deep/bot.py", "pass").write(&format!("deep/{}x", "d/".repeat(17)), "");
-    desk.run("match deep largest.py").exits(2).tells("limit of 16 folders");
-    (0..2001).for_each(|n| _ = desk.write(&format!("many/{n}"), ""));
-    desk.run("match many largest.py").exits(2).tells("limit of 2,000 files");
+    workspace.run("match big largest.py").exits(2).tells("larger than the limit of 100M");
+    workspace.bot("deep/bot.py", "pass").write(&format!("deep/{}x", "d/".repeat(17)), "");
+    workspace.run("match deep largest.py").exits(2).tells("limit of 16 folders");
+    (0..2001).for_each(|n| _ = workspace.write(&format!("many/{n}"), ""));
+    workspace.run("match many largest.py").exits(2).tells("limit of 2,000 files");
 }
 
 #[test]
 fn two_files_called_bot_get_different_names_and_their_own_hashes() {
-    let desk = Desk::new();
-    let game = desk.write("a/bot.py", "abc").bot("b/bot.py", "return 1").game("a/bot.py b/bot.py");
+    let workspace = Workspace::new();
+    let game =
+        workspace.write("a/bot.py", "abc").bot("b/bot.py", "return 1").game("a/bot.py b/bot.py");
     assert_eq!([&game["first"], &game["second"]], ["a/bot", "b/bot"]);
     assert_eq!(
         game["bots"][0]["sha256"],
@@ -215,24 +232,25 @@ fn two_files_called_bot_get_different_names_and_their_own_hashes() {
 
 #[test]
 fn a_seed_fixes_each_game_and_seat_apart() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let seen = |flags: &str| -> Vec<String> {
-        let games = desk.games(&format!("shows_its_randomness.py shows_its_randomness.py {flags}"));
+        let games =
+            workspace.games(&format!("shows_its_randomness.py shows_its_randomness.py {flags}"));
         games.iter().map(|game| output(game).to_owned()).collect()
     };
     let first = seen("--games 3 --seed 7");
     assert_eq!(first, seen("--games 3 --seed 7"));
     assert!(first[0] != first[1] && first[0] != first[2] && first[0] != seen("--seed 8")[0]);
-    let third = &desk.games("largest.py resigns.py --games 3 --seed 7")[2];
+    let third = &workspace.games("largest.py resigns.py --games 3 --seed 7")[2];
     assert_eq!(seen(&format!("--seed {}", third["seed"]))[0], first[2]);
 }
 
 #[test]
 fn keep_alive_keeps_the_instance_until_a_forfeit() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let seen = |flag: &str| -> Vec<String> {
-        let games =
-            desk.games(&format!("counts_its_games.py largest.py --opening 4,5 --games 3 {flag}"));
+        let games = workspace
+            .games(&format!("counts_its_games.py largest.py --opening 4,5 --games 3 {flag}"));
         games
             .iter()
             .enumerate()
@@ -250,18 +268,20 @@ fn keep_alive_keeps_the_instance_until_a_forfeit() {
 
 #[test]
 fn a_list_that_only_garbage_holds_is_not_copied() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let body = "def pick(index): return remaining[index] if remaining[index] > 1 else pick(index + 1)\n\
         print(id(remaining))\nreturn pick(-1) if len(played) < 20 else 1";
-    let game =
-        desk.bot("bot.py", body).game("bot.py largest.py --max-move 20000 --opening 19999,20000");
+    let game = workspace
+        .bot("bot.py", body)
+        .game("bot.py largest.py --max-move 20000 --opening 19999,20000");
     assert_eq!(output(&game).lines().collect::<std::collections::HashSet<_>>().len(), 1);
 }
 
 #[test]
 fn a_bot_named_like_a_library_still_gets_its_own_neighbours_first() {
-    let desk = Desk::new();
-    desk.write("statistics.py", "MOVE = 7")
+    let workspace = Workspace::new();
+    workspace
+        .write("statistics.py", "MOVE = 7")
         .bot("code.py", "import code, statistics\nreturn code.interact and statistics.MOVE");
-    assert_eq!(desk.game("code.py resigns.py")["moves"][0], 7);
+    assert_eq!(workspace.game("code.py resigns.py")["moves"][0], 7);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::desk::*;
+use crate::workspace::*;
 
 /// Short lists, so that the tests are quick. One test below uses the real cap.
 const SMALL: &str = "--max-move 2000";
@@ -18,8 +18,8 @@ fn with_status<'a>(document: &'a Value, status: &str) -> Vec<&'a Value> {
 
 #[test]
 fn a_crash_on_a_large_opening_is_reported_once_with_a_command_that_repeats_it() {
-    let desk = Desk::new();
-    let document = desk.run("check assumes_small_openings.py --json").exits(1).json();
+    let workspace = Workspace::new();
+    let document = workspace.run("check assumes_small_openings.py --json").exits(1).json();
     let failures = with_status(&document, "fail");
     let first = failures[0];
     assert_eq!(
@@ -33,51 +33,58 @@ fn a_crash_on_a_large_opening_is_reported_once_with_a_command_that_repeats_it() 
                 && later["traceback"].is_null()
                 && later["position"].is_array())
     );
-    desk.run(text(&first["reproduce"]).strip_prefix("sylver-judge ").unwrap()).prints("IndexError");
+    workspace
+        .run(text(&first["reproduce"]).strip_prefix("sylver-judge ").unwrap())
+        .prints("IndexError");
 }
 
 #[test]
 fn fail_fast_stops_at_the_first_failure_and_load_errors_always_do() {
-    let desk = Desk::new();
-    let document = desk.run("check assumes_small_openings.py --fail-fast --json").exits(1).json();
+    let workspace = Workspace::new();
+    let document =
+        workspace.run("check assumes_small_openings.py --fail-fast --json").exits(1).json();
     assert_eq!(document["checks"].as_array().unwrap().last().unwrap()["name"], "rival opens 101");
-    desk.write("empty.py", "")
+    workspace
+        .write("empty.py", "")
         .run("check empty.py")
         .exits(1)
         .prints("defines no nextMove")
         .prints("in 1 check.");
+    workspace.run("check empty.py --warm-up").exits(1).prints("in 1 check.");
 }
 
 #[test]
 fn living_dangerously_warns_and_fails_only_when_strict() {
-    let desk = Desk::new();
-    desk.write("helper.py", "")
+    let workspace = Workspace::new();
+    workspace
+        .write("helper.py", "")
         .write("needy.py", "import helper\nfrom resigns import nextMove")
         .run("match resigns.py --help");
-    desk.bot("slow.py", "import time\nif not played: time.sleep(1.6)\nreturn remaining[-1] if remaining else 1 if played else 5");
+    workspace.bot("slow.py", "import time\nif not played: time.sleep(1.6)\nreturn remaining[-1] if remaining else 1 if played else 5");
     for (bot, warning) in [
         ("sets_up_at_the_start.py", "only when its first call is in mid-game"),
         ("resigns.py", "named 1 with other moves left"),
         ("needy.py", "Submit it as a folder"),
         ("slow.py --clock 3", "of its 3 s"),
     ] {
-        desk.run(&format!("check {bot} {SMALL}")).exits(0).prints(warning);
+        workspace.run(&format!("check {bot} {SMALL}")).exits(0).prints(warning);
     }
-    desk.run(&format!("check resigns.py --strict {SMALL}")).exits(1);
+    workspace.run(&format!("check resigns.py --strict {SMALL}")).exits(1);
 }
 
 #[test]
 fn junit_and_the_github_summary_keep_a_bots_text_as_text() {
-    let desk = Desk::new();
-    desk.bot("a<b>.py", "raise ValueError('\\n::error::<script>\\x1b]]>')");
-    let mut command = desk.command(&format!("check 'a<b>.py' --junit out/junit.xml {SMALL}"));
-    command.env("GITHUB_STEP_SUMMARY", desk.write("summary.md", "earlier\n").path("summary.md"));
-    let run = desk.finish(command, "").exits(1);
+    let workspace = Workspace::new();
+    workspace.bot("a<b>.py", "raise ValueError('\\n::error::<script>\\x1b]]>')");
+    let mut command = workspace.command(&format!("check 'a<b>.py' --junit out/junit.xml {SMALL}"));
+    command
+        .env("GITHUB_STEP_SUMMARY", workspace.write("summary.md", "earlier\n").path("summary.md"));
+    let run = workspace.finish(command, "").exits(1);
     assert!(run.stdout.lines().all(|line| !line.trim_start().starts_with("::")));
-    assert!(desk.read("summary.md").starts_with("earlier\n## a&lt;b&gt; does not pass"));
+    assert!(workspace.read("summary.md").starts_with("earlier\n## a&lt;b&gt; does not pass"));
     let read = "import xml.etree.ElementTree as E\ncases = list(E.parse('out/junit.xml').iter('testcase'))\n\
         print(len({c.get('name') for c in cases}), cases[0].get('classname'), 'ValueError' in cases[0][0].get('message'), '<script>' in cases[0][0].text)";
-    let mut python = desk.program(&*PYTHON);
+    let mut python = workspace.program(&*PYTHON);
     python.args(["-c", read]);
-    assert_eq!(desk.finish(python, "").stdout, "24 a<b> True True\n");
+    assert_eq!(workspace.finish(python, "").stdout, "24 a<b> True True\n");
 }

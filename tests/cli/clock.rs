@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use nix::sys::signal::Signal;
 
-use crate::desk::*;
+use crate::workspace::*;
 
 /// A machine with a CPU quota would choose the other kind, which does not charge sleep.
 const WALL: &str = "--clock-kind wall";
@@ -16,7 +16,7 @@ fn seconds(value: &serde_json::Value) -> f64 {
 
 #[test]
 fn an_endless_loop_loses_when_its_clock_ends() {
-    let game = Desk::new().game("loops.py largest.py --clock 0.5");
+    let game = Workspace::new().game("loops.py largest.py --clock 0.5");
     assert_lost(&game, "timeout", "it has 0.5 s for the whole game");
     assert!((0.5..2.0).contains(&seconds(&game["forfeit"]["time"])), "{game}");
     assert_eq!(output(&game), "thinking\n");
@@ -24,7 +24,8 @@ fn an_endless_loop_loses_when_its_clock_ends() {
 
 #[test]
 fn the_clock_runs_for_the_whole_game_and_counts_sleep() {
-    let game = Desk::new().game(&format!("sleeps.py largest.py --opening 11,13 --clock 1 {WALL}"));
+    let game =
+        Workspace::new().game(&format!("sleeps.py largest.py --opening 11,13 --clock 1 {WALL}"));
     assert_lost(&game, "timeout", "ran out of time");
     assert!(!game["moves"].as_array().unwrap().is_empty());
 }
@@ -32,7 +33,8 @@ fn the_clock_runs_for_the_whole_game_and_counts_sleep() {
 #[test]
 fn the_judges_work_on_a_bots_files_and_prints_excuses_no_time() {
     for class in ["Drips", "Floods", "Churns"] {
-        let game = Desk::new().game(&format!("stalls.py:{class} largest.py --clock 0.5 {WALL}"));
+        let game =
+            Workspace::new().game(&format!("stalls.py:{class} largest.py --clock 0.5 {WALL}"));
         assert_lost(&game, "timeout", "it has 0.5 s for the whole game");
     }
 }
@@ -40,9 +42,9 @@ fn the_judges_work_on_a_bots_files_and_prints_excuses_no_time() {
 #[test]
 fn a_rival_cannot_run_a_quick_bot_out_of_time_with_costly_lists() {
     // Without the credit, the hand-overs of this game would take about 5 s.
-    let desk = Desk::new();
-    let game =
-        desk.game("strains_lists.py:ScattersDensely largest.py --opening 999999,1000000 --clock 2");
+    let workspace = Workspace::new();
+    let game = workspace
+        .game("strains_lists.py:ScattersDensely largest.py --opening 999999,1000000 --clock 2");
     assert_lost(&game, "named_one", "strains_lists");
     assert!(game["moves"].as_array().unwrap().len() > 2000);
 }
@@ -50,43 +52,43 @@ fn a_rival_cannot_run_a_quick_bot_out_of_time_with_costly_lists() {
 #[test]
 fn a_bot_that_stores_its_latest_lists_does_not_pay_for_a_copy_on_every_turn() {
     // Those copies would take about 25 s.
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let body =
         "nextMove.last = played, remaining\nreturn remaining[-1] if len(played) < 10000 else 1";
-    desk.bot("keeps.py", body);
-    let game = desk.game("keeps.py largest.py --opening 999983,1000000 --clock 4");
+    workspace.bot("keeps.py", body);
+    let game = workspace.game("keeps.py largest.py --opening 999983,1000000 --clock 4");
     assert_lost(&game, "named_one", "keeps");
 }
 
 #[test]
 fn a_credit_that_was_not_needed_buys_no_later_turn() {
-    let desk = Desk::new();
-    desk.run("match strains_lists.py --help");
+    let workspace = Workspace::new();
+    workspace.run("match strains_lists.py --help");
     // It skips its lists, so it spends none of the credit of a hundred scattered changes.
     let body = "import strains_lists, time\nself.turns = getattr(self, 'turns', 0) + 1\n\
         time.sleep(1.5 if self.turns == 100 else 0)\nreturn 999999 - self.turns";
     let method = body.replace('\n', "\n        ");
-    desk.write(
+    workspace.write(
         "saver.py",
         format!("class Saver:\n    def nextMove(self, *_):\n        {method}\n"),
     );
     let rival = "strains_lists.py:ScattersDensely";
-    desk.write("rival/strains_lists.py", desk.read("strains_lists.py"));
-    let game =
-        desk.game(&format!("rival/{rival} saver.py --opening 999999,1000000 --clock 1 {WALL}"));
+    workspace.write("rival/strains_lists.py", workspace.read("strains_lists.py"));
+    let game = workspace
+        .game(&format!("rival/{rival} saver.py --opening 999999,1000000 --clock 1 {WALL}"));
     assert_eq!((text(&game["reason"]), text(&game["winner"])), ("timeout", "strains_lists"));
     assert_eq!(game["moves"].as_array().unwrap().len(), 199);
 }
 
 #[test]
 fn a_loss_on_time_shows_where_the_bot_was() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let stack = |body: &str| {
-        desk.write(
+        workspace.write(
             "Zoë.py",
             format!("def think():\n    {body}\n\ndef nextMove(a, b):\n    think()\n"),
         );
-        let game = desk.game(&format!("Zoë.py largest.py --clock 0.2 {WALL}"));
+        let game = workspace.game(&format!("Zoë.py largest.py --clock 0.2 {WALL}"));
         assert_lost(&game, "timeout", "ran out of time");
         assert_eq!(output(&game), "");
         game["bots"][0]["traceback"].as_str().unwrap_or_default().to_owned()
@@ -103,24 +105,24 @@ fn a_loss_on_time_shows_where_the_bot_was() {
     let helped = "import threading, time; threading.Thread(target=lambda: [time.sleep(0) for _ in range(10**8)]).start(); time.sleep(99)";
     (0..4).for_each(|_| assert_has(&stack(helped), "in nextMove"));
 
-    desk.run("check loops.py --clock 0.1").exits(1).prints("Stack when time ran out");
-    desk.run("grade loops.py --clock 0.1 --out marks").exits(0);
-    assert_has(&desk.read("marks/loops/feedback.txt"), "Stack when time ran out");
+    workspace.run("check loops.py --clock 0.1").exits(1).prints("Stack when time ran out");
+    workspace.run("grade loops.py --clock 0.1 --out marks").exits(0);
+    assert_has(&workspace.read("marks/loops/feedback.txt"), "Stack when time ran out");
 }
 
 #[test]
 fn loading_is_off_the_clock() {
-    let desk = Desk::new();
-    desk.write("bot.py", "import time\ntime.sleep(1.2)\ndef nextMove(a, b): return 1");
-    assert_eq!(desk.game("bot.py largest.py --clock 1")["reason"], "named_one");
+    let workspace = Workspace::new();
+    workspace.write("bot.py", "import time\ntime.sleep(1.2)\ndef nextMove(a, b): return 1");
+    assert_eq!(workspace.game("bot.py largest.py --clock 1")["reason"], "named_one");
 }
 
 #[test]
 fn the_third_argument_is_the_time_left_or_the_time_used() {
-    let desk = Desk::new();
-    desk.bot("bot.py", "print(time)\nreturn 11 if len(played) == 2 else 1");
+    let workspace = Workspace::new();
+    workspace.bot("bot.py", "print(time)\nreturn 11 if len(played) == 2 else 1");
     for (flag, at_start, sign) in [("", 30.0, -1.0), ("--time-arg used", 0.0, 1.0)] {
-        let game = desk.game(&format!("bot.py largest.py --opening 4,5 {flag}"));
+        let game = workspace.game(&format!("bot.py largest.py --opening 4,5 {flag}"));
         let seen: Vec<f64> = output(&game).lines().map(|line| line.parse().unwrap()).collect();
         assert_eq!(seen[0], at_start);
         assert!((seen[1] - at_start - sign * seconds(&game["times"][0])).abs() < 1e-9);
@@ -133,18 +135,18 @@ mod with_cpu_time {
 
     #[test]
     fn the_cpu_clock_does_not_charge_sleep_but_has_a_backstop() {
-        let desk = Desk::new();
+        let workspace = Workspace::new();
         assert_eq!(
-            desk.game("sleeps.py largest.py --opening 4,5 --clock 0.5 --clock-kind cpu")["reason"],
+            workspace.game("sleeps.py largest.py --opening 4,5 --clock 0.5 --clock-kind cpu")["reason"],
             "forced_one"
         );
         assert_lost(
-            &desk.game("loops.py largest.py --clock 0.2 --clock-kind cpu"),
+            &workspace.game("loops.py largest.py --clock 0.2 --clock-kind cpu"),
             "timeout",
             "ran out of time",
         );
         assert_lost(
-            &desk.game("hangs.py largest.py --clock 0.2 --clock-kind cpu"),
+            &workspace.game("hangs.py largest.py --clock 0.2 --clock-kind cpu"),
             "timeout",
             "slept or blocked",
         );
@@ -152,36 +154,37 @@ mod with_cpu_time {
 
     #[test]
     fn a_resumed_run_keeps_its_kind_of_clock() {
-        let desk = Desk::new();
+        let workspace = Workspace::new();
         for run in ["tournament @parity @theorist --games 2 --out t", "grade resigns.py --out g"] {
-            desk.run(&format!("{run} --clock-kind cpu")).exits(0);
-            let stderr = desk.run(run).exits(0).stderr;
+            workspace.run(&format!("{run} --clock-kind cpu")).exits(0);
+            let stderr = workspace.run(run).exits(0).stderr;
             assert!(
                 stderr.contains("and keeps it") || stderr.contains("CPU time only"),
                 "{stderr}"
             );
-            desk.run(&format!("{run} {WALL}")).exits(2).tells("clock_kind was \"cpu\"");
+            workspace.run(&format!("{run} {WALL}")).exits(2).tells("clock_kind was \"cpu\"");
         }
     }
 
     #[test]
     fn threads_are_charged_all_their_cpu_time() {
-        let game = Desk::new().game("hashes_in_threads.py largest.py");
+        let game = Workspace::new().game("hashes_in_threads.py largest.py");
         let used: f64 = output(&game).trim().parse().unwrap();
         assert!(seconds(&game["times"][0]) > 0.9 * used, "{game}");
     }
 
     #[test]
     fn a_crowded_core_costs_a_bot_nothing() {
-        let desk = Desk::new();
+        let workspace = Workspace::new();
         // The judge, both bots and five busy loops share one core, so that 0.2 s of thought
         // takes longer than the whole allowance, at start-up and on the clock.
         let think =
             "import time\nend = time.process_time() + 0.2\nwhile time.process_time() < end: pass\n";
-        desk.bot("bot.py", &format!("{think}return 1"))
-            .write("bot.py", format!("{think}{}", desk.read("bot.py")));
+        workspace
+            .bot("bot.py", &format!("{think}return 1"))
+            .write("bot.py", format!("{think}{}", workspace.read("bot.py")));
         let on_one_core = |code: &str| {
-            let mut command = desk.program(&*PYTHON);
+            let mut command = workspace.program(&*PYTHON);
             command.args(["-c", &format!("import os, time\nos.sched_setaffinity(0, [max(os.sched_getaffinity(0))])\n{code}")]);
             command
         };
@@ -191,15 +194,15 @@ mod with_cpu_time {
         let judge = on_one_core(
             "os.execvp('sylver-judge', 'x match bot.py @parity --clock 0.8 --startup 0.8 --json'.split())",
         );
-        assert_eq!(desk.finish(judge, "").json()["games"][0]["reason"], "named_one");
+        assert_eq!(workspace.finish(judge, "").json()["games"][0]["reason"], "named_one");
     }
 }
 
 #[test]
 fn a_suspended_judge_costs_a_bot_nothing() {
-    let desk = Desk::new();
-    let mut judge = desk.start("match waits_for_a_file.py largest.py --clock 2 --json");
-    let home = desk.home_with("started");
+    let workspace = Workspace::new();
+    let mut judge = workspace.start("match waits_for_a_file.py largest.py --clock 2 --json");
+    let home = workspace.home_with("started");
     judge.signal(Signal::SIGSTOP);
     std::fs::write(home.join("go"), "").unwrap();
     std::thread::sleep(Duration::from_millis(2500));

@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
-use crate::desk::*;
+use crate::workspace::*;
 
 const SHORT: &str = "[robustness]\nweight = 0\n[puzzles]\ntiers = [7, 14]\nper_tier = 4\n[games]\nopponents = ['@random_mover']\nper_opponent = 4";
 const GRADE: &str = "grade --rubric rubric.toml --sandbox best-effort";
 
-fn classroom() -> Desk {
-    let desk = Desk::new();
-    desk.write("rubric.toml", SHORT);
-    desk
+fn classroom() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("rubric.toml", SHORT);
+    workspace
 }
 
 fn scores(document: &Value) -> Vec<f64> {
@@ -24,69 +24,77 @@ fn scores(document: &Value) -> Vec<f64> {
 
 #[test]
 fn the_default_rubric_ranks_the_samples_well_apart() {
-    let desk = Desk::new();
-    let rubric = desk.run("grade --print-rubric").exits(0).stdout;
+    let workspace = Workspace::new();
+    let rubric = workspace.run("grade --print-rubric").exits(0).stdout;
     let line = format!(
         "{GRADE} resigns.py @random_mover @parity @theorist @searcher --seed 1 --max-move 2000 --json"
     );
-    let scores =
-        scores(&desk.write("rubric.toml", rubric).run(&line).exits(0).tells("At worst").json());
+    let scores = scores(
+        &workspace.write("rubric.toml", rubric).run(&line).exits(0).tells("At worst").json(),
+    );
     assert!(scores[0] < 1.0 && scores.windows(2).all(|pair| pair[1] > pair[0] + 5.0), "{scores:?}");
 }
 
 #[test]
 fn a_seed_repeats_the_marks_whatever_the_company_or_the_jobs() {
-    let desk = classroom();
-    let alone = scores(&desk.run(&format!("{GRADE} @parity --seed 5 --jobs 1 --json")).json());
+    let workspace = classroom();
+    let alone = scores(&workspace.run(&format!("{GRADE} @parity --seed 5 --jobs 1 --json")).json());
     let together = scores(
-        &desk.run(&format!("{GRADE} @searcher @parity @parity --seed 5 --jobs 3 --json")).json(),
+        &workspace
+            .run(&format!("{GRADE} @searcher @parity @parity --seed 5 --jobs 3 --json"))
+            .json(),
     );
     assert_eq!(together, [100.0, alone[0], alone[0]]);
-    desk.run(&format!("{GRADE} @searcher --seed 5 --pass 100")).exits(0);
-    desk.run(&format!("{GRADE} @searcher resigns.py --seed 5 --pass 1")).exits(1);
+    workspace.run(&format!("{GRADE} @searcher --seed 5 --pass 100")).exits(0);
+    workspace.run(&format!("{GRADE} @searcher resigns.py --seed 5 --pass 1")).exits(1);
 }
 
 #[test]
 fn a_bot_is_shown_the_empty_position_before_a_puzzle_and_its_answer_is_unused() {
-    let desk = classroom();
-    desk.bot("bot.py", "print(len(played) > 0)\nreturn remaining[-1] if played else None");
-    desk.run(&format!("{GRADE} bot.py --out out")).exits(0);
+    let workspace = classroom();
+    workspace.bot("bot.py", "print(len(played) > 0)\nreturn remaining[-1] if played else None");
+    workspace.run(&format!("{GRADE} bot.py --out out")).exits(0);
     let puzzle: Value =
-        serde_json::from_str(desk.read("out/bot/games.jsonl").lines().next().unwrap()).unwrap();
+        serde_json::from_str(workspace.read("out/bot/games.jsonl").lines().next().unwrap())
+            .unwrap();
     assert_eq!((output(&puzzle), puzzle["forfeit"].is_null()), ("False\nTrue\n", true));
 }
 
 #[test]
 fn every_submission_gets_a_row_with_its_cause() {
-    let desk = classroom();
-    desk.write(
-        "class/Zoë Ng.py",
-        "\u{feff}def nextMove(a, b):\r\n    return b[-1] if b else 4 + len(a)\r\n",
-    )
-    .write("class/empty.py", "");
-    desk.write("class/=cmd().py", "import mine")
+    let workspace = classroom();
+    workspace
+        .write(
+            "class/Zoë Ng.py",
+            "\u{feff}def nextMove(a, b):\r\n    return b[-1] if b else 4 + len(a)\r\n",
+        )
+        .write("class/empty.py", "");
+    workspace
+        .write("class/=cmd().py", "import mine")
         .write("class/mine.py", "")
         .write("class/README.md", "")
         .write("class/team/notes.txt", "");
-    desk.bot("class/loop.py", "import time; time.sleep(99)")
+    workspace
+        .bot("class/loop.py", "import time; time.sleep(99)")
         .bot("class/random_mover.py", "return 1");
-    std::fs::File::create(desk.bot("class/big/bot.py", "pass").path("class/big/data"))
+    std::fs::File::create(workspace.bot("class/big/bot.py", "pass").path("class/big/data"))
         .unwrap()
         .set_len(1 << 36)
         .unwrap();
-    let mut shell = desk.program("sh");
+    let mut shell = workspace.program("sh");
     shell.args([
         "-c",
         &format!(
             "sylver-judge {GRADE} class/* --clock 0.5 --csv marks.csv --junit junit.xml --out out"
         ),
     ]);
-    desk.finish(shell, "")
+    workspace
+        .finish(shell, "")
         .exits(0)
         .tells("skipped class/mine.py: it is a helper")
         .tells("skipped class/README.md")
         .prints("Zoë Ng");
-    let csv = desk.read("marks.csv");
+    let csv = workspace.read("marks.csv");
     assert_eq!(
         (csv.lines().next(), csv.lines().count()),
         (Some("bot,score,puzzles,games,cause"), 8)
@@ -100,56 +108,60 @@ fn every_submission_gets_a_row_with_its_cause() {
     ] {
         assert_has(csv.lines().find(|row| row.starts_with(start)).expect(start), cause);
     }
-    assert_has(&desk.read("out/loop/feedback.txt"), "Not played");
-    assert_has(&desk.read("junit.xml"), "<testsuite name=\"Zoë Ng\"");
-    desk.run("verify out/random_mover out/loop 'out/Zoë Ng'").exits(0);
+    assert_has(&workspace.read("out/loop/feedback.txt"), "Not played");
+    assert_has(&workspace.read("junit.xml"), "<testsuite name=\"Zoë Ng\"");
+    workspace.run("verify out/random_mover out/loop 'out/Zoë Ng'").exits(0);
 }
 
 #[test]
 fn feedback_explains_each_lost_mark_and_hides_the_seed() {
-    let desk = classroom();
-    desk.run(&format!("{GRADE} largest.py --seed 918273645 --out out")).exits(0);
-    let feedback = desk.read("out/largest/feedback.txt");
+    let workspace = classroom();
+    workspace.run(&format!("{GRADE} largest.py --seed 918273645 --out out")).exits(0);
+    let feedback = workspace.read("out/largest/feedback.txt");
     assert_has(&feedback, ", but only ");
     let lost: f64 = feedback
         .lines()
         .filter_map(|line| line.strip_prefix('-')?.split(' ').next()?.parse::<f64>().ok())
         .sum();
-    let marks: Value = serde_json::from_str(&desk.read("out/largest/marks.json")).unwrap();
+    let marks: Value = serde_json::from_str(&workspace.read("out/largest/marks.json")).unwrap();
     assert!((lost + marks["score"].as_f64().unwrap() - 100.0).abs() < 0.1);
     assert!(
         ["feedback.txt", "games.jsonl", "marks.json"]
             .iter()
-            .all(|file| !desk.read(&format!("out/largest/{file}")).contains("918273645"))
+            .all(|file| !workspace.read(&format!("out/largest/{file}")).contains("918273645"))
     );
 }
 
 #[test]
 fn an_interrupted_run_resumes_with_its_seed_and_refuses_other_rules() {
-    let desk = classroom();
-    desk.bot("slow.py", "import time; time.sleep(99)");
+    let workspace = classroom();
+    workspace.bot("slow.py", "import time; time.sleep(99)");
     let line = format!("{GRADE} @parity slow.py --jobs 1 --out out --json");
-    let judge = desk.start(&line);
-    wait_for("the first student", || desk.path("out/parity/marks.json").exists().then_some(()));
+    let judge = workspace.start(&line);
+    wait_for("the first student", || {
+        workspace.path("out/parity/marks.json").exists().then_some(())
+    });
     drop(judge);
-    desk.bot("slow.py", "return 1").write("out/parity/feedback.txt", "kept");
-    let resumed = desk.run(&line).exits(0).tells("1 marked already").json();
-    assert_eq!(desk.read("out/parity/feedback.txt"), "kept");
+    workspace.bot("slow.py", "return 1").write("out/parity/feedback.txt", "kept");
+    let resumed = workspace.run(&line).exits(0).tells("1 marked already").json();
+    assert_eq!(workspace.read("out/parity/feedback.txt"), "kept");
     assert_eq!(
         scores(&resumed),
         scores(
-            &desk.run(&format!("{GRADE} @parity slow.py --json --seed {}", resumed["seed"])).json()
+            &workspace
+                .run(&format!("{GRADE} @parity slow.py --json --seed {}", resumed["seed"]))
+                .json()
         )
     );
-    desk.bot("slow.py", "return 2").run(&line).tells("1 marked already");
-    desk.run(&format!("{line} --clock 9")).exits(2).tells("clock was 30.0, and is now 9.0");
+    workspace.bot("slow.py", "return 2").run(&line).tells("1 marked already");
+    workspace.run(&format!("{line} --clock 9")).exits(2).tells("clock was 30.0, and is now 9.0");
 }
 
 #[test]
 fn gradescope_gets_its_file_on_every_path() {
-    let desk = classroom();
-    let results = || -> Value { serde_json::from_str(&desk.read("results.json")).unwrap() };
-    desk.run(&format!("{GRADE} @searcher --seed 5 --gradescope results.json")).exits(0);
+    let workspace = classroom();
+    let results = || -> Value { serde_json::from_str(&workspace.read("results.json")).unwrap() };
+    workspace.run(&format!("{GRADE} @searcher --seed 5 --gradescope results.json")).exits(0);
     assert_eq!(
         (&results()["score"], &results()["tests"][0]["max_score"], &results()["output_format"]),
         (&100.0.into(), &60.0.into(), &"text".into())
@@ -159,10 +171,11 @@ fn gradescope_gets_its_file_on_every_path() {
         ("@parity --python false", 3, "Install Python"),
         ("@parity @parity", 2, "for one submission"),
     ] {
-        desk.run(&format!("{GRADE} {arguments} --gradescope results.json")).exits(code);
+        workspace.run(&format!("{GRADE} {arguments} --gradescope results.json")).exits(code);
         assert_has(text(&results()["output"]), cause);
     }
-    desk.write("rubric.toml", "[games]\nwieght = 1")
+    workspace
+        .write("rubric.toml", "[games]\nwieght = 1")
         .run(&format!("{GRADE} @parity"))
         .exits(2)
         .tells("games.wieght");
@@ -170,19 +183,25 @@ fn gradescope_gets_its_file_on_every_path() {
 
 #[test]
 fn no_slip_overwrites_somebodys_work_or_hands_out_marks() {
-    let desk = classroom();
-    desk.bot("carol.py", "return 1")
+    let workspace = classroom();
+    workspace
+        .bot("carol.py", "return 1")
         .bot("carol/bot.py", "return 1")
         .write("joe.py", "def nextmove(a, b): pass")
         .write("eve.py", "import joe");
-    desk.run(&format!("{GRADE} --csv carol.py carol")).exits(2).tells("would overwrite carol.py");
-    desk.run(&format!("{GRADE} carol carol.py joe.py eve.py --out out"))
+    workspace
+        .run(&format!("{GRADE} --csv carol.py carol"))
+        .exits(2)
+        .tells("would overwrite carol.py");
+    workspace
+        .run(&format!("{GRADE} carol carol.py joe.py eve.py --out out"))
         .exits(0)
         .prints("carol.py")
         .prints("joe");
-    desk.run(&format!("{GRADE} carol.py --out out")).exits(2).tells("holds the marks of carol,");
-    desk.run("report out/carol --csv out/carol/games.jsonl").exits(2).tells("would overwrite");
-    desk.write("rubric.toml", SHORT.replace("@random_mover", "joe.py"))
+    workspace.run(&format!("{GRADE} carol.py --out out")).exits(0).tells("1 marked already");
+    workspace.run("report out/carol --csv out/carol/games.jsonl").exits(2).tells("would overwrite");
+    workspace
+        .write("rubric.toml", SHORT.replace("@random_mover", "joe.py"))
         .run(&format!("{GRADE} carol.py"))
         .exits(2)
         .tells("the rubric's opponent joe could not be loaded");
@@ -190,56 +209,90 @@ fn no_slip_overwrites_somebodys_work_or_hands_out_marks() {
 
 #[test]
 fn an_opponent_that_hangs_does_not_cost_the_student_the_other_games() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let rubric = "[robustness]\nweight = 0\n[puzzles]\nweight = 0\n\
         [games]\nopponents = ['slow.py']\nper_opponent = 4\nclock = 0.5";
-    desk.write("rubric.toml", rubric).bot("slow.py", "import time\ntime.sleep(60)");
-    assert_eq!(scores(&desk.run(&format!("{GRADE} @parity --json")).exits(0).json()), [100.0]);
+    workspace.write("rubric.toml", rubric).bot("slow.py", "import time\ntime.sleep(60)");
+    assert_eq!(scores(&workspace.run(&format!("{GRADE} @parity --json")).exits(0).json()), [100.0]);
 }
 
 #[test]
 fn an_opponent_that_forfeits_is_warned_of_and_a_changed_one_is_refused() {
-    let desk = classroom();
-    desk.write("rubric.toml", SHORT.replace("@random_mover", "rival.py")).bot("rival.py", "1 / 0");
+    let workspace = classroom();
+    workspace
+        .write("rubric.toml", SHORT.replace("@random_mover", "rival.py"))
+        .bot("rival.py", "1 / 0");
     let line = format!("{GRADE} @parity --out out");
-    desk.run(&line).exits(0).tells("giving marks away, so mend or replace it: rival raised");
-    std::fs::remove_file(desk.path("out/parity/feedback.txt")).unwrap();
-    desk.run(&line).exits(0).tells("0 marked already");
-    desk.bot("rival.py", "return 1").run(&line).exits(2).tells("opponents.rival was");
+    workspace.run(&line).exits(0).tells("giving marks away, so mend or replace it: rival raised");
+    std::fs::remove_file(workspace.path("out/parity/feedback.txt")).unwrap();
+    workspace.run(&line).exits(0).tells("0 marked already");
+    workspace.bot("rival.py", "return 1").run(&line).exits(2).tells("opponents.rival was");
 }
 
 #[test]
 fn the_empty_position_before_a_puzzle_is_not_on_the_puzzles_clock() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let rubric = "[robustness]\nweight = 0\n[games]\nweight = 0\n\
         [puzzles]\ntiers = [7]\nper_tier = 1\nclock = 0.5";
-    desk.write("rubric.toml", rubric)
+    workspace
+        .write("rubric.toml", rubric)
         .bot("bot.py", "import time\ntime.sleep(not played)\nreturn 1");
     let line = format!("{GRADE} bot.py --json");
-    desk.run(&line).exits(0).prints("It named 1");
-    desk.run(&format!("{line} --startup 0.7")).exits(0).prints("0.7 s are allowed for that");
+    workspace.run(&line).exits(0).prints("It named 1");
+    workspace.run(&format!("{line} --startup 0.7")).exits(0).prints("0.7 s are allowed for that");
 }
 
 #[test]
 fn feedback_shows_a_traceback_once() {
-    let desk = classroom();
-    desk.bot("bot.py", "return {}['key']").run(&format!("{GRADE} bot.py --out out")).exits(0);
-    assert_eq!(desk.read("out/bot/feedback.txt").matches("return {}['key']").count(), 1);
+    let workspace = classroom();
+    workspace.bot("bot.py", "return {}['key']").run(&format!("{GRADE} bot.py --out out")).exits(0);
+    assert_eq!(workspace.read("out/bot/feedback.txt").matches("return {}['key']").count(), 1);
 }
 
 #[test]
 fn what_students_hand_in_beside_or_around_a_bot_costs_them_nothing() {
-    let desk = classroom();
-    desk.bot("ann.py", "return 1").write("ann.pdf", "%PDF").write("bob.zip", "PK\0");
-    desk.bot("cy/project/bot.py", "return 1").write("cy/__MACOSX/junk", "");
-    desk.write("di/bot.py", "");
-    let run = desk.run(&format!("{GRADE} ann.pdf ann.py bob.zip cy di --json")).exits(0);
+    let workspace = classroom();
+    workspace.bot("ann.py", "return 1").write("ann.pdf", "%PDF").write("bob.zip", "PK\0");
+    workspace.bot("cy/project/bot.py", "return 1").write("cy/__MACOSX/junk", "");
+    workspace.write("di/bot.py", "");
+    let run = workspace.run(&format!("{GRADE} ann.pdf ann.py bob.zip cy di --json")).exits(0);
     let document = run.tells("skipped ann.pdf").json();
     let [ann, bob, cy, di] = [0, 1, 2, 3].map(|row| &document["results"][row]);
     assert!(ann["bot"] == "ann" && cy["bot"] == "cy" && cy["cause"].is_null());
     assert_has(text(&bob["cause"]), "unzip it");
     assert_has(text(&di["cause"]), "bot.py defines no nextMove");
     for file in ["ann.pdf", "bob.zip"] {
-        desk.run(&format!("{GRADE} --csv {file} ann.py")).exits(2).tells("would overwrite");
+        workspace.run(&format!("{GRADE} --csv {file} ann.py")).exits(2).tells("would overwrite");
     }
+}
+
+const ROBUSTNESS: &str = "[puzzles]\nweight = 0\n[games]\nweight = 0";
+
+#[test]
+fn games_too_short_to_show_an_early_failure_earn_nothing() {
+    let workspace = Workspace::new();
+    let plays = "return remaining[-1] if remaining else next(n for n in (5, 7, 11, 13) if all(m % n for m in played[:1]) and n not in played)";
+    for (name, turn, failure) in
+        [("second", 2, "1 / 0"), ("third", 3, "return 1"), ("late", 40, "1 / 0")]
+    {
+        let body = format!(
+            "nextMove.n = getattr(nextMove, 'n', 0) + 1\nif nextMove.n >= {turn}: {failure}\n{plays}"
+        );
+        workspace.bot(&format!("{name}.py"), &body);
+    }
+    let line =
+        format!("{GRADE} second.py third.py late.py --max-move 2000 --seed 1 --json --out g");
+    let scores = scores(&workspace.write("rubric.toml", ROBUSTNESS).run(&line).json());
+    assert!(scores[..2] == [0.0; 2] && scores[2] > 40.0, "{scores:?}");
+    assert_has(&workspace.read("g/second/feedback.txt"), "ended before the bot's turn 2");
+}
+
+#[test]
+fn a_full_stop_in_a_name_cuts_no_sentence_short() {
+    let workspace = Workspace::new();
+    workspace.write("rubric.toml", ROBUSTNESS).bot("A. B/bot.py", "return None");
+    workspace.run(&format!("{GRADE} 'A. B' --max-move 200 --out g")).exits(0);
+    let wanted =
+        "as in \"moves first\": A. B returned None of type NoneType, which is not an int\n";
+    assert_has(&workspace.read("g/A. B/feedback.txt"), wanted);
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::process::Command;
 
-use crate::desk::*;
+use crate::workspace::*;
 
 /// A program that .ci/run installs, and names in this variable.
 pub fn installed(variable: &str) -> String {
@@ -12,28 +12,28 @@ pub fn installed(variable: &str) -> String {
 
 #[test]
 fn a_missing_or_false_python_is_the_judges_trouble() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for python in ["/no/such/python", "false", "true"] {
-        let run = desk.run(&format!("match @parity @parity --json --python {python}"));
+        let run = workspace.run(&format!("match @parity @parity --json --python {python}"));
         assert_eq!(run.exits(3).tells("Install Python 3.6 or later").stdout, "");
     }
 }
 
 #[test]
 fn finding_python_runs_no_file_of_the_current_folder() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for module in ["os", "site", "json", "sitecustomize"] {
-        desk.write(&format!("{module}.py"), "open('ran', 'w')");
+        workspace.write(&format!("{module}.py"), "open('ran', 'w')");
     }
-    let mut command = desk.command("match @parity @parity");
-    command.env("PYTHONPATH", desk.path(""));
-    desk.finish(command, "").exits(0);
-    assert!(!desk.path("ran").exists());
+    let mut command = workspace.command("match @parity @parity");
+    command.env("PYTHONPATH", workspace.path(""));
+    workspace.finish(command, "").exits(0);
+    assert!(!workspace.path("ran").exists());
 }
 
 /// Gives the path of its site-packages.
-fn make_venv(desk: &Desk, python: impl AsRef<OsStr>) -> String {
-    let venv = desk.path("venv");
+pub fn make_venv(workspace: &Workspace, python: impl AsRef<OsStr>) -> String {
+    let venv = workspace.path("venv");
     let made = Command::new(python).args(["-m", "venv", "--without-pip"]).arg(&venv).status();
     assert!(made.unwrap().success());
     let version = std::fs::read_dir(venv.join("lib")).unwrap().next().unwrap().unwrap().file_name();
@@ -42,46 +42,49 @@ fn make_venv(desk: &Desk, python: impl AsRef<OsStr>) -> String {
 
 #[test]
 fn an_interpreter_that_cannot_run_the_harness_is_refused_by_name() {
-    let desk = Desk::new();
-    desk.write("draft", "#!/bin/sh\n[ $1 = --version ] && echo Python 2.7.18 >&2");
+    let workspace = Workspace::new();
+    workspace.write("draft", "#!/bin/sh\n[ $1 = --version ] && echo Python 2.7.18 >&2");
     // A file that this process wrote could be busy in another test's fork, so install copies it.
-    assert!(desk.program("install").args(["draft", "old"]).status().unwrap().success());
-    let run = desk.run("match @parity @parity --python ./old").exits(3);
+    assert!(workspace.program("install").args(["draft", "old"]).status().unwrap().success());
+    let run = workspace.run("match @parity @parity --python ./old").exits(3);
     assert!(!run.tells("./old (Python 2.7.18) cannot run").stderr.contains("--memory"));
 }
 
 #[test]
 fn a_library_without_bytecode_is_compiled_once_and_not_in_each_game() {
-    let desk = Desk::new();
-    let packages = make_venv(&desk, &*PYTHON);
+    let workspace = Workspace::new();
+    let packages = make_venv(&workspace, &*PYTHON);
     // Python prints this warning when it compiles the line, and not when it runs it.
-    desk.write(&format!("{packages}/library/__init__.py"), "assert (1, 'compiling')");
-    desk.bot("seen.py", "import library\nreturn 1")
+    workspace.write(&format!("{packages}/library/__init__.py"), "assert (1, 'compiling')");
+    workspace
+        .bot("seen.py", "import library\nreturn 1")
         .bot("unseen.py", "__import__('lib' + 'rary')\nreturn 1");
     for (bot, compiles) in [("seen.py", false), ("unseen.py", true)] {
-        let game = desk.game(&format!("{bot} largest.py --python venv"));
+        let game = workspace.game(&format!("{bot} largest.py --python venv"));
         assert_eq!(output(&game).contains("SyntaxWarning"), compiles, "{game}");
     }
-    assert!(!desk.path(&format!("{packages}/library/__pycache__")).exists());
+    assert!(!workspace.path(&format!("{packages}/library/__pycache__")).exists());
 }
 
 #[test]
 fn a_venv_gives_its_packages_and_hooks_but_not_an_editable_install() {
-    let desk = Desk::new();
-    let packages = make_venv(&desk, &*PYTHON);
-    desk.write(&format!("{packages}/package.py"), "MOVE = 7")
+    let workspace = Workspace::new();
+    let packages = make_venv(&workspace, &*PYTHON);
+    workspace
+        .write(&format!("{packages}/package.py"), "MOVE = 7")
         .write(&format!("{packages}/hooked/by_hook.py"), "MOVE = 10");
     let hook = "import sys; sys.path.append(sys._getframe(1).f_locals['sitedir'] + '/hooked')";
-    desk.write(
+    workspace.write(
         &format!("{packages}/all.pth"),
-        format!("{hook}\n{}\n", desk.path("class").display()),
+        format!("{hook}\n{}\n", workspace.path("class").display()),
     );
-    desk.bot("class/rival.py", "return 1")
+    workspace
+        .bot("class/rival.py", "return 1")
         .bot("me/bot.py", "import package, by_hook\nreturn package.MOVE + by_hook.MOVE");
-    assert_eq!(desk.game("me/bot.py class/rival.py --python venv")["moves"][0], 17);
-    desk.bot("me/bot.py", "import rival");
+    assert_eq!(workspace.game("me/bot.py class/rival.py --python venv")["moves"][0], 17);
+    workspace.bot("me/bot.py", "import rival");
     assert_lost(
-        &desk.game("me/bot.py class/rival.py --python venv/bin/python"),
+        &workspace.game("me/bot.py class/rival.py --python venv/bin/python"),
         "crash",
         "not as editable",
     );
@@ -92,7 +95,7 @@ fn a_venv_gives_its_packages_and_hooks_but_not_an_editable_install() {
 fn numpy_and_scipy_work_and_are_seeded_and_their_integers_are_not_ints() {
     let python = installed("SYLVER_TEST_NUMPY");
     let play = |seed| {
-        Desk::new().game(&format!(
+        Workspace::new().game(&format!(
             "uses_numpy.py largest.py --opening 4,5 --seed {seed} --python {python}"
         ))
     };
@@ -105,14 +108,14 @@ fn numpy_and_scipy_work_and_are_seeded_and_their_integers_are_not_ints() {
     assert_eq!(output(&game), output(&play(1)));
     assert_ne!(output(&game), output(&play(2)));
     let starved =
-        Desk::new().game(&format!("uses_numpy.py largest.py --memory 48M --python {python}"));
+        Workspace::new().game(&format!("uses_numpy.py largest.py --memory 48M --python {python}"));
     assert_lost(&starved, "resource_limit", "--memory");
 }
 
 fn everything_runs_on(variable: &str, version: &str) {
     let python = format!("--python {}", installed(variable));
-    let desk = Desk::new();
-    desk.bot("Zoë.py", "print('é')\nreturn 1");
+    let workspace = Workspace::new();
+    workspace.bot("Zoë.py", "print('é')\nreturn 1");
     for (arguments, reason) in [
         ("@searcher @theorist", "forced_one"),
         ("@parity @random_mover", "forced_one"),
@@ -127,13 +130,13 @@ fn everything_runs_on(variable: &str, version: &str) {
         ("loops.py largest.py --clock 0.2", "timeout"),
         ("hogs.py:Memory largest.py --memory 200M", "resource_limit"),
     ] {
-        let game = desk.game(&format!("{arguments} {python}"));
+        let game = workspace.game(&format!("{arguments} {python}"));
         assert_eq!(game["reason"], reason, "{}", game["bots"]);
         assert!(text(&game["rules"]["python"]).starts_with(version));
         let has_traceback = game["bots"][0]["traceback"].is_string();
         assert!(has_traceback || !["crash", "timeout"].contains(&reason), "{game}");
     }
-    desk.run(&format!("doctor --sandbox require {python}")).exits(0);
+    workspace.run(&format!("doctor --sandbox require {python}")).exits(0);
 }
 
 #[test]
@@ -147,7 +150,8 @@ fn everything_runs_on_python_3_6() {
 fn everything_runs_on_a_free_threaded_python() {
     everything_runs_on("SYLVER_TEST_FREE_THREADED", "3.14.");
     let python = installed("SYLVER_TEST_FREE_THREADED");
-    let small = Desk::new().game(&format!("@searcher @parity --memory 128M --python {python}"));
+    let small =
+        Workspace::new().game(&format!("@searcher @parity --memory 128M --python {python}"));
     assert_eq!(small["reason"], "forced_one");
 }
 
@@ -161,23 +165,25 @@ fn everything_runs_on_pypy() {
 #[ignore = "needs conda's Python 3.15 in SYLVER_TEST_NEWEST"]
 fn everything_runs_on_the_newest_python_with_its_start_files_and_time_zones() {
     everything_runs_on("SYLVER_TEST_NEWEST", "3.15.");
-    let desk = Desk::new();
-    let packages = make_venv(&desk, installed("SYLVER_TEST_NEWEST"));
+    let workspace = Workspace::new();
+    let packages = make_venv(&workspace, installed("SYLVER_TEST_NEWEST"));
     let hook = "import sys\ndef run(): sys.path.append(__file__[:-3] + 'ed')";
-    desk.write(&format!("{packages}/hook.py"), hook)
+    workspace
+        .write(&format!("{packages}/hook.py"), hook)
         .write(&format!("{packages}/hook.start"), "hook:run\n")
         .write(&format!("{packages}/hooked/by_hook.py"), "MOVE = 10");
-    desk.bot(
+    workspace.bot(
         "bot.py",
         "import by_hook, zoneinfo\nzoneinfo.ZoneInfo('Asia/Tokyo')\nreturn by_hook.MOVE",
     );
-    assert_eq!(desk.game("bot.py resigns.py --python venv")["moves"][0], 10);
+    assert_eq!(workspace.game("bot.py resigns.py --python venv")["moves"][0], 10);
 }
 
 #[test]
 #[ignore = "needs a Python with scikit-learn in SYLVER_TEST_NUMPY"]
 fn scikit_learn_works() {
     let python = installed("SYLVER_TEST_NUMPY");
-    let game = Desk::new().game(&format!("uses_sklearn.py @parity --startup 60 --python {python}"));
+    let game =
+        Workspace::new().game(&format!("uses_sklearn.py @parity --startup 60 --python {python}"));
     assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
 }

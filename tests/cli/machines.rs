@@ -9,23 +9,23 @@ use landlock::{
 };
 use seccompiler::{SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompRule};
 
-use crate::desk::*;
 use crate::sandbox::{refusing, without};
+use crate::workspace::*;
 
-fn in_shell(desk: &Desk, script: &str) -> Run {
-    let mut shell = desk.program("bash");
+fn in_shell(workspace: &Workspace, script: &str) -> Run {
+    let mut shell = workspace.program("bash");
     shell.args(["-c", script]);
-    desk.finish(shell, "")
+    workspace.finish(shell, "")
 }
 
 #[test]
 fn any_tmpdir_will_do_and_an_empty_one_is_unset() {
-    let desk = Desk::new();
-    let odd = desk.path("tmp").join(OsStr::from_bytes(b"caf\xe9 \"x\""));
-    desk.bot("bot.py", "import os\nprint(os.path.isabs(os.environ['TMPDIR']))\n1 / 0");
+    let workspace = Workspace::new();
+    let odd = workspace.path("tmp").join(OsStr::from_bytes(b"caf\xe9 \"x\""));
+    workspace.bot("bot.py", "import os\nprint(os.path.isabs(os.environ['TMPDIR']))\n1 / 0");
     std::fs::create_dir(&odd).unwrap();
     for folder in [odd.as_os_str(), OsStr::new(""), OsStr::new("tmp")] {
-        let done = desk.command("match bot.py @parity --json").env("TMPDIR", folder).output();
+        let done = workspace.command("match bot.py @parity --json").env("TMPDIR", folder).output();
         let document: serde_json::Value = serde_json::from_slice(&done.unwrap().stdout).unwrap();
         let game = &document["games"][0];
         assert_lost(game, "crash", "ZeroDivisionError");
@@ -36,40 +36,43 @@ fn any_tmpdir_will_do_and_an_empty_one_is_unset() {
 
 #[test]
 fn many_jobs_fit_the_descriptors_that_there_are() {
-    let desk = Desk::new();
-    desk.bot("a.py", "import time\ntime.sleep(1)\nreturn 1").write("b.py", desk.read("a.py"));
+    let workspace = Workspace::new();
+    workspace
+        .bot("a.py", "import time\ntime.sleep(1)\nreturn 1")
+        .write("b.py", workspace.read("a.py"));
     let play = "sylver-judge tournament a.py b.py --games 96 --rounds 1 --jobs 96 --json";
     for (limit, is_lowered) in [("-S -n 256", false), ("-n 1024", true)] {
-        let run = in_shell(&desk, &format!("ulimit {limit}; {play} --out {is_lowered}")).exits(0);
+        let run =
+            in_shell(&workspace, &format!("ulimit {limit}; {play} --out {is_lowered}")).exits(0);
         assert_eq!(run.stderr.contains("raise `ulimit -n`"), is_lowered, "{}", run.stderr);
         assert_eq!(run.json()["games"], 96);
-        assert!(!desk.read(&format!("{is_lowered}/games.jsonl")).contains("load_error"));
+        assert!(!workspace.read(&format!("{is_lowered}/games.jsonl")).contains("load_error"));
     }
 }
 
 #[test]
 fn a_limit_on_file_size_is_an_error_and_no_signal() {
-    let desk = Desk::new();
-    desk.run("match @parity @parity --out games").exits(0);
+    let workspace = Workspace::new();
+    workspace.run("match @parity @parity --out games").exits(0);
     for command in ["report games --csv table.csv", "new mine"] {
-        in_shell(&desk, &format!("ulimit -f 0; sylver-judge {command}"))
+        in_shell(&workspace, &format!("ulimit -f 0; sylver-judge {command}"))
             .exits(3)
             .tells("ulimit -f");
     }
-    assert!(!desk.path("table.csv").exists() && !desk.path("mine/bot.py").exists());
+    assert!(!workspace.path("table.csv").exists() && !workspace.path("mine/bot.py").exists());
 }
 
 #[test]
 fn a_refused_change_of_a_pipes_owner_ends_no_run() {
-    for desk in Desk::for_each_user() {
-        let command = without(&[libc::SYS_fchown], desk.command("match @parity @parity"));
-        desk.finish(command, "").exits(0).prints("forced_one");
+    for workspace in Workspace::for_each_user() {
+        let command = without(&[libc::SYS_fchown], workspace.command("match @parity @parity"));
+        workspace.finish(command, "").exits(0).prints("forced_one");
     }
 }
 
 #[test]
 fn a_refused_limit_on_memory_leaves_the_other_limits() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let argument =
         |index, op, value| SeccompCondition::new(index, SeccompCmpArgLen::Qword, op, value);
     let sets_memory = [
@@ -77,22 +80,23 @@ fn a_refused_limit_on_memory_leaves_the_other_limits() {
         argument(2, SeccompCmpOp::Ne, 0).unwrap(),
     ];
     let rules = [(libc::SYS_prlimit64, vec![SeccompRule::new(sets_memory.into()).unwrap()])];
-    let command = refusing(rules.into(), desk.command("match hogs.py:OpenFiles @parity --json"));
-    let run = desk.finish(command, "").exits(0).tells("--memory does nothing");
+    let command =
+        refusing(rules.into(), workspace.command("match hogs.py:OpenFiles @parity --json"));
+    let run = workspace.finish(command, "").exits(0).tells("--memory does nothing");
     assert_lost(&run.json()["games"][0], "resource_limit", "too many files open");
 }
 
 #[test]
 fn a_bot_moves_its_files_under_the_first_version_of_landlock() {
-    let desk = Desk::new();
-    desk.bot("raw.py", "import os, ctypes\nos.makedirs('a/b')\nprint(ctypes.CDLL(None).rename(b'a/b', b'b'))\nreturn 1");
+    let workspace = Workspace::new();
+    workspace.bot("raw.py", "import os, ctypes\nos.makedirs('a/b')\nprint(ctypes.CDLL(None).rename(b'a/b', b'b'))\nreturn 1");
     let play = |bot| {
         // A ruleset of that version forbids such moves, whatever else it allows.
         let all = AccessFs::from_all(ABI::V1);
         let ruleset = Ruleset::default().handle_access(all).unwrap().create().unwrap();
         let ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new("/").unwrap(), all));
         let mut ruleset = Some(ruleset.unwrap());
-        let mut command = desk.command(&format!("match {bot} @parity --json"));
+        let mut command = workspace.command(&format!("match {bot} @parity --json"));
         // SAFETY: restricting makes two system calls, and allocates nothing.
         unsafe {
             command.pre_exec(move || match ruleset.take().map(|rules| rules.restrict_self()) {
@@ -100,27 +104,28 @@ fn a_bot_moves_its_files_under_the_first_version_of_landlock() {
                 _ => Err(std::io::Error::last_os_error()),
             })
         };
-        desk.finish(command, "").json()["games"][0].clone()
+        workspace.finish(command, "").json()["games"][0].clone()
     };
     assert_eq!(output(&play("raw.py")), "-1\n");
     assert_lost(&play("uses_the_library.py"), "named_one", "");
 }
 
 /// A mount that only the judge sees.
-fn with_tmpdir_of(size: &str, desk: &Desk, command: &str) -> Run {
+fn with_tmpdir_of(size: &str, workspace: &Workspace, command: &str) -> Run {
     let mount = format!("mount -t tmpfs -o size={size} none $TMPDIR && sylver-judge {command}");
-    let mut unshare = desk.program("unshare");
+    let mut unshare = workspace.program("unshare");
     unshare.args(["--mount", "sh", "-c", &mount]);
-    desk.finish(unshare, "")
+    workspace.finish(unshare, "")
 }
 
 #[test]
 #[ignore = "needs root, for a mount namespace"]
 fn a_full_tmpdir_is_the_judges_trouble() {
-    let desk = Desk::new();
-    desk.run("match hogs.py --help");
+    let workspace = Workspace::new();
+    workspace.run("match hogs.py --help");
     for class in ["Database", "OneFile"] {
-        let run = with_tmpdir_of("4m", &desk, &format!("match hogs.py:{class} @parity --json"));
+        let run =
+            with_tmpdir_of("4m", &workspace, &format!("match hogs.py:{class} @parity --json"));
         assert_eq!(run.exits(3).tells("the disk is full").stdout, "");
     }
 }
@@ -128,11 +133,11 @@ fn a_full_tmpdir_is_the_judges_trouble() {
 #[test]
 #[ignore = "needs root and gVisor's runsc"]
 fn under_gvisor_the_clock_is_chosen_and_its_flaw_is_told() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let inside = |command: &str| {
-        let state = desk.path("runsc").display().to_string();
+        let state = workspace.path("runsc").display().to_string();
         let runsc = format!("runsc --root {state} --network=none --ignore-cgroups do");
-        in_shell(&desk, &format!("set -o pipefail; {runsc} sylver-judge {command} | cat"))
+        in_shell(&workspace, &format!("set -o pipefail; {runsc} sylver-judge {command} | cat"))
     };
     let played = inside("match @theorist @parity --json").exits(0).tells("like gVisor");
     let game = &played.json()["games"][0];

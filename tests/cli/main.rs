@@ -3,7 +3,7 @@
 mod bots;
 mod check;
 mod clock;
-mod desk;
+mod first_release;
 mod grade;
 mod interpreters;
 #[cfg(target_os = "linux")]
@@ -17,7 +17,10 @@ mod samples;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod serve;
+mod snapshots;
 mod solver;
+mod stored;
 mod tournament;
 mod verdicts;
 mod verify;
+mod workspace;

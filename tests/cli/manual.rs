@@ -1,10 +1,8 @@
-//! What the README and the docs tell users to type, and what earlier versions stored.
+//! What the README and the docs tell users to type.
 
 use std::path::Path;
 
-use serde_json::json;
-
-use crate::desk::*;
+use crate::workspace::*;
 
 /// The lines of a page's `sh` blocks.
 fn commands_in(page: &Path) -> Vec<String> {
@@ -17,16 +15,17 @@ fn commands_in(page: &Path) -> Vec<String> {
 }
 
 /// The bot on the page about bots, and the samples where a clone has them.
-fn readers_desk() -> Desk {
-    let desk = Desk::new();
+fn readers_workspace() -> Workspace {
+    let workspace = Workspace::new();
     let page = std::fs::read_to_string(format!("{PROJECT}/docs/bots.md")).unwrap();
-    desk.write("mybot.py", page.split("```").nth(1).unwrap().strip_prefix("python").unwrap());
-    std::os::unix::fs::symlink(format!("{PROJECT}/sample_bots"), desk.path("sample_bots")).unwrap();
-    desk
+    workspace.write("mybot.py", page.split("```").nth(1).unwrap().strip_prefix("python").unwrap());
+    std::os::unix::fs::symlink(format!("{PROJECT}/sample_bots"), workspace.path("sample_bots"))
+        .unwrap();
+    workspace
 }
 
 fn run_page(page: &Path) -> usize {
-    let desk = readers_desk();
+    let workspace = readers_workspace();
     let mut ran = 0;
     for command in commands_in(page) {
         let Some(line) = command
@@ -43,7 +42,7 @@ fn run_page(page: &Path) -> usize {
             continue;
         };
         if line.starts_with("serve") {
-            let mut server = desk.start(line);
+            let mut server = workspace.start(line);
             assert_eq!(
                 std::io::Read::bytes(std::io::BufReader::new(server.0.stdout.take().unwrap()))
                     .next()
@@ -54,13 +53,11 @@ fn run_page(page: &Path) -> usize {
             server.signal(nix::sys::signal::Signal::SIGINT);
             server.0.wait().unwrap();
         } else {
-            // A gate may fail by chance, since these commands draw their seeds.
-            let run = desk.finish(desk.command(line), "1\n");
-            assert!(
-                run.code == 0
-                    || (run.code == 1 && (line.contains("--min-score") || line.contains("--sprt"))),
-                "{command}: {run:?}"
-            );
+            // Unseeded, a gate could fail by chance.
+            let is_gated = line.contains("--min-score") || line.contains("--sprt");
+            let seeded = format!("{line}{}", if is_gated { " --seed 1" } else { "" });
+            let run = workspace.finish(workspace.command(&seeded), "1\n").exits(0);
+            assert!(!run.stdout.trim().is_empty(), "{command} shows nothing");
         }
         ran += 1;
     }
@@ -88,8 +85,8 @@ fn the_commands_of_the_docs_work() {
 
 #[test]
 fn every_command_has_an_example_and_completes() {
-    let desk = Desk::new();
-    let help = desk.run("--help").stdout;
+    let workspace = Workspace::new();
+    let help = workspace.run("--help").stdout;
     let commands = help
         .lines()
         .skip_while(|line| *line != "Commands:")
@@ -101,23 +98,9 @@ fn every_command_has_an_example_and_completes() {
         .filter(|name| *name != "help")
         .collect();
     assert_eq!(commands.len(), 12);
-    let completions = desk.run("completions zsh").exits(0).stdout;
+    let completions = workspace.run("completions zsh").exits(0).stdout;
     for command in commands {
-        desk.run(&format!("{command} --help")).prints(&format!("\n  sylver-judge {command} "));
+        workspace.run(&format!("{command} --help")).prints(&format!("\n  sylver-judge {command} "));
         assert_has(&completions, &format!("({command})"));
     }
-}
-
-/// tests/format-1 is a real run, and is never written again: every later version must open it.
-#[test]
-fn a_run_stored_in_format_1_opens_whole() {
-    let (desk, stored) = (Desk::new(), format!("'{PROJECT}/tests/format-1'"));
-    desk.run(&format!("verify {stored}")).exits(0).prints("30 games");
-    desk.run(&format!("review {stored}")).exits(0).prints("threw away {5, 7} with 1; 8 wins");
-    let report = desk.run(&format!("report {stored} --json --html page.html")).exits(0).json();
-    let last = &report["standings"][5];
-    assert_eq!(
-        json!([report["games"], report["complete"], last["bot"], last["forfeits"]]),
-        json!([30, true, "broken", {"load_error": 10}])
-    );
 }

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::desk::*;
+use crate::workspace::*;
 
 #[test]
 fn one_game_shows_its_moves_both_clocks_and_the_verdict() {
-    let run = Desk::new().run("match largest.py crashes.py --opening 4,5 --seed 7").exits(0);
+    let run = Workspace::new().run("match largest.py crashes.py --opening 4,5 --seed 7").exits(0);
     let row = run.stdout.lines().find(|line| line.starts_with("    1")).unwrap();
     let cells: Vec<&str> = row.split_whitespace().collect();
     assert_eq!(
@@ -21,20 +21,21 @@ fn one_game_shows_its_moves_both_clocks_and_the_verdict() {
 
 #[test]
 fn many_games_show_the_score_the_losses_and_a_command_that_repeats_a_forfeit() {
-    let desk = Desk::new();
-    let run = desk
+    let workspace = Workspace::new();
+    let run = workspace
         .run("match crashes.py largest.py --games 3 --clock 5")
         .exits(0)
         .prints("crashes 0 - 3 largest");
     assert!(run.stdout.lines().any(|line| line.split_whitespace().eq(["crash", "3", "0"])));
     let command = run.stdout.split("To see it again: sylver-judge ").nth(1).unwrap().trim();
     assert!(command.ends_with("--clock 5"));
-    desk.run(command).prints("ZeroDivisionError");
+    workspace.run(command).prints("ZeroDivisionError");
 }
 
 #[test]
 fn json_has_the_promised_keys_and_seats_alternate() {
-    let document = Desk::new().run("match largest.py resigns.py --games 2 --seed 7 --json").json();
+    let document =
+        Workspace::new().run("match largest.py resigns.py --games 2 --seed 7 --json").json();
     assert_eq!(
         (&document["winner"], &document["score"]),
         (&json!("largest"), &json!({"largest": 2, "resigns": 0}))
@@ -52,16 +53,16 @@ fn json_has_the_promised_keys_and_seats_alternate() {
 
 #[test]
 fn min_score_gates_on_the_first_bots_share() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let tie = "match resigns.py resigns.py --games 2 --json --min-score";
-    assert!(desk.run(&format!("{tie} 0.5")).exits(0).json()["winner"].is_null());
-    desk.run(&format!("{tie} 0.6")).exits(1).tells("below --min-score 0.6").json();
+    assert!(workspace.run(&format!("{tie} 0.5")).exits(0).json()["winner"].is_null());
+    workspace.run(&format!("{tie} 0.6")).exits(1).tells("below --min-score 0.6").json();
 }
 
 #[test]
 fn wrong_input_exits_two_with_no_result() {
-    let desk = Desk::new();
-    desk.write("bad.txt", "4,5\n\n4,8\n").write("file", "");
+    let workspace = Workspace::new();
+    workspace.write("bad.txt", "4,5\n\n4,8\n").write("file", "");
     for (arguments, complaint) in [
         ("lergest.py", "cannot find the bot lergest.py"),
         ("@nobody", "@theorist"),
@@ -81,7 +82,11 @@ fn wrong_input_exits_two_with_no_result() {
         ("@parity --seed 9007199254740992", "at most 9007199254740991"),
     ] {
         assert_eq!(
-            desk.run(&format!("match largest.py {arguments}")).exits(2).tells(complaint).stdout,
+            workspace
+                .run(&format!("match largest.py {arguments}"))
+                .exits(2)
+                .tells(complaint)
+                .stdout,
             ""
         );
     }
@@ -89,10 +94,11 @@ fn wrong_input_exits_two_with_no_result() {
 
 #[test]
 fn each_opening_is_played_from_both_seats() {
-    let desk = Desk::new();
-    desk.write("openings.csv", "\u{feff}opening\r\n4;5\r\n\r\n# next\r\n{6, 7}\r\n");
+    let workspace = Workspace::new();
+    workspace.write("openings.csv", "\u{feff}opening\r\n4;5\r\n\r\n# next\r\n{6, 7}\r\n");
     let played = |flags: &str| -> Vec<String> {
-        let games = desk.games(&format!("largest.py resigns.py --openings openings.csv {flags}"));
+        let games =
+            workspace.games(&format!("largest.py resigns.py --openings openings.csv {flags}"));
         games.iter().map(|game| format!("{} {}", game["opening"], text(&game["first"]))).collect()
     };
     assert_eq!(played(""), ["[4,5] largest", "[4,5] resigns", "[6,7] largest", "[6,7] resigns"]);
@@ -101,14 +107,14 @@ fn each_opening_is_played_from_both_seats() {
 
 #[test]
 fn out_adds_to_what_is_stored_and_mends_a_torn_line() {
-    let desk = Desk::new();
-    desk.run("match largest.py resigns.py --games 2 --out runs/a").exits(0);
-    desk.write(
+    let workspace = Workspace::new();
+    workspace.run("match largest.py resigns.py --games 2 --out runs/a").exits(0);
+    workspace.write(
         "runs/a/games.jsonl",
-        desk.read("runs/a/games.jsonl") + "{\"format\":1,\"id\":3,\"se",
+        workspace.read("runs/a/games.jsonl") + "{\"format\":1,\"id\":3,\"se",
     );
-    desk.run("match largest.py resigns.py --out runs/a").exits(0);
-    let stored = desk.read("runs/a/games.jsonl");
+    workspace.run("match largest.py resigns.py --out runs/a").exits(0);
+    let stored = workspace.read("runs/a/games.jsonl");
     let ids = stored
         .lines()
         .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["id"].clone());
@@ -117,25 +123,26 @@ fn out_adds_to_what_is_stored_and_mends_a_torn_line() {
 
 #[test]
 fn a_game_is_on_disk_when_it_ends_and_a_second_writer_is_refused() {
-    let desk = Desk::new();
-    desk.bot("once.py", "import time\nif played: time.sleep(99)\nreturn 1");
-    let _judge = desk.start("match once.py largest.py --games 2 --out out --clock 99");
+    let workspace = Workspace::new();
+    workspace.bot("once.py", "import time\nif played: time.sleep(99)\nreturn 1");
+    let _judge = workspace.start("match once.py largest.py --games 2 --out out --clock 99");
     wait_for("the first game", || {
-        std::fs::read_to_string(desk.path("out/games.jsonl"))
+        std::fs::read_to_string(workspace.path("out/games.jsonl"))
             .ok()
             .filter(|text| text.ends_with('\n'))
     });
-    let other = Desk::new();
+    let other = Workspace::new();
     other
-        .run(&format!("match @parity @parity --out {}", desk.path("out").display()))
+        .run(&format!("match @parity @parity --out {}", workspace.path("out").display()))
         .exits(2)
         .tells("another run");
 }
 
 #[test]
 fn a_human_may_retype_a_slip() {
-    let desk = Desk::new();
-    let play = |typed| desk.finish(desk.command("match @human largest.py --opening 4,5"), typed);
+    let workspace = Workspace::new();
+    let play =
+        |typed| workspace.finish(workspace.command("match @human largest.py --opening 4,5"), typed);
     play("eleven\n13\n11\r\n6\n2\n")
         .exits(0)
         .tells("You cannot play 13 = 2×4 + 5")
@@ -146,7 +153,7 @@ fn a_human_may_retype_a_slip() {
 
 #[test]
 fn trace_shows_the_protocol() {
-    let run = Desk::new().run("match largest.py largest.py --opening 4,5 --trace");
+    let run = Workspace::new().run("match largest.py largest.py --opening 4,5 --trace");
     run.tells("largest -> {\"protocol\":1}\n")
         .tells(
             "largest <- {\"turn\":1,\"played\":[4,5],\"remaining\":[1,2,3,6,7,11],\"time\":30.0}\n",
@@ -157,20 +164,21 @@ fn trace_shows_the_protocol() {
 
 #[test]
 fn a_closed_stdout_is_no_error_but_a_full_one_is() {
-    let desk = Desk::new();
-    let mut judge = desk.start("match @parity @parity");
+    let workspace = Workspace::new();
+    let mut judge = workspace.start("match @parity @parity");
     drop(judge.0.stdout.take());
     assert!(judge.0.wait().unwrap().success());
     if let Ok(full) = std::fs::File::options().write(true).open("/dev/full") {
-        let ending = desk.command("match @parity @parity --json").stdout(full).output().unwrap();
+        let ending =
+            workspace.command("match @parity @parity --json").stdout(full).output().unwrap();
         assert_eq!(ending.status.code(), Some(3));
     }
 }
 
 #[test]
 fn a_sequential_test_stops_early_and_passes_only_the_better_bot() {
-    let desk = Desk::new();
-    let better = desk
+    let workspace = Workspace::new();
+    let better = workspace
         .run("match @parity @random_mover --sprt 0,100 --seed 1 --keep-alive --json")
         .exits(0)
         .json();
@@ -178,18 +186,20 @@ fn a_sequential_test_stops_early_and_passes_only_the_better_bot() {
         better["games"].as_array().unwrap().len() < 100
             && better["elo"]["difference"].as_f64() > Some(100.0)
     );
-    desk.run("match @random_mover @parity --sprt -5,100 --seed 1 --keep-alive")
+    workspace
+        .run("match @random_mover @parity --sprt -5,100 --seed 1 --keep-alive")
         .exits(1)
         .prints("is not better");
-    desk.run("match @theorist @parity --games 40 --seed 1 --keep-alive")
+    workspace
+        .run("match @theorist @parity --games 40 --seed 1 --keep-alive")
         .prints("Elo difference: +")
         .prints(" ± ");
-    desk.run("match @parity @parity --sprt 5,0").exits(2).tells("the smaller first");
+    workspace.run("match @parity @parity --sprt 5,0").exits(2).tells("the smaller first");
 }
 
 #[test]
 fn deterministic_bots_prove_nothing_by_repeating_themselves() {
-    let run = Desk::new()
+    let run = Workspace::new()
         .run("match largest.py resigns.py --sprt 0,400 --json")
         .exits(1)
         .tells("--openings");

@@ -1,35 +1,36 @@
 //! The sample bots.
 
-use crate::desk::*;
+use crate::workspace::*;
 
 const SAMPLES: [&str; 4] = ["random_mover", "parity", "theorist", "searcher"];
 
 #[test]
 fn each_sample_is_clearly_stronger_than_the_last() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for pair in SAMPLES.windows(2) {
-        desk.run(&format!(
-            "match @{} @{} --games 60 --seed 1 --keep-alive --min-score 0.65",
-            pair[1], pair[0]
-        ))
-        .exits(0);
+        workspace
+            .run(&format!(
+                "match @{} @{} --games 60 --seed 1 --keep-alive --min-score 0.65",
+                pair[1], pair[0]
+            ))
+            .exits(0);
     }
 }
 
 #[test]
 fn no_sample_forfeits_against_an_awkward_rival() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let openings = "1000000\n999983\n101\n16\n2\n3\n999983 1000000\n2 999999\n3 1000000\n6 9 1000000\n8 12 999998\n4 6 999999\n30 42\n2 5\n3 4";
-    desk.write("openings", openings);
+    workspace.write("openings", openings);
     let stalls = "import math, functools\nif remaining: return remaining[-1]\n\
         factor = functools.reduce(math.gcd, played, 0)\nreturn next(n for n in range(999999, 0, -1) if n % factor)";
-    desk.bot("awkward.py", stalls);
+    workspace.bot("awkward.py", stalls);
     for sample in SAMPLES {
         let mut games =
-            desk.games(&format!("@{sample} awkward.py --openings openings --keep-alive"));
+            workspace.games(&format!("@{sample} awkward.py --openings openings --keep-alive"));
         for flags in ["--max-move 3", "--max-move 4", "--max-move 11", "--remaining always"] {
             games.extend(
-                desk.games(&format!("@{sample} @random_mover --games 8 --keep-alive {flags}")),
+                workspace.games(&format!("@{sample} @random_mover --games 8 --keep-alive {flags}")),
             );
         }
         games.iter().for_each(|game| {
@@ -41,7 +42,7 @@ fn no_sample_forfeits_against_an_awkward_rival() {
 #[test]
 fn the_theorist_keeps_to_a_pairing() {
     for opening in ["4,6,21", "8,12,18", "6,9,100"] {
-        let games = Desk::new().games(&format!("@theorist @searcher --opening {opening}"));
+        let games = Workspace::new().games(&format!("@theorist @searcher --opening {opening}"));
         assert_eq!(games[0]["winner"], "theorist", "{opening}");
     }
 }

@@ -12,35 +12,35 @@ use nix::unistd::Pid;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, SeccompRule};
 use serde_json::{Value, json};
 
-use crate::desk::*;
+use crate::workspace::*;
 
 struct Bait {
     _process: Started,
     _listeners: (TcpListener, UnixListener),
 }
 
-fn lay_bait(desk: &Desk) -> Bait {
-    let process = Started(desk.program("sleep").arg("120").spawn().unwrap());
+fn lay_bait(workspace: &Workspace) -> Bait {
+    let process = Started(workspace.program("sleep").arg("120").spawn().unwrap());
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
-    let unix = UnixListener::bind(desk.path("socket")).unwrap();
-    desk.write("secret", "secret").give(&desk.path("socket"));
+    let unix = UnixListener::bind(workspace.path("socket")).unwrap();
+    workspace.write("secret", "secret").give(&workspace.path("socket"));
     let values = json!([
-        desk.path(""),
-        desk.path("secret"),
-        desk.path("socket"),
+        workspace.path(""),
+        workspace.path("secret"),
+        workspace.path("socket"),
         tcp.local_addr().unwrap().port(),
         process.0.id()
     ]);
-    desk.write("bait.py", format!("DESK, FILE, SOCKET, PORT, PID = {values}"));
+    workspace.write("bait.py", format!("WORKSPACE, FILE, SOCKET, PORT, PID = {values}"));
     Bait { _process: process, _listeners: (tcp, unix) }
 }
 
 #[track_caller]
 fn assert_only_the_sandbox_stops(bot: &str, attempts: usize) {
-    for desk in Desk::for_each_user() {
-        let _bait = lay_bait(&desk);
+    for workspace in Workspace::for_each_user() {
+        let _bait = lay_bait(&workspace);
         for (mode, done) in [("require", 0), ("off", attempts)] {
-            let game = desk.game(&format!("{bot} largest.py --sandbox {mode}"));
+            let game = workspace.game(&format!("{bot} largest.py --sandbox {mode}"));
             let lines: Vec<&str> = output(&game).lines().collect();
             assert_eq!(
                 (lines.len(), lines.iter().filter(|line| line.ends_with(" done")).count()),
@@ -69,8 +69,8 @@ fn a_bot_uses_no_socket() {
 #[test]
 fn a_bot_starts_no_process() {
     assert_only_the_sandbox_stops("tries_processes.py", 3);
-    assert_lost(&Desk::new().game("tries_exec.py largest.py"), "crash", "The sandbox forbids");
-    assert_ne!(Desk::new().game("tries_exec.py largest.py --sandbox off")["reason"], "crash");
+    assert_lost(&Workspace::new().game("tries_exec.py largest.py"), "crash", "The sandbox forbids");
+    assert_ne!(Workspace::new().game("tries_exec.py largest.py --sandbox off")["reason"], "crash");
 }
 
 #[test]
@@ -85,24 +85,24 @@ fn a_bot_hides_no_memory_or_disk_from_its_limits() {
 
 #[test]
 fn a_bot_inherits_no_environment_descriptor_or_capability() {
-    for desk in Desk::for_each_user() {
+    for workspace in Workspace::for_each_user() {
         let body = "import ctypes, os\nsets = bytes(24)\nctypes.CDLL(None).capget(b'\\x22\\x05\\x08\\x20' + bytes(4), sets)\n\
             try: held = os.read(50, 9)\nexcept OSError: held = None\nprint(os.environ.get('TOKEN'), held, any(sets))\nreturn 1";
-        desk.bot("bot.py", body).write("secret", "secret");
-        let mut shell = desk.program("bash");
+        workspace.bot("bot.py", body).write("secret", "secret");
+        let mut shell = workspace.program("bash");
         shell
             .args([
                 "-c",
                 "trap '' CHLD; umask 077; TOKEN=x \"$0\" match bot.py @parity --json 50<secret",
             ])
-            .arg(desk.command("").get_program());
-        assert_eq!(output(&desk.finish(shell, "").json()["games"][0]), "None None False\n");
+            .arg(workspace.command("").get_program());
+        assert_eq!(output(&workspace.finish(shell, "").json()["games"][0]), "None None False\n");
     }
 }
 
 #[test]
 fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
-    for desk in Desk::for_each_user() {
+    for workspace in Workspace::for_each_user() {
         for (class, detail) in [
             ("Memory", "out of memory: the limit is 128M. Use less, or raise --memory"),
             ("OneFile", "out of disk: the limit is 4M"),
@@ -116,7 +116,7 @@ fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
             ("Threads", "raise --max-threads"),
         ] {
             let play = |flag| {
-                desk.game(&format!(
+                workspace.game(&format!(
                     "hogs.py:{class} largest.py --memory 128M --disk 4M --max-threads 4 {flag}"
                 ))
             };
@@ -128,11 +128,12 @@ fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
 
 #[test]
 fn a_bot_gets_nothing_done_off_its_turn() {
-    for desk in Desk::for_each_user() {
-        desk.bot("slow.py", "import time\ntime.sleep(1.5)\nreturn remaining[-1]");
+    for workspace in Workspace::for_each_user() {
+        workspace.bot("slow.py", "import time\ntime.sleep(1.5)\nreturn remaining[-1]");
         let longest_pause = |mode| -> f64 {
             output(
-                &desk.game(&format!("thinks_off_turn.py slow.py --opening 4,5 --sandbox {mode}")),
+                &workspace
+                    .game(&format!("thinks_off_turn.py slow.py --opening 4,5 --sandbox {mode}")),
             )
             .trim()
             .parse()
@@ -145,11 +146,11 @@ fn a_bot_gets_nothing_done_off_its_turn() {
 
 #[test]
 fn a_bot_leaves_nothing_to_the_next_game() {
-    for desk in Desk::for_each_user() {
-        let _bait = lay_bait(&desk);
+    for workspace in Workspace::for_each_user() {
+        let _bait = lay_bait(&workspace);
         for (mode, found) in [("require", "False\n"), ("off", "True\n")] {
             let games =
-                desk.games(&format!("leaves_notes.py largest.py --games 3 --sandbox {mode}"));
+                workspace.games(&format!("leaves_notes.py largest.py --games 3 --sandbox {mode}"));
             assert_eq!((output(&games[0]), output(&games[2])), ("False\n", found));
         }
     }
@@ -175,10 +176,10 @@ pub fn children_of(judge: &Started) -> Vec<i32> {
 }
 
 /// Signals a judge while a bot is thinking, and gives the pids that its bots had.
-fn kill_judge(desk: &Desk, mode: &str, signal: Signal) -> Vec<i32> {
+fn kill_judge(workspace: &Workspace, mode: &str, signal: Signal) -> Vec<i32> {
     let mut judge =
-        desk.start(&format!("match clings_to_life.py largest.py --clock 99 --sandbox {mode}"));
-    desk.home_with("started");
+        workspace.start(&format!("match clings_to_life.py largest.py --clock 99 --sandbox {mode}"));
+    workspace.home_with("started");
     let bots = children_of(&judge);
     assert_eq!(bots.len(), 2);
     judge.signal(signal);
@@ -188,17 +189,17 @@ fn kill_judge(desk: &Desk, mode: &str, signal: Signal) -> Vec<i32> {
 
 #[test]
 fn no_bot_or_copy_outlives_the_judge() {
-    for desk in Desk::for_each_user() {
+    for workspace in Workspace::for_each_user() {
         for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL] {
-            let bots = kill_judge(&desk, "require", signal);
+            let bots = kill_judge(&workspace, "require", signal);
             let started = std::time::Instant::now();
             wait_for("the bots to die", || (!bots.iter().any(|&pid| is_alive(pid))).then_some(()));
             assert!(started.elapsed().as_secs() < 30, "the bot's own sleep ended it");
-            assert_eq!(desk.leftovers().is_empty(), signal != Signal::SIGKILL);
+            assert_eq!(workspace.leftovers().is_empty(), signal != Signal::SIGKILL);
         }
         // This run removes what the killed one left, which `run` asserts.
-        desk.run("match @parity @parity").exits(0);
-        let bots = kill_judge(&desk, "off", Signal::SIGKILL);
+        workspace.run("match @parity @parity").exits(0);
+        let bots = kill_judge(&workspace, "off", Signal::SIGKILL);
         std::thread::sleep(std::time::Duration::from_millis(200));
         let survivors: Vec<i32> = bots.into_iter().filter(|&pid| is_alive(pid)).collect();
         survivors.iter().for_each(|&pid| _ = kill(Pid::from_raw(pid), Signal::SIGKILL));
@@ -208,8 +209,8 @@ fn no_bot_or_copy_outlives_the_judge() {
 
 #[test]
 fn honest_bots_do_not_notice_the_sandbox() {
-    for desk in Desk::for_each_user() {
-        let game = desk.game("uses_the_library.py largest.py --sandbox require");
+    for workspace in Workspace::for_each_user() {
+        let game = workspace.game("uses_the_library.py largest.py --sandbox require");
         assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
         assert_eq!(game["sandbox"].as_array().unwrap()[..3], ["rlimits", "seccomp", "landlock"]);
     }
@@ -217,8 +218,8 @@ fn honest_bots_do_not_notice_the_sandbox() {
 
 #[test]
 fn a_forbidden_call_is_called_that() {
-    let desk = Desk::new();
-    let _bait = lay_bait(&desk);
+    let workspace = Workspace::new();
+    let _bait = lay_bait(&workspace);
     for (body, forbidden) in [
         ("import multiprocessing; multiprocessing.Pool(2)", "starting processes"),
         ("import multiprocessing; multiprocessing.Process().start()", "starting processes"),
@@ -229,7 +230,7 @@ fn a_forbidden_call_is_called_that() {
         ("import bait; open(bait.FILE)", "files outside"),
     ] {
         assert_lost(
-            &desk.bot("bot.py", body).game("bot.py largest.py"),
+            &workspace.bot("bot.py", body).game("bot.py largest.py"),
             "crash",
             &format!("The sandbox forbids {forbidden}"),
         );
@@ -238,24 +239,24 @@ fn a_forbidden_call_is_called_that() {
 
 #[test]
 fn under_root_each_bot_has_its_own_uid_or_the_doctor_says_why_not() {
-    let desks = Desk::for_each_user();
+    let workspaces = Workspace::for_each_user();
     let mut with_own_uids = 0;
-    for desk in &desks {
-        desk.bot("bot.py", "import os\nprint(os.getuid())\nreturn 1 if played else 5");
-        let run = desk.run("match bot.py bot.py --json");
+    for workspace in &workspaces {
+        workspace.bot("bot.py", "import os\nprint(os.getuid())\nreturn 1 if played else 5");
+        let run = workspace.run("match bot.py bot.py --json");
         let game = &run.json()["games"][0];
         let uids =
             [0, 1].map(|seat| text(&game["bots"][seat]["output"]).trim().parse::<u32>().unwrap());
-        let judge = desk.uid.unwrap_or(nix::unistd::geteuid().as_raw());
+        let judge = workspace.uid.unwrap_or(nix::unistd::geteuid().as_raw());
         if game["sandbox"].as_array().unwrap().contains(&json!("uid")) {
             assert!(judge == 0 && uids[0] != uids[1] && !uids.contains(&0));
             with_own_uids += 1;
         } else {
             assert_eq!((uids, run.stderr.contains("uid")), ([judge; 2], false));
-            assert_eq!(desk.run("doctor").stdout.contains("No uid layer"), judge == 0);
+            assert_eq!(workspace.run("doctor").stdout.contains("No uid layer"), judge == 0);
         }
     }
-    assert!(desks.len() == 1 || with_own_uids > 0, "no desk tries the uid layer");
+    assert!(workspaces.len() == 1 || with_own_uids > 0, "no workspace tries the uid layer");
 }
 
 /// Runs the judge as on a kernel that lacks these calls.
@@ -293,13 +294,13 @@ fn broken_promises(document: &Value) -> Vec<&str> {
 
 #[test]
 fn a_missing_layer_is_found_said_once_and_refused_on_request() {
-    for desk in Desk::for_each_user() {
+    for workspace in Workspace::for_each_user() {
         for (calls, lacking, broken) in [
             (&[LANDLOCK][..], "landlock", 3),
             (&[libc::SYS_seccomp], "seccomp", 9),
             (&[LANDLOCK, libc::SYS_seccomp], "seccomp", 10),
         ] {
-            let run = |line| desk.finish(without(calls, desk.command(line)), "");
+            let run = |line| workspace.finish(without(calls, workspace.command(line)), "");
             let played = run("match @parity @parity --games 2 --json").exits(0);
             assert_eq!(played.stderr.matches(&format!("no {lacking} layer")).count(), 1);
             assert!(
@@ -322,13 +323,14 @@ fn a_missing_layer_is_found_said_once_and_refused_on_request() {
 
 #[test]
 fn the_doctor_tries_each_promise_for_real() {
-    for desk in Desk::for_each_user() {
-        desk.run("doctor --sandbox require")
+    for workspace in Workspace::for_each_user() {
+        workspace
+            .run("doctor --sandbox require")
             .exits(0)
             .prints("Python 3.")
             .prints("Every promise holds");
     }
-    let off = Desk::new().run("doctor --sandbox off --json").json();
+    let off = Workspace::new().run("doctor --sandbox off --json").json();
     let promises = off["promises"].as_array().unwrap();
     assert_eq!(
         promises
@@ -342,12 +344,12 @@ fn the_doctor_tries_each_promise_for_real() {
 
 #[test]
 fn the_interpreters_probe_does_not_outlive_a_killed_judge() {
-    let desk = Desk::new();
-    desk.write("python", "#!/bin/sh\necho $$ >draft; mv draft pid\nexec sleep 100");
+    let workspace = Workspace::new();
+    workspace.write("python", "#!/bin/sh\necho $$ >draft; mv draft pid\nexec sleep 100");
     // A file that this process wrote could be busy in another test's fork, so install copies it.
-    assert!(desk.program("install").args(["python", "slow"]).status().unwrap().success());
-    let judge = desk.start("match @parity @parity --python ./slow");
-    let pid = wait_for("the probe", || std::fs::read_to_string(desk.path("pid")).ok());
+    assert!(workspace.program("install").args(["python", "slow"]).status().unwrap().success());
+    let judge = workspace.start("match @parity @parity --python ./slow");
+    let pid = wait_for("the probe", || std::fs::read_to_string(workspace.path("pid")).ok());
     drop(judge);
     let pid = pid.trim().parse().unwrap();
     wait_for("the probe to die", || (!is_alive(pid)).then_some(()));

@@ -7,9 +7,9 @@ use std::time::Duration;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
-use crate::desk::*;
 use crate::sandbox::{LANDLOCK, children_of, without};
 use crate::tournament::browse;
+use crate::workspace::*;
 
 struct Playground {
     judge: Started,
@@ -25,8 +25,8 @@ struct Response {
 }
 
 impl Playground {
-    fn start(desk: &Desk, arguments: &str) -> Playground {
-        let mut judge = desk.start(&format!("serve {arguments}"));
+    fn start(workspace: &Workspace, arguments: &str) -> Playground {
+        let mut judge = workspace.start(&format!("serve {arguments}"));
         let address =
             BufReader::new(judge.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (host, query) = address.strip_prefix("http://").unwrap().split_once('/').unwrap();
@@ -80,10 +80,11 @@ impl Response {
 
 #[test]
 fn only_its_own_page_with_the_token_is_answered() {
-    let desk = Desk::new();
-    let server = Playground::start(&desk, "");
+    let workspace = Workspace::new();
+    let server = Playground::start(&workspace, "");
     assert!(
-        server.host.starts_with("127.0.0.1:") && server.query != Playground::start(&desk, "").query
+        server.host.starts_with("127.0.0.1:")
+            && server.query != Playground::start(&workspace, "").query
     );
     let (page, own) = (format!("GET /{}", server.query), format!("Host: {}\r\n", server.host));
     assert_eq!(
@@ -110,8 +111,8 @@ fn only_its_own_page_with_the_token_is_answered() {
 
 #[test]
 fn no_request_names_a_path_or_passes_a_limit() {
-    let desk = Desk::new();
-    let server = Playground::start(desk.bot("secret.py", "return 1"), "");
+    let workspace = Workspace::new();
+    let server = Playground::start(workspace.bot("secret.py", "return 1"), "");
     let own = format!("Host: {}\r\n", server.host);
     server
         .send(&format!("GET /../secret.py{}", server.query), &own, "")
@@ -138,8 +139,8 @@ fn no_request_names_a_path_or_passes_a_limit() {
 
 #[test]
 fn a_game_takes_moves_in_turn_and_explains_a_slip() {
-    let desk = Desk::new();
-    let server = Playground::start(&desk, "largest.py");
+    let workspace = Workspace::new();
+    let server = Playground::start(&workspace, "largest.py");
     let mut game =
         server.post("game", json!({"rival": "largest", "first": true, "opening": "4,5"}));
     let id = game.until("start")["game"].clone();
@@ -157,30 +158,31 @@ fn a_game_takes_moves_in_turn_and_explains_a_slip() {
 
 #[test]
 fn a_closed_connection_or_a_stopped_server_ends_the_bots() {
-    let desk = Desk::new();
-    let mut server = Playground::start(&desk, "--clock 500");
+    let workspace = Workspace::new();
+    let mut server = Playground::start(&workspace, "--clock 500");
     let request = json!({"rival": "parity", "first": true, "source": "import time\ndef nextMove(a, b): open('started', 'w'); time.sleep(400)"});
     let game = server.post("game", request.clone());
-    let home = desk.home_with("started");
+    let home = workspace.home_with("started");
     assert_eq!(children_of(&server.judge).len(), 2);
     drop(game);
     wait_for("the bots to end", || {
         (children_of(&server.judge).is_empty() && !home.exists()).then_some(())
     });
     let _game = server.post("game", request);
-    desk.home_with("started");
+    workspace.home_with("started");
     server.judge.signal(Signal::SIGINT);
     server.judge.0.wait().unwrap();
-    assert!(desk.leftovers().is_empty());
+    assert!(workspace.leftovers().is_empty());
 }
 
 #[test]
 fn pasted_code_never_runs_without_the_whole_sandbox() {
-    let desk = Desk::new();
-    desk.finish(without(&[LANDLOCK], desk.command("serve")), "")
+    let workspace = Workspace::new();
+    workspace
+        .finish(without(&[LANDLOCK], workspace.command("serve")), "")
         .exits(3)
         .tells("no landlock layer");
-    Playground::start(&desk, "--sandbox off")
+    Playground::start(&workspace, "--sandbox off")
         .post("check", json!({"source": ""}))
         .assert_refused(403, "whole sandbox");
 }
@@ -188,7 +190,7 @@ fn pasted_code_never_runs_without_the_whole_sandbox() {
 #[test]
 #[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
 fn the_playground_works_in_a_browser() {
-    let desk = Desk::new();
-    let server = Playground::start(&desk, "largest.py --seed 1 --clock 300");
-    browse(&desk, "playground.py", &[server.address.clone(), server.judge.0.id().to_string()]);
+    let workspace = Workspace::new();
+    let server = Playground::start(&workspace, "largest.py --seed 1 --clock 300");
+    browse(&workspace, "playground.py", &[server.address.clone(), server.judge.0.id().to_string()]);
 }

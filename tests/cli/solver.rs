@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use crate::desk::*;
+use crate::workspace::*;
 
 #[test]
 fn a_position_may_be_typed_in_any_form_and_comes_back_minimal() {
     for typed in ["4 5", "5,4,9", "'{4, 5}'", "{4, 5}", "[4,5]"] {
-        let answer = Desk::new().run(&format!("solve {typed} --all --json")).exits(0).json();
+        let answer = Workspace::new().run(&format!("solve {typed} --all --json")).exits(0).json();
         let found =
             ["position", "outcome", "winning_moves", "complete"].map(|key| answer[key].clone());
         assert_eq!(json!(found), json!([[4, 5], "N", [11], true]));
@@ -16,7 +16,7 @@ fn a_position_may_be_typed_in_any_form_and_comes_back_minimal() {
 
 #[test]
 fn the_reason_is_given_in_words() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (position, words) in [
         ("4 5", "Hutchings"),
         ("7 15 20", "{7, 3, 4}"),
@@ -27,43 +27,46 @@ fn the_reason_is_given_in_words() {
         ("8 14", "short position"),
         ("2 3", "only 1 is left"),
     ] {
-        assert_has(text(&desk.run(&format!("solve {position} --json")).json()["why"]), words);
+        assert_has(text(&workspace.run(&format!("solve {position} --json")).json()["why"]), words);
     }
 }
 
 #[test]
 fn explain_lays_out_cliques_and_replies() {
-    let desk = Desk::new();
-    desk.run("solve 4 5 --explain").prints("{1}, (2,3), (6,7), 11\n").prints("is N");
-    desk.run("solve 4 5 11 --explain").prints("  2 → 3\n  3 → 2\n  6 → 7\n  7 → 6\n");
-    desk.run("solve 6 9 --explain").prints("  4 → 11\n").prints("  13 → 14\n");
-    desk.run("solve 5 --explain --time 600").prints("  4 → 11\n");
-    desk.run("solve 9700291 9900297 --all --explain --time 0.2").prints("100003");
+    let workspace = Workspace::new();
+    workspace.run("solve 4 5 --explain").prints("{1}, (2,3), (6,7), 11\n").prints("is N");
+    workspace.run("solve 4 5 11 --explain").prints("  2 → 3\n  3 → 2\n  6 → 7\n  7 → 6\n");
+    workspace.run("solve 6 9 --explain").prints("  4 → 11\n").prints("  13 → 14\n");
+    workspace.run("solve 5 --explain --time 600").prints("  4 → 11\n");
+    workspace.run("solve 9700291 9900297 --all --explain --time 0.2").prints("100003");
 }
 
 #[test]
 fn past_the_budget_nothing_is_guessed() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (arguments, outcome) in [
         ("16", "unknown"),
         ("999983 1000000", "N"),
         ("{} --max-move 1000000", "unknown"),
         ("101 102 103 150", "unknown"),
     ] {
-        let answer = desk.run(&format!("solve {arguments} --time 0.2 --json")).exits(0).json();
+        let answer = workspace.run(&format!("solve {arguments} --time 0.2 --json")).exits(0).json();
         assert_eq!(
             (text(&answer["outcome"]), &answer["winning_moves"], &answer["complete"]),
             (outcome, &json!([]), &json!(false))
         );
     }
-    desk.run("solve 19 23 119 --memory 32M --time 600").prints("is unknown").prints("--memory");
+    workspace
+        .run("solve 19 23 119 --memory 32M --time 600")
+        .prints("is unknown")
+        .prints("--memory");
 }
 
 #[test]
 fn the_answer_says_which_game_it_is_about() {
-    let desk = Desk::new();
-    desk.run("solve 6 9").prints("with no cap, is P");
-    desk.run("solve 6 9 --max-move 100").prints("with moves up to 100, is N");
+    let workspace = Workspace::new();
+    workspace.run("solve 6 9").prints("with no cap, is P");
+    workspace.run("solve 6 9 --max-move 100").prints("with moves up to 100, is N");
 }
 
 #[test]
@@ -74,19 +77,20 @@ fn a_wrong_position_is_wrong_input() {
         ("-4", "positive"),
         ("40 --max-move 30", "over the limit"),
     ] {
-        Desk::new().run(&format!("solve {typed}")).exits(2).tells(complaint);
+        Workspace::new().run(&format!("solve {typed}")).exits(2).tells(complaint);
     }
 }
 
 #[test]
 fn review_marks_each_thrown_win_with_a_move_that_keeps_it() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     // {4,5} is won by 11, and {4,5,7} by 6.
-    desk.bot("careless.py", "return 7 if 7 in remaining else remaining[-1]");
+    workspace.bot("careless.py", "return 7 if 7 in remaining else remaining[-1]");
     let line = "match careless.py resigns.py --opening 4,5 --out out";
-    desk.run(&format!("{line} --review"))
+    workspace
+        .run(&format!("{line} --review"))
         .prints("move 1: careless threw away {4, 5} with 7; 11 wins");
-    let review = desk.run("review out --json").exits(0).json();
+    let review = workspace.run("review out --json").exits(0).json();
     assert_eq!(
         review["games"][0]["mistakes"][1],
         json!({"index": 1, "bot": "resigns", "position": [4, 5, 7], "move": 1, "better": 6})
@@ -95,7 +99,8 @@ fn review_marks_each_thrown_win_with_a_move_that_keeps_it() {
         review["bots"]["careless"],
         json!({"decided": 1, "winnable": 1, "mistakes": 1, "undecided": 0, "accuracy": 0.0})
     );
-    desk.write("out/games.jsonl", desk.read("out/games.jsonl").replace("[7,1]", "[8,1]"))
+    workspace
+        .write("out/games.jsonl", workspace.read("out/games.jsonl").replace("[7,1]", "[8,1]"))
         .run("review out")
         .exits(2)
         .tells("line 1 does not hold");
@@ -103,7 +108,7 @@ fn review_marks_each_thrown_win_with_a_move_that_keeps_it() {
 
 #[test]
 fn review_does_not_rest_on_a_position_that_the_cap_changes() {
-    let document = Desk::new()
+    let document = Workspace::new()
         .run("match largest.py largest.py --opening 4,5 --max-move 10 --review --json")
         .json();
     assert_eq!(
@@ -117,9 +122,10 @@ fn review_does_not_rest_on_a_position_that_the_cap_changes() {
 
 #[test]
 fn the_champion_beats_the_samples_with_small_numbers_and_repeats_itself() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for rival in ["@theorist", "@searcher"] {
-        let play = || desk.games(&format!("@champion {rival} --games 6 --seed 1 --min-score 0.8"));
+        let play =
+            || workspace.games(&format!("@champion {rival} --games 6 --seed 1 --min-score 0.8"));
         let moves = |games: Vec<serde_json::Value>| {
             games.iter().map(|game| game["moves"].clone()).collect::<Vec<_>>()
         };
@@ -136,7 +142,7 @@ fn the_champion_beats_the_samples_with_small_numbers_and_repeats_itself() {
 
 #[test]
 fn the_champion_never_forfeits_in_an_awkward_position() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for flags in [
         "--opening 999983",
         "--opening 999983,1000000",
@@ -147,7 +153,7 @@ fn the_champion_never_forfeits_in_an_awkward_position() {
         "--max-move 20",
     ] {
         assert_eq!(
-            desk.game(&format!("@champion @parity --seed 1 {flags}"))["reason"],
+            workspace.game(&format!("@champion @parity --seed 1 {flags}"))["reason"],
             "forced_one",
             "{flags}"
         );

@@ -1,10 +1,10 @@
 //! Every way to lose, and what the author is told.
 
-use crate::desk::*;
+use crate::workspace::*;
 
 #[test]
 fn only_an_exact_int_is_a_move() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (body, detail) in [
         ("return True", "returned True of type bool"),
         ("return 5.0", "returned 5.0 of type float, which is not an int. Wrap it in int(...)"),
@@ -17,13 +17,17 @@ fn only_an_exact_int_is_a_move() {
             "<Slow object> of type Slow",
         ),
     ] {
-        assert_lost(&desk.bot("bot.py", body).game("bot.py largest.py"), "not_an_integer", detail);
+        assert_lost(
+            &workspace.bot("bot.py", body).game("bot.py largest.py"),
+            "not_an_integer",
+            detail,
+        );
     }
 }
 
 #[test]
 fn an_illegal_move_is_explained_and_kept() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (number, detail, kept) in [
         ("13", "bot played 13 = 2×4 + 5", "13"),
         ("5", "5, which was already played", "5"),
@@ -32,8 +36,9 @@ fn an_illegal_move_is_explained_and_kept() {
         ("2**64", "18446744073709551616, which is not between 1", "18446744073709551616"),
         ("10**4999", "<about 5000 digits>", "<about 5000 digits>"),
     ] {
-        let game =
-            desk.bot("bot.py", &format!("return {number}")).game("bot.py largest.py --opening 4,5");
+        let game = workspace
+            .bot("bot.py", &format!("return {number}"))
+            .game("bot.py largest.py --opening 4,5");
         assert_lost(&game, "illegal_move", detail);
         assert_eq!(game["forfeit"]["returned"], kept);
     }
@@ -41,7 +46,7 @@ fn an_illegal_move_is_explained_and_kept() {
 
 #[test]
 fn a_traceback_shows_only_the_bots_own_frames() {
-    let game = Desk::new().game("crashes.py largest.py");
+    let game = Workspace::new().game("crashes.py largest.py");
     assert_lost(&game, "crash", "crashes raised ZeroDivisionError");
     let traceback = text(&game["bots"][0]["traceback"]);
     let frames: Vec<&str> = traceback.lines().filter(|line| line.starts_with("  File")).collect();
@@ -55,7 +60,7 @@ fn a_traceback_shows_only_the_bots_own_frames() {
 
 #[test]
 fn every_way_to_die_is_a_crash() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (body, detail) in [
         ("exit(3)", "called exit() (SystemExit: 3)"),
         ("import os; os._exit(0)", "ended its own process"),
@@ -77,27 +82,27 @@ fn every_way_to_die_is_a_crash() {
             "ZeroDivisionError",
         ),
     ] {
-        assert_lost(&desk.bot("bot.py", body).game("bot.py largest.py"), "crash", detail);
+        assert_lost(&workspace.bot("bot.py", body).game("bot.py largest.py"), "crash", detail);
     }
 }
 
 #[test]
 fn a_lack_of_memory_is_called_that_whatever_the_line_says() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for body in [
         "import array; array.array('b', [0]) * 10**11",
         "return {'eval': [eval('0')] * 10**10}",
         "import threading\nfor _ in range(30): threading.Timer(9, int).start()",
     ] {
-        let game = desk.bot("bot.py", body).game("bot.py largest.py --memory 100M");
+        let game = workspace.bot("bot.py", body).game("bot.py largest.py --memory 100M");
         assert_lost(&game, "resource_limit", "Use less, or raise --memory");
     }
 }
 
 #[test]
 fn meddling_with_the_pipes_is_a_protocol_error() {
-    let desk = Desk::new();
-    desk.run("match stops_reading.py --help");
+    let workspace = Workspace::new();
+    workspace.run("match stops_reading.py --help");
     for body in [
         "os.closerange(0, 20); return 5",
         "os.closerange(0, 20); time.sleep(99)",
@@ -108,12 +113,12 @@ fn meddling_with_the_pipes_is_a_protocol_error() {
         "for _ in range(10**5): os.write(REPLIES, b'x' * 65536)",
         "for _ in range(10**5): os.write(REPLIES, b'{\"turn\":1,\"move\":5}\\n' * 1000)",
     ] {
-        desk.bot(
+        workspace.bot(
             "bot.py",
             &format!("import os, time\nfrom harness_pipes import REPLIES, REQUESTS\n{body}"),
         );
         assert_lost(
-            &desk.game("bot.py largest.py"),
+            &workspace.game("bot.py largest.py"),
             "protocol_error",
             "leave alone any descriptor",
         );
@@ -122,18 +127,19 @@ fn meddling_with_the_pipes_is_a_protocol_error() {
 
 #[test]
 fn a_bot_that_stops_reading_cannot_block_the_judge() {
-    let game = Desk::new().game("stops_reading.py largest.py --opening 999983,1000000 --clock 0.3");
+    let game =
+        Workspace::new().game("stops_reading.py largest.py --opening 999983,1000000 --clock 0.3");
     assert_lost(&game, "timeout", "ran out of time");
 }
 
 #[test]
 fn printed_text_is_never_a_move_and_never_reaches_the_terminal_raw() {
-    let desk = Desk::new();
-    let game = desk.game("prints_moves.py largest.py --opening 4,5");
+    let workspace = Workspace::new();
+    let game = workspace.game("prints_moves.py largest.py --opening 4,5");
     assert_eq!(game["moves"], serde_json::json!([11, 7, 6, 3, 2]));
     assert_has(output(&game), "{\"turn\":1,\"move\":1} ''\n\u{fffd}\u{fffd} not UTF-8");
     assert_has(output(&game), "from C");
-    let run = desk
+    let run = workspace
         .run("match prints_moves.py largest.py --opening 4,5")
         .prints("  | ::error::from a bot");
     assert!(!run.stdout.contains('\x1b'));
@@ -141,13 +147,13 @@ fn printed_text_is_never_a_move_and_never_reaches_the_terminal_raw() {
 
 #[test]
 fn a_flood_of_output_keeps_its_head_and_tail_and_does_not_swell_the_judge() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     // Under this ceiling, holding the 200 MB that the bot prints would end the judge.
-    let mut limited = desk.program("sh");
-    desk.run("match floods_stderr.py largest.py --help");
+    let mut limited = workspace.program("sh");
+    workspace.run("match floods_stderr.py largest.py --help");
     limited
         .args(["-c", "ulimit -S -d 100000; sylver-judge match floods_stderr.py largest.py --json"]);
-    let game = &desk.finish(limited, "").exits(0).json()["games"][0];
+    let game = &workspace.finish(limited, "").exits(0).json()["games"][0];
     assert_eq!(game["reason"], "named_one");
     let output = output(game);
     assert!(
@@ -159,7 +165,7 @@ fn a_flood_of_output_keeps_its_head_and_tail_and_does_not_swell_the_judge() {
 
 #[test]
 fn a_bot_that_cannot_load_loses_and_is_told_why() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let method = "  def nextMove(self, a, b): return 1\n";
     for (source, detail) in [
         ("def nextMove(:\n".to_owned(), "raised SyntaxError"),
@@ -184,15 +190,23 @@ fn a_bot_that_cannot_load_loses_and_is_told_why() {
         ),
         (format!("class A:\n  def __init__(self): len(5)\n{method}"), "raised TypeError"),
     ] {
-        assert_lost(&desk.write("bot.py", source).game("bot.py largest.py"), "load_error", detail);
+        assert_lost(
+            &workspace.write("bot.py", source).game("bot.py largest.py"),
+            "load_error",
+            detail,
+        );
     }
-    desk.write("slow.py", "import time; time.sleep(99)");
-    assert_lost(&desk.game("slow.py largest.py --startup 0.5"), "load_error", "raise --startup");
+    workspace.write("slow.py", "import time; time.sleep(99)");
+    assert_lost(
+        &workspace.game("slow.py largest.py --startup 0.5"),
+        "load_error",
+        "raise --startup",
+    );
 }
 
 #[test]
 fn nobody_wins_when_neither_bot_loads() {
-    let run = Desk::new()
+    let run = Workspace::new()
         .write("a.py", "")
         .write("b.py", "1 / 0")
         .run("match a.py b.py --json")
@@ -208,17 +222,17 @@ fn nobody_wins_when_neither_bot_loads() {
 
 #[test]
 fn a_limit_of_the_users_shell_is_not_charged_to_a_bot() {
-    let desk = Desk::new();
-    desk.bot("bot.py", "import threading\nfor _ in range(9): threading.Timer(5, int).start()\nopen('/dev/stderr', 'w')\nreturn 1");
+    let workspace = Workspace::new();
+    workspace.bot("bot.py", "import threading\nfor _ in range(9): threading.Timer(5, int).start()\nopen('/dev/stderr', 'w')\nreturn 1");
     let under = |limit: &str| {
-        let mut shell = desk.program("bash");
+        let mut shell = workspace.program("bash");
         shell.args(["-c", &format!("ulimit {limit}; sylver-judge match bot.py @parity")]);
-        desk.finish(shell, "")
+        workspace.finish(shell, "")
     };
     under("-t 5").exits(3).tells("Raise the ulimit, or lower --clock");
     under("-v 1000000").exits(3).tells("lower --memory");
     under("-d 1000000").exits(3).tells("lower --memory");
     under("-S -s 1000000").exits(0).prints("named_one");
-    desk.bot("bot.py", "bytes(600 << 20)\nopen('note', 'w')\nreturn 1");
+    workspace.bot("bot.py", "bytes(600 << 20)\nopen('note', 'w')\nreturn 1");
     under("-S -d 300000; umask 177").exits(0).prints("named_one");
 }

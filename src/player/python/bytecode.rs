@@ -7,24 +7,17 @@ use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufRead, BufReader, Read};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
-use super::{Host, Interpreter, PythonBot};
+use super::Interpreter;
 use crate::error::{Blame, Result};
-use crate::player::Player;
-use crate::player::source::{Bundle, Snapshot};
-use crate::rules::{Bytes, Rules};
-use crate::seed::Seed;
+use crate::sandbox::Scratch;
+use crate::submission::{Snapshot, is_junk_name};
 
-const COMPILER_BOT: &str = include_str!("compiler_bot.py");
 const MOST_NAMES: usize = 2000;
 const MOST_FOLDERS_SEARCHED: usize = 5000;
-/// Compiling takes several times as long as the import that --startup is meant for.
-const ALLOWANCE_IN_STARTUPS: f64 = 5.0;
-const LEAST_ALLOWANCE: f64 = 60.0;
 
 #[derive(Default)]
 pub struct Bytecode {
@@ -48,7 +41,13 @@ impl Bytecode {
     }
 
     /// Returns once the libraries that these files import have their bytecode.
-    pub fn prepare_for(&self, files: &Snapshot, host: &Host) -> Result<()> {
+    pub fn prepare_for(
+        &self,
+        files: &Snapshot,
+        interpreter: &Interpreter,
+        scratch: &Scratch,
+        compile: impl FnOnce(&[String]) -> Result<Option<File>>,
+    ) -> Result<()> {
         let mut done = self.done.lock().expect("nothing panics with it held");
         if done.snapshots.contains(files.sha256()) {
             return Ok(());
@@ -57,34 +56,26 @@ impl Bytecode {
         let top_level = |name: &str| name.split('.').next().unwrap_or_default().to_owned();
         names.retain(|name| !done.names.contains(name));
         for module in names.iter().map(|name| top_level(name)).collect::<BTreeSet<_>>() {
-            if !done.needless.contains(&module) && !lacks_bytecode(&host.interpreter, &module) {
+            if !done.needless.contains(&module) && !lacks_bytecode(interpreter, &module) {
                 done.needless.insert(module);
             }
         }
         let names = names.into_iter().filter(|name| !done.needless.contains(&top_level(name)));
         let names: Vec<String> = names.take(MOST_NAMES).collect();
-        if !names.is_empty() {
-            self.compile(&names, host)?;
+        if !names.is_empty()
+            && let Some(archive) = compile(&names)?
+        {
+            self.keep(archive, interpreter).or_judge(|| scratch.write_failure())?;
         }
         done.names.extend(names);
         done.snapshots.insert(files.sha256().to_owned());
         Ok(())
     }
 
-    /// What goes wrong with an import here will go wrong again for the bot, which is then told.
-    fn compile(&self, names: &[String], host: &Host) -> Result<()> {
-        let source = format!("{COMPILER_BOT}\ncompile_libraries({})\n", serde_json::json!(names));
-        let bundle = Bundle::of_source(host.scratch, "compiler", source.as_bytes())?;
-        let startup = (host.rules.startup * ALLOWANCE_IN_STARTUPS).max(LEAST_ALLOWANCE);
-        let rules = Rules { startup, disk: Bytes(1 << 30), warm_up: false, ..host.rules.clone() };
-        let mut compiler = PythonBot::new(host, &bundle, "compiler");
-        compiler.start(Seed::draw()?, &rules, false)?;
-        compiler.load()?;
-        let Ok(archive) = File::open(compiler.process().home().join("bytecode")) else {
-            return Ok(());
-        };
-        let folder = self.folder.get_or_init(|| host.interpreter.harness.join("bytecode"));
-        unpack(BufReader::new(archive), folder).or_judge(|| host.scratch.write_failure())
+    /// Takes in what the compiler wrote.
+    fn keep(&self, archive: File, interpreter: &Interpreter) -> io::Result<()> {
+        let folder = self.folder.get_or_init(|| interpreter.harness.join("bytecode"));
+        unpack(BufReader::new(archive), folder)
     }
 }
 
@@ -138,5 +129,5 @@ fn lacks_bytecode(interpreter: &Interpreter, module: &str) -> bool {
 }
 
 fn may_be_imported(folder: &OsStr) -> bool {
-    !matches!(folder.as_bytes(), b"__pycache__" | b"tests" | b"test")
+    !is_junk_name(folder) && folder != "tests" && folder != "test"
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::Interpreter;
 use super::bytecode::Bytecode;
+use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
-use crate::player::source::{Bundle, Snapshot};
 use crate::rules::Rules;
 use crate::sandbox::{Limits, Mode, Process, Program, Sandbox, Scratch};
 use crate::seed::Seed;
+use crate::submission::{Bundle, Shared};
 use crate::text::one_line;
 
 const START_HARNESS: &str =
@@ -39,8 +40,8 @@ pub struct HostSettings<'a> {
     pub rules: Rules,
     pub python: &'a Path,
     pub sandbox: Mode,
-    pub share: &'a [PathBuf],
-    /// Results, which are left out of shared folders.
+    pub shared: Vec<Shared>,
+    /// Results, which no bot may read.
     pub withheld: Vec<PathBuf>,
     /// The bots' own paths.
     pub sources: Vec<PathBuf>,
@@ -57,24 +58,21 @@ pub struct Host<'a> {
     pub scratch: &'a Scratch,
     pub(super) bytecode: Bytecode,
     games_a_process: u64,
-    shared: Vec<(String, Snapshot)>,
+    pub shared: Vec<Shared>,
     tracer: Option<fn(&str)>,
 }
 
 impl<'a> Host<'a> {
-    pub fn new(scratch: &'a Scratch, settings: HostSettings) -> Result<Host<'a>> {
+    pub fn new(scratch: &'a Scratch, settings: HostSettings, cancel: &Cancel) -> Result<Host<'a>> {
         let mut rules = settings.rules;
-        let mut shared = Vec::new();
-        for path in settings.share {
-            let (name, snapshot) = Snapshot::of_shared(scratch, path, &settings.withheld)?;
-            if rules.shared.insert(name.clone(), snapshot.sha256().to_owned()).is_some() {
+        for Shared { name, files } in &settings.shared {
+            if rules.shared.insert(name.clone(), files.sha256().to_owned()).is_some() {
                 return Err(Error::Input(format!(
                     "two --share paths are both called {name}. Rename one"
                 )));
             }
-            shared.push((name, snapshot));
         }
-        let interpreter = Interpreter::probe(settings.python, scratch)?;
+        let interpreter = Interpreter::probe(settings.python, scratch, cancel)?;
         rules.python = Some(interpreter.version.clone());
         let limits = Limits::new(&rules, settings.games_a_process);
         let private =
@@ -87,14 +85,9 @@ impl<'a> Host<'a> {
             scratch,
             bytecode: Bytecode::default(),
             games_a_process: settings.games_a_process,
-            shared,
+            shared: settings.shared,
             tracer: settings.tracer,
         })
-    }
-
-    pub(super) fn compile_libraries_of(&self, bundle: &Bundle) -> Result<()> {
-        let shared = self.shared.iter().map(|(_, files)| files);
-        shared.chain([&bundle.files]).try_for_each(|files| self.bytecode.prepare_for(files, self))
     }
 
     /// Starts the harness in a fresh copy of the bot's files.
@@ -115,8 +108,8 @@ impl<'a> Host<'a> {
         )?;
         // Copied while the interpreter starts. The bot's own file wins over a shared namesake.
         let is_given = |name: &str| with_shared && !bundle.files.contains(Path::new(name));
-        let shared = self.shared.iter().filter(|(name, _)| is_given(name));
-        for files in shared.map(|(_, files)| files).chain([&bundle.files]) {
+        let shared = self.shared.iter().filter(|shared| is_given(&shared.name));
+        for files in shared.map(|shared| &shared.files).chain([&bundle.files]) {
             files.copy_into(process.home()).or_judge(|| self.scratch.write_failure())?;
         }
         process.hand_over_home().or_judge(|| self.scratch.write_failure())?;

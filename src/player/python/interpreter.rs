@@ -11,10 +11,13 @@ use std::time::Duration;
 
 use include_dir::{Dir, DirEntry, include_dir};
 
+use itertools::join;
+
+use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::rules::Bytes;
-use crate::sandbox::{Access, Scratch, run_helper, signals};
-use crate::text::{joined, one_line, quoted, shortened};
+use crate::sandbox::{Access, Scratch, run_helper};
+use crate::text::{one_line, quoted, shortened};
 
 static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness");
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -25,6 +28,8 @@ pub struct Interpreter {
     pub version: String,
     /// The binary itself: a shim would be slow, and may pick another Python for another uid.
     pub executable: PathBuf,
+    /// The link to it by which its packages are found, as in a venv.
+    pub command: PathBuf,
     pub prefix: PathBuf,
     /// `sys.path`, less editable installs.
     pub path: Vec<PathBuf>,
@@ -41,10 +46,10 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    pub fn probe(command: &Path, scratch: &Scratch) -> Result<Interpreter> {
+    pub fn probe(command: &Path, scratch: &Scratch, cancel: &Cancel) -> Result<Interpreter> {
         let harness = scratch.path().join("harness");
         unpack(&HARNESS, &harness).or_judge(|| scratch.write_failure())?;
-        let facts = ask(command, &harness, scratch)?;
+        let facts = ask(command, &harness, scratch, cancel)?;
         open_to_all(&harness).or_judge(|| scratch.write_failure())?;
         let mut interpreter =
             Interpreter { readable: vec![harness.clone()], harness, ..Interpreter::default() };
@@ -55,7 +60,7 @@ impl Interpreter {
         let unusable =
             || format!("{} cannot tell where it is installed. {CURE}", command.display());
         interpreter.executable =
-            interpreter.executable.canonicalize().map_err(|_| Error::Judge(unusable()))?;
+            interpreter.command.canonicalize().map_err(|_| Error::Judge(unusable()))?;
         let library_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
         // Only folders of libraries: the variable may also name a home or a folder of submissions.
         let is_library = |folder: &PathBuf| {
@@ -73,7 +78,7 @@ impl Interpreter {
         let text = value.to_string_lossy().into_owned();
         match key {
             b"version" => self.version = text,
-            b"executable" => self.executable = value.into(),
+            b"executable" => self.command = value.into(),
             b"prefix" => self.prefix = value.into(),
             b"path" => self.path.push(value.into()),
             b"readable" => self.readable.push(value.into()),
@@ -90,7 +95,7 @@ impl Interpreter {
     }
 }
 
-fn ask(command: &Path, harness: &Path, scratch: &Scratch) -> Result<Vec<u8>> {
+fn ask(command: &Path, harness: &Path, scratch: &Scratch, cancel: &Cancel) -> Result<Vec<u8>> {
     let notes = scratch.private_dir("probe-")?;
     let (answer, complaints) = (notes.path().join("answer"), notes.path().join("stderr"));
     // A venv or a conda environment may be named by its folder.
@@ -103,15 +108,15 @@ fn ask(command: &Path, harness: &Path, scratch: &Scratch) -> Result<Vec<u8>> {
         .stdout(Stdio::null())
         .stderr(File::create(&complaints).or_judge(|| scratch.write_failure())?);
     let shown = command.display();
-    let status = run_helper(&mut probe, PATIENCE)
+    let status = run_helper(&mut probe, PATIENCE, cancel)
         .map_err(|cause| Error::Judge(format!("cannot run {shown}: {cause}. {CURE}")))?;
-    signals::check()?;
+    cancel.check()?;
     match (status, fs::read(answer)) {
         (Some(status), Ok(facts)) if status.success() => Ok(facts),
         _ if !scratch.has_room_for(Bytes(1 << 20)) => Err(Error::Judge(scratch.write_failure())),
         _ => Err(Error::Judge(format!(
             "{shown}{} cannot run the judge's harness, which needs Python 3.6 or later.\n{}{CURE}",
-            name_of(program, &notes.path().join("version")).unwrap_or_default(),
+            name_of(program, &notes.path().join("version"), cancel).unwrap_or_default(),
             quoted(&shortened(&text_of(&complaints), 2000))
         ))),
     }
@@ -122,12 +127,12 @@ fn text_of(file: &Path) -> String {
 }
 
 /// Such as " (Python 2.7.18)".
-fn name_of(program: &Path, answer: &Path) -> Option<String> {
+fn name_of(program: &Path, answer: &Path, cancel: &Cancel) -> Option<String> {
     let file = File::create(answer).ok()?;
     let mut ask = Command::new(program);
     ask.arg("--version").stdout(file.try_clone().ok()?).stderr(file);
-    run_helper(&mut ask, Duration::from_secs(10)).ok()?;
-    let name = joined(text_of(answer).split_whitespace(), " ");
+    run_helper(&mut ask, Duration::from_secs(10), cancel).ok()?;
+    let name = join(text_of(answer).split_whitespace(), " ");
     (!name.is_empty()).then(|| format!(" ({})", one_line(&name, 120)))
 }
 

@@ -1,8 +1,9 @@
 //! A Python bot as a `Player`: one sandboxed process, spoken to through the harness.
 
 mod bytecode;
+mod compiler;
 mod credit;
-mod explain;
+mod diagnose;
 mod host;
 mod interpreter;
 mod protocol;
@@ -13,16 +14,17 @@ use std::time::Duration;
 pub use host::{Host, HostSettings};
 pub use interpreter::Interpreter;
 
-use super::source::Bundle;
 use super::{Fault, Player, Reply};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Board;
+use crate::record::Stage;
 use crate::rules::{self, Rules, TimeArg};
-use crate::sandbox::{Outcome, Process};
+use crate::sandbox::{Process, TurnEnd};
 use crate::seed::Seed;
+use crate::submission::Bundle;
 use crate::text::quoted;
-use explain::{Mishap, Phase};
-use protocol::{Conversation, Request, Said};
+use protocol::{Conversation, Failure, Message, Request};
 
 /// For the interpreter to reach the harness. That is the judge's affair, on nobody's clock.
 const BOOT_ALLOWANCE: Duration = Duration::from_secs(60);
@@ -31,6 +33,7 @@ pub struct PythonBot<'a> {
     host: &'a Host<'a>,
     bundle: &'a Bundle,
     name: &'a str,
+    cancel: &'a Cancel,
     seed: u64,
     /// This game's, which may differ from the host's in its clocks.
     rules: Rules,
@@ -45,11 +48,17 @@ pub struct PythonBot<'a> {
 }
 
 impl<'a> PythonBot<'a> {
-    pub fn new(host: &'a Host<'a>, bundle: &'a Bundle, name: &'a str) -> PythonBot<'a> {
+    pub fn new(
+        host: &'a Host<'a>,
+        bundle: &'a Bundle,
+        name: &'a str,
+        cancel: &'a Cancel,
+    ) -> PythonBot<'a> {
         PythonBot {
             host,
             bundle,
             name,
+            cancel,
             seed: 0,
             rules: host.rules.clone(),
             process: None,
@@ -80,38 +89,39 @@ impl<'a> PythonBot<'a> {
         &mut self,
         request: &Request,
         limit: Duration,
-    ) -> Result<(Result<Said, Mishap>, Duration)> {
+    ) -> Result<(Result<Message, Failure>, Duration)> {
         self.host.trace(self.name, "<-", &request.line);
-        let exchange = self.process().exchange(&request.line, limit, request.credit)?;
+        let cancel = self.cancel;
+        let exchange = self.process().exchange(&request.line, limit, request.credit, cancel)?;
         self.stack = exchange.stack;
-        let said = match exchange.outcome {
-            Outcome::Line(line) => {
+        let message = match exchange.end {
+            TurnEnd::Line(line) => {
                 self.host.trace(self.name, "->", &line);
                 self.conversation.understand(&line)
             }
-            outcome => Err(Mishap::Process(outcome)),
+            end => Err(Failure::Process(end)),
         };
-        Ok((said, exchange.charged))
+        Ok((message, exchange.charged))
     }
 
-    fn blame(&mut self, said: Result<Said, Mishap>, phase: Phase) -> Result<Fault> {
-        let mishap = said.err().unwrap_or(Mishap::OutOfPlace);
+    fn blame(&mut self, message: Result<Message, Failure>, stage: Stage) -> Result<Fault> {
+        let failure = message.err().unwrap_or(Failure::OutOfPlace);
         let output = self.process().peek_output();
         let peak_memory = self.process().peak_memory();
         let (dump, files) = (self.stack.take(), &self.bundle.files);
         let stack = dump.and_then(|dump| {
             let stack = stack::traceback(&dump, self.process().home(), files);
-            stack.or_else(|| (phase == Phase::Playing).then(|| stack::absent(self.turns)))
+            stack.or_else(|| (stage == Stage::Playing).then(|| stack::absent(self.turns)))
         });
-        let fault = explain::Context {
+        let fault = diagnose::Context {
             host: self.host,
             rules: &self.rules,
             bundle: self.bundle,
-            phase,
+            stage,
             output: &output,
             peak_memory,
         }
-        .fault(mishap)?;
+        .fault(failure)?;
         Ok(Fault { traceback: fault.traceback.or(stack), ..fault })
     }
 
@@ -120,19 +130,19 @@ impl<'a> PythonBot<'a> {
         let kind = self.rules.clock_kind;
         self.process().reset_clock(kind, BOOT_ALLOWANCE);
         let trouble = match self.ask(&Vec::new().into(), BOOT_ALLOWANCE)?.0 {
-            Ok(Said::Hello) => return Ok(()),
-            Err(Mishap::Process(Outcome::Ended(status))) => format!("ended with {status}"),
+            Ok(Message::Hello) => return Ok(()),
+            Err(Failure::Process(TurnEnd::Ended(status))) => format!("ended with {status}"),
             _ => "did not answer".to_owned(),
         };
         let (output, memory) = (self.process().take_output(), self.rules.memory);
-        let cure = match explain::speaks_of_memory(&output) && self.host.sandbox.limits_memory() {
+        let cure = match diagnose::speaks_of_memory(&output) && self.host.sandbox.limits_memory() {
             true => format!("It needs more than {memory} to start: raise --memory"),
             false => "Choose another --python; `sylver-judge doctor` may say more".into(),
         };
         let interpreter = &self.host.interpreter;
         Err(Error::Judge(format!(
             "{} (Python {}) {trouble} before any bot was loaded.\n{}{cure}",
-            interpreter.executable.display(),
+            interpreter.command.display(),
             interpreter.version,
             quoted(&output),
         )))
@@ -141,7 +151,7 @@ impl<'a> PythonBot<'a> {
 
 impl Player for PythonBot<'_> {
     fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
-        self.host.compile_libraries_of(self.bundle)?;
+        compiler::compile_libraries_of(self.bundle, self.host, self.cancel)?;
         self.start(seed, rules, true)
     }
 
@@ -154,8 +164,8 @@ impl Player for PythonBot<'_> {
             let home = self.process().home().to_owned();
             let request = protocol::load_request(self.host, self.bundle, &home, self.seed).into();
             match self.ask(&request, allowance)?.0 {
-                Ok(Said::Ready) => self.is_loaded = true,
-                said => return self.blame(said, Phase::Loading).map(Some),
+                Ok(Message::Ready) => self.is_loaded = true,
+                message => return self.blame(message, Stage::Loading).map(Some),
             }
         }
         if rules.warm_up {
@@ -164,8 +174,8 @@ impl Player for PythonBot<'_> {
             let time = if rules.time_arg == TimeArg::Left { rules.clock } else { 0.0 };
             let request = self.conversation.warm_up_request(rules.max_move, rules.remaining, time);
             match self.ask(&request, allowance)?.0 {
-                Ok(Said::Ready) => {}
-                said => return self.blame(said, Phase::WarmingUp).map(Some),
+                Ok(Message::Ready) => {}
+                message => return self.blame(message, Stage::WarmingUp).map(Some),
             }
         }
         self.process().reset_clock(rules.clock_kind, rules::duration(rules.clock));
@@ -184,18 +194,18 @@ impl Player for PythonBot<'_> {
                 TimeArg::Used => rules::duration(clock).saturating_sub(left),
             };
             let request = self.conversation.turn_request(board, remaining, rules::seconds(shown));
-            let (said, took) = self.ask(&request, left)?;
+            let (message, took) = self.ask(&request, left)?;
             charged += took;
-            match said {
-                Ok(Said::Move(number)) => break Ok(number),
-                Ok(Said::Resend) if std::mem::take(&mut may_resend) => {
+            match message {
+                Ok(Message::Move(number)) => break Ok(number),
+                Ok(Message::Resend) if std::mem::take(&mut may_resend) => {
                     self.conversation.start_lists_afresh()
                 }
-                Err(Mishap::Process(Outcome::Backstop)) => {
+                Err(Failure::Process(TurnEnd::Backstop)) => {
                     charged = charged.max(time_left);
-                    break Err(self.blame(said, Phase::Playing)?);
+                    break Err(self.blame(message, Stage::Playing)?);
                 }
-                said => break Err(self.blame(said, Phase::Playing)?),
+                message => break Err(self.blame(message, Stage::Playing)?),
             }
         };
         Ok(Reply { answer, charged })
@@ -211,8 +221,11 @@ impl Player for PythonBot<'_> {
     }
 }
 
-/// Whether a fresh conversation takes this line for a message.
+/// The move that a fresh conversation takes this line for.
 #[cfg(test)]
-pub fn understands(line: &[u8]) -> bool {
-    Conversation::default().understand(line).is_ok()
+pub fn move_in(line: &[u8]) -> Option<i64> {
+    match Conversation::default().understand(line) {
+        Ok(Message::Move(number)) => Some(number),
+        _ => None,
+    }
 }

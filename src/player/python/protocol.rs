@@ -8,11 +8,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::explain::Mishap;
 use super::{Host, credit};
 use crate::game::Board;
-use crate::player::source::Bundle;
+use crate::record::EntryProblem;
 use crate::rules::Remaining;
+use crate::sandbox::TurnEnd;
+use crate::submission::Bundle;
 
 const VERSION: u32 = 1;
 /// A list this sparse or short is cheaper to read as numbers than as bits.
@@ -21,19 +22,54 @@ const LONGEST_ALWAYS_LISTED: u32 = 200;
 /// Dropping a run costs the harness about as much as this many bits of a new list.
 const SPAN_PER_RUN: usize = 16;
 
-pub enum Said {
+pub enum Message {
     Hello,
     Ready,
     Move(i64),
     Resend,
 }
 
+/// What came in place of the message that was due.
+pub enum Failure {
+    Reported(Box<FaultReport>),
+    Process(TurnEnd),
+    Garbled(String),
+    /// A well-formed message that does not answer the request.
+    OutOfPlace,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    NotAnInteger,
+    OutOfRange,
+    NoEntry,
+    Exit,
+    TooComplex,
+    Memory,
+    Disk,
+    DiskFull,
+    Threads,
+    OpenFiles,
+    RefusedProcess,
+    RefusedNetwork,
+    RefusedFile,
+    RefusedCall,
+    #[default]
+    #[serde(other)]
+    Exception,
+}
+
 /// The harness's account of what went wrong. The bot could have written any of it.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct Report {
-    pub kind: String,
+pub struct FaultReport {
+    pub kind: FaultKind,
+    pub exception: String,
     pub summary: String,
+    pub place: Option<String>,
+    pub problem: EntryProblem,
+    pub names: String,
     pub traceback: Option<String>,
     pub module: Option<String>,
     pub value: String,
@@ -49,7 +85,7 @@ struct Line {
     #[serde(rename = "move")]
     number: Option<i64>,
     resend: Option<bool>,
-    fault: Option<Box<Report>>,
+    fault: Option<Box<FaultReport>>,
 }
 
 #[derive(Default, Serialize)]
@@ -201,16 +237,16 @@ impl Conversation {
         Request { line: line(&request), credit }
     }
 
-    pub fn understand(&self, line: &[u8]) -> Result<Said, Mishap> {
-        let garbled = || Mishap::Garbled(String::from_utf8_lossy(line).into_owned());
+    pub fn understand(&self, line: &[u8]) -> Result<Message, Failure> {
+        let garbled = || Failure::Garbled(String::from_utf8_lossy(line).into_owned());
         match serde_json::from_slice(line).map_err(|_| garbled())? {
-            Line { protocol: Some(VERSION), .. } => Ok(Said::Hello),
+            Line { protocol: Some(VERSION), .. } => Ok(Message::Hello),
             // Whatever its turn: an exception between two requests is reported under the earlier.
-            Line { fault: Some(report), .. } => Err(Mishap::Reported(report)),
+            Line { fault: Some(report), .. } => Err(Failure::Reported(report)),
             Line { turn, .. } if turn != Some(self.turn) => Err(garbled()),
-            Line { number: Some(number), .. } => Ok(Said::Move(number)),
-            Line { ready: Some(true), .. } => Ok(Said::Ready),
-            Line { resend: Some(true), .. } => Ok(Said::Resend),
+            Line { number: Some(number), .. } => Ok(Message::Move(number)),
+            Line { ready: Some(true), .. } => Ok(Message::Ready),
+            Line { resend: Some(true), .. } => Ok(Message::Resend),
             _ => Err(garbled()),
         }
     }

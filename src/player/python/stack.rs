@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::player::source::Snapshot;
+use crate::submission::Snapshot;
 use crate::text::{counted, one_line, shortened};
 
 const MOST_FRAMES: usize = 60;

@@ -3,23 +3,23 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use procfs::{Current, FromRead, Meminfo, ProcessCGroup, ProcessCGroups};
+
 /// The folders of every enclosing cgroup that has this controller, in either version.
-fn folders(root: &Path, membership: &str, controller: &str) -> Vec<PathBuf> {
-    let of_line = |line: &str| {
-        let (_, line) = line.split_once(':')?;
-        let (controllers, group) = line.split_once(':')?;
-        let root = match controllers {
-            "" => root.to_owned(),
-            _ => root.join(controllers.split(',').find(|&name| name == controller)?),
+fn folders(root: &Path, membership: &[ProcessCGroup], controller: &str) -> Vec<PathBuf> {
+    let of_group = |group: &ProcessCGroup| {
+        let root = match &group.controllers[..] {
+            [] => root.to_owned(),
+            names => root.join(names.iter().find(|&name| name == controller)?),
         };
-        let groups = Path::new(group.trim_start_matches('/')).ancestors();
+        let groups = Path::new(group.pathname.trim_start_matches('/')).ancestors();
         Some(groups.map(|group| root.join(group)).collect::<Vec<_>>())
     };
-    membership.lines().filter_map(of_line).flatten().collect()
+    membership.iter().filter_map(of_group).flatten().collect()
 }
 
 fn own_folders(controller: &str) -> Vec<PathBuf> {
-    let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let membership = ProcessCGroups::from_file("/proc/self/cgroup").map_or(Vec::new(), |all| all.0);
     folders(Path::new("/sys/fs/cgroup"), &membership, controller)
 }
 
@@ -32,7 +32,7 @@ fn figure(path: &Path, key: &str, place: usize) -> Option<u64> {
 
 /// The least of what the machine has available and what each enclosing cgroup has left.
 pub fn available_memory() -> Option<u64> {
-    let machine = figure(Path::new("/proc/meminfo"), "MemAvailable:", 0)? << 10;
+    let machine = Meminfo::current().ok()?.mem_available?;
     let left = |folder: PathBuf| {
         // Page cache counts towards a cgroup's usage but gives way, so only the rest is taken off.
         let versions = [("memory.max", "anon "), ("memory.limit_in_bytes", "total_rss ")];
@@ -85,7 +85,8 @@ mod tests {
             ("3:cpuset:/job\n2:cpu,cpuacct:/free", None),
             ("2:cpu,cpuacct:/job\n0::/", Some(1.5)),
         ] {
-            assert_eq!(quota_of(&folders(root.path(), membership, "cpu")), quota, "{membership}");
+            let groups = ProcessCGroups::from_read(membership.as_bytes()).unwrap().0;
+            assert_eq!(quota_of(&folders(root.path(), &groups, "cpu")), quota, "{membership}");
         }
     }
 }

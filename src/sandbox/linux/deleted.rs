@@ -7,6 +7,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use nix::unistd::{Gid, Pid, Uid, setfsgid, setfsuid};
+use procfs::FromRead;
+use procfs::process::MemoryMaps;
 
 pub struct DeletedFiles {
     pid: Pid,
@@ -60,11 +62,12 @@ fn deleted_files(thread: &Path, home: &Path, largest_file: u64) -> io::Result<Op
     let home = home.to_string_lossy();
     for line in maps.split(b'\n') {
         let line = line?;
+        // Few lines are worth parsing, and a bot's file names need not be text.
         if let Some(mapping) = line.strip_suffix(b" (deleted)").map(String::from_utf8_lossy)
             && mapping.contains(&*home)
-            && let Some(Ok(inode)) = mapping.split(' ').nth(4).map(str::parse)
+            && let Ok(parsed) = MemoryMaps::from_read(mapping.as_bytes())
         {
-            sizes.entry(inode).or_insert(largest_file);
+            parsed.iter().for_each(|map| _ = sizes.entry(map.inode).or_insert(largest_file));
         }
     }
     Ok(Some(sizes.values().sum()))

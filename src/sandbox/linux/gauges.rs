@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use nix::time::{ClockId, clock_getcpuclockid};
 use nix::unistd::{Pid, SysconfVar, sysconf};
+use procfs::FromRead;
+use procfs::process::{Schedstat, Stat, Status};
 
 use crate::sandbox::machine::{ClockFlaw, thread_cpu_time};
 use crate::sandbox::stopwatch::Survey;
@@ -16,7 +18,7 @@ const OWN_SCHEDSTAT: &str = "/proc/thread-self/schedstat";
 
 pub fn clock_flaw() -> Option<ClockFlaw> {
     // A kernel that has the file, but keeps no figures, fills it with zeros.
-    if fs::read_to_string(OWN_SCHEDSTAT).is_ok_and(|figures| figures.trim() != "0 0 0") {
+    if Schedstat::from_file(OWN_SCHEDSTAT).is_ok_and(|figures| figures.pcount > 0) {
         let cores = sysconf(SysconfVar::_NPROCESSORS_ONLN).ok().flatten().unwrap_or(1);
         let quota = super::cgroups::cpu_quota().filter(|&quota| quota < cores as f64);
         return quota.map(ClockFlaw::Quota);
@@ -41,16 +43,15 @@ pub fn own_core_wait() -> Duration {
     SCHEDSTAT.with(|file| file.as_ref().and_then(core_wait).unwrap_or_default())
 }
 
+/// From a file that is kept open, since this is read on every turn.
 fn core_wait(schedstat: &File) -> Option<Duration> {
     let mut line = [0; 80];
     let length = schedstat.read_at(&mut line, 0).ok()?;
-    let nanoseconds = str::from_utf8(&line[..length]).ok()?.split(' ').nth(1)?;
-    nanoseconds.parse().ok().map(Duration::from_nanos)
+    Some(Duration::from_nanos(Schedstat::from_read(&line[..length]).ok()?.run_delay))
 }
 
-fn out_of_memory_kills() -> Option<u64> {
-    let counters = fs::read_to_string("/proc/vmstat").ok()?;
-    counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+fn out_of_memory_kills() -> Option<i64> {
+    procfs::vmstat().ok()?.remove("oom_kill")
 }
 
 /// A reading that the kernel does not offer is zero.
@@ -61,7 +62,7 @@ pub struct Gauges {
     main_wait: Duration,
     /// The other threads at the last survey, and how long each had waited.
     helpers: BTreeMap<i32, Duration>,
-    kills_at_start: Option<u64>,
+    kills_at_start: Option<i64>,
     _held_for_the_bot: Vec<OwnedFd>,
 }
 
@@ -97,10 +98,8 @@ impl Gauges {
             fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten()
         {
             let Some(Ok(id)) = thread.file_name().to_str().map(str::parse) else { continue };
-            survey.is_runnable = survey.is_runnable || {
-                let stat = fs::read(thread.path().join("stat")).unwrap_or_default();
-                stat.rsplit(|&byte| byte == b')').next().is_some_and(|rest| rest.starts_with(b" R"))
-            };
+            survey.is_runnable = survey.is_runnable
+                || Stat::from_file(thread.path().join("stat")).is_ok_and(|stat| stat.state == 'R');
             if id != self.pid.as_raw() {
                 let schedstat = File::open(thread.path().join("schedstat")).ok();
                 let total = schedstat.as_ref().and_then(core_wait).unwrap_or_default();
@@ -116,11 +115,9 @@ impl Gauges {
     /// The most address space that it has had, in bytes. A dead process has no such figure.
     pub fn peak_memory(&self) -> u64 {
         let status = fs::read(format!("/proc/{}/status", self.pid)).unwrap_or_default();
-        let status = String::from_utf8_lossy(&status);
-        let kilobytes = status.lines().find_map(|line| {
-            line.strip_prefix("VmPeak:")?.split_whitespace().next()?.parse::<u64>().ok()
-        });
-        kilobytes.unwrap_or(0) << 10
+        // A bot can give its process a name that is not text.
+        let status = Status::from_read(String::from_utf8_lossy(&status).as_bytes());
+        status.ok().and_then(|status| status.vmpeak).unwrap_or(0) << 10
     }
 
     pub fn machine_ran_out_of_memory(&self) -> bool {

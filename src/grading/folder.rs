@@ -1,0 +1,209 @@
+//! A grading run's folder: its settings, and a folder for each finished student.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::marks::Marks;
+use super::roster::Roster;
+use super::rubric::Rubric;
+use super::version::ExamVersion;
+use crate::error::{Error, Result, write_failure};
+use crate::player::{BotArg, Entrant};
+use crate::record::{Identity, Record, Seat, Stage};
+use crate::rules::{ClockKind, Rules};
+use crate::seed::Seed;
+use crate::store::files::{first_difference, lock, read_document, write_document, write_whole};
+use crate::store::outputs::resolved;
+use crate::store::{GAMES_FILE, line_of, read_games};
+use crate::submission::FileRule;
+
+/// It holds the seed, so it is the teacher's alone.
+const SETTINGS_FILE: &str = "grading.json";
+const FEEDBACK_FILE: &str = "feedback.txt";
+/// Written last, so that it stands for a finished student.
+const MARKS_FILE: &str = "marks.json";
+const STUDENTS_FILES: [&str; 3] = [FEEDBACK_FILE, GAMES_FILE, MARKS_FILE];
+
+/// What every run into one folder must share.
+#[derive(Serialize, Deserialize)]
+struct Settings {
+    seed: Seed,
+    rules: Rules,
+    rubric: Rubric,
+    /// The SHA-256 of each opponent that is not built in.
+    opponents: BTreeMap<String, Option<String>>,
+    /// Theirs too. The first release stored none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "opponents_identities")]
+    identities: Option<BTreeMap<String, Identity>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredGrading {
+    #[serde(flatten)]
+    settings: Settings,
+    #[serde(default = "first_version")]
+    exam: ExamVersion,
+    #[serde(default)]
+    submissions: Roster,
+}
+
+fn first_version() -> ExamVersion {
+    ExamVersion::FIRST
+}
+
+impl StoredGrading {
+    /// `None` for a folder that no grading wrote.
+    pub fn read(folder: &Path) -> Result<Option<StoredGrading>> {
+        let stored: Option<StoredGrading> = read_document(&folder.join(SETTINGS_FILE))?;
+        if stored.as_ref().is_some_and(|stored| stored.exam > ExamVersion::CURRENT) {
+            let folder = folder.display();
+            return Err(Error::Input(format!(
+                "{folder} was graded with a newer exam. Upgrade sylver-judge"
+            )));
+        }
+        Ok(stored)
+    }
+
+    pub fn clock_kind(&self) -> ClockKind {
+        self.settings.rules.clock_kind
+    }
+
+    /// For its opponents and shared files, which are part of the exam.
+    pub fn file_rule(&self) -> FileRule {
+        if self.settings.identities.is_some() { FileRule::Current } else { FileRule::FirstRelease }
+    }
+}
+
+pub struct GradingFolder {
+    folder: PathBuf,
+    stored: StoredGrading,
+    _lock: File,
+}
+
+impl GradingFolder {
+    /// A folder that has been used keeps its exam, and its seed unless another is asked for.
+    /// It refuses other settings.
+    pub fn open(
+        folder: &Path,
+        seed: Option<Seed>,
+        rules: &Rules,
+        rubric: &Rubric,
+        opponents: &[Entrant],
+    ) -> Result<GradingFolder> {
+        let held = fs::create_dir_all(folder)
+            .and_then(|()| File::open(folder))
+            .map_err(|cause| write_failure(folder, &cause))?;
+        lock(&held, folder)?;
+        let stored = StoredGrading::read(folder)?;
+        let before = stored.as_ref().map(|stored| &stored.settings);
+        let opponents = opponents.iter().filter(|opponent| !opponent.is_built_in());
+        let identities: BTreeMap<String, Identity> =
+            opponents.map(|bot| (bot.name.clone(), bot.identity().essentials())).collect();
+        let settings = Settings {
+            seed: seed.or(before.map(|before| before.seed)).map_or_else(Seed::draw, Ok)?,
+            rules: rules.across_machines(),
+            rubric: rubric.clone(),
+            opponents: identities
+                .iter()
+                .map(|(name, bot)| (name.clone(), bot.sha256.clone()))
+                .collect(),
+            identities: before
+                .is_none_or(|before| before.identities.is_some())
+                .then_some(identities),
+        };
+        if let Some(difference) = before.and_then(|before| first_difference(before, &settings)) {
+            return Err(Error::Input(format!(
+                "{} was graded differently: {difference}. Restore that, or choose another --out",
+                folder.display()
+            )));
+        }
+        let new =
+            StoredGrading { settings, exam: ExamVersion::CURRENT, submissions: Roster::default() };
+        Ok(GradingFolder { folder: folder.to_owned(), stored: stored.unwrap_or(new), _lock: held })
+    }
+
+    pub fn seed(&self) -> Seed {
+        self.stored.settings.seed
+    }
+
+    pub fn exam_version(&self) -> ExamVersion {
+        self.stored.exam
+    }
+
+    /// Renames the students where it must, and stores the settings.
+    pub fn enrol(&mut self, bots: &[BotArg], students: &mut [Entrant]) -> Result<()> {
+        let mut roster = self.stored.submissions.clone();
+        roster.assign_names(&self.folder, bots, students, |name| self.marks_of(name));
+        self.stored.submissions = roster;
+        write_document(&self.folder.join(SETTINGS_FILE), &self.stored)
+    }
+
+    /// The files of a grading in `folder` that this report could be, whoever its students are.
+    pub fn files_at_risk_from(report: &Path, folder: &Path) -> Vec<PathBuf> {
+        let report = resolved(report);
+        let inside = report.strip_prefix(resolved(folder)).ok().and_then(|inside| inside.parent());
+        let student = inside.filter(|student| student.components().count() == 1);
+        let files =
+            student.into_iter().flat_map(|student| STUDENTS_FILES.map(|file| student.join(file)));
+        files.chain([SETTINGS_FILE.into()]).map(|file| folder.join(file)).collect()
+    }
+
+    pub fn files_of(&self, student: &Entrant) -> [PathBuf; 3] {
+        STUDENTS_FILES.map(|file| self.folder_of(&student.name).join(file))
+    }
+
+    /// Whatever a name holds, its folder is one of its own, directly in the run's.
+    fn folder_of(&self, name: &str) -> PathBuf {
+        let mut safe = name.replace('%', "%25").replace('/', "%2F");
+        if safe.starts_with('.') || safe.is_empty() || safe == SETTINGS_FILE {
+            safe.insert(0, '%');
+        }
+        if safe.len() > 200 {
+            safe = format!(
+                "{}-{}",
+                safe.chars().take(40).collect::<String>(),
+                self.seed().derive(name, 0)
+            );
+        }
+        self.folder.join(safe)
+    }
+
+    fn marks_of(&self, name: &str) -> Option<Marks> {
+        read_document(&self.folder_of(name).join(MARKS_FILE)).ok()?
+    }
+
+    /// The stored marks, unless the submission has changed, or the machine may have been at fault.
+    pub fn finished(&self, student: &Entrant) -> Option<Marks> {
+        let marks = self.marks_of(&student.name)?;
+        let is_same = marks.bot == student.name && marks.identity.is_same_as(&student.identity());
+        let is_whole = self.files_of(student).iter().all(|file| file.exists());
+        (is_same && is_whole && self.had_all_it_needed(&student.name)).then_some(marks)
+    }
+
+    /// Whether the bot ever loaded, and never lacked a module.
+    fn had_all_it_needed(&self, name: &str) -> bool {
+        let (mut has_loaded, mut lacked_module) = (false, false);
+        let path = self.folder_of(name).join(GAMES_FILE);
+        let read = read_games(&path, |entry| {
+            let record = entry.into_record(&path)?;
+            let seat = Seat::BOTH.into_iter().find(|&seat| record.names()[seat] == name);
+            let cause = seat.and_then(|seat| record.cause(seat));
+            has_loaded |= cause.is_none_or(|cause| cause.stage != Stage::Loading);
+            lacked_module |= cause.is_some_and(|cause| cause.is_missing_module());
+            Ok(())
+        });
+        read.is_ok() && has_loaded && !lacked_module
+    }
+
+    pub fn save(&self, marks: &Marks, games: &[Record], feedback: &str) -> Result<()> {
+        let folder = self.folder_of(&marks.bot);
+        let _ = fs::remove_file(folder.join(MARKS_FILE));
+        write_whole(&folder.join(GAMES_FILE), games.iter().flat_map(line_of).collect::<Vec<u8>>())?;
+        write_whole(&folder.join(FEEDBACK_FILE), feedback)?;
+        write_document(&folder.join(MARKS_FILE), marks)
+    }
+}

@@ -1,0 +1,78 @@
+//! One game of the bot under test.
+
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::game::Opening;
+use crate::player::{Entrant, Host, Untimed};
+use crate::record::{Cause, Reason, Record, Seat};
+use crate::referee::{Contestant, Game};
+use crate::rules::Rules;
+use crate::seed::Seed;
+
+/// A section is given up when this many tests at its start all hang or fail to load.
+pub const HOPELESS_AFTER: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub bot: &'a Entrant,
+    pub rival: &'a Entrant,
+    /// The bot's.
+    pub seat: Seat,
+    pub opening: &'a Opening,
+    pub rules: &'a Rules,
+    pub seed: Seed,
+}
+
+#[derive(Debug, Clone)]
+pub struct TrialGame {
+    pub record: Record,
+    /// The bot's.
+    pub seat: Seat,
+    /// How the bots are named on a command line, in seat order.
+    pub arguments: [String; 2],
+}
+
+impl Trial<'_> {
+    pub fn play(&self, host: &Host, cancel: &Cancel) -> Result<TrialGame> {
+        let other_name = format!("{}-2", self.rival.name);
+        let [mut bot, mut rival] =
+            [self.bot, self.rival].map(|bot| Contestant::new(bot, host, cancel));
+        if self.rival.is_built_in() {
+            rival.player = Box::new(Untimed(rival.player));
+        }
+        // A student's file may be called anything, and a record tells its seats apart by name.
+        if rival.name == bot.name {
+            rival.name = &other_name;
+        }
+        let game = Game { rules: self.rules, ..Game::new(1, self.seed, self.opening, host) };
+        let record = game.play(self.seat.arrange(&mut bot, &mut rival), &mut |_| Ok(()))?;
+        let arguments = self.seat.arrange(self.bot, self.rival).map(|bot| bot.argument.clone());
+        Ok(TrialGame { record, seat: self.seat, arguments })
+    }
+}
+
+/// Each of these speaks of the bot under test.
+impl TrialGame {
+    pub fn is_won(&self) -> bool {
+        self.record.was_won_by(self.seat)
+    }
+
+    pub fn forfeit(&self) -> Option<&Cause> {
+        self.record.cause(self.seat)
+    }
+
+    pub fn traceback(&self) -> Option<&str> {
+        self.record.traceback(self.seat)
+    }
+
+    pub fn time(&self) -> f64 {
+        self.record.time_used(self.seat)
+    }
+
+    /// Whether more such games would only run out the clock.
+    pub fn is_hopeless(&self) -> bool {
+        matches!(self.record.reason, Reason::Timeout | Reason::LoadError)
+            && self.record.moves.len() < 2
+            && !self.is_won()
+    }
+}

@@ -1,0 +1,45 @@
+//! The running score of a match, in memory that does not grow with its games.
+
+use std::collections::BTreeMap;
+
+use crate::record::{Reason, Record, Seat};
+
+pub struct Score {
+    pub names: [String; 2],
+    pub games: u64,
+    pub wins: [u64; 2],
+    pub losses: BTreeMap<Reason, [u64; 2]>,
+    /// Each bot's first forfeit of each kind, without its moves, and the first bot's seat in it.
+    pub first_forfeits: Vec<(Record, Seat)>,
+}
+
+impl Score {
+    pub(super) fn new(names: [&str; 2]) -> Score {
+        let names = names.map(String::from);
+        Score { names, games: 0, wins: [0; 2], losses: BTreeMap::new(), first_forfeits: Vec::new() }
+    }
+
+    /// `seat` is the first bot's.
+    pub(super) fn add(&mut self, record: &Record, seat: Seat) {
+        self.games += 1;
+        let mut is_first_of_its_kind = false;
+        for (index, seat) in [seat, seat.other()].into_iter().enumerate() {
+            if record.was_won_by(seat) {
+                self.wins[index] += 1;
+            } else {
+                let losses = &mut self.losses.entry(record.reason).or_default()[index];
+                is_first_of_its_kind |= *losses == 0;
+                *losses += 1;
+            }
+        }
+        if is_first_of_its_kind && record.reason.is_forfeit() {
+            let brief = Record { moves: Vec::new(), times: Vec::new(), ..record.clone() };
+            self.first_forfeits.push((brief, seat));
+        }
+    }
+
+    pub fn winner(&self) -> Option<&str> {
+        let [a, b] = self.wins;
+        (a != b).then(|| &*self.names[usize::from(b > a)])
+    }
+}

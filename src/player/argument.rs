@@ -1,0 +1,186 @@
+//! How a bot is named on the command line, and what it is called in results.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use itertools::join;
+
+use crate::error::{Blame, Error, Result};
+use crate::player::awkward::Script;
+use crate::text::one_line;
+
+static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sample_bots");
+const LONGEST_NAME: usize = 80;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum BotArg {
+    Awkward(Script),
+    Champion,
+    Human,
+    Sample {
+        name: &'static str,
+        source: &'static [u8],
+    },
+    /// A file or a folder, which exists.
+    Path {
+        path: PathBuf,
+        class: Option<String>,
+    },
+}
+
+impl BotArg {
+    pub fn built_ins() -> impl Iterator<Item = BotArg> {
+        let samples = SAMPLES.files().filter_map(|file| {
+            let name = file.path().to_str()?.strip_suffix(".py")?;
+            Some(BotArg::Sample { name, source: file.contents() })
+        });
+        samples.chain([BotArg::Awkward(Script::default()), BotArg::Champion, BotArg::Human])
+    }
+
+    pub fn parse(typed: &Path) -> Result<BotArg> {
+        let text = typed.to_string_lossy();
+        if let Some(built_in) = BotArg::built_ins().find(|bot| bot.to_string() == text) {
+            return Ok(built_in);
+        }
+        if let Some(steps) = text.strip_prefix("@awkward:") {
+            return steps
+                .parse()
+                .map(BotArg::Awkward)
+                .or_input(|| format!("{} is no rival", one_line(&text, 300)));
+        }
+        // A dangling link exists as far as a glob is concerned, and is that bot's problem.
+        let Err(cause) = typed.symlink_metadata() else {
+            return Ok(BotArg::Path { path: typed.to_owned(), class: None });
+        };
+        if let Some((path, class)) = text.rsplit_once(':')
+            && Path::new(path).exists()
+            && !class.is_empty()
+            && !class.contains('/')
+        {
+            return Ok(BotArg::Path { path: path.into(), class: Some(class.to_owned()) });
+        }
+        let shown = one_line(&text, 300);
+        let built_ins = join(BotArg::built_ins(), ", ");
+        Err(Error::Input(match text.starts_with('@') {
+            true => format!("there is no built-in bot {shown}. Choose from {built_ins}"),
+            false => format!(
+                "cannot find the bot {shown}: {cause}. Give a .py file, a folder, or one of {built_ins}"
+            ),
+        }))
+    }
+
+    /// For commands in which nobody is there to type moves.
+    pub fn parse_unattended(typed: &Path) -> Result<BotArg> {
+        match BotArg::parse(typed)? {
+            BotArg::Human => {
+                Err(Error::Input("@human can play only in `match`. Name a bot here".into()))
+            }
+            bot => Ok(bot),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            BotArg::Path { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn real_path(&self) -> Option<PathBuf> {
+        self.path()?.canonicalize().ok()
+    }
+
+    /// However their paths were typed.
+    pub fn is_same_as(&self, other: &BotArg) -> bool {
+        match (self, other) {
+            (BotArg::Path { class, .. }, BotArg::Path { class: other_class, .. }) => {
+                class == other_class && self.real_path() == other.real_path()
+            }
+            _ => self == other,
+        }
+    }
+
+    /// From the plain name to longer ones that may tell it from a namesake.
+    pub fn possible_names(&self) -> Vec<String> {
+        let BotArg::Path { path, class } = self else {
+            return vec![self.to_string()[1..].to_owned()];
+        };
+        let full = if path.file_name().is_some() {
+            std::path::absolute(path)
+        } else {
+            path.canonicalize()
+        };
+        let full = full.unwrap_or_else(|_| path.clone());
+        let last = if full.is_dir() { full.file_name() } else { full.file_stem() };
+        let stem = last.map_or("bot".into(), |stem| stem.to_string_lossy());
+        let with_class = class.as_ref().map(|class| format!("{stem}:{class}"));
+        let parent = full.parent().and_then(Path::file_name);
+        let with_parent = parent.map(|parent| format!("{}/{stem}", parent.to_string_lossy()));
+        let with_ending = full
+            .file_name()
+            .map(|name| name.to_string_lossy().into_owned())
+            .filter(|name| *name != stem);
+        let names =
+            [Some(stem.into_owned()), with_class, with_parent, with_ending].into_iter().flatten();
+        // A line of output may start with a name, and one that starts with :: is a CI command.
+        names.map(|name| one_line(&name, LONGEST_NAME).replace("::", "__")).collect()
+    }
+}
+
+impl std::fmt::Display for BotArg {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            BotArg::Awkward(script) => script.fmt(f),
+            BotArg::Champion => f.write_str("@champion"),
+            BotArg::Human => f.write_str("@human"),
+            BotArg::Sample { name, .. } => write!(f, "@{name}"),
+            BotArg::Path { path, class: None } => write!(f, "{}", path.display()),
+            BotArg::Path { path, class: Some(class) } => write!(f, "{}:{class}", path.display()),
+        }
+    }
+}
+
+/// Each bot's shortest name that no other could have; failing that, its plain name, numbered.
+pub fn unique_names(bots: &[BotArg]) -> Vec<String> {
+    let possible: Vec<Vec<String>> = bots.iter().map(BotArg::possible_names).collect();
+    let mut claims: HashMap<&str, usize> = HashMap::new();
+    for name in possible.iter().flatten() {
+        *claims.entry(name).or_default() += 1;
+    }
+    let mut numbered = HashSet::new();
+    let mut choose = |names: &Vec<String>| {
+        let own = names.iter().find(|name| claims[name.as_str()] == 1).cloned();
+        own.unwrap_or_else(|| {
+            let others = (2..).map(|number| format!("{}-{number}", names[0]));
+            let others = others.filter(|name| !claims.contains_key(name.as_str()));
+            let mut candidates = [names[0].clone()].into_iter().chain(others);
+            candidates
+                .find(|name| numbered.insert(name.clone()))
+                .expect("the numbers never run out")
+        })
+    };
+    possible.iter().map(&mut choose).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(typed: &[&str]) -> Vec<String> {
+        let bot = |typed: &&str| {
+            let (path, class) =
+                typed.split_once(':').map_or((*typed, None), |(p, c)| (p, Some(c.into())));
+            BotArg::Path { path: path.into(), class }
+        };
+        unique_names(&typed.iter().map(bot).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn namesakes_are_told_apart() {
+        assert_eq!(names(&["/a/bot.py", "/b/bot.py", "/b/x.py"]), ["a/bot", "b/bot", "x"]);
+        assert_eq!(names(&["/a/bot.py:Old", "/a/bot.py:New"]), ["bot:Old", "bot:New"]);
+        assert_eq!(names(&["/a/x.py", "/a/x.py", "/a/x-2.py"]), ["x", "x-3", "x-2"]);
+    }
+}

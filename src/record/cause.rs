@@ -1,0 +1,203 @@
+//! Why a bot forfeited. `report::cause` puts it into words.
+//!
+//! Text that came from a bot has been bounded, and made one printable line.
+
+use serde::{Deserialize, Serialize};
+
+use super::Reason;
+use crate::game::Illegal;
+use crate::sandbox::Limit;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    #[serde(flatten)]
+    pub kind: CauseKind,
+    pub stage: Stage,
+    /// The entry file of a folder that could not be loaded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Loading,
+    WarmingUp,
+    Playing,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum CauseKind {
+    IllegalMove {
+        why: Illegal,
+    },
+    /// An int too large for the protocol.
+    HugeMove {
+        value: String,
+    },
+    NotAnInteger {
+        value: String,
+        type_name: String,
+    },
+    OutOfTime,
+    /// It met the backstop in wall time.
+    Blocked,
+    OverLimit {
+        limit: Limit,
+    },
+    Raised {
+        /// Its type's name.
+        exception: String,
+        /// That and its message.
+        summary: String,
+        /// The innermost line of the bot's own, as `file:line`.
+        place: Option<String>,
+        hint: Option<Hint>,
+    },
+    CalledExit {
+        summary: String,
+    },
+    EndedProcess {
+        status: i32,
+    },
+    /// Of a signal by which compiled code fails.
+    Aborted {
+        signal: String,
+    },
+    /// By any other signal.
+    Killed {
+        signal: String,
+    },
+    NoEntry {
+        problem: EntryProblem,
+        names: String,
+        class: Option<String>,
+    },
+    Refused(Refusal),
+    GarbledReply {
+        line: String,
+    },
+    ReplyOutOfTurn,
+    UnexpectedOutput,
+    ClosedPipe,
+    /// The record was stored with only a sentence.
+    Unrecorded {
+        reason: Reason,
+        lacks_module: bool,
+    },
+}
+
+/// What lay behind an exception, where the judge can tell.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hint {
+    /// It wanted this file, which is its rival.
+    WantsRival(String),
+    /// It wanted this file, which no bot's copy gets.
+    WantsJunk(String),
+    /// It wanted this file, which lies beside it.
+    WantsNeighbour(String),
+    /// This interpreter lacks a module.
+    NotInstalled(String),
+    ForbiddenProcess,
+    ForbiddenNetwork,
+    ForbiddenFile,
+    ForbiddenCall,
+    TooComplex,
+    NotPython,
+    NotText,
+}
+
+/// Why a file that ran offers no `nextMove` that can be used.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EntryProblem {
+    #[default]
+    NoNextMove,
+    WrongArguments,
+    MissingSelf,
+    StraySelf,
+    NoSuchClass,
+    SeveralClasses,
+    ClassNeedsArguments,
+}
+
+/// Why the files at a path could not be taken.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub path: String,
+    pub why: RefusalKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RefusalKind {
+    /// With the system's error.
+    Unreadable(String),
+    NeitherFileNorFolder,
+    /// Each of these four holds the limit.
+    TooLarge(u64),
+    TooManyFiles(usize),
+    TooDeep(usize),
+    PathTooLong(usize),
+    NoEntryFile,
+    SeveralEntryFiles(Vec<String>),
+}
+
+impl Cause {
+    pub fn reason(&self) -> Reason {
+        use CauseKind::*;
+        match self.kind {
+            Unrecorded { reason, .. } => reason,
+            OverLimit { .. } => Reason::ResourceLimit,
+            _ if self.stage != Stage::Playing => Reason::LoadError,
+            IllegalMove { .. } | HugeMove { .. } => Reason::IllegalMove,
+            NotAnInteger { .. } => Reason::NotAnInteger,
+            OutOfTime | Blocked => Reason::Timeout,
+            Raised { .. } | CalledExit { .. } | EndedProcess { .. } => Reason::Crash,
+            Aborted { .. } | Killed { .. } | NoEntry { .. } | Refused(_) => Reason::Crash,
+            GarbledReply { .. } | ReplyOutOfTurn | UnexpectedOutput | ClosedPipe => {
+                Reason::ProtocolError
+            }
+        }
+    }
+
+    /// Whether installing a package might cure it, with the bot unchanged.
+    pub fn is_missing_module(&self) -> bool {
+        match &self.kind {
+            CauseKind::Raised { exception, .. } => {
+                matches!(&**exception, "ModuleNotFoundError" | "ImportError")
+            }
+            CauseKind::Unrecorded { lacks_module, .. } => *lacks_module,
+            _ => false,
+        }
+    }
+
+    /// Whether one mend would probably cure both.
+    pub fn is_like(&self, other: &Cause) -> bool {
+        use CauseKind::*;
+        use std::mem::discriminant;
+        match (&self.kind, &other.kind) {
+            _ if self.stage != other.stage => false,
+            (Raised { exception: a, place: at, .. }, Raised { exception: b, place, .. }) => {
+                (a, at) == (b, place)
+            }
+            (IllegalMove { why: a }, IllegalMove { why: b }) => {
+                matches!(a, Illegal::Sum(_)) == matches!(b, Illegal::Sum(_))
+            }
+            (NotAnInteger { type_name: a, .. }, NotAnInteger { type_name: b, .. }) => a == b,
+            (OverLimit { limit: a }, OverLimit { limit: b }) => a == b,
+            (a, b) => discriminant(a) == discriminant(b),
+        }
+    }
+}
+
+/// Whether this is how the harness shows an int that is too large for a reply.
+pub fn is_huge(value: &str) -> bool {
+    let magnitude = value.strip_prefix('-').unwrap_or(value);
+    magnitude.starts_with("<about ")
+        || (magnitude.len() > 18
+            && !magnitude.starts_with('0')
+            && magnitude.bytes().all(|byte| byte.is_ascii_digit()))
+}

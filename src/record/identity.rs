@@ -1,0 +1,60 @@
+//! Which version of a bot played. It says nothing of whose it is: two entrants may share one.
+
+use serde::{Deserialize, Serialize};
+
+/// The default is that of a bot whose files could not be taken.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    /// Of its files.
+    pub sha256: Option<String>,
+    /// The file with `nextMove`. The first release stored none, nor a class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// Where one was picked by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub built_in: Option<BuiltIn>,
+    /// Of the files that the first release would have taken, where those are others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old_sha256: Option<String>,
+}
+
+/// The players that have no files.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BuiltIn {
+    Awkward,
+    Champion,
+    Human,
+}
+
+impl Identity {
+    pub fn of_built_in(built_in: BuiltIn) -> Identity {
+        Identity { built_in: Some(built_in), ..Identity::default() }
+    }
+
+    /// Whether it holds a hash at most, as all did that the first release stored.
+    pub fn is_partial(&self) -> bool {
+        self.entry.is_none() && self.built_in.is_none()
+    }
+
+    /// What the first release would have stored.
+    pub fn first_release_sha256(&self) -> Option<&str> {
+        self.old_sha256.as_deref().or(self.sha256.as_deref())
+    }
+
+    /// Without what only serves to compare it with a partial one.
+    pub fn essentials(&self) -> Identity {
+        Identity { old_sha256: None, ..self.clone() }
+    }
+
+    /// A partial identity is compared by the first release's rule, and matches any class.
+    pub fn is_same_as(&self, other: &Identity) -> bool {
+        if self.is_partial() || other.is_partial() {
+            return self.first_release_sha256() == other.first_release_sha256();
+        }
+        (&self.sha256, &self.entry, &self.class, self.built_in)
+            == (&other.sha256, &other.entry, &other.class, other.built_in)
+    }
+}

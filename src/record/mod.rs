@@ -1,0 +1,134 @@
+//! A finished game, as it is stored and printed. docs/json.md describes each key.
+
+mod cause;
+mod first_release;
+mod identity;
+mod reason;
+mod seat;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
+
+pub use cause::{Cause, CauseKind, EntryProblem, Hint, Refusal, RefusalKind, Stage, is_huge};
+pub use first_release::complete;
+pub use identity::{BuiltIn, Identity};
+pub use reason::Reason;
+pub use seat::Seat;
+
+use crate::rules::Rules;
+use crate::seed::Seed;
+
+/// The version of every JSON document that the judge writes.
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub format: u32,
+    pub id: u64,
+    pub seed: Seed,
+    pub first: String,
+    pub second: String,
+    pub opening: Vec<u32>,
+    pub moves: Vec<u32>,
+    pub times: Vec<f64>,
+    pub winner: Option<String>,
+    pub reason: Reason,
+    /// For people, and never for code. It is empty until `report::cause::worded` fills it.
+    #[serde(default)]
+    pub detail: String,
+    #[serde(default)]
+    pub forfeit: Option<Forfeit>,
+    pub rules: Rules,
+    #[serde(default)]
+    pub sandbox: Vec<String>,
+    /// In seat order.
+    #[serde(default)]
+    pub bots: Vec<BotNotes>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Forfeit {
+    /// As text, since it may be anything.
+    pub returned: Option<String>,
+    /// The seconds charged for the turn that lost.
+    pub time: f64,
+    /// Whether it happened before the first turn.
+    pub loading: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct BotNotes {
+    pub name: String,
+    #[serde(flatten)]
+    pub identity: Identity,
+    pub output: String,
+    pub traceback: Option<String>,
+    /// Why it forfeited, if it did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+}
+
+impl Record {
+    pub fn names(&self) -> [&str; 2] {
+        [&self.first, &self.second]
+    }
+
+    /// `None` only in a record that does not hold.
+    pub fn bot(&self, seat: Seat) -> Option<&BotNotes> {
+        self.bots.get(usize::from(seat))
+    }
+
+    pub fn cause(&self, seat: Seat) -> Option<&Cause> {
+        self.bot(seat)?.cause.as_ref()
+    }
+
+    pub fn traceback(&self, seat: Seat) -> Option<&str> {
+        self.bot(seat)?.traceback.as_deref()
+    }
+
+    pub fn winning_seat(&self) -> Option<Seat> {
+        Seat::BOTH.into_iter().find(|&seat| self.was_won_by(seat))
+    }
+
+    pub fn was_won_by(&self, seat: Seat) -> bool {
+        self.winner.as_deref() == Some(self.names()[seat])
+    }
+
+    pub fn seat_to_move(&self) -> Seat {
+        Seat::to_move_after(self.moves.len())
+    }
+
+    pub fn moves_of(&self, seat: Seat) -> impl ExactSizeIterator<Item = u32> {
+        self.moves.iter().copied().skip(seat.into()).step_by(2)
+    }
+
+    /// The seconds charged to a seat for its legal moves.
+    pub fn time_on_moves(&self, seat: Seat) -> f64 {
+        self.times.iter().skip(seat.into()).step_by(2).fold(0.0, |sum, time| sum + time)
+    }
+
+    /// The same, with the turn in which it forfeited.
+    pub fn time_used(&self, seat: Seat) -> f64 {
+        let last_turn = self.forfeit.as_ref().filter(|_| self.seat_to_move() == seat);
+        self.time_on_moves(seat) + last_turn.map_or(0.0, |forfeit| forfeit.time)
+    }
+
+    /// A hash of all that was fixed before the game, but its id. It lasts only for this process.
+    pub fn setup(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let rules = serde_json::to_vec(&self.rules).expect("rules are plain data");
+        (self.seed.value(), self.names(), &self.opening, rules).hash(&mut hasher);
+        for BotNotes { identity, .. } in &self.bots {
+            (&identity.sha256, &identity.entry, &identity.class).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    /// The same, and of how the game went. Times are left out, since they never repeat.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.setup(), &self.moves, &self.winner).hash(&mut hasher);
+        hasher.finish()
+    }
+}

@@ -1,0 +1,86 @@
+//! Refuses a report's path before the work and not after it, if the report would destroy something.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::files::{draft_for, is_special};
+use crate::error::{Error, Result, write_failure};
+
+/// A loop of links must end somewhere.
+const MOST_LINKS: u32 = 6;
+
+/// `taken` are the other files that the command reads or will write, which need not exist yet.
+pub fn check_reports<'a>(
+    reports: impl Iterator<Item = &'a PathBuf>,
+    taken: &[PathBuf],
+) -> Result<()> {
+    let reports: Vec<&PathBuf> = reports.collect();
+    let mut taken: Vec<_> = taken.iter().map(|path| (resolved(path), path)).collect();
+    for &report in reports.iter().filter(|path| !is_stream(path)) {
+        let real = resolved(report);
+        let clash =
+            taken.iter().find(|(other, _)| other.starts_with(&real) || real.starts_with(other));
+        if let Some((_, other)) = clash {
+            return Err(would_overwrite(other));
+        }
+        taken.push((real, report));
+    }
+    // Last, since this makes their folders.
+    reports.into_iter().try_for_each(|report| check_writable(report))
+}
+
+/// Such as a terminal or a pipe, which takes one report after another.
+fn is_stream(path: &Path) -> bool {
+    path.starts_with("/dev") && !path.starts_with("/dev/shm")
+        || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
+}
+
+/// Where a path leads, or will once it has been made.
+pub fn resolved(path: &Path) -> PathBuf {
+    fn follow(path: &Path, links_left: u32) -> PathBuf {
+        let Some(parent) = path.parent() else { return path.to_owned() };
+        let parent = follow(parent, links_left);
+        let Some(name) = path.file_name() else {
+            return parent.parent().unwrap_or(&parent).to_owned();
+        };
+        match fs::read_link(parent.join(name)) {
+            Ok(target) if links_left > 0 => follow(&parent.join(target), links_left - 1),
+            _ => parent.join(name),
+        }
+    }
+    path.canonicalize()
+        .unwrap_or_else(|_| follow(&std::path::absolute(path).unwrap_or_default(), MOST_LINKS))
+}
+
+fn would_overwrite(path: &Path) -> Error {
+    Error::Input(format!(
+        "a report would overwrite {}. Give the flag a file name of its own",
+        path.display()
+    ))
+}
+
+/// Whether it is surely no earlier report. A flag whose file name was forgotten takes the next
+/// argument, which is somebody's work.
+fn is_precious(file: &Path) -> bool {
+    let mut start = Vec::new();
+    if file.is_file() {
+        let _ = File::open(file).and_then(|file| file.take(4096).read_to_end(&mut start));
+    }
+    let kind = file.extension().unwrap_or_default().to_ascii_lowercase();
+    start.contains(&0)
+        || ["py", "ipynb", "pdf", "toml", "jsonl"].iter().any(|precious| kind == *precious)
+        || ["tournament.json", "grading.json", "marks.json"].iter().any(|name| file.ends_with(name))
+}
+
+fn check_writable(path: &Path) -> Result<()> {
+    if path.canonicalize().is_ok_and(|real| is_precious(&real)) {
+        return Err(would_overwrite(path));
+    }
+    let attempt = match path {
+        _ if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        _ if is_special(path) => Ok(()),
+        _ => draft_for(path).map(drop),
+    };
+    attempt.map_err(|cause| write_failure(path, &cause))
+}

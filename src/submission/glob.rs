@@ -1,0 +1,66 @@
+//! Tells submissions from the other things that `submissions/*` catches.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::junk::{FileRule, holds_python};
+use super::scan::Scan;
+
+const HELPER_NAMES: [&str; 13] = [
+    "numericalSemigroupLite",
+    "__init__",
+    "common",
+    "conftest",
+    "constants",
+    "helper",
+    "helpers",
+    "lib",
+    "setup",
+    "shared",
+    "tools",
+    "util",
+    "utils",
+];
+
+/// For each argument, why it is passed over, if it is. A file with nothing like `nextMove` is a helper
+/// only if another imports it or it is named like one; otherwise it is somebody's broken work.
+/// A built-in has no path.
+pub fn why_no_submission(
+    bots: &[Option<&Path>],
+    not_bots: &[PathBuf],
+    rule: FileRule,
+) -> Vec<Option<&'static str>> {
+    let scan = |bot: &Option<&Path>| bot.filter(|path| path.is_file()).map(Scan::of_file);
+    let scans: Vec<Option<Scan>> = bots.iter().map(scan).collect();
+    let imported: BTreeSet<&str> =
+        scans.iter().flatten().flat_map(|scan| &scan.imports).map(String::as_str).collect();
+    let is_python =
+        |path: &&Path| path.is_dir() || path.extension().is_some_and(|kind| kind == "py");
+    let programs: BTreeSet<PathBuf> =
+        bots.iter().flatten().copied().filter(is_python).map(without_ending).collect();
+    let judge = |path: &Path, scan: &Option<Scan>| {
+        let stem = path.file_stem()?.to_str()?;
+        let is_helper = scan.as_ref().is_some_and(|scan| !scan.resembles_a_bot)
+            && (imported.contains(stem) || HELPER_NAMES.contains(&stem));
+        // Somebody may have named a hidden bot on purpose.
+        let has_code = || scan.as_ref().map_or(holds_python(path), |scan| scan.resembles_a_bot);
+        let is_junk = rule.skips(path) && (rule == FileRule::FirstRelease || !has_code());
+        if path.canonicalize().is_ok_and(|real| not_bots.contains(&real)) {
+            Some("it is one of this command's own files")
+        } else if is_junk || ["README", "LICENSE"].contains(&stem) {
+            Some("it is not a bot")
+        } else if !is_python(&path) && programs.contains(&without_ending(path)) {
+            Some("it is no .py file, and lies beside a bot of the same name")
+        } else {
+            is_helper.then_some("it is a helper module, with no nextMove. To give it to every bot, pass it with --share")
+        }
+    };
+    bots.iter()
+        .zip(&scans)
+        .map(|(bot, scan)| judge((*bot)?, scan).filter(|_| bots.len() > 1))
+        .collect()
+}
+
+fn without_ending(path: &Path) -> PathBuf {
+    if path.is_dir() { path.to_owned() } else { path.with_extension("") }
+}

@@ -1,0 +1,129 @@
+//! Files copied once at the start, so that a later edit changes nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use super::listing::{Listing, MOST_BYTES, unreadable};
+use super::scan::{MOST_BYTES_SCANNED, Scan};
+use crate::error::{Blame, Result};
+use crate::record::Refusal;
+use crate::sandbox::{PrivateDir, Scratch};
+
+/// Each file's SHA-256, or `None` for a folder. A folder sorts before what it holds.
+type Hashes = BTreeMap<PathBuf, Option<String>>;
+
+pub struct Snapshot {
+    folder: PrivateDir,
+    entries: Hashes,
+    sha256: String,
+    /// Of the files that the first release would have taken, where those are others.
+    pub old_sha256: Option<String>,
+}
+
+fn hexadecimal(digest: &[u8]) -> String {
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn overall_hash(entries: &Hashes) -> String {
+    let files: Vec<_> =
+        entries.iter().filter_map(|(name, hash)| Some((name, hash.as_ref()?))).collect();
+    match files[..] {
+        [(_, only)] => only.clone(),
+        _ => {
+            let lines = files.iter().map(|(name, hash)| format!("{hash}  {}\n", name.display()));
+            hexadecimal(&Sha256::digest(lines.collect::<String>()))
+        }
+    }
+}
+
+/// Reads each file once, and gives `keep` its name and bytes; a folder has none.
+fn read_all<E>(
+    listing: &Listing,
+    mut keep: impl FnMut(&Path, Option<&[u8]>) -> Result<(), E>,
+) -> Result<Result<Hashes, Refusal>, E> {
+    let (mut hashes, mut room) = (Hashes::new(), MOST_BYTES);
+    for (name, source) in &listing.entries {
+        let mut read = |source: &Path| {
+            let mut bytes = Vec::new();
+            let file = File::open(source).map_err(unreadable(source))?;
+            file.take(room + 1).read_to_end(&mut bytes).map_err(unreadable(source))?;
+            // A file may have grown since it was listed.
+            room = room.checked_sub(bytes.len() as u64).ok_or_else(|| listing.too_large())?;
+            Ok(bytes)
+        };
+        let bytes = match source.as_deref().map(&mut read).transpose() {
+            Ok(bytes) => bytes,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        keep(name, bytes.as_deref())?;
+        hashes.insert(name.clone(), bytes.map(|bytes| hexadecimal(&Sha256::digest(bytes))));
+    }
+    Ok(Ok(hashes))
+}
+
+impl Snapshot {
+    pub(super) fn of_text(scratch: &Scratch, name: &str, text: &[u8]) -> Result<Snapshot> {
+        let folder = scratch.private_dir("source-")?;
+        fs::write(folder.path().join(name), text).or_judge(|| scratch.write_failure())?;
+        let entries = [(name.into(), Some(hexadecimal(&Sha256::digest(text))))].into();
+        Ok(Snapshot { folder, sha256: overall_hash(&entries), entries, old_sha256: None })
+    }
+
+    /// `old` is what the first release would have listed.
+    pub(super) fn of_listing(
+        scratch: &Scratch,
+        listing: &Listing,
+        old: Option<Listing>,
+    ) -> Result<Result<Snapshot, Refusal>> {
+        let folder = scratch.private_dir("source-")?;
+        let copy = |name: &Path, bytes: Option<&[u8]>| match bytes {
+            Some(bytes) => fs::write(folder.path().join(name), bytes),
+            None => fs::create_dir(folder.path().join(name)),
+        };
+        let entries = read_all(listing, copy).or_judge(|| scratch.write_failure())?;
+        let old = old.filter(|old| old.entries != listing.entries);
+        let old = old.and_then(|old| read_all::<()>(&old, |_, _| Ok(())).ok()?.ok());
+        Ok(entries.map(|entries| Snapshot {
+            folder,
+            sha256: overall_hash(&entries),
+            entries,
+            old_sha256: old.as_ref().map(overall_hash),
+        }))
+    }
+
+    /// Of the only file; of several, the SHA-256 of what `sha256sum` prints for them.
+    pub fn sha256(&self) -> &str {
+        &self.sha256
+    }
+
+    pub fn contains(&self, name: &Path) -> bool {
+        self.entries.contains_key(name)
+    }
+
+    /// Counted from 1.
+    pub fn line(&self, name: &Path, number: usize) -> Option<String> {
+        self.entries.get(name)?;
+        let file = File::open(self.folder.path().join(name)).ok()?;
+        let mut lines = BufReader::new(file.take(MOST_BYTES_SCANNED)).split(b'\n');
+        Some(String::from_utf8_lossy(&lines.nth(number.checked_sub(1)?)?.ok()?).into_owned())
+    }
+
+    /// The dotted names by which its Python files reach into modules.
+    pub fn imported_names(&self) -> BTreeSet<String> {
+        let sources = self.entries.keys().filter(|name| name.extension() == Some("py".as_ref()));
+        let names =
+            sources.flat_map(|name| Scan::of_file(&self.folder.path().join(name)).dotted_names);
+        names.collect()
+    }
+
+    pub fn copy_into(&self, home: &Path) -> io::Result<()> {
+        self.entries.iter().try_for_each(|(name, hash)| match hash {
+            Some(_) => fs::copy(self.folder.path().join(name), home.join(name)).map(drop),
+            None => fs::create_dir(home.join(name)),
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! Tells apart what games that were stored together need not share: bots' versions, and rules.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use itertools::Itertools;
+
+use crate::record::Identity;
+use crate::rules::Rules;
+use crate::text::one_line;
+
+const MOST_VALUES_NAMED: usize = 6;
+
+/// One row of the standings for each name and version.
+#[derive(Default)]
+pub struct Versions {
+    rows: Vec<(String, Identity)>,
+    by_name: HashMap<String, Vec<usize>>,
+}
+
+impl Versions {
+    /// An identity that says nothing joins the first row of its name.
+    pub fn find(&self, name: &str, identity: &Identity) -> Option<usize> {
+        let (rows, blank) = (self.by_name.get(name)?, Identity::default());
+        let known = |&row: &usize| &self.rows[row].1;
+        let same = rows.iter().find(|row| known(row).is_same_as(identity));
+        same.or_else(|| rows.iter().find(|row| [known(row), identity].contains(&&blank))).copied()
+    }
+
+    pub fn enrol(&mut self, name: &str, identity: &Identity) -> usize {
+        let Some(row) = self.find(name, identity) else {
+            self.by_name.entry(name.to_owned()).or_default().push(self.rows.len());
+            self.rows.push((name.to_owned(), identity.clone()));
+            return self.rows.len() - 1;
+        };
+        // A partial identity matches any class, but only the first that comes.
+        let known = &mut self.rows[row].1;
+        if known.is_partial() && (!identity.is_partial() || known.sha256.is_none()) {
+            known.clone_from(identity);
+        }
+        row
+    }
+
+    pub fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// A different one for each row: its name, and where that has several versions, which.
+    pub fn labels(&self) -> Vec<String> {
+        let mut taken: HashSet<String> = self.by_name.keys().cloned().collect();
+        let label = |(name, identity): &(String, Identity)| {
+            if self.by_name[name].len() == 1 {
+                return name.clone();
+            }
+            let class =
+                identity.class.as_ref().map(|class| format!(":{class}")).unwrap_or_default();
+            let hash = identity.sha256.as_deref().unwrap_or("built in");
+            let label = format!("{name}{class} ({})", hash.chars().take(8).collect::<String>());
+            let numbered = (2..).map(|number| format!("{label}-{number}"));
+            let mut choices = [label.clone()].into_iter().chain(numbered);
+            choices.find(|label| taken.insert(label.clone())).expect("the numbers never run out")
+        };
+        self.rows.iter().map(label).collect()
+    }
+}
+
+/// The values that each rule has had.
+#[derive(Default)]
+pub struct RuleValues {
+    last: Option<Rules>,
+    values: BTreeMap<String, Vec<serde_json::Value>>,
+}
+
+impl RuleValues {
+    pub fn add(&mut self, rules: &Rules) {
+        if self.last.as_ref() == Some(rules) {
+            return;
+        }
+        let as_stored = serde_json::json!(rules.across_machines());
+        for (rule, value) in as_stored.as_object().into_iter().flatten() {
+            let values = self.values.entry(rule.clone()).or_default();
+            if values.len() < MOST_VALUES_NAMED && !values.contains(value) {
+                values.push(value.clone());
+            }
+        }
+        self.last = Some(rules.clone());
+    }
+
+    /// Those that have had several, with the first few as JSON.
+    pub fn differing(self) -> BTreeMap<String, Vec<String>> {
+        let several = self.values.into_iter().filter(|(_, values)| values.len() > 1);
+        let shown = |value: &serde_json::Value| one_line(&value.to_string(), 100);
+        several.map(|(rule, values)| (rule, values.iter().map(shown).collect_vec())).collect()
+    }
+}

@@ -1,0 +1,116 @@
+//! What the first release stored. Its binary wrote tests/format-1, which is never written again.
+
+use serde_json::{Value, json};
+
+use crate::workspace::*;
+
+const TOURNAMENT: &str = "tournament bots/folder bots/classes.py:A @parity --share notes --games 2 --rounds 1 \
+    --opening 5,7 --max-move 100 --seed 7 --sandbox best-effort --clock-kind wall";
+const GRADE: &str = "grade --rubric rubric.toml --max-move 200 --sandbox best-effort --json";
+
+/// A copy, as if it had been made with the Python that is here.
+fn copy() -> Workspace {
+    let workspace = Workspace::new();
+    let source = format!("{PROJECT}/tests/format-1/.");
+    assert!(workspace.program("cp").args(["-R", &source, "."]).status().unwrap().success());
+    let game = workspace.game("@parity @parity");
+    let (version, _) = text(&game["rules"]["python"]).rsplit_once('.').unwrap();
+    for file in ["tournament/tournament.json", "grading/grading.json"] {
+        workspace.write(file, workspace.read(file).replace("\"3.11\"", &format!("\"{version}\"")));
+    }
+    workspace
+}
+
+fn play_of(workspace: &Workspace, folder: &str) -> Vec<Value> {
+    let mut games = workspace.stored(folder);
+    games.sort_by_key(|game| game["id"].as_u64());
+    let keys = ["id", "seed", "first", "second", "opening", "moves", "winner", "reason", "detail"];
+    games.iter().map(|game| json!(keys.map(|key| &game[key]))).collect()
+}
+
+#[test]
+fn a_run_stored_in_format_1_opens_whole() {
+    let (workspace, stored) = (Workspace::new(), format!("'{PROJECT}/tests/format-1'"));
+    workspace.run(&format!("verify {stored}")).exits(0).prints("30 games");
+    workspace.run(&format!("review {stored}")).exits(0).prints("threw away {5, 7} with 1; 8 wins");
+    let report = workspace.run(&format!("report {stored} --json --html page.html")).exits(0).json();
+    let last = &report["standings"][5];
+    assert_eq!(
+        json!([report["games"], report["complete"], last["bot"], last["forfeits"]]),
+        json!([30, true, "broken", {"load_error": 10}])
+    );
+}
+
+#[test]
+fn an_unfinished_tournament_resumes_to_the_same_games_with_the_same_files() {
+    let workspace = copy();
+    let whole = play_of(&workspace, "tournament");
+    let first_line = workspace.read("tournament/games.jsonl").lines().next().unwrap().to_owned();
+    workspace.write("tournament/games.jsonl", first_line + "\n");
+    let line = format!("{TOURNAMENT} --out tournament");
+    workspace.run(&line).exits(0).tells("1 stored already");
+    assert_eq!(play_of(&workspace, "tournament"), whole);
+    workspace.run("verify tournament").exits(0);
+    // It stored no class, and its hashes cover what is junk today.
+    workspace.run(&line.replace(":A", ":B")).exits(0).tells("6 stored already");
+    workspace.write("bots/folder/Thumbs.db", "other").run(&line).exits(2).tells("bots.folder was");
+}
+
+#[test]
+fn a_new_shard_merges_with_an_old_one() {
+    let workspace = copy();
+    workspace.run(&format!("{TOURNAMENT} --shard 2/2 --out new")).exits(0);
+    for order in ["tournament new", "new tournament"] {
+        assert_eq!(workspace.run(&format!("report {order} --json")).exits(0).json()["games"], 6);
+    }
+    workspace.run(&format!("{} --out b", TOURNAMENT.replace(":A", ":B"))).exits(0);
+    workspace.run("report tournament new b").exits(2).tells("class was");
+}
+
+#[test]
+fn old_and_new_games_of_one_bot_share_a_row() {
+    let workspace = copy();
+    workspace.write("games/games.jsonl", workspace.read("tournament/games.jsonl"));
+    workspace.run("match bots/folder bots/classes.py:B --opening 5,7 --out games").exits(0);
+    let report = workspace.run("report games --json").exits(0).json();
+    assert_eq!((&report["games"], report["standings"].as_array().unwrap().len()), (&json!(7), 3));
+}
+
+#[test]
+fn old_marks_are_claimed_by_name_and_kept_unless_the_bot_never_loaded() {
+    let workspace = copy();
+    let before = workspace.read("grading/folder/marks.json");
+    let line =
+        format!("{GRADE} bots/folder bots/single.py bots/fragile.py bots/needy.py --out grading");
+    let results = workspace.run(&line).exits(0).tells("3 marked already").json();
+    assert_eq!(workspace.read("grading/folder/marks.json"), before);
+    assert_eq!(
+        results["results"][0]["score"],
+        serde_json::from_str::<Value>(&before).unwrap()["score"]
+    );
+    // From now on the name has a path.
+    workspace.bot("late/single.py", "return 1");
+    workspace.run(&format!("{GRADE} late/single.py --out grading")).exits(0).prints("late/single");
+    workspace.run(&line).exits(0).tells("3 marked already");
+}
+
+#[test]
+fn whoever_is_marked_into_an_old_grading_meets_its_exam() {
+    let workspace = copy();
+    let marks = |name| -> Value {
+        serde_json::from_str(&workspace.read(&format!("grading/{name}/marks.json"))).unwrap()
+    };
+    for name in ["single", "fragile"] {
+        let folder = format!("grading/{name}");
+        let before = (marks(name)["score"].clone(), play_of(&workspace, &folder));
+        std::fs::remove_dir_all(workspace.path(&folder)).unwrap();
+        workspace.run(&format!("{GRADE} bots/{name}.py --out grading")).exits(0);
+        assert_eq!((marks(name)["score"].clone(), play_of(&workspace, &folder)), before);
+    }
+    let today = workspace.run(&format!("{GRADE} bots/fragile.py --seed 7")).json();
+    assert_eq!(today["results"][0]["sections"][0]["score"], 0.0);
+    assert!(marks("fragile")["sections"][0]["score"].as_f64() > Some(4.0));
+    let newer = workspace.read("grading/grading.json").replace("\"exam\": 1", "\"exam\": 99");
+    workspace.write("grading/grading.json", newer);
+    workspace.run(&format!("{GRADE} @parity --out grading")).exits(2).tells("Upgrade sylver-judge");
+}

@@ -1,0 +1,1 @@
+from optional_package import nextMove  # noqa: F401
