@@ -106,7 +106,7 @@ def flood() -> None:
 
 
 def compute() -> None:
-    sum(number * number for number in range(1500000))
+    sum(number * number for number in range(600000))
 
 
 def leave_file() -> None:

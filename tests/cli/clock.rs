@@ -41,12 +41,12 @@ fn the_judges_work_on_a_bots_files_and_prints_excuses_no_time() {
 
 #[test]
 fn a_rival_cannot_run_a_quick_bot_out_of_time_with_costly_lists() {
-    // Without the credit, the hand-overs of this game would take about 5 s.
+    // Without the credit, the hand-overs of this game would take about 1.5 s.
     let workspace = Workspace::new();
     let game = workspace
-        .game("strains_lists.py:ScattersDensely largest.py --opening 999999,1000000 --clock 2");
+        .game("strains_lists.py:ScattersDensely largest.py --max-move 500000 --opening 499999,500000 --clock 0.6");
     assert_lost(&game, "named_one", "strains_lists");
-    assert!(game["moves"].as_array().unwrap().len() > 2000);
+    assert!(game["moves"].as_array().unwrap().len() > 1000);
 }
 
 #[test]
@@ -105,8 +105,12 @@ fn a_loss_on_time_shows_where_the_bot_was() {
     let helped = "import threading, time; threading.Thread(target=lambda: [time.sleep(0) for _ in range(10**8)]).start(); time.sleep(99)";
     (0..4).for_each(|_| assert_has(&stack(helped), "in nextMove"));
 
-    workspace.run("check loops.py --clock 0.1").exits(1).prints("Stack when time ran out");
-    workspace.run("grade loops.py --clock 0.1 --out marks").exits(0);
+    workspace.write("rubric.toml", "[puzzles]\nweight = 0");
+    workspace
+        .run("check loops.py --clock 0.1 --fail-fast")
+        .exits(1)
+        .prints("Stack when time ran out");
+    workspace.run("grade loops.py --clock 0.1 --rubric rubric.toml --out marks").exits(0);
     assert_has(&workspace.read("marks/loops/feedback.txt"), "Stack when time ran out");
 }
 
@@ -155,7 +159,10 @@ mod with_cpu_time {
     #[test]
     fn a_resumed_run_keeps_its_kind_of_clock() {
         let workspace = Workspace::new();
-        for run in ["tournament @parity @theorist --games 2 --out t", "grade resigns.py --out g"] {
+        for run in [
+            "tournament @parity @theorist --games 2 --out t",
+            "grade resigns.py --max-move 200 --out g",
+        ] {
             workspace.run(&format!("{run} --clock-kind cpu")).exits(0);
             let stderr = workspace.run(run).exits(0).stderr;
             assert!(

@@ -85,7 +85,7 @@ fn every_submission_gets_a_row_with_its_cause() {
     shell.args([
         "-c",
         &format!(
-            "sylver-judge {GRADE} class/* --clock 0.5 --csv marks.csv --junit junit.xml --out out"
+            "sylver-judge {GRADE} class/* --clock 0.5 --startup 2 --max-move 2000 --csv marks.csv --junit junit.xml --out out"
         ),
     ]);
     workspace
