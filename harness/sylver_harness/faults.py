@@ -150,7 +150,8 @@ def _kind(error: BaseException) -> str:
                 return _refusal(cause)
         if _may_be_a_failed_write(cause) and any(sign in message for sign in _FAILED_WRITE):
             return "disk_full"
-    return "exception"
+    is_missing = any(isinstance(cause, ModuleNotFoundError) for cause in _chain(error))
+    return "missing_module" if is_missing else "exception"
 
 
 def _may_be_a_failed_write(error: BaseException) -> bool:

@@ -55,7 +55,8 @@ struct Document<'a> {
 pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let bots = [BotArg::parse_unattended(&args.bot)?];
     let summary_file = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
-    check_reports(args.junit.iter(), &Vec::from_iter(summary_file.clone().map(PathBuf::from)))?;
+    let taken = args.rules.shared_files().cloned().chain(summary_file.clone().map(PathBuf::from));
+    check_reports(args.junit.iter(), &taken.collect::<Vec<_>>())?;
     let settings = args.rules.settings(Mode::BestEffort, &bots, None);
     let scratch = Scratch::new()?;
     let bot = enter_own(&bots, &scratch, &[])?.remove(0);

@@ -86,7 +86,10 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     }
     let at_risk = args.reports().cartesian_product(&args.out);
     let at_risk = at_risk.flat_map(|(report, out)| GradingFolder::files_at_risk_from(report, out));
-    check_reports(args.reports(), &at_risk.chain(args.rubric.clone()).collect_vec())?;
+    check_reports(
+        args.reports(),
+        &at_risk.chain(args.rules.shared_files().chain(&args.rubric).cloned()).collect_vec(),
+    )?;
     let write_gradescope = |results: serde_json::Value| {
         args.gradescope.iter().try_for_each(|path| write_whole(path, results.to_string()))
     };

@@ -13,6 +13,7 @@ use super::{Exit, console, review};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Opening;
+use crate::grading::GradingFolder;
 use crate::matches::{self, Event, MOST_GAMES, Score, Summary};
 use crate::player::{BotArg, Entrant};
 use crate::record::{Reason, Record};
@@ -198,9 +199,11 @@ impl Listener {
 }
 
 fn open_store(out: &Path) -> Result<Store> {
-    if StoredPlan::read(out)?.is_some() {
-        let out = out.display();
-        return Err(Error::Input(format!("{out} holds a tournament. Choose another --out")));
+    let is_tournament = StoredPlan::read(out)?.is_some();
+    if is_tournament || GradingFolder::is_a_students(out) {
+        let (out, other) =
+            (out.display(), if is_tournament { "a tournament" } else { "a student's marks" });
+        return Err(Error::Input(format!("{out} holds {other}. Choose another --out")));
     }
     Store::open(out)
 }

@@ -126,6 +126,10 @@ impl RuleFlags {
         paths.flat_map(|(flag, path)| [flag.to_owned(), path.display().to_string()]).collect()
     }
 
+    pub fn shared_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.share.iter().filter(|path| path.is_file())
+    }
+
     pub fn seed(&self) -> Result<Seed> {
         self.seed.map_or_else(Seed::draw, Ok)
     }

@@ -7,10 +7,10 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::report::{html, standings};
 use crate::review::{DEFAULT_STATES, Reviewer};
-use crate::store::GAMES_FILE;
 use crate::store::files::write_whole;
 use crate::store::outputs::check_reports;
-use crate::tournament::{Archive, PLAN_FILE};
+use crate::store::{GAMES_FILE, PLAN_FILE};
+use crate::tournament::Archive;
 
 /// Show standings, ratings and a crosstable from stored games
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub struct ReportFlags {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    args.report.check(&args.folders, None)?;
+    args.report.check(&args.folders, Vec::new())?;
     args.report.publish(&args.folders, &Cancel::default())
 }
 
@@ -56,13 +56,13 @@ impl ReportFlags {
         [&self.csv, &self.markdown, &self.html].into_iter().flatten()
     }
 
-    /// `stored` are folders or files of games, and `input` is another file that must survive.
-    pub fn check(&self, stored: &[PathBuf], input: Option<&PathBuf>) -> Result<()> {
+    /// `stored` are folders or files of games, and `inputs` are other files that must survive.
+    pub fn check(&self, stored: &[PathBuf], inputs: Vec<PathBuf>) -> Result<()> {
         let files = |path: &PathBuf| match path.is_file() {
             true => [path.clone(), path.with_file_name(PLAN_FILE)],
             false => [path.join(GAMES_FILE), path.join(PLAN_FILE)],
         };
-        let taken: Vec<PathBuf> = stored.iter().flat_map(files).chain(input.cloned()).collect();
+        let taken: Vec<PathBuf> = stored.iter().flat_map(files).chain(inputs).collect();
         check_reports(self.files(), &taken)
     }
 

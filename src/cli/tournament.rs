@@ -55,7 +55,8 @@ pub struct Args {
 
 pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let out = [args.out.clone()];
-    args.report.check(&out, args.openings.openings.as_ref())?;
+    args.report
+        .check(&out, args.rules.shared_files().chain(&args.openings.openings).cloned().collect())?;
     let stored = StoredPlan::read(&args.out)?.map(|stored| stored.plan);
     let rule = stored.as_ref().map_or(FileRule::Current, Plan::file_rule);
     let mut bots = submissions(

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::marks::Marks;
-use super::roster::Roster;
+use super::roster::{Occupant, Roster};
 use super::rubric::Rubric;
 use super::version::ExamVersion;
 use crate::error::{Error, Result, write_failure};
@@ -17,7 +17,7 @@ use crate::rules::{ClockKind, Rules};
 use crate::seed::Seed;
 use crate::store::files::{first_difference, lock, read_document, write_document, write_whole};
 use crate::store::outputs::resolved;
-use crate::store::{GAMES_FILE, line_of, read_games};
+use crate::store::{GAMES_FILE, PLAN_FILE, line_of, read_games};
 use crate::submission::FileRule;
 
 /// It holds the seed, so it is the teacher's alone.
@@ -137,7 +137,7 @@ impl GradingFolder {
     /// Renames the students where it must, and stores the settings.
     pub fn enrol(&mut self, bots: &[BotArg], students: &mut [Entrant]) -> Result<()> {
         let mut roster = self.stored.submissions.clone();
-        roster.assign_names(&self.folder, bots, students, |name| self.marks_of(name));
+        roster.assign_names(&self.folder, bots, students, |name| self.occupant(name));
         self.stored.submissions = roster;
         write_document(&self.folder.join(SETTINGS_FILE), &self.stored)
     }
@@ -170,6 +170,24 @@ impl GradingFolder {
             );
         }
         self.folder.join(safe)
+    }
+
+    fn occupant(&self, name: &str) -> Occupant {
+        let holds = |file: &str| self.folder_of(name).join(file).exists();
+        // The first release listed no students, so there such files are an unfinished one's.
+        let is_listed = self.stored.file_rule() != FileRule::FirstRelease;
+        match self.marks_of(name) {
+            Some(marks) => Occupant::Marks(marks.into()),
+            None if holds(PLAN_FILE) || (is_listed && STUDENTS_FILES.into_iter().any(holds)) => {
+                Occupant::Stranger
+            }
+            None => Occupant::Nobody,
+        }
+    }
+
+    /// Whether marking a student afresh would replace the games in this folder.
+    pub fn is_a_students(folder: &Path) -> bool {
+        folder.join(MARKS_FILE).exists()
     }
 
     fn marks_of(&self, name: &str) -> Option<Marks> {

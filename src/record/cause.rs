@@ -166,8 +166,8 @@ impl Cause {
     /// Whether installing a package might cure it, with the bot unchanged.
     pub fn is_missing_module(&self) -> bool {
         match &self.kind {
-            CauseKind::Raised { exception, .. } => {
-                matches!(&**exception, "ModuleNotFoundError" | "ImportError")
+            CauseKind::Raised { exception, hint, .. } => {
+                matches!(hint, Some(Hint::NotInstalled(_))) || exception == "ImportError"
             }
             CauseKind::Unrecorded { lacks_module, .. } => *lacks_module,
             _ => false,

@@ -120,7 +120,8 @@ impl Record {
         let rules = serde_json::to_vec(&self.rules).expect("rules are plain data");
         (self.seed.value(), self.names(), &self.opening, rules).hash(&mut hasher);
         for BotNotes { identity, .. } in &self.bots {
-            (&identity.sha256, &identity.entry, &identity.class).hash(&mut hasher);
+            // Only what the first release stored too, where no class was picked.
+            (identity.first_release_sha256(), &identity.class).hash(&mut hasher);
         }
         hasher.finish()
     }

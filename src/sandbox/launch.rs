@@ -1,14 +1,14 @@
 //! What happens between fork and exec. That code may not allocate or take a lock.
 
-use std::ffi::{CString, OsString};
+use std::ffi::OsString;
 use std::io;
-use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
+use super::c_strings::CStrings;
 use super::os::THREAD_RLIMIT;
 use super::{Layer, MOST_OPEN_FILES, Sandbox};
 use crate::error::{Error, Result};
@@ -107,30 +107,6 @@ pub struct Program {
     pub arguments: Vec<OsString>,
     /// The whole environment: nothing is inherited.
     pub environment: Vec<(&'static str, OsString)>,
-}
-
-/// A null-terminated array of C strings, built before the fork.
-pub(super) struct CStrings {
-    _strings: Vec<CString>,
-    /// Held as integers, because the closure that carries them must be `Send`.
-    addresses: Vec<usize>,
-}
-
-impl CStrings {
-    fn new(items: impl Iterator<Item = OsString>) -> io::Result<CStrings> {
-        let strings =
-            items.map(|item| CString::new(item.into_vec())).collect::<Result<Vec<_>, _>>()?;
-        let addresses = strings.iter().map(|string| string.as_ptr() as usize).chain([0]).collect();
-        Ok(CStrings { _strings: strings, addresses })
-    }
-
-    pub(super) fn first(&self) -> *const libc::c_char {
-        self.addresses[0] as _
-    }
-
-    pub(super) fn as_ptr(&self) -> *const *const libc::c_char {
-        self.addresses.as_ptr().cast()
-    }
 }
 
 pub(super) fn spawn(

@@ -23,6 +23,7 @@
 //!
 //! The judge then fills the bot's folder, and supervises it from outside (`exchange`, `watch`).
 
+mod c_strings;
 mod disk;
 mod exchange;
 mod helper;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use super::launch::CStrings;
+use super::c_strings::CStrings;
 use super::machine::ClockFlaw;
 use super::stopwatch::Survey;
 pub use super::tether::Tether;

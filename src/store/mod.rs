@@ -17,6 +17,8 @@ use crate::error::{Blame, Error, Result, write_failure};
 use crate::record::Record;
 
 pub const GAMES_FILE: &str = "games.jsonl";
+/// Beside it, if the games are a tournament's.
+pub const PLAN_FILE: &str = "tournament.json";
 
 pub fn line_of(record: &Record) -> Vec<u8> {
     let mut line = serde_json::to_vec(record).expect("a record holds only strings and numbers");

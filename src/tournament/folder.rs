@@ -4,11 +4,11 @@ use std::path::Path;
 
 use fixedbitset::FixedBitSet;
 
-use super::plan::{PLAN_FILE, Shard, StoredPlan};
+use super::plan::{Shard, StoredPlan};
 use super::schedule::Schedule;
 use crate::error::{Blame, Error, Result};
-use crate::store::Store;
 use crate::store::files::write_document;
+use crate::store::{PLAN_FILE, Store};
 
 pub struct Backlog {
     pub(super) schedule: Schedule,

@@ -9,7 +9,7 @@ mod versions;
 
 pub use archive::{Archive, Results};
 pub use folder::{Backlog, open};
-pub use plan::{PLAN_FILE, Plan, Shard, StoredPlan};
+pub use plan::{Plan, Shard, StoredPlan};
 pub use standings::Standing;
 
 use crate::cancel::Cancel;

@@ -9,11 +9,11 @@ use crate::error::Result;
 use crate::record::Identity;
 use crate::rules::Rules;
 use crate::seed::Seed;
+use crate::store::PLAN_FILE;
 use crate::store::files::{first_difference, read_document};
 use crate::submission::FileRule;
 use crate::text::grouped;
 
-pub const PLAN_FILE: &str = "tournament.json";
 const MOST_SHARDS: u64 = 10_000;
 
 /// What every shard and every resumed run of one tournament has in common.

@@ -39,7 +39,27 @@ fn namesakes_graded_one_by_one_each_keep_their_marks() {
     assert_eq!(grade("moved/bot.py", 1), ["bot"]);
     workspace.bot("s3/bot.py", "return 3");
     assert_eq!(grade("s3/bot.py", 0), ["s3/bot"]);
+    workspace.bot("s1/bot.py", "return 4");
+    assert_eq!(grade("s1/bot.py", 0), ["s1/bot"]);
     assert_eq!(workspace.read("g/bot/marks.json"), first);
+    workspace.bot("moved/bot.py", "return 5");
+    assert_eq!(grade("moved/bot.py", 0), ["bot"]);
+    // The grading itself may move too.
+    std::fs::create_dir(workspace.path("term")).unwrap();
+    std::fs::rename(workspace.path("g"), workspace.path("term/g")).unwrap();
+    let again =
+        workspace.bot("s3/bot.py", "return 6").run(&format!("{GRADE} s3/bot.py --out term/g"));
+    assert_eq!(column(&again.json()["results"], "bot"), ["s3/bot"]);
+}
+
+#[test]
+fn marks_and_other_games_never_share_a_folder() {
+    let workspace = Workspace::new();
+    workspace.write("rubric.toml", PUZZLES).run("match @parity @theorist --out g/parity").exits(0);
+    let games = workspace.read("g/parity/games.jsonl");
+    workspace.run(&format!("{GRADE} @parity --out g")).exits(0).prints("parity-2");
+    assert_eq!(workspace.read("g/parity/games.jsonl"), games);
+    workspace.run("match @parity @theorist --out g/parity-2").exits(2).tells("a student's marks");
 }
 
 #[test]
@@ -47,7 +67,10 @@ fn a_bot_that_lacked_a_package_is_marked_afresh() {
     let workspace = Workspace::new();
     let packages = make_venv(&workspace, &*PYTHON);
     workspace.write("rubric.toml", PUZZLES).write("early.py", "from package import nextMove");
-    workspace.bot("late.py", "import package\nreturn 1");
+    workspace.bot(
+        "late.py",
+        "try: import package\nexcept ImportError as error: raise RuntimeError from error\nreturn 1",
+    );
     let line = format!("{GRADE} early.py late.py --python venv --out g");
     for cause in column(&workspace.run(&line).json()["results"], "cause") {
         assert_has(&cause, "/venv/bin/python");
@@ -75,6 +98,7 @@ fn no_report_may_take_the_place_of_a_file_that_the_run_needs() {
         (&grade, "--gradescope g/grading.json"),
         (&grade, "--junit g/earlier/feedback.txt"),
         (&grade, "--csv same --junit same"),
+        (&grade, "--share openings.txt --csv openings.txt"),
         (&grade, "--csv g/parity"),
     ] {
         workspace.run(&format!("{command} {reports}")).exits(2).tells("would overwrite");

@@ -175,7 +175,7 @@ impl Context<'_> {
                 Some(Hint::NotPython)
             }
             _ if report.summary.contains("null bytes") => Some(Hint::NotText),
-            _ if report.exception == "ModuleNotFoundError" => {
+            FaultKind::MissingModule => {
                 Some(Hint::NotInstalled(self.host.interpreter.command.display().to_string()))
             }
             _ => None,

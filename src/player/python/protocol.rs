@@ -46,6 +46,7 @@ pub enum FaultKind {
     NoEntry,
     Exit,
     TooComplex,
+    MissingModule,
     Memory,
     Disk,
     DiskFull,

@@ -24,7 +24,7 @@ pub use cores::{Placement, stay_on_this_core, stop_sharing_core};
 pub use deleted::DeletedFiles;
 pub use gauges::{Gauges, clock_flaw, own_core_wait};
 
-use super::launch::CStrings;
+use super::c_strings::CStrings;
 use super::{Access, Layer};
 use files::FileRules;
 use identity::Identity;
