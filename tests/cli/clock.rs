@@ -159,9 +159,10 @@ mod with_cpu_time {
     #[test]
     fn a_resumed_run_keeps_its_kind_of_clock() {
         let workspace = Workspace::new();
+        workspace.write("rubric.toml", "[puzzles]\nweight = 0\n[games]\nweight = 0");
         for run in [
             "tournament @parity @theorist --games 2 --out t",
-            "grade resigns.py --max-move 200 --out g",
+            "grade resigns.py --rubric rubric.toml --out g",
         ] {
             workspace.run(&format!("{run} --clock-kind cpu")).exits(0);
             let stderr = workspace.run(run).exits(0).stderr;

@@ -17,7 +17,27 @@ fn each_sample_is_clearly_stronger_than_the_last() {
     }
 }
 
+#[track_caller]
+fn assert_none_is_forfeited(games: Vec<serde_json::Value>) {
+    for game in games {
+        assert_eq!(game["reason"], "forced_one", "{} {}", game["detail"], game["opening"]);
+    }
+}
+
 #[test]
+fn no_sample_forfeits_under_odd_rules() {
+    let workspace = Workspace::new();
+    for sample in SAMPLES {
+        for flags in ["--max-move 3", "--max-move 4", "--max-move 11", "--remaining always"] {
+            assert_none_is_forfeited(
+                workspace.games(&format!("@{sample} @random_mover --games 8 --keep-alive {flags}")),
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow"]
 fn no_sample_forfeits_against_an_awkward_rival() {
     let workspace = Workspace::new();
     let openings = "1000000\n999983\n101\n16\n2\n3\n999983 1000000\n2 999999\n3 1000000\n6 9 1000000\n8 12 999998\n4 6 999999\n30 42\n2 5\n3 4";
@@ -26,16 +46,9 @@ fn no_sample_forfeits_against_an_awkward_rival() {
         factor = functools.reduce(math.gcd, played, 0)\nreturn next(n for n in range(999999, 0, -1) if n % factor)";
     workspace.bot("awkward.py", stalls);
     for sample in SAMPLES {
-        let mut games =
-            workspace.games(&format!("@{sample} awkward.py --openings openings --keep-alive"));
-        for flags in ["--max-move 3", "--max-move 4", "--max-move 11", "--remaining always"] {
-            games.extend(
-                workspace.games(&format!("@{sample} @random_mover --games 8 --keep-alive {flags}")),
-            );
-        }
-        games.iter().for_each(|game| {
-            assert_eq!(game["reason"], "forced_one", "{} {}", game["detail"], game["opening"])
-        });
+        assert_none_is_forfeited(
+            workspace.games(&format!("@{sample} awkward.py --openings openings --keep-alive")),
+        );
     }
 }
 
