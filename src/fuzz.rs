@@ -8,11 +8,12 @@ use proptest::test_runner::RngSeed;
 use itertools::join;
 
 use crate::game::{Opening, parse_numbers, parse_openings};
-use crate::grading::Rubric;
+use crate::grading::{Gradebook, Rubric, Target, overrides};
 use crate::player::move_in;
 use crate::referee::verify;
 use crate::review::Reviewer;
 use crate::store;
+use crate::submission::{Account, Fingerprint};
 
 const STORED_GAMES: &str = include_str!("../tests/format-1/games.jsonl");
 const SPLINTERS: [&str; 24] = [
@@ -94,6 +95,29 @@ proptest! {
             prop_assert!(Reviewer::new(0).review(record).iter().all(|mistake| mistake.index < record.moves.len()));
             prop_assert_eq!(&store::parse(&store::line_of(record)).unwrap()[0].moves, &record.moves);
         }
+    }
+
+    #[test]
+    fn a_gradebook_that_was_filled_can_be_filled_again_to_the_same(text in mangled(vec!["Student,ID,HW (4)\r\n    Points Possible,,20\r\n\"A, é\",7,\r\nB,8,1", "Identifier;Grade;Maximum Grade;HW - Max Points;HW\nParticipant 7;;1;2,5;"])) {
+        let target = Target { column: "HW".into(), points: None };
+        let fill = |book: Gradebook| book.fill([("a", Account::new("a", "7", None), Some(50.0))].into_iter());
+        if let Ok(first) = Gradebook::read(&text, &target).map(fill) {
+            prop_assert_eq!(Gradebook::read(&first.bytes, &target).map(|book| fill(book).count), Ok(first.count));
+        }
+    }
+
+    #[test]
+    fn an_accepted_override_is_a_mark_with_a_reason(text in mangled(vec!["student,mark,reason\n7,85.5,ill, é\n"])) {
+        let all = overrides::parse(&text).unwrap_or_default();
+        prop_assert!(all.iter().all(|one| (0.0..=100.0).contains(&one.score) && !one.reason.is_empty()));
+    }
+
+    #[test]
+    fn a_fingerprint_names_only_lines_that_there_are(text in mangled(vec!["def é(a, b):\r\n  '\\'é' # x\n  return f'{a}' if b else \\\n 1.5"])) {
+        let text = String::from_utf8_lossy(&text).into_owned();
+        let lines = text.matches(['\n', '\r']).count() as u32 + 1;
+        let code = Fingerprint::of([(String::new(), text)].into_iter());
+        prop_assert!(code.runs.iter().all(|run| 1 <= run.2 && run.2 <= run.3 && run.3 <= lines));
     }
 
     #[test]

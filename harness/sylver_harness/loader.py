@@ -8,7 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
-    from typing import Any, Callable, List, Optional
+    from typing import Any, Callable, Dict, List, Optional
+
+    from .wire import Message
 
     NextMove = Callable[[List[int], List[int], float], object]
 
@@ -23,18 +25,27 @@ class NoEntry(Exception):
         self.problem, self.names = problem, names
 
 
-class _LibraryFirst:
-    """A bot called random.py still means the library when it says `import random`."""
+class Pinned:
+    """Gives one name its module, whatever else is on the path."""
 
-    def __init__(self, library: "ModuleSpec") -> None:
-        self._library = library
+    def __init__(self, spec: "ModuleSpec") -> None:
+        self._spec = spec
 
     def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "Optional[ModuleSpec]":
-        return self._library if name == self._library.name else None
+        return self._spec if name == self._spec.name else None
 
 
-def load(folder: str, file: str, class_name: "Optional[str]") -> "NextMove":
-    next_move: Callable[..., object] = _find_next_move(_import_file(folder, file), class_name)
+def load(request: "Message") -> "NextMove":
+    path = request["folder"] + "/" + request["file"]
+    sys.argv = [path]
+    if "layout" in request or "/" in request["file"]:
+        from .project import import_entry
+
+        module = import_entry(request)
+    else:
+        module = new_module(path, [request["folder"]])
+        run(path, module)
+    next_move: Callable[..., object] = _find_next_move(module, request["class"])
     _refuse_misplaced_self(next_move)
     if _accepts(next_move, 3):
         return next_move
@@ -54,24 +65,40 @@ def _refuse_misplaced_self(next_move: "Any") -> None:
         raise NoEntry("stray_self")
 
 
-def _import_file(folder: str, file: str) -> "ModuleType":
-    path = folder + "/" + file
+def new_module(path: str, search_first: "List[str]") -> "ModuleType":
+    file = path.rpartition("/")[2]
     name = file.rpartition(".")[0] or file
     library = None if "." in name or name in sys.modules else find_on_path(name)
     if library is not None:
-        sys.meta_path.insert(1, _LibraryFirst(library))
+        # A bot called random.py still means the library when it says `import random`.
+        sys.meta_path.insert(1, Pinned(library))
     if library is not None or "." in name or name in sys.modules:
         name = "__bot__"
-    sys.path.insert(0, folder)
-    sys.argv = [path]
+    sys.path[:0] = search_first
     module = sys.modules[name] = type(sys)(name)
     module.__file__ = path
+    stand_in_for_main(name)
+    return module
+
+
+def stand_in_for_main(name: str) -> None:
+    """What a bot pickled when it was run as a script names its classes `__main__.X`."""
+
+    class Main(type(sys)):  # type: ignore[misc]
+        def __getattr__(self, attribute: str) -> object:
+            if attribute.startswith("__"):
+                raise AttributeError(attribute)
+            return getattr(sys.modules.get(name), attribute)
+
+    sys.modules["__main__"] = Main("__main__")
+
+
+def run(path: str, module: "ModuleType") -> None:
     # As bytes, so that a BOM or a coding line means what it does to Python.
     with open(path, "rb") as opened:
         source = opened.read()
     code = compile(source, path, "exec", dont_inherit=True)
     exec(code, module.__dict__)
-    return module
 
 
 def _find_next_move(module: "ModuleType", class_name: "Optional[str]") -> "Any":
@@ -99,7 +126,18 @@ def _find_next_move(module: "ModuleType", class_name: "Optional[str]") -> "Any":
     leaves = [one for one in distinct if not any(one in other.__mro__[1:] for other in distinct)]
     if len(leaves) == 1:
         return _build(leaves[0])
-    raise NoEntry("several_classes", listed) if leaves else NoEntry("no_next_move")
+    if leaves:
+        raise NoEntry("several_classes", listed)
+    raise NoEntry("no_next_move", ", ".join(_possible_slips(names)))
+
+
+def _possible_slips(names: "Dict[str, Any]") -> "List[str]":
+    """The functions and methods whose names the judge may take for a misspelt nextMove."""
+    scopes = [names] + [vars(value) for value in names.values() if isinstance(value, type)]
+    defined = {name for scope in scopes for name, value in scope.items() if callable(value)}
+    stems = ("next", "move")
+    slips = (name for name in defined if any(stem in str(name).lower() for stem in stems))
+    return sorted(map(str, slips))
 
 
 def _is_borrowed(function: object, module: "ModuleType") -> bool:

@@ -47,7 +47,7 @@ class _Session:
         wire, lists = self._wire, self._lists
         seeder = imports.prepare(load)
         files.allow_own(load["folder"])
-        next_move = loader.load(load["folder"], load["file"], load["class"])
+        next_move = loader.load(load)
         wire.send_line(b'{"turn":0,"ready":true}\n')
         while True:
             request = wire.receive()

@@ -24,7 +24,7 @@ use crate::submission::FileRule;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sylver-judge check mybot.py --strict --junit report.xml")]
 pub struct Args {
-    /// A .py file, FILE.py:Class, a folder, or a built-in such as @theorist
+    /// A .py file, FILE.py:Class, a notebook, a folder, a zip, or a built-in such as @theorist
     bot: PathBuf,
     /// Fail on warnings too
     #[arg(long)]
@@ -59,7 +59,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     check_reports(args.junit.iter(), &taken.collect::<Vec<_>>())?;
     let settings = args.rules.settings(Mode::BestEffort, &bots, None);
     let scratch = Scratch::new()?;
-    let bot = enter_own(&bots, &scratch, &[])?.remove(0);
+    let bot = enter_own(&bots, &scratch, &[], cancel)?.remove(0);
     let host = args.rules.start_host(&scratch, settings, FileRule::Current, cancel)?;
     let (seed, flags) = (args.rules.seed()?, args.rules.beyond_the_rules());
     let failing = if args.strict { Status::Warn } else { Status::Fail };

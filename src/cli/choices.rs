@@ -4,6 +4,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::kits::Kit;
+use crate::report::gradescope::Visibility;
 use crate::rules::{ClockKind, Remaining, TimeArg};
 use crate::sandbox::Mode;
 
@@ -50,4 +51,11 @@ choices!(Kit {
     Gradescope = "gradescope": "A Gradescope autograder, with a copy of this judge",
     Slurm = "slurm": "A Slurm job array that plays a tournament in shards",
     Matrix = "matrix": "A GitHub Actions matrix that does the same",
+});
+
+choices!(Visibility {
+    Visible = "visible": "At once",
+    AfterDueDate = "after_due_date" | "after-due-date": "Once the due date has passed",
+    AfterPublished = "after_published" | "after-published": "Once the marks are published",
+    Hidden = "hidden": "Never",
 });

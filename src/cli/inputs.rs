@@ -1,4 +1,4 @@
-//! The files that a command is given: openings, and the bots that a glob caught.
+//! The files that a command is given, such as openings.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use crate::error::{Blame, Error, Result};
 use crate::game::{Opening, parse_openings};
-use crate::player::BotArg;
 use crate::rules::Bytes;
-use crate::submission::{FileRule, why_no_submission};
 
 const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
 
@@ -63,32 +61,4 @@ pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {
         )));
     }
     Ok(bytes)
-}
-
-/// The bots among what a glob caught. `own_files` are the command's other inputs and outputs.
-pub fn submissions<'a>(
-    typed: &[PathBuf],
-    own_files: impl Iterator<Item = &'a PathBuf>,
-    rule: FileRule,
-) -> Result<Vec<BotArg>> {
-    let bots =
-        typed.iter().map(|path| BotArg::parse_unattended(path)).collect::<Result<Vec<_>>>()?;
-    let own_files: Vec<PathBuf> = own_files.filter_map(|path| path.canonicalize().ok()).collect();
-    let mut kept = Vec::new();
-    let paths: Vec<_> = bots.iter().map(BotArg::path).collect();
-    for (reason, bot) in why_no_submission(&paths, &own_files, rule).into_iter().zip(bots) {
-        match reason {
-            Some(reason) => console::note(&format!(
-                "note: skipped {}: {reason}",
-                crate::text::one_line(&bot.to_string(), 300)
-            )),
-            None => kept.push(bot),
-        }
-    }
-    if kept.is_empty() {
-        return Err(Error::Input(
-            "none of those is a bot. Name files or folders that define nextMove".into(),
-        ));
-    }
-    Ok(kept)
 }

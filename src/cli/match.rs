@@ -37,7 +37,7 @@ Examples:
   sylver-judge match mybot.py @theorist
   sylver-judge match new.py old.py --games 100 --min-score 0.6 --out results")]
 pub struct Args {
-    /// A .py file, FILE.py:Class, a folder, or a built-in such as @theorist or @human; moves first in game 1
+    /// A .py file, FILE.py:Class, a notebook, a folder, a zip, or a built-in such as @theorist or @human; moves first in game 1
     a: PathBuf,
     /// Its rival
     b: PathBuf,
@@ -92,7 +92,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         settings.games_a_process = games;
     }
     let scratch = Scratch::new()?;
-    let entrants = enter_own(&bots, &scratch, &settings.withheld)?;
+    let entrants = enter_own(&bots, &scratch, &settings.withheld, cancel)?;
     entrants.iter().for_each(warn_of_imported_bots);
     let host = args.rules.start_host(&scratch, settings, FileRule::Current, cancel)?;
     let store = args.out.as_deref().map(open_store).transpose()?;

@@ -14,6 +14,7 @@ mod report;
 mod review;
 mod serve;
 mod solve;
+mod submissions;
 mod tournament;
 mod values;
 mod verify;

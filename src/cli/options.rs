@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::console;
 use super::values::{cap, disk, memory, seconds};
 use crate::cancel::Cancel;
@@ -145,7 +147,7 @@ impl RuleFlags {
         HostSettings {
             rules: self.rules(),
             withheld: out.into_iter().collect(),
-            sources: bots.iter().filter_map(BotArg::real_path).collect(),
+            sources: bots.iter().filter_map(BotArg::real_path).dedup().collect(),
             ..self.host.settings(default_mode)
         }
     }
@@ -180,9 +182,14 @@ pub fn all_accepted(entrants: Vec<Entrant>) -> Result<Vec<Entrant>> {
 }
 
 /// Bots that the user vouches for: a one-file bot gets the neighbours that it imports.
-pub fn enter_own(bots: &[BotArg], scratch: &Scratch, withheld: &[PathBuf]) -> Result<Vec<Entrant>> {
+pub fn enter_own(
+    bots: &[BotArg],
+    scratch: &Scratch,
+    withheld: &[PathBuf],
+    cancel: &Cancel,
+) -> Result<Vec<Entrant>> {
     let (rule, neighbours) = (FileRule::Current, Neighbours::Imported);
-    all_accepted(Lineup { scratch, rule, neighbours, withheld }.enter(bots)?)
+    all_accepted(Lineup { scratch, rule, neighbours, withheld, cancel }.enter(bots)?)
 }
 
 /// Says once where this machine falls short.

@@ -41,7 +41,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         .collect::<Result<Vec<_>>>()?;
     let server = Server::bind(args.port)?;
     let scratch = Scratch::new()?;
-    let rivals = enter_own(&bots, &scratch, &[])?;
+    let rivals = enter_own(&bots, &scratch, &[], cancel)?;
     let settings = args.rules.settings(Mode::Require, &bots, None);
     let host = args.rules.start_host(&scratch, settings, FileRule::Current, cancel)?;
     console::print(&format!("{}\n", server.address()))?;

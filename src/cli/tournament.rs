@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::inputs::{OpeningFlags, submissions};
+use super::inputs::OpeningFlags;
 use super::options::{JobFlags, RuleFlags};
 use super::report::ReportFlags;
+use super::submissions::{EntryFlags, Expects, Reader, check_picks};
 use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::matches::MOST_GAMES;
-use crate::player::{BotArg, Lineup};
-use crate::report::cause::{of_forfeit, worded};
+use crate::player::{BotArg, Entrant, Lineup, Submission};
+use crate::record::RefusalKind;
+use crate::report::cause::{of_forfeit, of_refusal, worded};
 use crate::rules::Rules;
 use crate::sandbox::{Mode, Scratch};
 use crate::seed::Seed;
@@ -25,7 +27,7 @@ Examples:
   sylver-judge tournament bots/* --out results --html index.html
   sylver-judge tournament bots/* --out shards/2 --shard 2/8 --seed 7")]
 pub struct Args {
-    /// Each entrant's .py file or folder, or a built-in such as @theorist
+    /// Each entrant's file, notebook, folder or zip, a class's export, or a built-in such as @theorist
     #[arg(required = true, value_name = "BOT")]
     bots: Vec<PathBuf>,
     /// Where each game is stored as it ends
@@ -44,6 +46,8 @@ pub struct Args {
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
     #[command(flatten)]
+    entries: EntryFlags,
+    #[command(flatten)]
     openings: OpeningFlags,
     #[command(flatten)]
     jobs: JobFlags,
@@ -59,31 +63,40 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         .check(&out, args.rules.shared_files().chain(&args.openings.openings).cloned().collect())?;
     let stored = StoredPlan::read(&args.out)?.map(|stored| stored.plan);
     let rule = stored.as_ref().map_or(FileRule::Current, Plan::file_rule);
-    let mut bots = submissions(
-        &args.bots,
-        args.report.files().chain([&args.out]).chain(&args.openings.openings),
-        rule,
-    )?;
+    let scratch = Scratch::new()?;
+    let own_files = args.report.files().chain([&args.out]).chain(&args.openings.openings).collect();
+    let (expects, entries) = (Expects::Entrants, &args.entries);
+    let mut field =
+        Reader { rule, own_files, spool: scratch.path(), expects, entries }.read(&args.bots)?;
     let gauntlet = args.gauntlet.as_deref().map(BotArg::parse_unattended).transpose()?.map(|one| {
-        bots.iter().position(|bot| bot.is_same_as(&one)).unwrap_or_else(|| {
-            bots.push(one);
-            bots.len() - 1
+        field.iter().position(|entry| entry.bot.is_same_as(&one)).unwrap_or_else(|| {
+            field.push(Submission::named(one));
+            field.len() - 1
         })
     });
+    let bots: Vec<BotArg> = field.iter().map(|entry| entry.bot.clone()).collect();
     let mut settings = args.rules.settings(Mode::Require, &bots, Some(&args.out));
     // Shards merge only if they agree, so none may choose by its own machine.
     let kind = stored.as_ref().map(|plan| plan.rules.clock_kind);
     let kind = kind.or(args.shard.map(|_| Rules::default().clock_kind));
     args.rules.keep_clock_kind(&mut settings.rules, kind);
     let openings = args.openings.read(settings.rules.max_move)?;
-    let scratch = Scratch::new()?;
     let mut entrants = Lineup {
         scratch: &scratch,
         rule,
         neighbours: Neighbours::None,
         withheld: &settings.withheld,
+        cancel,
     }
-    .enter(&bots)?;
+    .enter_all(&field, |_| None)?;
+    check_picks(&entrants)?;
+    let mut refusals = entrants.iter().filter_map(Entrant::refusal).filter(|_| stored.is_none());
+    // It would lose every game for what is no fault of its own.
+    if let Some(refusal) =
+        refusals.find(|refusal| matches!(refusal.why, RefusalKind::Unreadable(_)))
+    {
+        return Err(Error::Input(format!("{}, or leave it out", of_refusal(refusal))));
+    }
     let gauntlet = gauntlet.map(|index| entrants[index].name.clone());
     entrants.sort_by(|a, b| a.name.cmp(&b.name));
     let host = args.rules.start_host(&scratch, settings, rule, cancel)?;

@@ -1,6 +1,7 @@
 //! Reads the value of one flag.
 
 use crate::rules::{Bytes, CAPS, LONGEST_CLOCK};
+use crate::submission::Pick;
 use crate::text::grouped;
 
 pub fn seconds(typed: &str) -> Result<f64, String> {
@@ -29,6 +30,19 @@ pub fn share_of_one(typed: &str) -> Result<f64, String> {
 
 pub fn mark(typed: &str) -> Result<f64, String> {
     from_zero_to(100.0, typed).ok_or("give a mark from 0 to 100".into())
+}
+
+pub fn points(typed: &str) -> Result<f64, String> {
+    from_zero_to(1e6, typed)
+        .filter(|&points| points > 0.0)
+        .ok_or("give a number of points above 0".into())
+}
+
+pub fn entry(typed: &str) -> Result<(String, Pick), String> {
+    let parts = typed.split_once('=').filter(|(who, file)| !who.is_empty() && !file.is_empty());
+    parts
+        .map(|(who, file)| (who.into(), Pick::parse(file)))
+        .ok_or("write a name or an id, = and a file, as in alice=v2/bot.py".into())
 }
 
 fn size_of_at_least(typed: &str, least: Bytes) -> Result<Bytes, String> {

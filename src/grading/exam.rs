@@ -13,7 +13,7 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Opening;
 use crate::player::{Entrant, Host};
-use crate::record::{Reason, Seat};
+use crate::record::{Reason, Seat, Stage};
 use crate::rules::Rules;
 use crate::seed::Seed;
 use crate::workers;
@@ -61,6 +61,8 @@ pub enum Test {
     Puzzle {
         number: usize,
         puzzle: Puzzle,
+        /// What wins against the move that the bot made, if that was wrong.
+        reply: Option<u32>,
         game: Option<TrialGame>,
     },
     Game {
@@ -102,6 +104,10 @@ impl SectionResult {
 }
 
 impl ExamResult {
+    pub fn never_loaded(&self) -> bool {
+        self.games().all(|game| game.forfeit().is_some_and(|cause| cause.stage == Stage::Loading))
+    }
+
     pub fn games(&self) -> impl Iterator<Item = &TrialGame> {
         self.sections.iter().flat_map(|section| &section.tests).filter_map(|test| test.test.game())
     }
@@ -230,7 +236,14 @@ impl Sitting<'_> {
         });
         let games = self.unless_hopeless(trials.collect())?;
         let tests = (1..).zip(puzzles.iter().cloned()).zip(games);
-        Ok(tests.map(|((number, puzzle), game)| Test::Puzzle { number, puzzle, game }).collect())
+        let tests = tests.map(|((number, puzzle), game)| {
+            let named = game.as_ref().and_then(|game| game.record.moves.first());
+            let reply = named
+                .filter(|named| !puzzle.answers.contains(named))
+                .and_then(|&named| puzzle.reply_to(named));
+            Test::Puzzle { number, puzzle, reply, game }
+        });
+        Ok(tests.collect())
     }
 
     fn games(&self) -> Result<Vec<Test>> {

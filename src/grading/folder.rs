@@ -1,30 +1,37 @@
 //! A grading run's folder: its settings, and a folder for each finished student.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::gradebook::Target;
 use super::marks::Marks;
 use super::roster::{Occupant, Roster};
 use super::rubric::Rubric;
 use super::version::ExamVersion;
-use crate::error::{Error, Result, write_failure};
-use crate::player::{BotArg, Entrant};
+use crate::error::{Blame, Error, Result, write_failure};
+use crate::player::{Entrant, Submission};
 use crate::record::{Identity, Record, Seat, Stage};
 use crate::rules::{ClockKind, Rules};
 use crate::seed::Seed;
 use crate::store::files::{first_difference, lock, read_document, write_document, write_whole};
 use crate::store::outputs::resolved;
 use crate::store::{GAMES_FILE, PLAN_FILE, line_of, read_games};
-use crate::submission::FileRule;
+use crate::submission::{Account, FileRule, Fingerprint};
 
 /// It holds the seed, so it is the teacher's alone.
 const SETTINGS_FILE: &str = "grading.json";
 const FEEDBACK_FILE: &str = "feedback.txt";
 /// Written last, so that it stands for a finished student.
 const MARKS_FILE: &str = "marks.json";
+const FINGERPRINT_FILE: &str = "fingerprint.json";
+/// In a student's folder: a numbered folder for each marking that was replaced.
+const EARLIER: &str = "earlier";
+pub const GRADEBOOK_FILE: &str = "gradebook.csv";
+pub const OVERRIDES_FILE: &str = "overrides.csv";
+const OWN_FILES: [&str; 3] = [SETTINGS_FILE, GRADEBOOK_FILE, OVERRIDES_FILE];
 const STUDENTS_FILES: [&str; 3] = [FEEDBACK_FILE, GAMES_FILE, MARKS_FILE];
 
 /// What every run into one folder must share.
@@ -48,7 +55,10 @@ pub struct StoredGrading {
     #[serde(default = "first_version")]
     exam: ExamVersion,
     #[serde(default)]
-    submissions: Roster,
+    pub submissions: Roster,
+    /// The column that was last filled, which later runs keep up to date.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gradebook: Option<Target>,
 }
 
 fn first_version() -> ExamVersion {
@@ -121,8 +131,12 @@ impl GradingFolder {
                 folder.display()
             )));
         }
-        let new =
-            StoredGrading { settings, exam: ExamVersion::CURRENT, submissions: Roster::default() };
+        let new = StoredGrading {
+            settings,
+            exam: ExamVersion::CURRENT,
+            submissions: Roster::default(),
+            gradebook: None,
+        };
         Ok(GradingFolder { folder: folder.to_owned(), stored: stored.unwrap_or(new), _lock: held })
     }
 
@@ -134,12 +148,62 @@ impl GradingFolder {
         self.stored.exam
     }
 
-    /// Renames the students where it must, and stores the settings.
-    pub fn enrol(&mut self, bots: &[BotArg], students: &mut [Entrant]) -> Result<()> {
-        let mut roster = self.stored.submissions.clone();
-        roster.assign_names(&self.folder, bots, students, |name| self.occupant(name));
-        self.stored.submissions = roster;
+    pub fn roster(&self) -> &Roster {
+        &self.stored.submissions
+    }
+
+    /// Renames the students where it must. Nothing is stored yet.
+    pub fn assign_names(&self, class: &[Submission], students: &mut [Entrant]) {
+        self.roster().assign_names(&self.folder, class, students, |name| self.occupant(name));
+    }
+
+    /// Stores the settings, and whose each name is.
+    pub fn enrol<'a>(
+        &mut self,
+        class: impl Iterator<Item = (&'a Submission, &'a Entrant)>,
+    ) -> Result<()> {
+        class.for_each(|(submission, student)| {
+            self.stored.submissions.enrol(&self.folder, submission, student)
+        });
         write_document(&self.folder.join(SETTINGS_FILE), &self.stored)
+    }
+
+    pub fn save_gradebook(&mut self, bytes: &[u8], target: &Target) -> Result<PathBuf> {
+        let path = self.folder.join(GRADEBOOK_FILE);
+        write_whole(&path, bytes)?;
+        self.stored.gradebook = Some(target.clone());
+        write_document(&self.folder.join(SETTINGS_FILE), &self.stored).map(|()| path)
+    }
+
+    pub fn account_of(&self, name: &str) -> Option<&Account> {
+        self.roster().get(name)?.account.as_ref()
+    }
+
+    /// Everybody else who has been marked here, by name.
+    pub fn class_but(&self, names: &HashSet<&String>) -> Result<Vec<Marks>> {
+        let known: HashSet<PathBuf> = names.iter().map(|name| self.folder_of(name)).collect();
+        let listed = || format!("cannot list {}", self.folder.display());
+        let folders =
+            fs::read_dir(&self.folder).or_input(listed)?.flatten().map(|entry| entry.path());
+        let marks_in = |folder: PathBuf| {
+            let marks: Result<Option<Marks>> = read_document(&folder.join(MARKS_FILE));
+            // A copy that somebody made of a student's folder is no second student.
+            let is_own = |marks: &Marks| {
+                self.folder_of(&marks.bot).canonicalize().ok() == folder.canonicalize().ok()
+            };
+            marks.map(|marks| marks.filter(is_own)).transpose()
+        };
+        let mut class = folders
+            .filter(|folder| !known.contains(folder))
+            .filter_map(marks_in)
+            .collect::<Result<Vec<_>>>()?;
+        class.sort_by(|a, b| a.bot.cmp(&b.bot));
+        Ok(class)
+    }
+
+    pub fn fingerprint_of(&self, name: &str) -> Option<Fingerprint> {
+        let stored = read_document(&self.folder_of(name).join(FINGERPRINT_FILE)).ok()?;
+        stored.filter(Fingerprint::is_current)
     }
 
     /// The files of a grading in `folder` that this report could be, whoever its students are.
@@ -149,7 +213,10 @@ impl GradingFolder {
         let student = inside.filter(|student| student.components().count() == 1);
         let files =
             student.into_iter().flat_map(|student| STUDENTS_FILES.map(|file| student.join(file)));
-        files.chain([SETTINGS_FILE.into()]).map(|file| folder.join(file)).collect()
+        files
+            .chain([SETTINGS_FILE, OVERRIDES_FILE].map(PathBuf::from))
+            .map(|file| folder.join(file))
+            .collect()
     }
 
     pub fn files_of(&self, student: &Entrant) -> [PathBuf; 3] {
@@ -159,7 +226,7 @@ impl GradingFolder {
     /// Whatever a name holds, its folder is one of its own, directly in the run's.
     fn folder_of(&self, name: &str) -> PathBuf {
         let mut safe = name.replace('%', "%25").replace('/', "%2F");
-        if safe.starts_with('.') || safe.is_empty() || safe == SETTINGS_FILE {
+        if safe.starts_with('.') || safe.is_empty() || OWN_FILES.contains(&&*safe) {
             safe.insert(0, '%');
         }
         if safe.len() > 200 {
@@ -190,7 +257,7 @@ impl GradingFolder {
         folder.join(MARKS_FILE).exists()
     }
 
-    fn marks_of(&self, name: &str) -> Option<Marks> {
+    pub fn marks_of(&self, name: &str) -> Option<Marks> {
         read_document(&self.folder_of(name).join(MARKS_FILE)).ok()?
     }
 
@@ -199,16 +266,20 @@ impl GradingFolder {
         let marks = self.marks_of(&student.name)?;
         let is_same = marks.bot == student.name && marks.identity.is_same_as(&student.identity());
         let is_whole = self.files_of(student).iter().all(|file| file.exists());
-        (is_same && is_whole && self.had_all_it_needed(&student.name)).then_some(marks)
+        (is_same && is_whole && self.had_all_it_needed(&marks)).then_some(marks)
     }
 
     /// Whether the bot ever loaded, and never lacked a module.
-    fn had_all_it_needed(&self, name: &str) -> bool {
+    fn had_all_it_needed(&self, marks: &Marks) -> bool {
         let (mut has_loaded, mut lacked_module) = (false, false);
-        let path = self.folder_of(name).join(GAMES_FILE);
+        let path = self.folder_of(&marks.bot).join(GAMES_FILE);
         let read = read_games(&path, |entry| {
             let record = entry.into_record(&path)?;
-            let seat = Seat::BOTH.into_iter().find(|&seat| record.names()[seat] == name);
+            // A group's games bear one member's name.
+            let has_files =
+                |&seat: &Seat| record.bot(seat).is_some_and(|bot| bot.identity == marks.identity);
+            let seat = Seat::BOTH.into_iter().find(|&seat| record.names()[seat] == marks.bot);
+            let seat = seat.or(Seat::BOTH.into_iter().find(has_files));
             let cause = seat.and_then(|seat| record.cause(seat));
             has_loaded |= cause.is_none_or(|cause| cause.stage != Stage::Loading);
             lacked_module |= cause.is_some_and(|cause| cause.is_missing_module());
@@ -217,11 +288,44 @@ impl GradingFolder {
         read.is_ok() && has_loaded && !lacked_module
     }
 
-    pub fn save(&self, marks: &Marks, games: &[Record], feedback: &str) -> Result<()> {
+    pub fn save(
+        &self,
+        marks: &Marks,
+        games: &[Record],
+        code: Option<&Fingerprint>,
+        feedback: &str,
+    ) -> Result<()> {
         let folder = self.folder_of(&marks.bot);
-        let _ = fs::remove_file(folder.join(MARKS_FILE));
+        let is_same = |old: &Marks| {
+            old.identity.is_same_as(&marks.identity) && old.judged_score() == marks.judged_score()
+        };
+        if self.marks_of(&marks.bot).is_some_and(|old| !is_same(&old)) {
+            keep_as_earlier(&folder)?;
+        }
+        let _ = [MARKS_FILE, FINGERPRINT_FILE].map(|file| fs::remove_file(folder.join(file)));
         write_whole(&folder.join(GAMES_FILE), games.iter().flat_map(line_of).collect::<Vec<u8>>())?;
+        if let Some(code) = code {
+            write_whole(&folder.join(FINGERPRINT_FILE), serde_json::json!(code).to_string())?;
+        }
+        self.amend(marks, feedback)
+    }
+
+    /// For the same games.
+    pub fn amend(&self, marks: &Marks, feedback: &str) -> Result<()> {
+        let folder = self.folder_of(&marks.bot);
         write_whole(&folder.join(FEEDBACK_FILE), feedback)?;
         write_document(&folder.join(MARKS_FILE), marks)
     }
+}
+
+/// Copies and does not move, so that a kill at any moment loses nothing.
+fn keep_as_earlier(folder: &Path) -> Result<()> {
+    let mut places = (1..).map(|number: u64| folder.join(EARLIER).join(number.to_string()));
+    let place =
+        places.find(|place| !place.join(MARKS_FILE).exists()).expect("the numbers never run out");
+    STUDENTS_FILES.iter().filter(|file| folder.join(file).exists()).try_for_each(|file| {
+        let bytes = fs::read(folder.join(file))
+            .or_input(|| format!("cannot read {}", folder.join(file).display()))?;
+        write_whole(&place.join(file), bytes)
+    })
 }

@@ -3,17 +3,23 @@
 pub mod checks;
 mod exam;
 mod folder;
+mod gradebook;
 mod marks;
+pub mod overrides;
 mod puzzles;
 mod roster;
 mod rubric;
 mod scenarios;
+mod sheet;
+pub mod similar;
 mod trial;
 mod version;
 
-pub use exam::{Exam, ExamResult, Test, TestResult};
-pub use folder::{GradingFolder, StoredGrading};
-pub use marks::{Marks, Section, TestMark};
+pub use exam::{Exam, ExamResult, SectionResult, Test, TestResult};
+pub use folder::{GRADEBOOK_FILE, GradingFolder, OVERRIDES_FILE, StoredGrading};
+pub use gradebook::{Filled, Gradebook, Target};
+pub use marks::{Marks, Overridden, Section, TestMark};
+pub use roster::Roster;
 pub use rubric::{DEFAULT_RUBRIC, Rubric};
 pub use trial::HOPELESS_AFTER;
 pub use version::ExamVersion;

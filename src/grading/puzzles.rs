@@ -1,10 +1,13 @@
 //! Won positions, drawn from a seed and solved once for the whole class.
 
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::{Opening, Position};
 use crate::seed::Seed;
-use crate::solver::Solver;
+use crate::solver::{Outcome, Solver};
 
 const STATES_A_PUZZLE: u64 = 20_000_000;
 const MOST_DRAWS: u64 = 20_000;
@@ -17,6 +20,25 @@ pub struct Puzzle {
     /// Every winning move.
     pub answers: Vec<u32>,
     pub seed: Seed,
+    /// A winning reply to each other move, worked out when somebody first needs one.
+    replies: Arc<OnceLock<BTreeMap<u32, u32>>>,
+}
+
+impl Puzzle {
+    /// `None` for a move that wins, and for 1.
+    pub fn reply_to(&self, number: u32) -> Option<u32> {
+        let all = || {
+            let (position, mut solver) = (Position::new(self.opening.moves()), Solver::default());
+            let moves =
+                position.gaps().map(|gaps| gaps.numbers().collect::<Vec<_>>()).unwrap_or_default();
+            let reply = |number| match solver.solve(&position.with(number), STATES_A_PUZZLE) {
+                Outcome::Win(reply) => Some((number, reply?)),
+                _ => None,
+            };
+            moves.into_iter().filter(|&number| number > 1).filter_map(reply).collect()
+        };
+        self.replies.get_or_init(all).get(&number).copied()
+    }
 }
 
 /// `count` puzzles for each tier, which is about how many legal moves they have.
@@ -43,7 +65,7 @@ pub fn draw(
                 let is_fair =
                     !answers.is_empty() && 4 * (answers.len() as u64) < position.gaps()?.count();
                 let opening = Opening::new(position.generators().to_vec(), cap).ok()?;
-                is_fair.then_some(Puzzle { opening, answers, seed })
+                is_fair.then_some(Puzzle { opening, answers, seed, replies: Arc::default() })
             });
             puzzles.push(found.ok_or_else(|| {
                 Error::Input(format!("no puzzle with {tier} legal moves fits under --max-move {cap}. Use smaller tiers in the rubric"))

@@ -2,19 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-
-use include_dir::{Dir, include_dir};
+use std::sync::Arc;
 
 use itertools::join;
 
 use crate::error::{Blame, Error, Result};
 use crate::player::awkward::Script;
+use crate::submission::handouts::SAMPLES;
+use crate::submission::{Pick, Upload};
 use crate::text::one_line;
 
-static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sample_bots");
 const LONGEST_NAME: usize = 80;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum BotArg {
     Awkward(Script),
     Champion,
@@ -26,7 +26,15 @@ pub enum BotArg {
     /// A file or a folder, which exists.
     Path {
         path: PathBuf,
-        class: Option<String>,
+        pick: Pick,
+    },
+    /// Out of the class export at `export`.
+    Upload {
+        upload: Arc<Upload>,
+        export: PathBuf,
+        /// Which of its owners this stands for; `None` for all together.
+        owner: Option<usize>,
+        pick: Pick,
     },
 }
 
@@ -52,21 +60,20 @@ impl BotArg {
         }
         // A dangling link exists as far as a glob is concerned, and is that bot's problem.
         let Err(cause) = typed.symlink_metadata() else {
-            return Ok(BotArg::Path { path: typed.to_owned(), class: None });
+            return Ok(BotArg::Path { path: typed.to_owned(), pick: Pick::default() });
         };
-        if let Some((path, class)) = text.rsplit_once(':')
-            && Path::new(path).exists()
-            && !class.is_empty()
-            && !class.contains('/')
-        {
-            return Ok(BotArg::Path { path: path.into(), class: Some(class.to_owned()) });
+        for (colon, _) in text.rmatch_indices(':') {
+            let (path, pick) = (Path::new(&text[..colon]), &text[colon + 1..]);
+            if path.exists() && !pick.is_empty() {
+                return Ok(BotArg::Path { path: path.into(), pick: Pick::parse(pick) });
+            }
         }
         let shown = one_line(&text, 300);
         let built_ins = join(BotArg::built_ins(), ", ");
         Err(Error::Input(match text.starts_with('@') {
             true => format!("there is no built-in bot {shown}. Choose from {built_ins}"),
             false => format!(
-                "cannot find the bot {shown}: {cause}. Give a .py file, a folder, or one of {built_ins}"
+                "cannot find the bot {shown}: {cause}. Give a .py file, a notebook, a folder, a zip, or one of {built_ins}"
             ),
         }))
     }
@@ -88,45 +95,88 @@ impl BotArg {
         }
     }
 
+    /// Of all that holds it, which no bot may read.
     pub fn real_path(&self) -> Option<PathBuf> {
-        self.path()?.canonicalize().ok()
+        match self {
+            BotArg::Path { path, .. } | BotArg::Upload { export: path, .. } => {
+                path.canonicalize().ok()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn file(&self) -> String {
+        match self {
+            BotArg::Path { path, pick } => {
+                format!("{}{pick}", path.file_name().unwrap_or_default().display())
+            }
+            _ => self.to_string(),
+        }
+    }
+
+    pub fn pick(&self) -> Pick {
+        match self {
+            BotArg::Path { pick, .. } | BotArg::Upload { pick, .. } => pick.clone(),
+            _ => Pick::default(),
+        }
+    }
+
+    /// `None` for a built-in.
+    pub fn pick_mut(&mut self) -> Option<&mut Pick> {
+        match self {
+            BotArg::Path { pick, .. } | BotArg::Upload { pick, .. } => Some(pick),
+            _ => None,
+        }
     }
 
     /// However their paths were typed.
     pub fn is_same_as(&self, other: &BotArg) -> bool {
         match (self, other) {
-            (BotArg::Path { class, .. }, BotArg::Path { class: other_class, .. }) => {
-                class == other_class && self.real_path() == other.real_path()
+            (BotArg::Path { pick, .. }, BotArg::Path { pick: other_pick, .. }) => {
+                pick == other_pick && self.real_path() == other.real_path()
             }
-            _ => self == other,
+            (BotArg::Upload { upload, .. }, BotArg::Upload { upload: other, .. }) => {
+                Arc::ptr_eq(upload, other)
+            }
+            (BotArg::Path { .. } | BotArg::Upload { .. }, _) => false,
+            _ => self.to_string() == other.to_string(),
         }
     }
 
     /// From the plain name to longer ones that may tell it from a namesake.
     pub fn possible_names(&self) -> Vec<String> {
-        let BotArg::Path { path, class } = self else {
-            return vec![self.to_string()[1..].to_owned()];
+        let names = match self {
+            BotArg::Path { path, pick } => names_of_path(path, pick),
+            BotArg::Upload { upload, owner, .. } => {
+                let student = &upload.owners[owner.unwrap_or(0)].student;
+                let name = if owner.is_some() { &student.name } else { &upload.name };
+                vec![name.clone(), format!("{name} ({})", student.id)]
+            }
+            _ => vec![self.to_string()[1..].to_owned()],
         };
-        let full = if path.file_name().is_some() {
-            std::path::absolute(path)
-        } else {
-            path.canonicalize()
-        };
-        let full = full.unwrap_or_else(|_| path.clone());
-        let last = if full.is_dir() { full.file_name() } else { full.file_stem() };
-        let stem = last.map_or("bot".into(), |stem| stem.to_string_lossy());
-        let with_class = class.as_ref().map(|class| format!("{stem}:{class}"));
-        let parent = full.parent().and_then(Path::file_name);
-        let with_parent = parent.map(|parent| format!("{}/{stem}", parent.to_string_lossy()));
-        let with_ending = full
-            .file_name()
-            .map(|name| name.to_string_lossy().into_owned())
-            .filter(|name| *name != stem);
-        let names =
-            [Some(stem.into_owned()), with_class, with_parent, with_ending].into_iter().flatten();
-        // A line of output may start with a name, and one that starts with :: is a CI command.
-        names.map(|name| one_line(&name, LONGEST_NAME).replace("::", "__")).collect()
+        names.iter().map(|name| as_name(name)).collect()
     }
+}
+
+/// A line of output may start with a name, and one that starts with :: is a CI command.
+pub fn as_name(text: &str) -> String {
+    one_line(text, LONGEST_NAME).replace("::", "__")
+}
+
+fn names_of_path(path: &Path, pick: &Pick) -> Vec<String> {
+    let full =
+        if path.file_name().is_some() { std::path::absolute(path) } else { path.canonicalize() };
+    let full = full.unwrap_or_else(|_| path.to_owned());
+    let last = if full.is_dir() { full.file_name() } else { full.file_stem() };
+    let stem = last.map_or("bot".into(), |stem| stem.to_string_lossy());
+    let with_class = (*pick != Pick::default()).then(|| format!("{stem}{pick}"));
+    let parent = full.parent().and_then(Path::file_name);
+    let with_parent = parent.map(|parent| format!("{}/{stem}", parent.to_string_lossy()));
+    let with_ending = full
+        .file_name()
+        .map(|name| name.to_string_lossy().into_owned())
+        .filter(|name| *name != stem);
+    [Some(stem.into_owned()), with_class, with_parent, with_ending].into_iter().flatten().collect()
 }
 
 impl std::fmt::Display for BotArg {
@@ -136,8 +186,8 @@ impl std::fmt::Display for BotArg {
             BotArg::Champion => f.write_str("@champion"),
             BotArg::Human => f.write_str("@human"),
             BotArg::Sample { name, .. } => write!(f, "@{name}"),
-            BotArg::Path { path, class: None } => write!(f, "{}", path.display()),
-            BotArg::Path { path, class: Some(class) } => write!(f, "{}:{class}", path.display()),
+            BotArg::Path { path, pick } => write!(f, "{}{pick}", path.display()),
+            BotArg::Upload { upload, pick, .. } => write!(f, "{}{pick}", upload.as_typed()),
         }
     }
 }
@@ -172,7 +222,7 @@ mod tests {
         let bot = |typed: &&str| {
             let (path, class) =
                 typed.split_once(':').map_or((*typed, None), |(p, c)| (p, Some(c.into())));
-            BotArg::Path { path: path.into(), class }
+            BotArg::Path { path: path.into(), pick: Pick { file: None, class } }
         };
         unique_names(&typed.iter().map(bot).collect::<Vec<_>>())
     }

@@ -21,6 +21,8 @@ pub struct Entrant {
     pub name: String,
     /// As it was typed, for commands that repeat a game.
     pub argument: String,
+    /// The same without its folders.
+    pub file: String,
     kind: Kind,
 }
 
@@ -39,6 +41,7 @@ pub struct Lineup<'a> {
     pub neighbours: Neighbours,
     /// Left out even from a bot's own folder: the results.
     pub withheld: &'a [PathBuf],
+    pub cancel: &'a Cancel,
 }
 
 impl Lineup<'_> {
@@ -48,9 +51,17 @@ impl Lineup<'_> {
             rule: self.rule,
             neighbours: self.neighbours,
             withheld: &[self.withheld, &[self.scratch.path().to_owned()]].concat(),
-            all_bots: &bots.iter().filter_map(BotArg::real_path).collect::<Vec<_>>(),
+            all_bots: &bots
+                .iter()
+                .filter_map(|bot| bot.path()?.canonicalize().ok())
+                .collect::<Vec<_>>(),
+            spool: self.scratch.path(),
+        };
+        let taken = |bundle: Result<Bundle, Refusal>| {
+            bundle.map_or_else(Kind::Refused, |bundle| Kind::Python(bundle.into()))
         };
         let enter = |(bot, name): (&BotArg, String)| {
+            self.cancel.check()?;
             let kind = match bot {
                 BotArg::Awkward(script) => Kind::Awkward(script.clone()),
                 BotArg::Champion => Kind::Champion,
@@ -58,12 +69,14 @@ impl Lineup<'_> {
                 BotArg::Sample { name, source } => {
                     Kind::Python(Bundle::of_source(self.scratch, name, source)?.into())
                 }
-                BotArg::Path { path, class } => {
-                    Bundle::of_path(self.scratch, &search, path, class.clone())?
-                        .map_or_else(Kind::Refused, |bundle| Kind::Python(bundle.into()))
+                BotArg::Path { path, pick } => {
+                    taken(Bundle::of_path(self.scratch, &search, path, pick)?)
+                }
+                BotArg::Upload { upload, pick, .. } => {
+                    taken(Bundle::of_upload(self.scratch, &search, upload, pick)?)
                 }
             };
-            Ok(Entrant { name, argument: bot.to_string(), kind })
+            Ok(Entrant { name, argument: bot.to_string(), file: bot.file(), kind })
         };
         bots.iter().zip(unique_names(bots)).map(enter).collect()
     }
@@ -86,6 +99,7 @@ impl Entrant {
         Entrant {
             name: "awkward".into(),
             argument: script.to_string(),
+            file: script.to_string(),
             kind: Kind::Awkward(script),
         }
     }
@@ -97,7 +111,8 @@ impl Entrant {
     /// A bot that exists only as text.
     pub fn of_source(scratch: &Scratch, name: &str, source: &str) -> Result<Entrant> {
         let kind = Kind::Python(Bundle::of_source(scratch, name, source.as_bytes())?.into());
-        Ok(Entrant { name: name.to_owned(), argument: format!("{name}.py"), kind })
+        let file = format!("{name}.py");
+        Ok(Entrant { name: name.to_owned(), argument: file.clone(), file, kind })
     }
 
     pub fn player<'a>(&'a self, host: &'a Host, cancel: &'a Cancel) -> Box<dyn Player + 'a> {
@@ -110,7 +125,7 @@ impl Entrant {
         }
     }
 
-    fn bundle(&self) -> Option<&Bundle> {
+    pub fn bundle(&self) -> Option<&Bundle> {
         match &self.kind {
             Kind::Python(bundle) => Some(bundle),
             _ => None,
@@ -140,6 +155,6 @@ impl Entrant {
 
     /// The files beside a one-file bot that it imports, and whether each is itself a bot.
     pub fn imported_neighbours(&self) -> &[(PathBuf, bool)] {
-        self.bundle().map_or(&[], |bundle| &bundle.imported)
+        self.bundle().map_or(&[], Bundle::imported)
     }
 }

@@ -6,16 +6,18 @@ mod champion;
 mod entrant;
 mod human;
 mod python;
+mod submission;
 mod untimed;
 
 use std::time::Duration;
 
-pub use argument::BotArg;
+pub use argument::{BotArg, as_name};
 pub use entrant::{Entrant, Lineup};
 pub use human::read_move;
 #[cfg(test)]
 pub use python::move_in;
 pub use python::{Host, HostSettings};
+pub use submission::{Arrival, Submission};
 pub use untimed::Untimed;
 
 use crate::error::Result;

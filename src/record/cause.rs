@@ -136,13 +136,47 @@ pub enum RefusalKind {
     /// With the system's error.
     Unreadable(String),
     NeitherFileNorFolder,
-    /// Each of these four holds the limit.
+    /// Each of these seven holds the limit.
     TooLarge(u64),
     TooManyFiles(usize),
     TooDeep(usize),
     PathTooLong(usize),
+    TooManyEntries(usize),
+    TooManyZips(usize),
+    ZipsTooDeep(usize),
     NoEntryFile,
     SeveralEntryFiles(Vec<String>),
+    /// The file that somebody picked, and those that they might.
+    NoSuchFile {
+        wanted: String,
+        files: Vec<String>,
+    },
+    /// With the parser's error.
+    Damaged(String),
+    Encrypted,
+    /// The kind of archive or of compression.
+    UnknownPacking(String),
+    /// What a student gave their learning system in place of files.
+    TextEntry,
+    LinkEntry,
+}
+
+impl RefusalKind {
+    /// Whether there may be a good bot behind it, so that a mark of 0 would say too much.
+    pub fn hides_the_bot(&self) -> bool {
+        use RefusalKind::*;
+        matches!(
+            self,
+            Unreadable(_)
+                | SeveralEntryFiles(_)
+                | NoSuchFile { .. }
+                | Damaged(_)
+                | Encrypted
+                | UnknownPacking(_)
+                | TextEntry
+                | LinkEntry
+        )
+    }
 }
 
 impl Cause {

@@ -8,9 +8,11 @@ use crate::record::{
 };
 use crate::rules::{Bytes, Rules};
 use crate::sandbox::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES, MOST_OPEN_FILES};
-use crate::text::grouped;
+use crate::text::{grouped, one_line};
 
 const SIGNATURE: &str = "nextMove(movesPlayed, remainingMoves, remainingTime)";
+const ONE_ZIP: &str = "Put the bot in one zip";
+const BY_HAND: &str = "Unpack it, and name the folder; in a class, with --student";
 const LEAVE_DESCRIPTORS: &str =
     "Return the move from nextMove, and leave alone any descriptor that the bot did not open";
 
@@ -219,16 +221,34 @@ fn cure_for_hint(hint: &Hint) -> String {
         Hint::ForbiddenFile => "The sandbox forbids files outside the bot's own folder, and links within it. Put what the bot needs in its folder, or pass it with --share".into(),
         Hint::ForbiddenCall => "The sandbox forbids this call, as it does all that reach other processes, sockets or shared memory, set priorities or reserve disk. Do without it, or for mmap pass mmap.MAP_PRIVATE".into(),
         Hint::TooComplex => "Its source nests too deeply for Python to compile: split the longest expression".into(),
-        Hint::NotPython => "It is no .py file: unzip it, or export it as Python".into(),
+        Hint::NotPython => "It is no .py file, notebook or zip: save the code as one of those".into(),
         Hint::NotText => "It is not Python text: save it as UTF-8".into(),
     }
+}
+
+fn nearest_to_next_move(names: &str) -> Option<&str> {
+    let distance = |name: &str| {
+        let plain = name.to_lowercase().replace('_', "");
+        if plain.contains("nextmove") { 0 } else { strsim::osa_distance(&plain, "nextmove") }
+    };
+    names
+        .split(", ")
+        .filter(|name| distance(name) <= 2)
+        .min_by_key(|name| (distance(name), name.len()))
 }
 
 fn no_entry(problem: EntryProblem, names: &str, class: &str) -> Account {
     match problem {
         EntryProblem::NoNextMove => account(
             "defines no nextMove",
-            format!("Add {SIGNATURE} as a function, or as a method of a class in this file"),
+            match nearest_to_next_move(names) {
+                Some(name) => {
+                    format!("It has {name}: did you mean nextMove? Rename it to exactly that")
+                }
+                None => {
+                    format!("Add {SIGNATURE} as a function, or as a method of a class in this file")
+                }
+            },
         ),
         EntryProblem::WrongArguments => account(
             "has a nextMove that cannot be called with two or three arguments",
@@ -279,15 +299,51 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Account {
         RefusalKind::PathTooLong(limit) => {
             excess(format!("holds a path longer than the limit of {limit} bytes"))
         }
-        RefusalKind::NoEntryFile => account(
-            format!("no file directly in {path} defines nextMove"),
-            "Put the bot there as bot.py",
+        RefusalKind::TooManyEntries(limit) => excess(format!(
+            "holds more than the limit of {} entries, with those that are left out",
+            grouped(limit)
+        )),
+        RefusalKind::TooManyZips(limit) => {
+            account(format!("{path} is past the limit of {limit} zips in a submission"), ONE_ZIP)
+        }
+        RefusalKind::ZipsTooDeep(limit) => account(
+            format!("{path} lies deeper than the limit of {limit} zips in one another"),
+            ONE_ZIP,
         ),
+        RefusalKind::NoEntryFile => {
+            account(format!("no file in {path} defines nextMove"), "Put the bot there as bot.py")
+        }
         RefusalKind::SeveralEntryFiles(files) => account(
             format!("several files in {path} define nextMove: {}", files.join(", ")),
             format!(
-                "Call the one that should play bot.py, or if each is a bot of its own, name {path}/*"
+                "Call the one that should play bot.py, or pick it as BOT:FILE, or in grade and tournament with --entry NAME=FILE. If each is a bot of its own, name {path}/*"
             ),
+        ),
+        RefusalKind::NoSuchFile { wanted, files } => account(
+            format!("{path} has no Python file or notebook {wanted}"),
+            format!("Pick one of: {}", files.join(", ")),
+        ),
+        RefusalKind::Damaged(error) => account(
+            format!(
+                "cannot read {path}, which is damaged or is not what its name says: {}",
+                one_line(error, 200)
+            ),
+            "Get a fresh copy of it",
+        ),
+        RefusalKind::Encrypted => {
+            account(format!("cannot read {path}, which has a password"), BY_HAND)
+        }
+        RefusalKind::UnknownPacking(kind) => account(
+            format!("cannot read {path}, which is packed as {kind} and not as an ordinary zip"),
+            BY_HAND,
+        ),
+        RefusalKind::TextEntry => account(
+            format!("{path} made a text entry, and handed in no file"),
+            "Save any code in it as a .py file, and grade that with --student",
+        ),
+        RefusalKind::LinkEntry => account(
+            format!("{path} handed in a link, and no file"),
+            "Download the bot, and grade that with --student",
         ),
     }
 }

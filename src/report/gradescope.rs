@@ -2,15 +2,25 @@
 
 use serde_json::{Value, json};
 
-use super::marks::losses;
+use super::marks::{losses, opening};
 use crate::grading::Marks;
 use crate::text::printable;
+
+/// When students see their tests and their score.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    Visible,
+    AfterDueDate,
+    AfterPublished,
+    Hidden,
+}
 
 fn results(score: f64, output: &str, tests: Vec<Value>) -> Value {
     json!({"score": score, "output": printable(output), "output_format": "text", "test_output_format": "text", "tests": tests})
 }
 
-pub fn of_marks(marks: &Marks) -> Value {
+pub fn of_marks(marks: &Marks, visibility: Visibility) -> Value {
     let cause = marks.cause.as_deref().unwrap_or_default();
     let Some(score) = marks.score else { return of_failure(cause) };
     let tests = (1..).zip(&marks.sections).map(|(number, section): (u32, _)| {
@@ -21,10 +31,19 @@ pub fn of_marks(marks: &Marks) -> Value {
             "max_score": section.max,
             "status": if section.score < section.max { "failed" } else { "passed" },
             "output": losses(section),
-            "visibility": "visible",
+            "visibility": visibility,
         })
     });
-    let mut results = results(score, cause, tests.collect());
+    if visibility != Visibility::Visible {
+        // A student still hears of a bot that cannot load, which gives no test away.
+        let output = if marks.never_loaded {
+            cause
+        } else {
+            "The bot loaded. Its tests and its mark are not shown yet."
+        };
+        return results(score, output, tests.collect());
+    }
+    let mut results = results(score, &opening(marks), tests.collect());
     results["leaderboard"] = json!([{"name": "Score", "value": score, "order": "desc"}]);
     results
 }

@@ -1,4 +1,4 @@
-//! Marks in words: as they are stored, as rows for the class, and as feedback for one student.
+//! Marks in words: as they are stored, and as feedback for one student.
 
 use std::collections::HashSet;
 
@@ -7,10 +7,14 @@ use itertools::join;
 use super::cause::{sentence, worded};
 use super::checks::CheckReport;
 use super::game::replay_command;
-use crate::grading::{ExamResult, HOPELESS_AFTER, Marks, Section, Test, TestMark, TestResult};
+use super::summary::summary;
+use crate::game::{Opening, Position};
+use crate::grading::{
+    ExamResult, HOPELESS_AFTER, Marks, Overridden, Section, Test, TestMark, TestResult,
+};
 use crate::player::Entrant;
 use crate::record::Record;
-use crate::text::{counted, listed, one_line, quoted};
+use crate::text::{counted, listed, quoted};
 
 fn to_hundredths(marks: f64) -> f64 {
     (marks * 100.0).round() / 100.0
@@ -46,6 +50,8 @@ pub fn of_result(student: &Entrant, result: &ExamResult, flags: &[String]) -> (M
         Some(to_hundredths(marks.sections.iter().map(|section| section.score).sum()).min(100.0));
     marks.cause =
         result.games().find(|game| game.forfeit().is_some()).map(|game| sentence(&game.record));
+    marks.never_loaded = result.never_loaded();
+    marks.summary = summary(result);
     (marks, games)
 }
 
@@ -65,10 +71,13 @@ fn why_marks_were_lost(test: &Test, flags: &[String]) -> String {
             "This game ended before the bot's turn {turn}, which it failed in every game that got so far. Mend that to earn these marks."
         ),
         Test::Scenario { check: Some(check), .. } => CheckReport::of(check, flags).in_full(),
-        Test::Puzzle { puzzle, game: Some(game), .. } => {
+        Test::Puzzle { puzzle, game: Some(game), reply, .. } => {
             let wins = join(&puzzle.answers, " or ");
             match game.record.moves.first() {
-                Some(number) => format!("It named {number}, but only {wins} wins."),
+                Some(&number) => format!(
+                    "It named {number}, but only {wins} wins. {}",
+                    why_it_lost(&puzzle.opening, number, *reply)
+                ),
                 None => format!("{}. The winning move was {wins}.", sentence(&game.record)),
             }
         }
@@ -85,27 +94,25 @@ fn why_marks_were_lost(test: &Test, flags: &[String]) -> String {
     }
 }
 
-/// The header and the rows, with causes cut to `longest_cause`.
-pub fn rows(class: &[Marks], longest_cause: usize) -> (Vec<&str>, Vec<Vec<String>>) {
-    let sections = class.iter().map(|marks| &marks.sections).max_by_key(|sections| sections.len());
-    let names: Vec<&str> = sections.into_iter().flatten().map(|section| &*section.name).collect();
-    let row = |marks: &Marks| {
-        let scores =
-            (0..names.len()).map(|index| marks.sections.get(index).map(|section| section.score));
-        let scores = [marks.score]
-            .into_iter()
-            .chain(scores)
-            .map(|score| score.map_or("-".into(), |score| format!("{score:.2}")));
-        let cause = marks.cause.as_deref().unwrap_or_default();
-        let cause = cause.strip_prefix(&marks.bot).unwrap_or(cause).trim_start();
-        [marks.bot.clone()]
-            .into_iter()
-            .chain(scores)
-            .chain([one_line(cause, longest_cause)])
-            .collect()
+fn why_it_lost(opening: &Opening, number: u32, reply: Option<u32>) -> String {
+    let Some(reply) = reply else {
+        return if number == 1 {
+            "Whoever names 1 loses."
+        } else {
+            "It leaves the rival a won position."
+        }
+        .into();
     };
-    let rows = class.iter().map(row).collect();
-    ([&["bot", "score"], &names[..], &["cause"]].concat(), rows)
+    let position = Position::new(opening.moves()).with(number).with(reply);
+    let left: Vec<u32> = position.gaps().map(|gaps| gaps.numbers().collect()).unwrap_or_default();
+    match left.len() {
+        1 => format!("After {number} the rival names {reply}, which leaves only 1."),
+        _ => format!(
+            "After {number} the rival names {reply}, which leaves {}. Whichever of those is named, the rival has an answer: `sylver-judge solve {} --explain` shows each.",
+            listed(&left),
+            join(position.generators(), " ")
+        ),
+    }
 }
 
 /// Each test that lost marks, with how many and why. A reason that repeats is given once.
@@ -147,10 +154,29 @@ pub fn feedback(marks: &Marks) -> String {
         }
         false => "",
     };
+    if marks.sections.is_empty() {
+        return opening(marks) + "\n";
+    }
     format!(
-        "{}: {:.2} of 100\nEach id below is a game in games.jsonl. `sylver-judge review` on that file shows the mistakes.\n{alone}{}",
-        marks.bot,
-        marks.score.unwrap_or_default(),
+        "{}\n\nEach id below is a game in games.jsonl. `sylver-judge review` on that file shows the mistakes.\n{alone}{}",
+        opening(marks),
         join(sections, "")
     )
+}
+
+/// The mark, the main reasons for what was lost, and what to try next.
+pub fn opening(marks: &Marks) -> String {
+    let mut lines = vec![match marks.score {
+        Some(score) => format!("{}: {score:.2} of 100", marks.bot),
+        None => format!("{}: not marked, which is not a mark of 0", marks.bot),
+    }];
+    lines.extend(marks.overridden.iter().map(|Overridden { reason, judged }| {
+        let judged = judged.map_or("no mark".into(), |score| format!("{score:.2}"));
+        format!("Your teacher set this mark, where the judge gave {judged}. The reason: {reason}")
+    }));
+    lines.extend(marks.summary.iter().cloned());
+    lines.extend(marks.chosen.iter().map(|file| format!("The bot was taken to be {file}.")));
+    let cause = marks.cause.iter().filter(|_| marks.summary.is_empty());
+    lines.extend(cause.map(|cause| format!("Why: {cause}.")));
+    lines.join("\n")
 }

@@ -2,6 +2,7 @@
 
 pub mod cause;
 pub mod checks;
+pub mod class;
 pub mod csv;
 pub mod doctor;
 pub mod game;
@@ -14,4 +15,5 @@ pub mod review;
 pub mod score;
 pub mod solution;
 pub mod standings;
+mod summary;
 pub mod table;

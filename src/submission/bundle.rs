@@ -3,20 +3,56 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::entry::MOST_CANDIDATES_NAMED;
+use super::export::Upload;
 use super::find::{Found, Origin, Search};
+use super::fingerprint::Fingerprint;
 use super::junk::FileRule;
+use super::layout::{Arranged, Layout};
+use super::listing::{Listing, refusal};
 use super::snapshot::Snapshot;
 use crate::error::Result;
-use crate::record::{Hint, Identity, Refusal};
+use crate::record::{Hint, Identity, Refusal, RefusalKind};
 use crate::sandbox::Scratch;
 use crate::text::one_line;
+
+/// What somebody has chosen, where a submission holds several bots.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Pick {
+    pub file: Option<String>,
+    pub class: Option<String>,
+}
+
+impl Pick {
+    /// From `FILE`, `Class` or `FILE:Class`. A class's name has no dot.
+    pub fn parse(text: &str) -> Pick {
+        let is_class = |name: &str| !name.contains(['.', '/']);
+        match text.rsplit_once(':') {
+            Some((file, class)) if is_class(class) => {
+                Pick { file: Some(file.into()), class: Some(class.into()) }
+            }
+            None if is_class(text) => Pick { file: None, class: Some(text.into()) },
+            _ => Pick { file: Some(text.into()), class: None },
+        }
+    }
+}
+
+/// As it follows a path: with its colons.
+impl std::fmt::Display for Pick {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        [&self.file, &self.class].into_iter().flatten().try_for_each(|part| write!(f, ":{part}"))
+    }
+}
 
 pub struct Bundle {
     pub files: Snapshot,
     pub entry: String,
     pub class: Option<String>,
-    /// The neighbours that were taken along, and whether each is itself a bot.
-    pub imported: Vec<(PathBuf, bool)>,
+    pub layout: Layout,
+    /// The entry's path as it was handed in, unless that goes without saying.
+    pub chosen: Option<String>,
+    /// The entry, and the files that it imports.
+    code: Vec<PathBuf>,
     origin: Option<Origin>,
 }
 
@@ -24,22 +60,87 @@ impl Bundle {
     pub fn of_source(scratch: &Scratch, name: &str, source: &[u8]) -> Result<Bundle> {
         let entry = format!("{name}.py");
         let files = Snapshot::of_text(scratch, &entry, source)?;
-        Ok(Bundle { files, entry, class: None, imported: Vec::new(), origin: None })
+        let (code, layout) = (vec![entry.clone().into()], Layout::default());
+        Ok(Bundle { files, entry, class: None, layout, chosen: None, code, origin: None })
     }
 
     pub fn of_path(
         scratch: &Scratch,
         search: &Search,
         path: &Path,
-        class: Option<String>,
+        pick: &Pick,
     ) -> Result<Result<Bundle, Refusal>> {
-        let Found { listing, entry, imported, origin } = match search.find(path) {
-            Ok(found) => found,
-            Err(refusal) => return Ok(Err(refusal)),
+        let found = search.find(path, pick.file.as_deref()).map_err(|own| {
+            // A whole class is past the limits of one bot, and must not get that bot's 0.
+            let is_excess =
+                matches!(own.why, RefusalKind::TooManyFiles(_) | RefusalKind::TooLarge(_));
+            let crowd =
+                (is_excess && search.rule == FileRule::Current).then(|| search.crowd_at(path));
+            crowd.flatten().map_or(own, |crowd| {
+                refusal(
+                    path,
+                    RefusalKind::SeveralEntryFiles(
+                        crowd.names.into_iter().take(MOST_CANDIDATES_NAMED).collect(),
+                    ),
+                )
+            })
+        });
+        let old =
+            found.as_ref().ok().filter(|found| found.origin.folder.is_some()).and_then(|found| {
+                let old =
+                    Search { rule: FileRule::FirstRelease, ..*search }.find(path, None).ok()?;
+                (old.arranged.entry == found.arranged.entry).then_some(old.listing)
+            });
+        Bundle::of(scratch, found, old, pick)
+    }
+
+    pub fn of_upload(
+        scratch: &Scratch,
+        search: &Search,
+        upload: &Upload,
+        pick: &Pick,
+    ) -> Result<Result<Bundle, Refusal>> {
+        let subject = Path::new(&upload.name);
+        let found = match &upload.files {
+            Ok(items) => search.among(subject, items.clone(), pick.file.as_deref()),
+            Err(why) => Err(refusal(subject, why.clone())),
         };
-        let old = Search { rule: FileRule::FirstRelease, ..*search }.find(path);
-        let files = Snapshot::of_listing(scratch, &listing, old.ok().map(|old| old.listing))?;
-        Ok(files.map(|files| Bundle { files, entry, class, imported, origin: Some(origin) }))
+        Bundle::of(scratch, found, None, pick)
+    }
+
+    fn of(
+        scratch: &Scratch,
+        found: Result<Found, Refusal>,
+        old: Option<Listing>,
+        pick: &Pick,
+    ) -> Result<Result<Bundle, Refusal>> {
+        let Found { listing, arranged: Arranged { entry, layout, code }, chosen, origin } =
+            match found {
+                Ok(found) => found,
+                Err(refusal) => return Ok(Err(refusal)),
+            };
+        let (class, origin) = (pick.class.clone(), Some(origin));
+        let files = Snapshot::of_listing(scratch, &listing, old)?;
+        Ok(files.map(|files| Bundle { files, entry, class, layout, chosen, code, origin }))
+    }
+
+    /// The neighbours that were taken along, and whether each is itself a bot.
+    pub fn imported(&self) -> &[(PathBuf, bool)] {
+        self.origin.as_ref().map_or(&[], |origin| &origin.imported)
+    }
+
+    /// Where what is shared must lie to be found: by a relative path, by `__file__` or by `import`.
+    pub fn own_folders(&self) -> impl Iterator<Item = &Path> {
+        let beside_entry = Path::new(&self.entry)
+            .parent()
+            .filter(|&folder| folder != Path::new(&self.layout.work));
+        [Path::new(&self.layout.work)].into_iter().chain(beside_entry)
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(
+            self.code.iter().map(|name| (name.display().to_string(), self.files.text_of(name))),
+        )
     }
 
     pub fn identity(&self) -> Identity {
@@ -52,8 +153,9 @@ impl Bundle {
         }
     }
 
+    /// Or a zip.
     pub fn is_folder(&self) -> bool {
-        self.origin.as_ref().is_some_and(|origin| origin.is_whole_folder)
+        self.origin.as_ref().is_some_and(|origin| !origin.is_one_file)
     }
 
     pub fn is_embedded(&self) -> bool {
@@ -63,11 +165,12 @@ impl Bundle {
     /// What lies beside the bot but was not copied, if Python's error shows that it wanted that.
     pub fn left_out(&self, module: Option<&str>, error: &str) -> Option<Hint> {
         let origin = self.origin.as_ref()?;
+        let folder = origin.folder.as_ref()?;
         let module = module.and_then(|module| module.split('.').next());
         let is_wanted = |name: &str| match module {
             Some(module) => {
                 // The bot may have put a neighbouring folder on sys.path.
-                let inside = origin.folder.join(name).join(format!("{module}.py"));
+                let inside = folder.join(name).join(format!("{module}.py"));
                 name.strip_suffix(".py").unwrap_or(name) == module
                     || (!module.contains('/') && inside.is_file())
             }
@@ -84,7 +187,7 @@ impl Bundle {
                     && (error.contains("No such file") || error.contains("not found"))
             }),
         };
-        let names = fs::read_dir(&origin.folder)
+        let names = fs::read_dir(folder)
             .ok()?
             .flatten()
             .filter_map(|entry| entry.file_name().into_string().ok());
@@ -92,9 +195,9 @@ impl Bundle {
             .filter(|name| !self.files.contains(Path::new(name)))
             .find(|name| is_wanted(name))?;
         let shown = one_line(&name, 80);
-        Some(if origin.rivals.contains(&origin.folder.join(&name)) {
+        Some(if origin.rivals.contains(&folder.join(&name)) {
             Hint::WantsRival(shown)
-        } else if origin.is_whole_folder || origin.folder.join(&name).is_symlink() {
+        } else if !origin.is_one_file || folder.join(&name).is_symlink() {
             Hint::WantsJunk(shown)
         } else {
             Hint::WantsNeighbour(shown)

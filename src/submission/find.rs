@@ -1,18 +1,21 @@
-//! Finds the bot in a file or a folder: its entry, and which files go with it. Nothing is copied.
+//! Finds the bot in what was handed in: its entry, and which files go with it. Nothing is copied.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::code::{Code, Content};
 use super::junk::{FileRule, holds_python};
-use super::listing::{Listing, refusal, unreadable};
+use super::layout::{Arranged, arrange};
+use super::listing::{Listing, MOST_ENTRIES, refusal, unreadable, unwrap};
 use super::scan::Scan;
+use super::source::{Item, Source};
+use super::survey::{SUBMISSION, Survey};
+use super::{archive, entry, first_release, names};
 use crate::record::{Refusal, RefusalKind};
 use crate::text::one_line;
 
-const ENTRY_NAMES: [&str; 2] = ["bot.py", "myOwnBot.py"];
-const MOST_WRAPPERS: usize = 3;
-const MOST_CANDIDATES_NAMED: usize = 12;
+const MOST_WRAPPERS: usize = 100;
 
 /// What a bot that is one file gets of the files beside it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,64 +34,170 @@ pub struct Search<'a> {
     pub withheld: &'a [PathBuf],
     /// The real path of every bot in the run.
     pub all_bots: &'a [PathBuf],
+    /// For copies of zips that lie inside others.
+    pub spool: &'a Path,
 }
 
 pub(super) struct Found<'a> {
     pub listing: Listing<'a>,
-    pub entry: String,
-    /// The neighbours that were taken along, and whether each is itself a bot.
-    pub imported: Vec<(PathBuf, bool)>,
+    pub arranged: Arranged,
+    /// The entry's path as it was handed in, unless that goes without saying.
+    pub chosen: Option<String>,
     pub origin: Origin,
 }
 
+#[derive(Default)]
 pub(super) struct Origin {
-    pub folder: PathBuf,
-    pub is_whole_folder: bool,
+    /// On disk.
+    pub folder: Option<PathBuf>,
+    /// Whether the bot was named as the file that it is.
+    pub is_one_file: bool,
     /// The rivals that may lie in that folder.
     pub rivals: Vec<PathBuf>,
+    /// The neighbours that were taken along, and whether each is itself a bot.
+    pub imported: Vec<(PathBuf, bool)>,
 }
 
 impl Search<'_> {
-    pub(super) fn find<'a>(&self, path: &'a Path) -> Result<Found<'a>, Refusal> {
+    /// `wanted` is the entry, where somebody has chosen it.
+    pub(super) fn find<'a>(
+        &self,
+        path: &'a Path,
+        wanted: Option<&str>,
+    ) -> Result<Found<'a>, Refusal> {
         let real = path.canonicalize().map_err(unreadable(path))?;
         if real.is_dir() {
-            self.in_folder(path, self.unwrapped(real))
+            self.in_folder(path, self.unwrapped(real), wanted)
         } else if real.is_file() {
-            self.in_file(path, &real)
+            self.in_file(path, &real, wanted)
         } else {
             Err(refusal(path, RefusalKind::NeitherFileNorFolder))
         }
     }
 
-    fn in_folder<'a>(&self, path: &'a Path, folder: PathBuf) -> Result<Found<'a>, Refusal> {
-        let mut listing = Listing::new(path, self.rule, self.withheld.to_vec());
-        listing.add_contents(&folder, Path::new(""), &folder)?;
-        let entry = entry_file(&listing).map_err(|why| refusal(path, why))?;
-        let origin = Origin { folder, is_whole_folder: true, rivals: Vec::new() };
-        Ok(Found { listing, entry, imported: Vec::new(), origin })
+    /// The same, in what an archive or a class's export holds.
+    pub(super) fn among<'a>(
+        &self,
+        subject: &'a Path,
+        mut items: Vec<Item>,
+        wanted: Option<&str>,
+    ) -> Result<Found<'a>, Refusal> {
+        if let [(_, Some(Source::Disk(folder)))] = &items[..]
+            && folder.is_dir()
+        {
+            let real = folder.canonicalize().map_err(unreadable(subject))?;
+            return self.in_folder(subject, self.unwrapped(real), wanted);
+        }
+        let mut listing = Listing::new(subject, self.rule, self.withheld.to_vec());
+        if items.len() > MOST_ENTRIES {
+            return Err(listing.refusal(RefusalKind::TooManyFiles(MOST_ENTRIES)));
+        }
+        unwrap(&mut items);
+        listing.add_items(items)?;
+        self.in_listing(listing, wanted, Origin::default())
     }
 
-    fn in_file<'a>(&self, path: &'a Path, file: &Path) -> Result<Found<'a>, Refusal> {
-        let folder = file.parent().unwrap_or(file).to_owned();
+    fn in_folder<'a>(
+        &self,
+        path: &'a Path,
+        folder: PathBuf,
+        wanted: Option<&str>,
+    ) -> Result<Found<'a>, Refusal> {
+        let mut listing = Listing::new(path, self.rule, self.withheld.to_vec());
+        listing.add_contents(&folder, Path::new(""), &folder)?;
+        let origin = Origin { folder: Some(folder), ..Origin::default() };
+        match self.rule {
+            FileRule::Current => self.in_listing(listing, wanted, origin),
+            FileRule::FirstRelease => first_release::find(listing, None, origin),
+        }
+    }
+
+    fn in_file<'a>(
+        &self,
+        path: &'a Path,
+        file: &Path,
+        wanted: Option<&str>,
+    ) -> Result<Found<'a>, Refusal> {
+        let folder = file.parent().unwrap_or(file);
         let gets_imports = self.neighbours == Neighbours::Imported;
         let rivals = self.all_bots.iter().filter(|&bot| gets_imports && bot != file);
         let rivals: Vec<PathBuf> = rivals.cloned().collect();
         let mut listing = Listing::new(path, self.rule, [self.withheld, &rivals].concat());
-        let entry = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        listing.add(file, Path::new(&entry), file)?;
-        let imported =
-            if gets_imports { add_imported(&mut listing, file, &folder)? } else { Vec::new() };
-        Ok(Found {
-            listing,
-            entry,
-            imported,
-            origin: Origin { folder, is_whole_folder: false, rivals },
-        })
+        let name = PathBuf::from(names::file_name(file));
+        listing.add(file, &name, file)?;
+        let mut origin = Origin {
+            folder: Some(folder.to_owned()),
+            is_one_file: true,
+            rivals,
+            imported: Vec::new(),
+        };
+        if self.rule == FileRule::FirstRelease {
+            if gets_imports {
+                add_imported(&mut listing, &Scan::of_file(file), folder)?;
+            }
+            return first_release::find(listing, Some(&name), origin);
+        }
+        let (source, refuse) = (Source::Disk(file.to_owned()), |why| refusal(path, why));
+        let Content::Code(code) = Content::read(&name, &source).map_err(refuse)? else {
+            let items = archive::list(&source, self.spool, SUBMISSION).map_err(refuse)?;
+            return self.among(path, items, wanted);
+        };
+        if gets_imports {
+            origin.imported = add_imported(&mut listing, &code.scan, folder)?;
+        }
+        let arranged = arrange(&mut listing, &code, &[]);
+        listing.check_shape()?;
+        Ok(Found { listing, arranged, chosen: None, origin })
+    }
+
+    fn in_listing<'a>(
+        &self,
+        mut listing: Listing<'a>,
+        wanted: Option<&str>,
+        origin: Origin,
+    ) -> Result<Found<'a>, Refusal> {
+        let mut survey = Survey::of(&listing, wanted, self.spool)?;
+        let choice = match wanted {
+            Some(wanted) => entry::named(&survey.codes, wanted),
+            None => entry::choose(&survey.codes),
+        };
+        let entry = match (choice, survey.trouble.take()) {
+            (Ok(code), Some(trouble)) if wanted.is_none() && !entry::is_a_bot(code) => {
+                return Err(trouble);
+            }
+            (Ok(code), _) => code.name.clone(),
+            (Err(RefusalKind::NoEntryFile), Some(trouble)) => return Err(trouble),
+            (Err(why), _) => return Err(listing.refusal(why)),
+        };
+        let mut items = survey.items_around(&entry, &mut listing);
+        let wrapper = unwrap(&mut items);
+        items.into_iter().for_each(|(name, source)| listing.insert(name, source));
+        listing.check_shape()?;
+        let inside = |mut code: Code| {
+            code.name = code.name.strip_prefix(&wrapper).ok()?.to_owned();
+            matches!(listing.entries.get(&code.name), Some(Some(_))).then_some(code)
+        };
+        let codes: Vec<Code> = survey.codes.into_iter().filter_map(inside).collect();
+        let code = codes.iter().find(|code| wrapper.join(&code.name) == entry);
+        let code = code.ok_or_else(|| listing.refusal(RefusalKind::NoEntryFile))?;
+        let arranged = arrange(&mut listing, code, &codes);
+        listing.check_shape()?;
+        if listing.check_size().is_err() {
+            listing.entries.retain(|name, source| source.is_none() || !names::is_document(name));
+        }
+        let is_usual = entry::USUAL_NAMES.iter().any(|usual| entry == Path::new(usual));
+        let chosen = (!is_usual).then(|| one_line(&entry.to_string_lossy(), 200));
+        Ok(Found { listing, arranged, chosen, origin })
     }
 
     /// Unzipping often leaves a bot inside a folder that holds nothing else.
-    fn unwrapped(&self, mut folder: PathBuf) -> PathBuf {
-        for _ in 0..MOST_WRAPPERS {
+    pub(super) fn unwrapped(&self, mut folder: PathBuf) -> PathBuf {
+        let most = if self.rule == FileRule::Current {
+            MOST_WRAPPERS
+        } else {
+            first_release::MOST_WRAPPERS
+        };
+        for _ in 0..most {
             let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
             let mut entries = entries.filter(|entry| {
                 !self.rule.overlooks(&entry.path()) && !self.withheld.contains(&entry.path())
@@ -104,32 +213,15 @@ impl Search<'_> {
     }
 }
 
-fn entry_file(listing: &Listing) -> Result<String, RefusalKind> {
-    let top_level = || listing.python_files().filter(|(name, _)| name.components().count() == 1);
-    let is_there = |wanted: &&str| top_level().any(|(name, _)| name == Path::new(wanted));
-    if let Some(name) = ENTRY_NAMES.into_iter().find(is_there) {
-        return Ok(name.to_owned());
-    }
-    let bots = top_level().filter(|(_, source)| Scan::of_file(source).defines_next_move);
-    let bots = bots.filter_map(|(name, _)| name.to_str()).take(MOST_CANDIDATES_NAMED);
-    match bots.collect::<Vec<_>>()[..] {
-        [only] => Ok(only.to_owned()),
-        [] => Err(RefusalKind::NoEntryFile),
-        ref several => Err(RefusalKind::SeveralEntryFiles(
-            several.iter().map(|name| one_line(name, 80)).collect(),
-        )),
-    }
-}
-
 /// Adds the modules and packages in `folder` that `entry` imports, directly or through others.
 fn add_imported(
     listing: &mut Listing,
-    entry: &Path,
+    entry: &Scan,
     folder: &Path,
 ) -> Result<Vec<(PathBuf, bool)>, Refusal> {
     let mut imported = Vec::new();
     let mut tried = BTreeSet::new();
-    let mut pending = Scan::of_file(entry).imports;
+    let mut pending = &entry.imports | &entry.relative_imports;
     while let Some(module) = pending.pop_first() {
         let file = format!("{module}.py");
         let is_package = folder.join(&module).join("__init__.py").is_file()
@@ -144,6 +236,7 @@ fn add_imported(
             let scan = Scan::of_file(source);
             is_bot |= scan.defines_next_move;
             pending.extend(scan.imports);
+            pending.extend(scan.relative_imports.into_iter().filter(|_| !is_package));
         }
         if listing.entries.contains_key(&name) {
             imported.push((name, is_bot));

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::junk::{FileRule, holds_python};
+use super::names;
 use super::scan::Scan;
 
 const HELPER_NAMES: [&str; 13] = [
@@ -29,15 +32,25 @@ pub fn why_no_submission(
     bots: &[Option<&Path>],
     not_bots: &[PathBuf],
     rule: FileRule,
+    is_glob: bool,
 ) -> Vec<Option<&'static str>> {
-    let scan = |bot: &Option<&Path>| bot.filter(|path| path.is_file()).map(Scan::of_file);
+    let is_current = rule == FileRule::Current;
+    let is_packed = |path: &Path| is_current && (names::is_zip(path) || names::is_notebook(path));
+    let scan = |bot: &Option<&Path>| {
+        bot.filter(|path| path.is_file() && !is_packed(path)).map(Scan::of_file)
+    };
     let scans: Vec<Option<Scan>> = bots.iter().map(scan).collect();
     let imported: BTreeSet<&str> =
         scans.iter().flatten().flat_map(|scan| &scan.imports).map(String::as_str).collect();
-    let is_python =
-        |path: &&Path| path.is_dir() || path.extension().is_some_and(|kind| kind == "py");
-    let programs: BTreeSet<PathBuf> =
-        bots.iter().flatten().copied().filter(is_python).map(without_ending).collect();
+    // Of files with one stem, such as alice.py, alice.zip and alice.pdf, the plainest is the bot.
+    let rank = |path: &Path| match names::ending(path).as_str() {
+        _ if path.is_dir() || path.extension().is_some_and(|kind| kind == "py") => 0,
+        "py" | "ipynb" if is_current => 1,
+        "zip" if is_current => 2,
+        _ => 3,
+    };
+    let ranks = bots.iter().flatten().map(|path| (without_ending(path), rank(path)));
+    let best = ranks.into_grouping_map().min();
     let judge = |path: &Path, scan: &Option<Scan>| {
         let stem = path.file_stem()?.to_str()?;
         let is_helper = scan.as_ref().is_some_and(|scan| !scan.resembles_a_bot)
@@ -49,16 +62,13 @@ pub fn why_no_submission(
             Some("it is one of this command's own files")
         } else if is_junk || ["README", "LICENSE"].contains(&stem) {
             Some("it is not a bot")
-        } else if !is_python(&path) && programs.contains(&without_ending(path)) {
+        } else if rank(path) > best[&without_ending(path)] {
             Some("it is no .py file, and lies beside a bot of the same name")
         } else {
             is_helper.then_some("it is a helper module, with no nextMove. To give it to every bot, pass it with --share")
         }
     };
-    bots.iter()
-        .zip(&scans)
-        .map(|(bot, scan)| judge((*bot)?, scan).filter(|_| bots.len() > 1))
-        .collect()
+    bots.iter().zip(&scans).map(|(bot, scan)| judge((*bot)?, scan).filter(|_| is_glob)).collect()
 }
 
 fn without_ending(path: &Path) -> PathBuf {

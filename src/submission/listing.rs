@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::junk::FileRule;
+use super::source::{Item, Source};
 use crate::record::{Refusal, RefusalKind};
 use crate::text::one_line;
 
 pub const MOST_BYTES: u64 = 100 << 20;
-const MOST_ENTRIES: usize = 2000;
+pub const MOST_ENTRIES: usize = 2000;
 const DEEPEST: usize = 16;
 /// So that it can still be named inside the judge's own folders.
 const LONGEST_PATH: usize = 800;
+const LONGEST_FILE_NAME: usize = 255;
 
 pub fn refusal(path: &Path, why: RefusalKind) -> Refusal {
     Refusal { path: one_line(&path.to_string_lossy(), 300), why }
@@ -29,18 +31,52 @@ pub struct Listing<'a> {
     /// Real paths that are passed over.
     withheld: Vec<PathBuf>,
     /// Each path in the snapshot, and the file that it comes from; `None` for a folder.
-    pub entries: BTreeMap<PathBuf, Option<PathBuf>>,
-    bytes: u64,
+    pub entries: BTreeMap<PathBuf, Option<Source>>,
     seen: usize,
 }
 
 impl<'a> Listing<'a> {
     pub fn new(subject: &'a Path, rule: FileRule, withheld: Vec<PathBuf>) -> Listing<'a> {
-        Listing { subject, rule, withheld, entries: BTreeMap::new(), bytes: 0, seen: 0 }
+        Listing { subject, rule, withheld, entries: BTreeMap::new(), seen: 0 }
     }
 
-    pub fn too_large(&self) -> Refusal {
-        refusal(self.subject, RefusalKind::TooLarge(MOST_BYTES))
+    pub fn refusal(&self, why: RefusalKind) -> Refusal {
+        refusal(self.subject, why)
+    }
+
+    /// For what is wrong with one of its files.
+    pub fn refusal_of(&self, name: &Path, why: RefusalKind) -> Refusal {
+        let is_subject = self.subject.is_file() && self.subject.ends_with(name);
+        if is_subject { self.refusal(why) } else { refusal(&self.subject.join(name), why) }
+    }
+
+    pub fn check_size(&self) -> Result<(), Refusal> {
+        let bytes = self.files().fold(0, |sum: u64, (_, source)| sum.saturating_add(source.size()));
+        if bytes > MOST_BYTES {
+            Err(self.refusal(RefusalKind::TooLarge(MOST_BYTES)))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn check_shape(&self) -> Result<(), Refusal> {
+        if self.entries.len() > MOST_ENTRIES {
+            return Err(self.refusal(RefusalKind::TooManyFiles(MOST_ENTRIES)));
+        }
+        self.entries.keys().try_for_each(|name| self.check_name(name))
+    }
+
+    fn check_name(&self, name: &Path) -> Result<(), Refusal> {
+        let why = if name.components().count() > DEEPEST {
+            RefusalKind::TooDeep(DEEPEST)
+        } else if name.as_os_str().len() > LONGEST_PATH {
+            RefusalKind::PathTooLong(LONGEST_PATH)
+        } else if name.iter().any(|part| part.len() > LONGEST_FILE_NAME) {
+            RefusalKind::PathTooLong(LONGEST_FILE_NAME)
+        } else {
+            return Ok(());
+        };
+        Err(self.refusal(why))
     }
 
     /// Adds a file or a whole folder under `name`, unless it leads out of `fence`.
@@ -50,20 +86,14 @@ impl<'a> Listing<'a> {
             return Ok(());
         }
         let about = real.metadata().map_err(unreadable(source))?;
-        if name.components().count() > DEEPEST {
-            return Err(refusal(self.subject, RefusalKind::TooDeep(DEEPEST)));
-        }
-        if name.as_os_str().len() > LONGEST_PATH {
-            return Err(refusal(self.subject, RefusalKind::PathTooLong(LONGEST_PATH)));
-        }
+        self.check_name(name)?;
         if about.is_file() {
-            self.bytes += about.len();
-            self.entries.insert(name.to_owned(), Some(real));
+            self.insert(name.to_owned(), Some(Source::Disk(real)));
         } else if about.is_dir() {
-            self.entries.insert(name.to_owned(), None);
+            self.insert(name.to_owned(), None);
             self.add_contents(&real, name, fence)?;
         }
-        if self.bytes > MOST_BYTES { Err(self.too_large()) } else { Ok(()) }
+        Ok(())
     }
 
     /// Adds what a folder holds, less junk. `folder` is a real path.
@@ -77,11 +107,12 @@ impl<'a> Listing<'a> {
         self.withheld.push(folder.to_owned());
         for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
             let entry = entry.map_err(unreadable(folder))?;
-            self.seen += 1;
+            let is_junk = self.rule.leaves_out(&entry.path());
+            self.seen += usize::from(!is_junk || self.rule == FileRule::FirstRelease);
             if self.seen > MOST_ENTRIES {
-                return Err(refusal(self.subject, RefusalKind::TooManyFiles(MOST_ENTRIES)));
+                return Err(self.refusal(RefusalKind::TooManyFiles(MOST_ENTRIES)));
             }
-            if !self.rule.leaves_out(&entry.path()) {
+            if !is_junk {
                 self.add(&entry.path(), &name.join(entry.file_name()), fence)?;
             }
         }
@@ -89,12 +120,68 @@ impl<'a> Listing<'a> {
         Ok(())
     }
 
-    /// Each Python file's name in the snapshot, and its source.
-    pub fn python_files(&self) -> impl Iterator<Item = (&Path, &Path)> {
-        let files = self
-            .entries
-            .iter()
-            .filter_map(|(name, source)| Some((name.as_path(), source.as_deref()?)));
+    /// Adds what an archive or a class's export holds. What is on disk may be a whole folder.
+    pub fn add_items(&mut self, items: impl IntoIterator<Item = Item>) -> Result<(), Refusal> {
+        for (name, source) in items {
+            if let Some(Source::Disk(path)) = source {
+                let real = path.canonicalize().map_err(unreadable(&path))?;
+                self.add(&real, &name, &real)?;
+            } else {
+                self.check_name(&name)?;
+                self.insert(name, source);
+            }
+            if self.entries.len() > MOST_ENTRIES {
+                return Err(self.refusal(RefusalKind::TooManyFiles(MOST_ENTRIES)));
+            }
+        }
+        Ok(())
+    }
+
+    /// With the folders above it. In an archive a file may have a folder's name, and then gives way.
+    pub fn insert(&mut self, name: PathBuf, source: Option<Source>) {
+        for folder in name.ancestors().skip(1).filter(|folder| folder.file_name().is_some()) {
+            self.entries.insert(folder.to_owned(), None);
+        }
+        if name.file_name().is_some() && !matches!(self.entries.get(&name), Some(None)) {
+            self.entries.insert(name, source);
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &Source)> {
+        self.entries.iter().filter_map(|(name, source)| Some((name.as_path(), source.as_ref()?)))
+    }
+
+    /// Each Python file's name in the snapshot, and its path on disk.
+    pub fn python_files(&self) -> impl Iterator<Item = (&Path, &PathBuf)> {
+        let files = self.files().filter_map(|(name, source)| Some((name, source.on_disk()?)));
         files.filter(|(name, _)| name.extension().is_some_and(|extension| extension == "py"))
     }
+
+    pub fn has_same_files_as(&self, other: &Listing) -> bool {
+        let [own, others] = [self, other].map(|listing| {
+            listing.files().map(|(name, source)| (name, source.on_disk())).collect::<Vec<_>>()
+        });
+        own == others
+    }
+}
+
+/// Takes off the folders that hold everything, as zipping a folder leaves them, and gives their path.
+pub fn unwrap(items: &mut Vec<Item>) -> PathBuf {
+    let mut files = items.iter().filter(|(_, source)| source.is_some()).map(|(name, _)| name);
+    let mut wrapper = files.next().and_then(|name| name.parent()).unwrap_or(Path::new(""));
+    for name in files {
+        wrapper = wrapper
+            .ancestors()
+            .find(|folder| name.starts_with(folder) && name != folder)
+            .unwrap_or(wrapper);
+    }
+    let wrapper = wrapper.to_owned();
+    items.retain_mut(|(name, _)| match name.strip_prefix(&wrapper) {
+        Ok(inside) if inside.file_name().is_some() => {
+            *name = inside.to_owned();
+            true
+        }
+        _ => false,
+    });
+    wrapper
 }

@@ -4,10 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::Read;
 use std::path::Path;
 
+use super::lexer::{Token, is_in_word, tokens, with_plain_newlines};
 use crate::text::decoded;
 
 /// Past this a file is data in disguise, and its imports are at the top.
 pub const MOST_BYTES_SCANNED: u64 = 1 << 20;
+const LONGEST_LITERAL: usize = 200;
+const PLAIN_BASES: [&str; 7] = ["object", "Exception", "ABC", "Enum", "NamedTuple", "dict", "list"];
+const MOST_LITERALS: usize = 2000;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Scan {
@@ -15,87 +19,168 @@ pub struct Scan {
     pub imports: BTreeSet<String>,
     /// What it imports and then uses, in full: `numpy.random.seed` for `np.random.seed`.
     pub dotted_names: BTreeSet<String>,
+    /// Every part of every name that it imports, relative or not. Any may be a file's stem.
+    pub modules: BTreeSet<String>,
+    /// Those that it uses outside its `if __name__ == "__main__"`.
+    pub builds_on: BTreeSet<String>,
+    /// The most dots that one of its relative imports starts with.
+    pub relative_levels: usize,
+    /// The first names in `from .a import b` and `from . import a`.
+    pub relative_imports: BTreeSet<String>,
+    /// The short strings, which may name files.
+    pub literals: BTreeSet<String>,
+    /// Perhaps only as a local variable.
     pub defines_next_move: bool,
+    /// By `def`, or at the top level.
+    pub surely_defines_next_move: bool,
     /// It has some such name, perhaps misspelt.
     pub resembles_a_bot: bool,
-}
-
-#[derive(Debug, PartialEq, Clone, Copy)]
-enum Token<'a> {
-    /// A name, dotted or not, or a keyword.
-    Word(&'a str),
-    Text(&'a str),
-    Mark(char),
+    /// It defines a function with such a name, but not that name.
+    pub misspells_next_move: bool,
+    /// It may get a `nextMove` from elsewhere: by name, by a star import or from a base class.
+    pub may_borrow_next_move: bool,
 }
 
 impl Scan {
     /// A file that cannot be read has nothing in it; copying it will say why.
     pub fn of_file(path: &Path) -> Scan {
-        let mut bytes = Vec::new();
-        let _ = std::fs::File::open(path)
-            .and_then(|file| file.take(MOST_BYTES_SCANNED).read_to_end(&mut bytes));
-        Scan::of_source(&decoded(&bytes))
+        Scan::of_source(&start_of(path))
     }
 
-    fn of_source(source: &str) -> Scan {
-        use Token::*;
-        let source = source.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ");
-        let tokens = tokens(&source);
+    pub fn of_source(source: &str) -> Scan {
+        let source = with_plain_newlines(source);
+        let (starts, tokens): (Vec<usize>, Vec<Token>) = tokens(&source).unzip();
         let mut scan = Scan::default();
-        let is_like_next_move = |token: &Token| matches!(token, Word(word) if word.replace('_', "").eq_ignore_ascii_case("nextmove"));
-        scan.resembles_a_bot = tokens.iter().any(is_like_next_move);
-        let mut modules = Vec::new();
-        let mut bindings = HashMap::new();
-        let mut rest = &tokens[..];
-        while !rest.is_empty() {
+        for (index, start) in starts.into_iter().enumerate() {
+            scan.note(&tokens[index..], start == 0 || source[..start].ends_with('\n'));
+        }
+        scan.note_imports(&tokens);
+        scan
+    }
+
+    fn note(&mut self, rest: &[Token], starts_line: bool) {
+        use Token::*;
+        match rest {
+            [Word("def"), Word("nextMove"), ..] => {
+                (self.defines_next_move, self.surely_defines_next_move) = (true, true)
+            }
+            [Word("def"), Word(name), ..] => self.misspells_next_move |= is_like_next_move(name),
+            [Word("nextMove"), Mark('='), ..] => {
+                self.defines_next_move = true;
+                self.surely_defines_next_move |= starts_line;
+            }
+            [Word("import"), Mark('*'), ..]
+            | [Word("exec" | "globals" | "setattr"), Mark('('), ..] => {
+                self.may_borrow_next_move = true
+            }
+            [Word("class"), Word(_), Mark('('), Word(base), ..] => {
+                self.may_borrow_next_move |= !PLAIN_BASES.contains(base)
+            }
+            [Text(text), ..]
+                if text.len() <= LONGEST_LITERAL && self.literals.len() < MOST_LITERALS =>
+            {
+                self.literals.insert(text.replace("\\\\", "\\"));
+            }
+            _ => {}
+        }
+        if let [Word(word), ..] = rest {
+            self.resembles_a_bot |= is_like_next_move(word);
+            self.may_borrow_next_move |= word.rsplit('.').next() == Some("nextMove");
+        }
+    }
+
+    fn note_imports(&mut self, tokens: &[Token]) {
+        use Token::*;
+        let (mut modules, mut bindings) = (Vec::new(), HashMap::new());
+        let (mut used, mut is_past_the_guard) = (Vec::new(), false);
+        let mut rest = tokens;
+        while let [first, ..] = rest {
+            let mut length = 1;
             match rest {
                 [Word("from"), Word(module), Word("import"), more @ ..] => {
                     modules.push(*module);
-                    let members =
-                        imported(more).map(|(name, alias)| (alias, format!("{module}.{name}")));
-                    bindings.extend(members);
-                    rest = &rest[2..];
+                    let (names, list_length) = imported(more);
+                    let is_passed_on = names.iter().any(|&(_, alias)| alias == "nextMove");
+                    if is_passed_on || more.first() == Some(&Mark('*')) {
+                        self.builds_on.extend(parts(module));
+                    }
+                    let dot = if module.ends_with('.') { "" } else { "." };
+                    let members = names.into_iter();
+                    bindings
+                        .extend(members.map(|(name, alias)| (alias, [module, dot, name].concat())));
+                    length = 3 + list_length;
                 }
                 [Word("import"), more @ ..] => {
-                    for (name, alias) in imported(more) {
+                    let (names, list_length) = imported(more);
+                    for (name, alias) in names {
                         modules.push(name);
                         let top_level = name.split('.').next().unwrap_or(name);
                         let (alias, name) =
                             if alias == name { (top_level, top_level) } else { (alias, name) };
                         bindings.insert(alias, name.to_owned());
                     }
+                    length = 1 + list_length;
                 }
                 [Word(call), Mark('('), Text(module), ..]
                     if call.ends_with("import_module") || *call == "__import__" =>
                 {
                     modules.push(*module);
                 }
-                [Word("def"), Word("nextMove"), ..] | [Word("nextMove"), Mark('='), ..] => {
-                    scan.defines_next_move = true
-                }
+                [Word("__name__"), Mark('='), Mark('='), ..] => is_past_the_guard = true,
                 _ => {}
             }
-            rest = &rest[1..];
+            if let Word(word) = first {
+                used.push((*word, is_past_the_guard));
+            }
+            rest = &rest[length..];
         }
-        let used = tokens.iter().filter_map(|token| {
-            let Word(word) = token else { return None };
-            let first = word.split('.').next()?;
-            Some(format!("{}{}", bindings.get(first)?, &word[first.len()..]))
-        });
-        let names = modules.iter().map(|name| name.to_string()).chain(used);
-        let is_absolute = |name: &String| !name.is_empty() && !name.starts_with('.');
-        scan.dotted_names =
-            names.filter(|name| is_absolute(name) && name.chars().all(is_in_word)).collect();
-        let top_levels = scan.dotted_names.iter().filter_map(|name| name.split('.').next());
-        scan.imports = top_levels.map(String::from).collect();
-        scan
+        let mut names: BTreeSet<String> = modules.into_iter().map(String::from).collect();
+        names.extend(bindings.values().filter(|name| name.contains('.')).cloned());
+        self.modules = names.iter().flat_map(|name| parts(name)).collect();
+        for (word, is_past_the_guard) in used {
+            let first = word.split('.').next().unwrap_or(word);
+            let Some(bound) = bindings.get(first) else { continue };
+            let name = format!("{bound}{}", &word[first.len()..]);
+            if !is_past_the_guard {
+                self.builds_on.extend(parts(&name));
+            }
+            names.insert(name);
+        }
+        for name in names.into_iter().filter(|name| name.chars().all(is_in_word)) {
+            let (dots, first) =
+                (name.len() - name.trim_start_matches('.').len(), parts(&name).next());
+            self.relative_levels = self.relative_levels.max(dots);
+            if dots > 0 {
+                self.relative_imports.extend(first);
+            } else if let Some(first) = first {
+                self.imports.insert(first);
+                self.dotted_names.insert(name);
+            }
+        }
     }
 }
 
-/// The names in the list after `import`, each with what it is called from then on.
-fn imported<'a>(mut list: &[Token<'a>]) -> impl Iterator<Item = (&'a str, &'a str)> {
+fn is_like_next_move(word: &str) -> bool {
+    word.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase()).eq(*b"nextmove")
+}
+
+/// As much of a file as is scanned.
+pub fn start_of(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    let _ = std::fs::File::open(path)
+        .and_then(|file| file.take(MOST_BYTES_SCANNED).read_to_end(&mut bytes));
+    decoded(&bytes)
+}
+
+fn parts(dotted: &str) -> impl Iterator<Item = String> {
+    dotted.split('.').filter(|part| !part.is_empty()).map(String::from)
+}
+
+/// The names in the list after `import`, each with what it is called from then on; and how many
+/// tokens the list has.
+fn imported<'a>(tokens: &[Token<'a>]) -> (Vec<(&'a str, &'a str)>, usize) {
     use Token::*;
-    let mut names = Vec::new();
+    let (mut names, mut list) = (Vec::new(), tokens);
     let is_bracketed = list.first() == Some(&Mark('('));
     loop {
         let (name, alias, rest) = match list {
@@ -109,48 +194,11 @@ fn imported<'a>(mut list: &[Token<'a>]) -> impl Iterator<Item = (&'a str, &'a st
             _ => break,
         };
         names.push((*name, *alias));
+        list = rest;
         let [Mark(','), rest @ ..] = rest else { break };
         list = rest;
     }
-    names.into_iter()
-}
-
-fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '.'
-}
-
-fn tokens(mut source: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
-    while let Some(first) = source.chars().next() {
-        let mut length = first.len_utf8();
-        if first == '#' {
-            length = source.find('\n').unwrap_or(source.len());
-        } else if let Some(quote) =
-            ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| source.starts_with(quote))
-        {
-            let text = string_body(&source[quote.len()..], quote);
-            tokens.push(Token::Text(text));
-            length = (text.len() + 2 * quote.len()).min(source.len());
-        } else if is_in_word(first) {
-            length = source.find(|c| !is_in_word(c)).unwrap_or(source.len());
-            tokens.push(Token::Word(&source[..length]));
-        } else if !matches!(first, ' ' | '\t') {
-            tokens.push(Token::Mark(first));
-        }
-        source = &source[length..];
-    }
-    tokens
-}
-
-fn string_body<'a>(source: &'a str, quote: &str) -> &'a str {
-    let mut is_escaped = false;
-    for (at, c) in source.char_indices() {
-        if !is_escaped && (source[at..].starts_with(quote) || (c == '\n' && quote.len() == 1)) {
-            return &source[..at];
-        }
-        is_escaped = c == '\\' && !is_escaped;
-    }
-    source
+    (names, tokens.len() - list.len())
 }
 
 #[cfg(test)]

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::listing::{Listing, MOST_BYTES, unreadable};
-use super::scan::{MOST_BYTES_SCANNED, Scan};
+use super::listing::{Listing, MOST_BYTES};
+use super::scan::{MOST_BYTES_SCANNED, Scan, start_of};
+use super::source::Source;
 use crate::error::{Blame, Result};
-use crate::record::Refusal;
+use crate::record::{Refusal, RefusalKind};
 use crate::sandbox::{PrivateDir, Scratch};
 
 /// Each file's SHA-256, or `None` for a folder. A folder sorts before what it holds.
@@ -45,17 +46,19 @@ fn read_all<E>(
     listing: &Listing,
     mut keep: impl FnMut(&Path, Option<&[u8]>) -> Result<(), E>,
 ) -> Result<Result<Hashes, Refusal>, E> {
+    if let Err(refusal) = listing.check_size() {
+        return Ok(Err(refusal));
+    }
     let (mut hashes, mut room) = (Hashes::new(), MOST_BYTES);
     for (name, source) in &listing.entries {
-        let mut read = |source: &Path| {
-            let mut bytes = Vec::new();
-            let file = File::open(source).map_err(unreadable(source))?;
-            file.take(room + 1).read_to_end(&mut bytes).map_err(unreadable(source))?;
+        let mut read = |source: &Source| {
+            let bytes = source.read(room + 1).map_err(|why| listing.refusal_of(name, why))?;
             // A file may have grown since it was listed.
-            room = room.checked_sub(bytes.len() as u64).ok_or_else(|| listing.too_large())?;
+            let too_large = || listing.refusal(RefusalKind::TooLarge(MOST_BYTES));
+            room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
             Ok(bytes)
         };
-        let bytes = match source.as_deref().map(&mut read).transpose() {
+        let bytes = match source.as_ref().map(&mut read).transpose() {
             Ok(bytes) => bytes,
             Err(refusal) => return Ok(Err(refusal)),
         };
@@ -82,10 +85,10 @@ impl Snapshot {
         let folder = scratch.private_dir("source-")?;
         let copy = |name: &Path, bytes: Option<&[u8]>| match bytes {
             Some(bytes) => fs::write(folder.path().join(name), bytes),
-            None => fs::create_dir(folder.path().join(name)),
+            None => fs::create_dir_all(folder.path().join(name)),
         };
         let entries = read_all(listing, copy).or_judge(|| scratch.write_failure())?;
-        let old = old.filter(|old| old.entries != listing.entries);
+        let old = old.filter(|old| !old.has_same_files_as(listing));
         let old = old.and_then(|old| read_all::<()>(&old, |_, _| Ok(())).ok()?.ok());
         Ok(entries.map(|entries| Snapshot {
             folder,
@@ -112,18 +115,26 @@ impl Snapshot {
         Some(String::from_utf8_lossy(&lines.nth(number.checked_sub(1)?)?.ok()?).into_owned())
     }
 
+    /// As much of a file as is ever scanned.
+    pub fn text_of(&self, name: &Path) -> String {
+        start_of(&self.folder.path().join(name))
+    }
+
+    /// The text of each Python file.
+    pub fn sources(&self) -> impl Iterator<Item = String> {
+        let names = self.entries.keys().filter(|name| name.extension() == Some("py".as_ref()));
+        names.map(|name| self.text_of(name))
+    }
+
     /// The dotted names by which its Python files reach into modules.
     pub fn imported_names(&self) -> BTreeSet<String> {
-        let sources = self.entries.keys().filter(|name| name.extension() == Some("py".as_ref()));
-        let names =
-            sources.flat_map(|name| Scan::of_file(&self.folder.path().join(name)).dotted_names);
-        names.collect()
+        self.sources().flat_map(|source| Scan::of_source(&source).dotted_names).collect()
     }
 
     pub fn copy_into(&self, home: &Path) -> io::Result<()> {
         self.entries.iter().try_for_each(|(name, hash)| match hash {
             Some(_) => fs::copy(self.folder.path().join(name), home.join(name)).map(drop),
-            None => fs::create_dir(home.join(name)),
+            None => fs::create_dir_all(home.join(name)),
         })
     }
 }

@@ -28,17 +28,14 @@ impl Bench {
         Bench { folder: tempfile::tempdir().unwrap(), python: python.trim().into() }
     }
 
-    pub fn write(&self, name: &str, contents: &str) {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         let path = self.folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, contents).unwrap();
     }
 
     pub fn bot(&self, name: &str, returns: &str) {
-        self.write(
-            name,
-            &format!("def nextMove(played, remaining, time):\n    return {returns}\n"),
-        );
+        self.write(name, format!("def nextMove(played, remaining, time):\n    return {returns}\n"));
     }
 
     pub fn python(&self, code: &str) -> Command {

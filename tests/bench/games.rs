@@ -110,8 +110,8 @@ pub fn memory(bench: &Bench) {
 pub fn openings(bench: &Bench) {
     bench.bot("resigns.py", "1");
     let line = |n: u32| format!("{}, {}, {}\n", 300 + n / 100, 200 + n % 100, 5 + n % 7);
-    bench.write("one.txt", &line(0));
-    bench.write("many.txt", &(0..10_000).map(line).collect::<String>());
+    bench.write("one.txt", line(0));
+    bench.write("many.txt", (0..10_000).map(line).collect::<String>());
     let time =
         |file| bench.time(&format!("match resigns.py resigns.py --games 2 --openings {file}"));
     let [one, many] = medians(9, [&|| time("one.txt"), &|| time("many.txt")]);

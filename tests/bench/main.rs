@@ -5,15 +5,19 @@
 
 mod batches;
 mod bench;
+mod class;
 mod clock;
 mod games;
 mod solver;
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../cli/zips.rs"]
+mod zips;
 
 use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 13] = [
+const SECTIONS: [(&str, Section); 16] = [
     ("moves", games::moves),
     ("start", games::start),
     ("lists", games::lists),
@@ -23,7 +27,10 @@ const SECTIONS: [(&str, Section); 13] = [
     ("openings", games::openings),
     ("bytecode", games::bytecode),
     ("memory", games::memory),
-    ("class", batches::class),
+    ("class", class::many),
+    ("export", class::export),
+    ("similar", class::similar),
+    ("seeds", class::seeds),
     ("jobs", batches::jobs),
     ("report", batches::report),
     ("solver", solver::threads),

@@ -259,7 +259,8 @@ fn what_students_hand_in_beside_or_around_a_bot_costs_them_nothing() {
     let document = run.tells("skipped ann.pdf").json();
     let [ann, bob, cy, di] = [0, 1, 2, 3].map(|row| &document["results"][row]);
     assert!(ann["bot"] == "ann" && cy["bot"] == "cy" && cy["cause"].is_null());
-    assert_has(text(&bob["cause"]), "unzip it");
+    assert_has(text(&bob["cause"]), "bob.zip, which is damaged");
+    assert!(bob["score"].is_null());
     assert_has(text(&di["cause"]), "bot.py defines no nextMove");
     for file in ["ann.pdf", "bob.zip"] {
         workspace.run(&format!("{GRADE} --csv {file} ann.py")).exits(2).tells("would overwrite");

@@ -2,6 +2,7 @@
 
 mod bots;
 mod check;
+mod class;
 mod clock;
 mod first_release;
 mod grade;
@@ -12,6 +13,7 @@ mod kits;
 mod machines;
 mod manual;
 mod matches;
+mod packaging;
 mod samples;
 #[cfg(target_os = "linux")]
 mod sandbox;
@@ -24,3 +26,4 @@ mod tournament;
 mod verdicts;
 mod verify;
 mod workspace;
+mod zips;

@@ -171,7 +171,11 @@ impl Context<'_> {
             FaultKind::RefusedFile => is_confined.then_some(Hint::ForbiddenFile),
             FaultKind::RefusedCall => is_confined.then_some(Hint::ForbiddenCall),
             FaultKind::TooComplex => Some(Hint::TooComplex),
-            _ if self.stage == Stage::Loading && !self.bundle.entry.ends_with(".py") => {
+            _ if self.stage == Stage::Loading
+                && report.place.is_none()
+                && !self.bundle.entry.ends_with(".py")
+                && !self.bundle.layout.notebook =>
+            {
                 Some(Hint::NotPython)
             }
             _ if report.summary.contains("null bytes") => Some(Hint::NotText),

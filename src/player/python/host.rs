@@ -107,11 +107,18 @@ impl<'a> Host<'a> {
             Limits::new(rules, self.games_a_process),
         )?;
         // Copied while the interpreter starts. The bot's own file wins over a shared namesake.
-        let is_given = |name: &str| with_shared && !bundle.files.contains(Path::new(name));
-        let shared = self.shared.iter().filter(|shared| is_given(&shared.name));
-        for files in shared.map(|shared| &shared.files).chain([&bundle.files]) {
-            files.copy_into(process.home()).or_judge(|| self.scratch.write_failure())?;
-        }
+        let home = process.home();
+        let copy = || {
+            bundle.files.copy_into(home)?;
+            for folder in bundle.own_folders().filter(|_| with_shared) {
+                let is_given =
+                    |shared: &&Shared| !bundle.files.contains(&folder.join(&shared.name));
+                let mut given = self.shared.iter().filter(is_given);
+                given.try_for_each(|shared| shared.files.copy_into(&home.join(folder)))?;
+            }
+            std::io::Result::Ok(())
+        };
+        copy().or_judge(|| self.scratch.write_failure())?;
         process.hand_over_home().or_judge(|| self.scratch.write_failure())?;
         Ok(process)
     }

@@ -13,7 +13,7 @@ use crate::game::Board;
 use crate::record::EntryProblem;
 use crate::rules::Remaining;
 use crate::sandbox::TurnEnd;
-use crate::submission::Bundle;
+use crate::submission::{Bundle, Layout};
 
 const VERSION: u32 = 1;
 /// A list this sparse or short is cheaper to read as numbers than as bits.
@@ -134,6 +134,8 @@ pub fn load_request(host: &Host, bundle: &Bundle, home: &Path, seed: u64) -> Vec
         file: &'a str,
         folder: Box<RawValue>,
         hooks: Vec<(Box<RawValue>, &'a String)>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        layout: Option<&'a Layout>,
         path: Vec<Box<RawValue>>,
         prefix: Box<RawValue>,
         seed: u64,
@@ -145,6 +147,7 @@ pub fn load_request(host: &Host, bundle: &Bundle, home: &Path, seed: u64) -> Vec
         file: &bundle.entry,
         folder: python_path(home),
         hooks: interpreter.hooks.iter().map(|(folder, line)| (python_path(folder), line)).collect(),
+        layout: Some(&bundle.layout).filter(|&layout| *layout != Layout::default()),
         path: interpreter.path.iter().map(|folder| python_path(folder)).collect(),
         prefix: python_path(&interpreter.prefix),
         seed,

@@ -1,0 +1,83 @@
+"""Imports a bot that lies in a subfolder, in a package or in a notebook."""
+
+import posix
+import sys
+
+from . import loader
+from .imports import find_on_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import List
+
+    from .wire import Message
+
+
+def import_entry(request: "Message") -> "ModuleType":
+    home, file, layout = request["folder"], request["file"], request.get("layout", {})
+    path, parts = home + "/" + file, file.split("/")
+    own, *above = ["/".join([home, *parts[:count]]) for count in reversed(range(len(parts)))]
+    posix.chdir(home + "/" + layout.get("work", ""))
+    package = layout.get("package") or {"names": [], "relative": False}
+    names = [name for name in package["names"] if not _is_taken(name, own)]
+    if layout.get("notebook"):
+        from .notebook import provide_jupyter
+
+        provide_jupyter()
+    if names or package["relative"]:
+        top = (home + "/" + package["folder"]).rstrip("/")
+        name = names[0] if names else "__project__"
+        _pin_package(name, top)
+        inside = path[len(top) + 1 :].rpartition(".")[0]
+        if not layout["notebook"] and "." not in inside and file.endswith(".py"):
+            # A package's own random.py or types.py hides no library.
+            _search_last([own, *above])
+            return _import_member(".".join([name, *inside.split("/")]))
+    module = loader.new_module(path, [own])
+    if package["relative"]:
+        module.__package__ = ".".join([name, *inside.split("/")[:-1]])
+    _search_last(above)
+    for source in _sources(path):
+        loader.run(source, module)
+    return module
+
+
+def _is_taken(name: str, folder: str) -> bool:
+    """By a library, or by something that is shared."""
+    is_shared = any(posix.access(folder + "/" + name + end, posix.F_OK) for end in ("", ".py"))
+    return is_shared or find_on_path(name) is not None
+
+
+def _search_last(folders: "List[str]") -> None:
+    """But for the harness's folder, so that a bot's own numericalSemigroupLite is the one."""
+    sys.path[-1:-1] = folders
+
+
+def _pin_package(name: str, folder: str) -> None:
+    from importlib.machinery import ModuleSpec, SourceFileLoader
+
+    first = folder + "/__init__.py"
+    spec = ModuleSpec(name, None, is_package=True)
+    if posix.access(first, posix.R_OK):
+        spec = ModuleSpec(name, SourceFileLoader(name, first), origin=first, is_package=True)
+        spec.has_location = True
+    spec.submodule_search_locations = [folder]
+    sys.meta_path.insert(1, loader.Pinned(spec))
+
+
+def _import_member(name: str) -> "ModuleType":
+    if name.endswith(".__init__"):
+        name = name.rpartition(".")[0]
+    loader.stand_in_for_main(name)
+    __import__(name)
+    return sys.modules[name]
+
+
+def _sources(path: str) -> "List[str]":
+    """The judge makes a notebook a folder of `cell N.py`."""
+    try:
+        cells = sorted(posix.listdir(path), key=lambda cell: (len(cell), cell))
+    except NotADirectoryError:
+        return [path]
+    return [path + "/" + cell for cell in cells]

@@ -1,0 +1,348 @@
+//! Marks whoever needs it, and stores each as they finish.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use indicatif::HumanDuration;
+use itertools::Itertools;
+
+use super::Args;
+use super::class::Class;
+use crate::cancel::Cancel;
+use crate::cli::console;
+use crate::cli::inputs::read_file;
+use crate::cli::options::{all_accepted, enter_own};
+use crate::error::{Blame, Error, Result};
+use crate::grading::overrides::{self, EMPTY_OVERRIDES, Override};
+use crate::grading::similar::{self, Likeness, Work};
+use crate::grading::{
+    self, DEFAULT_RUBRIC, Event, Exam, ExamResult, ExamVersion, Gradebook, GradingFolder, Marks,
+    OVERRIDES_FILE, Rubric, StoredGrading, Target,
+};
+use crate::player::{BotArg, Entrant, Host, Lineup, Submission};
+use crate::record::{Record, RefusalKind};
+use crate::report::cause::{of_forfeit, of_refusal, sentence};
+use crate::report::marks::{feedback, of_result};
+use crate::rules::{self, Bytes, ClockKind};
+use crate::sandbox::{Mode, Scratch, backstop};
+use crate::seed::Seed;
+use crate::store::files::write_whole;
+use crate::store::outputs::check_reports;
+use crate::submission::{Bundle, FileRule, Fingerprint, Neighbours};
+use crate::text::counted;
+
+pub struct Marked {
+    pub seed: Seed,
+    /// Of those that the command named, in its order.
+    pub results: Vec<Marks>,
+    /// Of everybody else in the folder.
+    pub earlier: Vec<Marks>,
+    /// The names that have no mark through the machine's fault.
+    pub failures: HashSet<String>,
+    pub similar: Vec<Likeness>,
+    pub folder: Option<GradingFolder>,
+    pub gradebook: Option<(Gradebook, Target)>,
+}
+
+/// Takes each student's marks as they come.
+struct Ledger<'a> {
+    folder: Option<&'a GradingFolder>,
+    overrides: HashMap<String, Override>,
+    marks: HashMap<String, Marks>,
+    failures: HashSet<String>,
+}
+
+type Member<'a> = (&'a Submission, &'a Entrant);
+
+pub fn mark(args: &Args, class: Class, scratch: &Scratch, cancel: &Cancel) -> Result<Marked> {
+    let Class { submissions, mut students, gradebook, stored } = class;
+    let rubric = read_rubric(args)?;
+    let (rivals, out) = (rivals_of(&rubric, args)?, args.out.as_deref());
+    let bots = submissions.iter().map(|one| one.bot.clone()).chain(rivals.clone()).collect_vec();
+    let mut settings = args.rules.settings(Mode::Require, &bots, out);
+    settings.sources.extend(args.gradebook.iter().filter_map(|path| path.canonicalize().ok()));
+    args.rules.keep_clock_kind(&mut settings.rules, stored.as_ref().map(StoredGrading::clock_kind));
+    let rule = stored.as_ref().map_or(FileRule::Current, StoredGrading::file_rule);
+    let lineup = Lineup {
+        scratch,
+        rule,
+        neighbours: Neighbours::None,
+        withheld: &settings.withheld,
+        cancel,
+    };
+    let opponents = all_accepted(lineup.enter(&rivals)?)?;
+    let starters = args
+        .starter
+        .iter()
+        .map(|path| BotArg::parse_unattended(path))
+        .collect::<Result<Vec<_>>>()?;
+    let starters = enter_own(&starters, scratch, &[], cancel)?;
+    let host = args.rules.start_host(scratch, settings, rule, cancel)?;
+
+    let open = |out| GradingFolder::open(out, args.rules.seed, &host.rules, &rubric, &opponents);
+    let mut folder = out.map(open).transpose()?;
+    folder.iter().for_each(|folder| folder.assign_names(&submissions, &mut students));
+    let members = submissions.iter().zip(&students).collect_vec();
+    let (mut earlier, overrides, current) = match folder.as_mut().zip(out) {
+        Some((folder, out)) => take_up(args, folder, out, &members)?,
+        None => (Vec::new(), HashMap::new(), members.clone()),
+    };
+    let seed = folder.as_ref().map_or_else(|| args.rules.seed(), |folder| Ok(folder.seed()))?;
+    let version = folder.as_ref().map_or(ExamVersion::CURRENT, GradingFolder::exam_version);
+    let mut ledger = Ledger {
+        folder: folder.as_ref(),
+        overrides,
+        marks: HashMap::new(),
+        failures: HashSet::new(),
+    };
+    earlier.iter_mut().try_for_each(|marks| ledger.update(marks, None))?;
+    let waiting = ledger.settle_without_play(&current)?;
+    let exam = Exam::new(version, &rubric, seed, &opponents, host.rules.max_move, cancel)?;
+    // A group sits the exam once.
+    let groups =
+        waiting.chunk_by(|a, b| a.0.group.is_some() && a.0.group == b.0.group).collect_vec();
+    let sitting = groups.iter().map(|group| group[0].1).collect_vec();
+    let settings =
+        grading::Settings { exam: &exam, students: &sitting, jobs: args.jobs.count(&host.rules) };
+    let unmarked = ledger.marks.values().filter(|marks| marks.sections.is_empty()).count();
+    announce(&settings, members.len(), members.len() - waiting.len() - unmarked, &rubric, &host);
+    ledger.play(args, &settings, &groups, &host, cancel)?;
+
+    let shared = host.shared.iter().map(|shared| {
+        Fingerprint::of(shared.files.sources().map(|source| (String::new(), source)))
+    });
+    let given = shared
+        .chain(starters.iter().filter_map(Entrant::bundle).map(Bundle::fingerprint))
+        .collect_vec();
+    let named: HashSet<&String> = students.iter().map(|student| &student.name).collect();
+    let mut similar = similar::find(works(&current, &earlier, folder.as_ref()), &given);
+    similar.retain(|pair| pair.sides.iter().any(|side| named.contains(&side.name)));
+    let Ledger { mut marks, failures, .. } = ledger;
+    marks.extend(
+        earlier
+            .extract_if(.., |marks| named.contains(&marks.bot))
+            .map(|marks| (marks.bot.clone(), marks)),
+    );
+    let results = students.iter().filter_map(|student| marks.remove(&student.name)).collect();
+    Ok(Marked { seed, results, earlier, failures, similar, folder, gradebook })
+}
+
+/// Enrols the members. Gives the stored marks that this run leaves as they are, the teacher's
+/// overrides, and the members whose work is not older than what was marked in its place.
+#[allow(clippy::type_complexity, reason = "they are named where they are taken apart")]
+fn take_up<'a>(
+    args: &Args,
+    folder: &mut GradingFolder,
+    out: &Path,
+    members: &[Member<'a>],
+) -> Result<(Vec<Marks>, HashMap<String, Override>, Vec<Member<'a>>)> {
+    let (outdated, current): (Vec<Member>, Vec<Member>) =
+        members.iter().partition(|(submission, student)| {
+            folder.roster().is_outdated(submission, student)
+                && folder.marks_of(&student.name).is_some()
+        });
+    for (_, Entrant { name, .. }) in outdated {
+        console::note(&format!(
+            "note: {name} keeps the mark of what you graded with --student, since the export holds nothing new. To go back to the export's, name it with --student"
+        ));
+    }
+    let names: HashSet<&String> = current.iter().map(|(_, student)| &student.name).collect();
+    let earlier = folder.class_but(&names)?;
+    folder.enrol(current.iter().copied())?;
+    check_reports(
+        args.reports(),
+        &members.iter().flat_map(|(_, student)| folder.files_of(student)).collect_vec(),
+    )?;
+    let path = out.join(OVERRIDES_FILE);
+    if !path.exists() && folder.roster().accounts().next().is_some() {
+        write_whole(&path, EMPTY_OVERRIDES)?;
+    }
+    let text = if path.exists() { read_file(&path, Bytes(1 << 20))? } else { Vec::new() };
+    let id_of = |name: &String| Some(folder.account_of(name)?.student.id.clone());
+    let class = names
+        .into_iter()
+        .chain(earlier.iter().map(|marks| &marks.bot))
+        .map(|name| (name.clone(), id_of(name)));
+    let overrides =
+        overrides::parse(&text).and_then(|all| overrides::assign(all, &class.collect_vec()));
+    Ok((earlier, overrides.or_input(|| format!("{} is wrong", path.display()))?, current))
+}
+
+impl Ledger<'_> {
+    /// Brings stored marks up to date with who the student is, and with the overrides.
+    fn update(&self, marks: &mut Marks, submission: Option<&Submission>) -> Result<()> {
+        let has_changed = self.label(marks, submission);
+        self.folder
+            .filter(|_| has_changed)
+            .map_or(Ok(()), |folder| folder.amend(marks, &feedback(marks)))
+    }
+
+    fn label(&self, marks: &mut Marks, submission: Option<&Submission>) -> bool {
+        let known = self.folder.and_then(|folder| folder.account_of(&marks.bot));
+        let student = submission
+            .and_then(|one| one.account.as_ref())
+            .or(known)
+            .map(|account| account.student.clone());
+        let is_another = std::mem::replace(&mut marks.student, student) != marks.student;
+        marks.set_override(self.overrides.get(&marks.bot)) || is_another
+    }
+
+    fn add(
+        &mut self,
+        (submission, student): Member,
+        mut marks: Marks,
+        games: &[Record],
+    ) -> Result<()> {
+        self.label(&mut marks, Some(submission));
+        // The machine's fault takes no earlier mark away.
+        let may_save = |folder: &&GradingFolder| {
+            !self.failures.contains(&marks.bot) || folder.marks_of(&marks.bot).is_none()
+        };
+        if let Some(folder) = self.folder.filter(may_save) {
+            folder.save(
+                &marks,
+                games,
+                student.bundle().map(Bundle::fingerprint).as_ref(),
+                &feedback(&marks),
+            )?;
+        }
+        self.marks.insert(marks.bot.clone(), marks);
+        Ok(())
+    }
+
+    fn add_unmarked(
+        &mut self,
+        member: Member,
+        cause: String,
+        is_machines_fault: bool,
+    ) -> Result<()> {
+        self.failures.extend(is_machines_fault.then(|| member.1.name.clone()));
+        self.add(member, Marks { cause: Some(cause), ..Marks::blank(member.1) }, &[])
+    }
+
+    /// Gives those who are left: neither marked already, nor beyond marking.
+    fn settle_without_play<'m>(&mut self, members: &[Member<'m>]) -> Result<Vec<Member<'m>>> {
+        let mut waiting = Vec::new();
+        for &member @ (submission, student) in members {
+            if let Some(refusal) = student.refusal().filter(|refusal| refusal.why.hides_the_bot()) {
+                let is_machines_fault = matches!(refusal.why, RefusalKind::Unreadable(_));
+                self.add_unmarked(member, of_refusal(refusal).to_string(), is_machines_fault)?;
+            } else if let Some(mut marks) = self.folder.and_then(|folder| folder.finished(student))
+            {
+                self.update(&mut marks, Some(submission))?;
+                self.marks.insert(marks.bot.clone(), marks);
+            } else {
+                waiting.push(member);
+            }
+        }
+        Ok(waiting)
+    }
+
+    fn play(
+        &mut self,
+        args: &Args,
+        settings: &grading::Settings,
+        groups: &[&[Member]],
+        host: &Host,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let bar = console::progress_bar(groups.len() as u64, "submissions");
+        let (flags, mut has_warned) = (args.rules.beyond_the_rules(), false);
+        let groups: HashMap<&String, &[Member]> =
+            groups.iter().map(|&group| (&group[0].1.name, group)).collect();
+        grading::run(settings, host, cancel, |event| {
+            match event {
+                Event::OpponentCannotLoad { opponent: Entrant { name, .. }, fault } => {
+                    let account = of_forfeit(name, &fault.cause, &host.rules);
+                    return Err(Error::Input(format!("the rubric's opponent {account}")));
+                }
+                Event::Marked { student, result } => {
+                    if let Some(gift) =
+                        gift_in(&result).filter(|_| !std::mem::replace(&mut has_warned, true))
+                    {
+                        bar.suspend(|| {
+                            console::warn(&format!(
+                                "an opponent is giving marks away, so mend or replace it: {gift}"
+                            ))
+                        });
+                    }
+                    for &member in groups[&student.name] {
+                        let (marks, games) = of_result(member.1, &result, &flags);
+                        self.add(member, marks, &games)?;
+                    }
+                }
+                Event::NotMarked { student, error } => {
+                    let mut members = groups[&student.name].iter();
+                    members.try_for_each(|&member| {
+                        self.add_unmarked(member, error.to_string(), true)
+                    })?;
+                }
+            }
+            bar.inc(1);
+            Ok(())
+        })
+    }
+}
+
+fn gift_in(result: &ExamResult) -> Option<String> {
+    let gift = result.games().find(|game| game.is_won() && game.record.reason.is_forfeit());
+    gift.map(|game| sentence(&game.record))
+}
+
+fn works(current: &[Member], earlier: &[Marks], folder: Option<&GradingFolder>) -> Vec<Work> {
+    let group_of = |name: &str| folder?.roster().get(name)?.group.clone();
+    let stored = earlier.iter().filter_map(|Marks { bot, .. }| {
+        Some(Work { name: bot.clone(), group: group_of(bot), code: folder?.fingerprint_of(bot)? })
+    });
+    let fresh = current.iter().filter_map(|(submission, student)| {
+        let group = submission.group.clone().or(group_of(&student.name));
+        Some(Work { name: student.name.clone(), group, code: student.bundle()?.fingerprint() })
+    });
+    stored.chain(fresh).collect()
+}
+
+fn read_rubric(args: &Args) -> Result<Rubric> {
+    let text = args.rubric.as_deref().map(|path| read_file(path, Bytes(1 << 20))).transpose()?;
+    let text = text.as_deref().unwrap_or(DEFAULT_RUBRIC.as_bytes());
+    let mut rubric = Rubric::parse(text).or_input(|| "the rubric is wrong".into())?;
+    if let Some(clock) = args.rules.clock {
+        (rubric.robustness.clock, rubric.puzzles.clock, rubric.games.clock) = (clock, clock, clock);
+    }
+    rubric.startup = args.rules.startup.unwrap_or(rubric.startup);
+    Ok(rubric)
+}
+
+fn rivals_of(rubric: &Rubric, args: &Args) -> Result<Vec<BotArg>> {
+    let folder = args.rubric.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let locate = |name: &String| {
+        BotArg::parse_unattended(&if name.starts_with('@') {
+            name.into()
+        } else {
+            folder.join(name)
+        })
+    };
+    let rivals = rubric.games.opponents.iter().map(locate).collect::<Result<_>>();
+    rivals.or_input(|| "the rubric's games.opponents is wrong".into())
+}
+
+fn announce(
+    settings: &grading::Settings,
+    all: usize,
+    finished: usize,
+    rubric: &Rubric,
+    host: &Host,
+) {
+    let (exam, waiting, jobs) = (settings.exam, settings.students.len(), settings.jobs);
+    console::note(&format!(
+        "Grading {} with seed {}, {jobs} at a time; {finished} marked already. At worst, if every bot uses all its time, this takes {}.",
+        counted(all, "submission"),
+        exam.seed,
+        HumanDuration(exam.worst_case() * waiting.div_ceil(settings.students_at_once()) as u32),
+    ));
+    if host.rules.clock_kind == ClockKind::Cpu {
+        console::note(&format!(
+            "The CPU clock does not count sleep: a bot may add up to {} of that to each game.",
+            HumanDuration(backstop(rules::duration(rubric.games.clock)))
+        ));
+    }
+}

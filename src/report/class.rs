@@ -1,0 +1,150 @@
+//! A class in words: a row for each student, the pairs that are alike, and the gradebook.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::table::table;
+use crate::grading::similar::{Likeness, Side};
+use crate::grading::{Filled, Marks};
+use crate::text::{counted, one_line};
+
+const MOST_PLACES_NAMED: usize = 4;
+
+type Column<'a> = (&'a str, Vec<String>);
+
+fn column<'a>(
+    heading: &'a str,
+    class: &[&Marks],
+    cell: impl Fn(&Marks) -> Option<String>,
+) -> Column<'a> {
+    (heading, class.iter().map(|marks| cell(marks).unwrap_or_default()).collect())
+}
+
+fn scores<'a>(class: &[&'a Marks]) -> Vec<Column<'a>> {
+    let shown = |score: Option<f64>| Some(score.map_or("-".into(), |score| format!("{score:.2}")));
+    let sections = class.iter().map(|marks| &marks.sections).max_by_key(|sections| sections.len());
+    let sections = sections.into_iter().flatten().enumerate().map(|(index, section)| {
+        column(&section.name, class, |marks| {
+            shown(marks.sections.get(index).map(|section| section.score))
+        })
+    });
+    [column("score", class, |marks| shown(marks.score))].into_iter().chain(sections).collect()
+}
+
+fn causes<'a>(class: &[&Marks], longest: usize) -> Column<'a> {
+    column("cause", class, |marks| {
+        let cause = marks.cause.as_deref()?;
+        // Where there is no mark, the cure is at the end.
+        let longest = if marks.sections.is_empty() { longest.max(1000) } else { longest };
+        Some(one_line(cause.strip_prefix(&format!("{} ", marks.bot)).unwrap_or(cause), longest))
+    })
+}
+
+/// Only those that say something of somebody.
+fn details<'a>(class: &[&Marks]) -> Vec<Column<'a>> {
+    let columns = [
+        column("id", class, |marks| Some(marks.student.as_ref()?.id.clone())),
+        column("late", class, |marks| marks.student.as_ref()?.late.then(|| "late".into())),
+        column("chosen", class, |marks| marks.chosen.clone()),
+        column("override", class, |marks| Some(marks.overridden.as_ref()?.reason.clone())),
+    ];
+    columns.into_iter().filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect()
+}
+
+fn as_rows<'a>(class: &[&Marks], columns: Vec<Column<'a>>) -> (Vec<&'a str>, Vec<Vec<String>>) {
+    let names = column("bot", class, |marks| Some(marks.bot.clone()));
+    let (header, columns): (Vec<_>, Vec<_>) = [names].into_iter().chain(columns).unzip();
+    (
+        header,
+        (0..class.len())
+            .map(|row| columns.iter().map(|cells| cells[row].clone()).collect())
+            .collect(),
+    )
+}
+
+/// The details come last, so that the other columns keep their places.
+pub fn csv(class: &[&Marks]) -> Vec<u8> {
+    let (header, rows) =
+        as_rows(class, [scores(class), vec![causes(class, 1000)], details(class)].concat());
+    super::csv::table(&header, rows)
+}
+
+pub fn marks_table(class: &[&Marks]) -> String {
+    let causes = causes(class, if class.len() == 1 { 1000 } else { 70 });
+    let (header, rows) = as_rows(class, [scores(class), details(class), vec![causes]].concat());
+    table(&header, rows)
+}
+
+/// Who and what was found.
+pub fn listing(class: &[&Marks]) -> String {
+    let entry = column("entry", class, |marks| {
+        Some(one_line(marks.chosen.as_ref().or(marks.identity.entry.as_ref())?, 200))
+    });
+    let details = details(class).into_iter().filter(|(heading, _)| *heading != "chosen");
+    let (header, rows) = as_rows(class, details.chain([entry, causes(class, 1000)]).collect());
+    table(&header, rows)
+}
+
+#[derive(Serialize)]
+pub struct SimilarPair {
+    pub bots: [String; 2],
+    why: String,
+}
+
+impl SimilarPair {
+    pub fn of(Likeness { sides, others }: &Likeness) -> SimilarPair {
+        let evidence = |Side { name, share, places }: &Side| {
+            let shown = places.iter().take(MOST_PLACES_NAMED);
+            let shown = shown
+                .map(|(file, first, last)| format!("{} lines {first}-{last}", one_line(file, 200)));
+            let more = if places.len() > MOST_PLACES_NAMED { ", …" } else { "" };
+            format!(
+                "{:.0}% of {name}'s own code ({}{more})",
+                (share * 100.0).floor(),
+                shown.format(", ")
+            )
+        };
+        let mut why = format!(
+            "{} is the same as {}, but for names, comments, strings and layout",
+            evidence(&sides[0]),
+            evidence(&sides[1])
+        );
+        if *others > 0 {
+            why += &format!(
+                ". So is that of {}: if it was handed out, name it with --starter",
+                counted(others, "more submission")
+            );
+        }
+        SimilarPair { bots: sides.each_ref().map(|side| side.name.clone()), why }
+    }
+}
+
+pub fn similar(pairs: &[SimilarPair]) -> String {
+    if pairs.is_empty() {
+        return String::new();
+    }
+    let lines =
+        pairs.iter().map(|SimilarPair { bots: [a, b], why }| format!("  {a} and {b}: {why}\n"));
+    format!("\nSimilar code. It changes no mark, and is no proof of copying:\n{}", lines.format(""))
+}
+
+/// Those who are on only one side, a line for each kind.
+pub fn unmatched(filled: &Filled) -> Vec<String> {
+    let kinds = [
+        (&filled.absent, "in the gradebook, with no submission, so the cell is as it was"),
+        (
+            &filled.unknown,
+            "not in the gradebook; say whose each is with --student, or export it again",
+        ),
+        (
+            &filled.contested,
+            "with several submissions and different marks, so the cell is as it was; remove the wrong one's folder",
+        ),
+    ];
+    let kinds = kinds.into_iter().filter(|(names, _)| !names.is_empty());
+    kinds
+        .map(|(names, what)| {
+            format!("{} {what}: {}", counted(names.len(), "student"), names.join("; "))
+        })
+        .collect()
+}

@@ -1,0 +1,156 @@
+//! Reads a stranger's zip. Its index is streamed, so that what is left out takes no memory.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use oem_cp::code_table::DECODING_TABLE_CP437;
+use rawzip::{
+    CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord,
+};
+
+use super::junk::{is_environment_mark, is_junk_in_archive};
+use super::names;
+use super::source::{Item, Source, read_failure};
+use crate::record::RefusalKind;
+
+/// For a zip inside another, which is copied out to be read. A venv with torch fits.
+pub const LARGEST_INNER_ZIP: u64 = 1 << 30;
+/// Room for the longest entry that an index can have.
+const BUFFER: usize = 200 << 10;
+/// Far past the limit on a bot's paths, so a name that is cut here is refused later, with its owner's.
+const LONGEST_NAME: usize = 4096;
+/// A class has one for each student at most.
+const MOST_ENVIRONMENTS: usize = 20_000;
+
+#[derive(Clone)]
+pub struct Member {
+    archive: Arc<ZipArchive<FileReader>>,
+    place: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+    is_encrypted: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// In the index, junk included.
+    pub entries: usize,
+    /// Past this many the rest are not listed.
+    pub kept: usize,
+}
+
+pub fn is_zip(start: &[u8]) -> bool {
+    start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")
+}
+
+/// Its files and folders, less junk and links. `spool` is where a zip inside another is copied to.
+pub fn list(source: &Source, spool: &Path, allowance: Allowance) -> Result<Vec<Item>, RefusalKind> {
+    let mut buffer = vec![0; BUFFER];
+    let archive = ZipArchive::from_file(seekable(source, spool)?, &mut buffer).map_err(failure)?;
+    let archive = Arc::new(archive);
+    let mut visit = |see: &mut dyn FnMut(PathBuf, &ZipFileHeaderRecord) -> bool| {
+        let mut entries = archive.entries(&mut buffer);
+        for _ in 0..=allowance.entries {
+            let Some(entry) = entries.next_entry().map_err(failure)? else { return Ok(()) };
+            if !see(path_of(entry.file_path().as_bytes()), &entry) {
+                return Ok(());
+            }
+        }
+        Err(RefusalKind::TooManyEntries(allowance.entries))
+    };
+    let mut environments = BTreeSet::new();
+    visit(&mut |path, _| {
+        let marks =
+            path.ancestors().filter(|mark| mark.file_name().is_some_and(is_environment_mark));
+        environments.extend(marks.last().and_then(Path::parent).map(Path::to_owned));
+        environments.len() < MOST_ENVIRONMENTS
+    })?;
+    if !environments.is_empty() {
+        // `python -m venv .` makes an environment of the bot's own folder.
+        visit(&mut |path, _| {
+            if names::is_code(&path) {
+                environments.remove(path.parent().unwrap_or(&path));
+            }
+            true
+        })?;
+        environments.remove(Path::new(""));
+    }
+    // With none inside another, only the last one before a path can hold it.
+    let mut environments = Vec::from_iter(environments);
+    environments.dedup_by(|inner, outer| inner.starts_with(outer));
+    let mut items = Vec::new();
+    visit(&mut |path, entry| {
+        let before = &environments[..environments.partition_point(|folder| *folder <= path)];
+        let is_in_environment = before.last().is_some_and(|folder| path.starts_with(folder));
+        let is_wanted = path.file_name().is_some() && !entry.mode().is_symlink();
+        if is_wanted && !is_junk_in_archive(&path) && !is_in_environment {
+            let member = Member {
+                archive: archive.clone(),
+                place: entry.wayfinder(),
+                method: entry.compression_method(),
+                is_encrypted: entry.flags().is_encrypted(),
+            };
+            let is_folder = matches!(entry.file_path().as_bytes().last(), Some(b'/' | b'\\'));
+            items.push((path, (!is_folder).then_some(Source::Zipped(member))));
+        }
+        items.len() <= allowance.kept
+    })?;
+    Ok(items)
+}
+
+fn seekable(source: &Source, spool: &Path) -> Result<File, RefusalKind> {
+    if let Some(path) = source.on_disk() {
+        return File::open(path).map_err(read_failure);
+    }
+    if source.size() > LARGEST_INNER_ZIP {
+        return Err(RefusalKind::TooLarge(LARGEST_INNER_ZIP));
+    }
+    let mut copy = tempfile::tempfile_in(spool).map_err(read_failure)?;
+    io::copy(&mut source.open()?, &mut copy).map_err(read_failure)?;
+    Ok(copy)
+}
+
+/// A path that stays inside: `..`, a root and a drive are dropped, as `unzip` drops them.
+fn path_of(name: &[u8]) -> PathBuf {
+    let name = &name[..name.len().min(LONGEST_NAME)];
+    // The format's own code page is 437, but macOS writes UTF-8 without saying so.
+    let name = str::from_utf8(name).map_or_else(
+        |_| oem_cp::decode_string_complete_table(name, &DECODING_TABLE_CP437),
+        String::from,
+    );
+    let is_drive = |part: &str| part.len() == 2 && part.ends_with(':');
+    let parts = name.split(['/', '\\', '\0']);
+    parts.filter(|&part| !["", ".", ".."].contains(&part) && !is_drive(part)).collect()
+}
+
+fn failure(error: rawzip::Error) -> RefusalKind {
+    match error.into_kind() {
+        rawzip::ErrorKind::IO(error) => read_failure(error),
+        kind => RefusalKind::Damaged(kind.to_string()),
+    }
+}
+
+impl Member {
+    pub fn size(&self) -> u64 {
+        self.place.uncompressed_size_hint()
+    }
+
+    /// The reader fails as soon as it passes the stated size, or ends with a wrong checksum.
+    pub fn open(&self) -> Result<Box<dyn Read + '_>, RefusalKind> {
+        if self.is_encrypted {
+            return Err(RefusalKind::Encrypted);
+        }
+        let entry = self.archive.get_entry(self.place).map_err(failure)?;
+        // Empty blocks could keep a decoder busy without yielding a byte.
+        let packed = entry.reader().take(self.size().saturating_mul(2).saturating_add(4096));
+        let unpacked: Box<dyn Read> = match self.method {
+            CompressionMethod::STORE => Box::new(packed),
+            CompressionMethod::DEFLATE => Box::new(flate2::read::DeflateDecoder::new(packed)),
+            CompressionMethod::DEFLATE64 => Box::new(deflate64::Deflate64Decoder::new(packed)),
+            method => return Err(RefusalKind::UnknownPacking(method.to_string())),
+        };
+        Ok(Box::new(entry.verifying_reader(unpacked)))
+    }
+}

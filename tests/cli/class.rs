@@ -1,0 +1,338 @@
+//! A whole class: from the download to the gradebook, and the week after.
+
+use serde_json::{Value, json};
+
+use crate::workspace::*;
+use crate::zips::*;
+
+const RUBRIC: &str =
+    "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [7]\nper_tier = 2";
+const GRADE: &str = "grade --rubric rubric.toml --sandbox best-effort --seed 1 --json";
+const RESIGNS: &str = "def nextMove(a, b): return 1\n";
+const GRADEBOOK: &str = "Student,ID,SIS Login ID,HW2 (41),HW3 Bot (42)\n    Points Possible,,,10.00,20.00\n\
+    \"Ng, Ann\",1,ann,7.00,A\n\"Oz, Bo\",2,bo,7.00,B\n\"Pi, Cy\",3,cy,7.00,C\n\"Qi, Di\",4,di,7.00,D\n";
+const SOLVER: &str = "def wins(left):\n    return next((m for m in left[1:] if not wins(after(left, m))), 0)\n\
+    def after(left, m):\n    return [n for n in left if all(n - k in left for k in range(m, n + 1, m))]\n";
+
+/// Earns every puzzle.
+fn perfect() -> String {
+    format!("{SOLVER}def nextMove(played, left):\n    return wins(left) if left else 5\n")
+}
+
+fn classroom() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("rubric.toml", RUBRIC).write("book.csv", GRADEBOOK);
+    workspace
+}
+
+fn column(document: &Value, path: &str) -> Value {
+    document["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row.pointer(path).cloned())
+        .collect::<Option<_>>()
+        .unwrap()
+}
+
+fn cells(workspace: &Workspace) -> Vec<String> {
+    let book = workspace.read("out/gradebook.csv");
+    book.lines().skip(2).map(|row| row.rsplit(',').next().unwrap().into()).collect()
+}
+
+/// Ann's two files, Bo's one, which wants Ann's, and Cy's text.
+fn exports() -> [(&'static str, Files, Value); 5] {
+    let ann = "from tactics import wins\ndef nextMove(a, b): return wins(b) if b else 5";
+    let (old, new) =
+        ("HW_3_ann_x_attempt_2026-03-01-09-00-00", "HW_3_ann_x_attempt_2026-03-02-08-00-00");
+    let metadata = "---\nsubmission_9:\n  :submitters:\n  - :name: Ann\n    :sid: '1'\n  :created_at: 2026-03-02 08:00:00 Z\n  \
+        :results:\n    output: |\n      :submitters:\n    tests: [{name: a}]\n...\n\
+        submission_10:\n  :submitters:\n  - :name: Ann\n    :sid: '1'\n  :created_at: 2026-03-01 09:00:00 Z\n\
+        submission_11:\n  :submitters:\n  - {\":name\": Bo, \":sid\": 2}\n  - :name: \"Cy\"\n    :sid: \n    :email: cy@example.edu\n";
+    [
+        (
+            "canvas",
+            files![
+                "ng_ann_LATE_1_700_bot.py" => RESIGNS, "ng_ann_LATE_1_705_bot-1.py" => ann,
+                "ng_ann_LATE_1_706_tactics-0f8fad5b-d9cb-469f-a165-70867728950e.py" => SOLVER,
+                "ozbo_2_702_bot.py" => ann, "picy_3_link.html" => "<a>",
+            ],
+            json!(["1", "2", "3"]),
+        ),
+        (
+            "moodle",
+            files![
+                "Ann_1_assignsubmission_file/bot.py" => ann, "Ann_1_assignsubmission_file/tactics.py" => SOLVER,
+                "Ann_1_assignsubmission_onlinetext/onlinetext.html" => "", "Bo_2_assignsubmission_file_/bot.py" => ann,
+                "Cy_3_assignsubmission_onlinetext/onlinetext.html" => "",
+            ],
+            json!(["1", "2", "3"]),
+        ),
+        (
+            "flat",
+            files![
+                "Ann_1_assignsubmission_file_bot.py" => ann, "Ann_1_assignsubmission_file_tactics.py" => SOLVER,
+                "Bo_2_assignsubmission_file_bot.py" => ann, "Cy_3_assignsubmission_onlinetext_onlinetext.html" => "",
+            ],
+            json!(["1", "2", "3"]),
+        ),
+        (
+            "blackboard",
+            files![
+                format!("{old}.txt") => "", format!("{old}_bot.py") => RESIGNS,
+                format!("{new}.txt") => format!("Name: Ann Ng (ann_x)\r\nFiles:\r\n\tOriginal filename: tactics.py\r\n\tFilename: {new}_t0.py\r\n"),
+                format!("{new}_mine.py") => ann, format!("{new}_t0.py") => SOLVER,
+                "HW_3_bo_attempt_2026-03-01-09-00-00_bot.py" => ann, "HW_3_cy_attempt_2026-03-01-09-00-00.txt" => "Name: Cy (cy)",
+            ],
+            json!(["ann_x", "bo", "cy"]),
+        ),
+        (
+            "gradescope",
+            files![
+                "submission_metadata.yml" => metadata, "submission_9/bot.py" => ann, "submission_9/tactics.py" => SOLVER,
+                "submission_10/bot.py" => RESIGNS, "submission_11/bot.py" => ann,
+            ],
+            json!(["1", "2", "cy@example.edu"]),
+        ),
+    ]
+}
+
+#[test]
+fn each_systems_export_is_read_zipped_unzipped_or_through_a_glob() {
+    let workspace = classroom();
+    for (system, files, ids) in exports() {
+        files
+            .iter()
+            .for_each(|(name, bytes)| _ = workspace.write(&format!("{system}/all/{name}"), bytes));
+        let wrapped = files.into_iter().map(|(name, bytes)| (format!("export/{name}"), bytes));
+        workspace.write(&format!("{system}.zip"), zip(wrapped.collect()));
+        let marks = workspace.run(&format!("{GRADE} {system}.zip")).exits(0).json();
+        let third = if system == "gradescope" { json!(0.0) } else { Value::Null };
+        assert_eq!(
+            [column(&marks, "/student/id"), column(&marks, "/score")],
+            [ids.clone(), json!([100.0, 0.0, third])],
+            "{system}"
+        );
+        assert_eq!(marks["results"][0]["student"]["late"], system == "canvas");
+        assert_has(text(&marks["results"][1]["cause"]), "No module named 'tactics'");
+        let kind = [("canvas", "a link"), ("gradescope", "tactics")]
+            .into_iter()
+            .find(|(own, _)| *own == system);
+        assert_has(
+            text(&marks["results"][2]["cause"]),
+            kind.map_or("a text entry", |(_, cause)| cause),
+        );
+        for typed in [system.to_owned(), format!("{system}/all/*")] {
+            let mut shell = workspace.program("sh");
+            shell.args(["-c", &format!("sylver-judge grade {typed} --list --json --python none")]);
+            let listed = workspace.finish(shell, "").exits(0).json();
+            assert!(
+                ["/student", "/sha256"]
+                    .iter()
+                    .all(|key| column(&listed, key) == column(&marks, key)),
+                "{typed}: {listed}"
+            );
+        }
+    }
+    let line = "tournament --games 2 --rounds 1 --opening 4,5 --sandbox best-effort --json";
+    let standings = workspace.run(&format!("{line} gradescope.zip --out t")).exits(0).json();
+    assert_eq!([0, 1].map(|rank| &standings["standings"][rank]["bot"]), ["Ann", "Bo & Cy"]);
+    workspace
+        .run(&format!("{line} canvas.zip --out u"))
+        .exits(0)
+        .tells("skipped picy, who handed in no file");
+}
+
+#[test]
+fn a_students_own_files_are_not_taken_for_an_export() {
+    let workspace = classroom();
+    workspace
+        .write("ann/bot.py", RESIGNS)
+        .write("ann/run_1_1000_log.txt", "")
+        .write("ann/log_2_1001_a.txt", "");
+    workspace.write("mcts_5_1000_a.py", RESIGNS).write("mcts_6_2000_a.py", RESIGNS);
+    for (typed, names) in [
+        ("ann", json!(["ann"])),
+        ("mcts_5_1000_a.py mcts_6_2000_a.py", json!(["mcts_5_1000_a", "mcts_6_2000_a"])),
+    ] {
+        let listed = workspace.run(&format!("grade {typed} --list --json")).exits(0).json();
+        assert!(
+            column(&listed, "/bot") == names && listed["results"][0]["student"].is_null(),
+            "{listed}"
+        );
+    }
+}
+
+#[test]
+fn a_plain_class_is_never_marked_as_one_bot() {
+    let workspace = classroom();
+    let inner = zip(files!["bot.py" => RESIGNS]);
+    for (index, files) in [
+        files!["all/ann/bot.py" => RESIGNS, "all/bo/src/mine.py" => RESIGNS],
+        files!["ann.py" => RESIGNS, "bo.py" => RESIGNS, "cy.ipynb" => notebook(&[RESIGNS])],
+        files!["ann.py" => RESIGNS, "bo.zip" => inner, "cy.zip" => inner],
+        (0..1100).map(|number| (format!("s{number}/bot.py"), RESIGNS.into())).collect(),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        files
+            .iter()
+            .for_each(|(name, bytes)| _ = workspace.write(&format!("c{index}/{name}"), bytes));
+        workspace
+            .run(&format!("{GRADE} c{index}"))
+            .exits(2)
+            .tells("looks like a class")
+            .tells("/*");
+        workspace
+            .write("c.zip", zip(files))
+            .run("tournament c.zip @parity --out t")
+            .exits(2)
+            .tells("unzip it");
+    }
+    workspace
+        .run(&format!("{GRADE} c0"))
+        .tells("ann/bot.py, bo/src/mine.py")
+        .tells("name c0/all/*");
+    // Beside others it may be one student's, so it waits for the teacher.
+    let marks = workspace.run(&format!("{GRADE} c0 c1 c3")).exits(0).json();
+    assert_eq!(column(&marks, "/score"), json!([null, null, null]));
+}
+
+#[test]
+fn marks_go_back_into_the_gradebook_and_the_week_after_loses_nothing() {
+    let workspace = classroom();
+    let two = zip(files!["a.py" => RESIGNS, "b.py" => perfect()]);
+    let mut export = files!["ann_LATE_1_701_bot.py" => "def nextMove(", "bo_2_702_hw.zip" => two, "cy_3_703_bot.py" => RESIGNS, "ed_5_705_bot.py" => RESIGNS];
+    let all =
+        format!("{GRADE} all.zip --out out --csv marks.csv --gradebook book.csv --column hw3");
+    workspace.write("all.zip", zip(export.clone()));
+    workspace.run(&all.replace("hw3", "HW")).exits(2).tells("HW2 (41)\n  | HW3 Bot (42)");
+    assert!(!workspace.path("out").exists());
+    workspace
+        .run(&all)
+        .exits(0)
+        .tells("as it was: Qi, Di (4)")
+        .tells("export it again: ed (5)")
+        .prints("hw.zip/a.py, hw.zip/b.py");
+    assert_eq!(
+        workspace.read("out/gradebook.csv"),
+        GRADEBOOK.replace(",A\n", ",0.00\n").replace(",C\n", ",0.00\n")
+    );
+
+    let first_feedback = workspace.read("out/ann/feedback.txt");
+    let repaired = workspace
+        .write("bot.py", perfect())
+        .run(&format!("{GRADE} bot.py --student ann --out out --csv marks.csv --pass 99"));
+    assert_eq!(
+        column(&repaired.exits(0).json(), "/student"),
+        json!([{"name": "ann", "id": "1", "late": true}])
+    );
+    assert_eq!(workspace.read("out/ann/earlier/1/feedback.txt"), first_feedback);
+    // Another student's file, saved under the same name, and known by their login.
+    workspace
+        .write("bot.py", RESIGNS)
+        .run(&format!("{GRADE} bot.py --student di --out out --csv marks.csv"))
+        .exits(0);
+    assert_eq!(cells(&workspace), ["20.00", "B", "0.00", "0.00"]);
+    assert_eq!(workspace.read("marks.csv").lines().count(), 6);
+
+    workspace.write(
+        "out/overrides.csv",
+        workspace.read("out/overrides.csv") + "3,50,ill, with a note\n",
+    );
+    for flags in ["--entry 2=b.py", ""] {
+        let marks =
+            workspace.run(&format!("{all} {flags}")).exits(0).tells("ann keeps the mark").json();
+        assert_eq!(column(&marks, "/score"), json!([100.0, 100.0, 50.0, 0.0]));
+        assert_eq!(cells(&workspace), ["20.00", "20.00", "10.00", "0.00"]);
+    }
+
+    export[0].1 = RESIGNS.into();
+    export[2].1 = perfect().into();
+    export.extend(files!["qidi_4_704_bot.py" => perfect()]);
+    workspace.write("all.zip", zip(export)).run(&all).exits(0);
+    assert_eq!(cells(&workspace), ["0.00", "20.00", "10.00", "20.00"]);
+    assert_eq!(workspace.read("marks.csv").lines().count(), 6);
+    let told = "cy: 50.00 of 100\nYour teacher set this mark, where the judge gave 100.00. The reason: ill, with a note\n";
+    assert!(workspace.read("out/cy/feedback.txt").starts_with(told));
+    workspace
+        .write("out/overrides.csv", "")
+        .run(&format!("{GRADE} all.zip --student 5 --out out"))
+        .exits(0);
+    assert!(
+        cells(&workspace)[2] == "20.00"
+            && workspace.read("out/cy/feedback.txt").starts_with("cy: 100.00")
+    );
+}
+
+#[test]
+fn a_slip_with_student_or_the_gradebook_is_refused() {
+    let workspace = classroom();
+    workspace
+        .write("all.zip", zip(files!["ann_1_701_bot.py" => RESIGNS, "bo_2_702_bot.py" => RESIGNS]));
+    for (flags, cause) in [
+        ("all.zip --student 9", "nobody with the id 9"),
+        ("largest.py resigns.py --student 9", "whose one submission is"),
+        ("all.zip --gradebook book.csv --column HW3", "Add --out"),
+        ("all.zip --gradebook book.csv --column HW3 --out o --csv book.csv", "would overwrite"),
+        (
+            "all.zip --gradebook book.csv --column HW3 --out o --csv o/gradebook.csv",
+            "would overwrite",
+        ),
+    ] {
+        workspace.run(&format!("{GRADE} {flags}")).exits(2).tells(cause);
+    }
+    assert_eq!(workspace.read("book.csv"), GRADEBOOK);
+}
+
+#[test]
+fn a_copy_is_found_weeks_later_and_a_group_is_no_copy() {
+    let workspace = classroom();
+    let copy = notebook(&["# Mine.", &perfect().replace("left", "pool").replace("wins", "best")]);
+    workspace
+        .write("team.py", perfect())
+        .write("cy.ipynb", copy)
+        .write("given/solver.py", perfect());
+    let team = workspace
+        .run(&format!("{GRADE} team.py --student 1 --student 2 --out out"))
+        .exits(0)
+        .json();
+    assert_eq!(
+        [column(&team, "/score"), team["similar"].clone()],
+        [json!([100.0, 100.0]), json!([])]
+    );
+    let late = workspace.run(&format!("{GRADE} cy.ipynb --out out")).exits(0).json();
+    assert_eq!(
+        (&late["similar"][0]["bots"], &late["results"][0]["score"]),
+        (&json!(["1", "cy"]), &json!(100.0))
+    );
+    assert_has(
+        text(&late["similar"][0]["why"]),
+        "100% of cy's own code (cy.ipynb/cell 3.py lines 1-6)",
+    );
+    for flag in ["--starter given", "--share given"] {
+        assert_eq!(
+            workspace.run(&format!("{GRADE} team.py cy.ipynb {flag}")).json()["similar"],
+            json!([])
+        );
+    }
+}
+
+#[test]
+fn gradescope_can_hide_the_tests_but_not_that_a_bot_cannot_load() {
+    let workspace = classroom();
+    let results = |body: &str| -> Value {
+        workspace
+            .bot("bot.py", body)
+            .run(&format!("{GRADE} bot.py --gradescope r.json --visibility after_published"))
+            .exits(0);
+        serde_json::from_str(&workspace.read("r.json")).unwrap()
+    };
+    let hidden = results("raise ValueError(played)");
+    assert!(
+        hidden["tests"][0]["visibility"] == "after_published" && hidden["leaderboard"].is_null()
+    );
+    assert!(!text(&hidden["output"]).contains("ValueError"));
+    assert_has(text(&results("(")["output"]), "SyntaxError");
+}
