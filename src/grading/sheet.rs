@@ -122,6 +122,9 @@ pub fn plain(text: &str) -> String {
 /// With a decimal point or comma. `None` also for 1,000 and 1.000, which could be either.
 pub fn number(cell: &str) -> Option<f64> {
     let digits: String = cell.chars().filter(|c| !c.is_whitespace() && *c != '\'').collect();
+    if digits.contains(['e', 'E']) {
+        return digits.replace(',', ".").parse().ok();
+    }
     let (whole, fraction) = digits.rsplit_once([',', '.']).unwrap_or((&digits, ""));
     if fraction.len() == 3 && !whole.contains([',', '.']) {
         return None;

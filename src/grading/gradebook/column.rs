@@ -82,8 +82,7 @@ pub fn find(sheet: &Sheet, people: &People, typed: &str) -> Result<usize, String
 fn points_row(sheet: &Sheet, people: &People) -> Option<usize> {
     let mut rows = sheet.body().take(10).filter(|row| people.rows.binary_search(row).is_err());
     rows.find(|&row| {
-        let labels = (0..3).map(|column| sheet.raw(row, column));
-        labels.into_iter().any(|label| {
+        (0..sheet.width(row)).map(|column| sheet.raw(row, column)).any(|label| {
             plain(&label) == "points possible"
                 || (label.starts_with("    ") && !label.trim().is_empty())
         })

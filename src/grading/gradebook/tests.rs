@@ -39,6 +39,11 @@ fn it_may_have_been_saved_again_by_a_spreadsheet() {
     let saved =
         "Marks for the term;;\n;;\nStudent;id ;HW3 (4)\nPoints Possible;;20,00\n;;\nZoë;1.001";
     assert_eq!(filled(saved, "HW3", "1001", System::Canvas), format!("{saved};12,50\n"));
+    let moved = "HW3,Section,ID,Student\n2E+01,,,Points Possible\n#,A,1001,Zoë\n";
+    assert_eq!(
+        filled(&moved.replace('#', ""), "HW3", "1001", System::Canvas),
+        moved.replace('#', "12.50")
+    );
     let zoe = || Account::new("zoe", "1001", Some(System::Canvas));
     let old_code_page = b"Student,ID,HW3\nPoints Possible,,20\nZo\xeb,1001.0,";
     assert_eq!(fill(old_code_page, "HW3", zoe()).bytes, [&old_code_page[..], b"12.50\n"].concat());
