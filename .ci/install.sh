@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the crate that `cargo package` makes, and plays a match with it from an empty folder.
+# Installs the crate that `cargo package` makes, and the wheel, and plays a match with each.
 set -euo pipefail
 cargo package --locked --allow-dirty --no-verify --quiet
 work=$(mktemp -d)
@@ -15,3 +15,7 @@ as_user=()
 [ "$(id -u)" != 0 ] || as_user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 cd "$work/empty"
 "${as_user[@]}" env -i PATH=/usr/bin:/bin "$work/bin/sylver-judge" match @theorist @random_mover | grep ' wins (forced_one)'
+
+cd - >/dev/null
+MATURIN_PEP517_ARGS="--profile dev" target/ci/venv/bin/pip wheel --quiet --wheel-dir "$work/wheel" .
+bash .ci/try-wheel.sh "$work"/wheel/*.whl

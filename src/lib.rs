@@ -25,6 +25,7 @@ mod store;
 mod submission;
 mod text;
 mod tournament;
+mod turn;
 mod workers;
 
 pub use cli::run;

@@ -129,7 +129,15 @@ def _frames(error: BaseException) -> "Iterator[Any]":
         entry = entry.tb_next
 
 
+def is_debuggers_exit(error: BaseException) -> bool:
+    """pdb raises BdbQuit or SystemExit, by its version, when it is quit or its input ends."""
+    homes = [entry.tb_frame.f_globals.get("__name__") for entry in deque(_frames(error), 1)]
+    return type(error).__name__ in ("BdbQuit", "SystemExit") and homes in (["bdb"], ["pdb"])
+
+
 def _kind(error: BaseException) -> str:
+    if is_debuggers_exit(error):
+        return "breakpoint"
     if isinstance(error, SystemExit):
         return "exit"
     for cause in _chain(error):

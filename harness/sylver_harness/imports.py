@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from .wire import Message
 
 _SEEDED_MODULES = ("random", "numpy.random")
+_LIBRARY = "numericalSemigroupLite"
 
 
 def find_on_path(name: str, path: "Any" = None) -> "Optional[ModuleSpec]":
     """Finds a module as Python would without the finders of this file."""
     for finder in sys.meta_path:
-        if not isinstance(finder, (_AfterImport, _HookRunner)) and hasattr(finder, "find_spec"):
+        is_ours = isinstance(finder, (_AfterImport, _HookRunner, _LibraryFinder))
+        if not is_ours and hasattr(finder, "find_spec"):
             spec = finder.find_spec(name, path)
             if spec is not None:
                 return spec
@@ -76,6 +78,20 @@ class _AfterImport:
 
             spec.loader.exec_module = execute_and_adjust  # type: ignore[method-assign]
         return spec
+
+
+class _LibraryFinder:
+    """The bot's own copy of the library, else the judge's. An installed one may be another."""
+
+    def __init__(self, installed: "List[str]", harness_folder: str) -> None:
+        self._not_own = {*installed, harness_folder}
+        self._harness_folder = harness_folder
+
+    def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "Optional[ModuleSpec]":
+        if name != _LIBRARY:
+            return None
+        own = [folder for folder in sys.path if folder not in self._not_own]
+        return find_on_path(name, [*own, self._harness_folder])
 
 
 class _HookRunner:
@@ -156,5 +172,6 @@ def prepare(load: "Message") -> Seeder:
     seeded = dict.fromkeys(_SEEDED_MODULES, seeder.apply)
     locks = {"multiprocessing.context": _fall_back_on_thread_locks}
     sys.meta_path.insert(0, _AfterImport({**seeded, **locks}))
+    sys.meta_path.insert(1, _LibraryFinder(load["path"], harness_folder))
     sys.meta_path.append(_HookRunner(load["hooks"], load["folder"]))
     return seeder

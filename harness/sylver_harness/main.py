@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import signal
     from typing import Dict, List, Optional
 
+    from .inspection import Inspector
     from .wire import Message
 else:
     try:
@@ -32,6 +33,7 @@ class _Session:
         self._wire = wire
         self._lists = Lists()
         self.turn = 0
+        self.inspector: Optional[Inspector] = None
         self._turn_of_overlong_file: Optional[int] = None
         # Libraries report a file that passed the limit in many ways, but the kernel in one.
         signal.signal(signal.SIGXFSZ, self._note_overlong_file)
@@ -47,7 +49,13 @@ class _Session:
         wire, lists = self._wire, self._lists
         seeder = imports.prepare(load)
         files.allow_own(load["folder"])
+        if "inspection" in load:
+            from . import inspection
+
+            self.inspector = inspection.start(load, _show_stack_when_asked)
         next_move = loader.load(load)
+        if self.inspector:
+            self.inspector.loaded()
         wire.send_line(b'{"turn":0,"ready":true}\n')
         while True:
             request = wire.receive()
@@ -56,6 +64,8 @@ class _Session:
                 lists = self._lists = Lists()
                 if "seed" in request:
                     seeder.reseed(request["seed"])
+            if self.inspector and "inspect" in request:
+                next_move = self.inspector.begin(next_move)
             handed = lists.hand_over(request)
             if handed is None:
                 wire.send_line(b'{"turn":%d,"resend":true}\n' % turn)
@@ -127,6 +137,11 @@ def serve() -> None:
         ending, was_raised = session.play(load), False
     except BaseException as error:
         ending, was_raised = error, True
+    try:
+        if session.inspector and was_raised and isinstance(ending, BaseException):
+            session.inspector.failed(ending)
+    except BaseException:
+        pass  # However the debugger was left, the bot's own fault is the one to report.
     try:
         reserve.release()
         fault = _describe(session, ending, was_raised, load["folder"])

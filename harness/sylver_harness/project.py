@@ -32,12 +32,12 @@ def import_entry(request: "Message") -> "ModuleType":
         inside = path[len(top) + 1 :].rpartition(".")[0]
         if not layout["notebook"] and "." not in inside and file.endswith(".py"):
             # A package's own random.py or types.py hides no library.
-            _search_last([own, *above])
+            sys.path += [own, *above]
             return _import_member(".".join([name, *inside.split("/")]))
     module = loader.new_module(path, [own])
     if package["relative"]:
         module.__package__ = ".".join([name, *inside.split("/")[:-1]])
-    _search_last(above)
+    sys.path += above
     for source in _sources(path):
         loader.run(source, module)
     return module
@@ -47,11 +47,6 @@ def _is_taken(name: str, folder: str) -> bool:
     """By a library, or by something that is shared."""
     is_shared = any(posix.access(folder + "/" + name + end, posix.F_OK) for end in ("", ".py"))
     return is_shared or find_on_path(name) is not None
-
-
-def _search_last(folders: "List[str]") -> None:
-    """But for the harness's folder, so that a bot's own numericalSemigroupLite is the one."""
-    sys.path[-1:-1] = folders
 
 
 def _pin_package(name: str, folder: str) -> None:

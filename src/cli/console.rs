@@ -10,21 +10,27 @@ use crate::error::{Blame, Result};
 use crate::store::files::Document;
 use crate::text::printable;
 
-/// A reader that has gone, as `head` does, is no error: the work and the exit code still count.
-fn written(attempt: io::Result<()>) -> Result<()> {
+/// Whether anybody read it. A reader that has gone, as `head` does, is no error: the work and the
+/// exit code still count.
+fn written(attempt: io::Result<()>) -> Result<bool> {
     match attempt {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        attempt => attempt.or_judge(|| "cannot write the results to stdout".into()),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        attempt => attempt.map(|()| true).or_judge(|| "cannot write the results to stdout".into()),
     }
 }
 
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())).map(drop)
 }
 
 /// One document on one line, with the format's version added to `body`'s keys.
 pub fn print_json(body: &impl Serialize) -> Result<()> {
+    offer_json(body).map(drop)
+}
+
+/// The same, and whether there is still a reader.
+pub fn offer_json(body: &impl Serialize) -> Result<bool> {
     let mut stdout = BufWriter::new(io::stdout().lock());
     let document =
         serde_json::to_writer(&mut stdout, &Document::new(body)).map_err(io::Error::from);

@@ -24,7 +24,7 @@ use crate::report::score::{match_summary, running_score};
 use crate::sandbox::{Mode, Scratch};
 use crate::seed::Seed;
 use crate::stats::{Decision, Elo, Sprt, SprtState};
-use crate::store::Store;
+use crate::store::{Sources, Store};
 use crate::submission::FileRule;
 use crate::tournament::StoredPlan;
 
@@ -64,6 +64,9 @@ pub struct Args {
     /// Print one JSON document
     #[arg(long)]
     json: bool,
+    /// Print the winner's name and nothing else; a tie prints nothing
+    #[arg(long, short, conflicts_with_all = ["json", "review"])]
+    quiet: bool,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -96,6 +99,8 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     entrants.iter().for_each(warn_of_imported_bots);
     let host = args.rules.start_host(&scratch, settings, FileRule::Current, cancel)?;
     let store = args.out.as_deref().map(open_store).transpose()?;
+    let flags = args.rules.beyond_the_rules();
+    args.out.iter().try_for_each(|out| Sources::remember(out, &entrants, &flags))?;
     let settings = matches::Settings {
         games,
         first_id: store.as_ref().map_or(Ok(0), last_id)? + 1,
@@ -105,17 +110,20 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         sprt: args.sprt,
     };
     let (a, b, seed) = (&entrants[0], &entrants[1], settings.seed);
-    if !args.json {
+    let owns_stdout = !args.json && !args.quiet;
+    if owns_stdout {
         console::print(&format!("{} against {}, seed {seed}\n", a.name, b.name))?;
     }
-    let shows_moves = (games == 1 && !args.json) || a.is_human() || b.is_human();
-    let shows_bar = !shows_moves && host.is_quiet();
+    let shows_moves = (games == 1 && owns_stdout) || a.is_human() || b.is_human();
+    let shows_bar = !shows_moves && !args.quiet && host.is_quiet();
     let mut listener = Listener {
         store,
+        owns_stdout,
         shows_moves,
         table: None,
         bar: if shows_bar { console::progress_bar(games, "games") } else { ProgressBar::hidden() },
         review: args.review.then(|| review::Session::new(crate::review::DEFAULT_STATES, args.json)),
+        origin: origin_of_games(&args, [a, b]),
         records: args.json.then(Vec::new),
     };
     let mut contestants = [a, b].map(|entrant| Contestant::new(entrant, &host, cancel));
@@ -137,10 +145,11 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
             games,
             review: review.map(review::Session::document),
         })?;
+    } else if args.quiet {
+        score.winner().iter().try_for_each(|winner| console::print(&format!("{winner}\n")))?;
     } else {
         console::print(&review.map(|review| review.summary()).unwrap_or_default())?;
         if games > 1 {
-            let flags = args.rules.beyond_the_rules();
             console::print(&match_summary(&summary, [&a.argument, &b.argument], &flags))?;
         }
     }
@@ -152,11 +161,14 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
 /// The terminal and the store.
 struct Listener {
     store: Option<Store>,
+    /// Otherwise a person's game is shown on stderr.
+    owns_stdout: bool,
     shows_moves: bool,
     table: Option<MoveTable>,
     bar: ProgressBar,
     review: Option<review::Session>,
-    /// Kept for `--json`, which leaves stdout to its document.
+    origin: review::Origin,
+    /// Kept for `--json`.
     records: Option<Vec<Record>>,
 }
 
@@ -178,7 +190,9 @@ impl Listener {
                 if let Some(table) = self.table.take() {
                     self.show(&(table.held_back() + &ending(&record)))?;
                 }
-                self.review.iter_mut().try_for_each(|review| review.add(&record, &self.bar))?;
+                if let Some(review) = &mut self.review {
+                    review.add(&record, &mut self.origin, &self.bar)?;
+                }
                 self.bar.set_message(running_score(score));
                 self.bar.inc(1);
                 if let Some(records) = &mut self.records {
@@ -190,12 +204,23 @@ impl Listener {
     }
 
     fn show(&self, text: &str) -> Result<()> {
-        if self.records.is_none() {
+        if self.owns_stdout {
             return console::print(text);
         }
         console::note(text.trim_end());
         Ok(())
     }
+}
+
+fn origin_of_games(args: &Args, bots: [&Entrant; 2]) -> review::Origin {
+    if let Some(out) = &args.out {
+        return review::Origin::stored_at(out);
+    }
+    if args.review && args.keep_alive {
+        console::warn("without --out, the `move` commands cannot replay a bot's earlier games");
+    }
+    let bots = bots.map(|bot| (bot.name.clone(), bot.argument.clone()));
+    review::Origin::Unstored { bots, flags: args.rules.beyond_the_rules() }
 }
 
 fn open_store(out: &Path) -> Result<Store> {

@@ -5,9 +5,11 @@ mod choices;
 mod completions;
 mod console;
 mod doctor;
+mod engine;
 mod grade;
 mod inputs;
 mod r#match;
+mod r#move;
 mod new;
 mod options;
 mod report;
@@ -67,6 +69,7 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "only one is ever made")]
 enum Command {
     Match(r#match::Args),
+    Move(r#move::Args),
     Check(check::Args),
     Grade(grade::Args),
     Tournament(tournament::Args),
@@ -78,6 +81,8 @@ enum Command {
     Doctor(doctor::Args),
     New(new::Args),
     Completions(completions::Args),
+    #[command(hide = true)]
+    Engine,
 }
 
 /// Runs the command that the process's arguments name.
@@ -87,6 +92,11 @@ pub fn run() -> ExitCode {
     let interrupts = Interrupts::default();
     let ending = std::panic::catch_unwind(|| match command {
         Command::Match(args) => r#match::run(args, &interrupts.catch()?),
+        Command::Move(args) if args.leaves_ctrl_c_to_the_bot() => {
+            r#move::run(args, &interrupts.catch_all_but_ctrl_c()?)
+        }
+        Command::Move(args) => r#move::run(args, &interrupts.catch()?),
+        Command::Engine => engine::run(),
         Command::Verify(args) => verify::run(args),
         Command::Review(args) => review::run(args),
         Command::Solve(args) => solve::run(args),

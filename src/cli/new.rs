@@ -1,12 +1,14 @@
 //! `new`: writes a starter bot, or another kit.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::join;
 
+use super::inputs::read_file;
 use super::{Exit, console};
 use crate::error::Result;
-use crate::kits::Kit;
+use crate::kits::{Judge, Kit, Wheel};
+use crate::rules::Bytes;
 use crate::text::printable;
 
 /// Write a starter bot with a GitHub workflow, or another kit
@@ -21,28 +23,54 @@ pub struct Args {
     /// What to write
     #[arg(long, default_value = "starter")]
     kit: Kit,
-    /// The git URL from which CI builds the judge [default: CI's variable SYLVER_JUDGE_GIT]
-    #[arg(long, value_name = "URL", value_parser = git_url)]
+    /// A wheel of the judge for CI to install: a URL, or a file to copy into the kit [default: CI's variable SYLVER_JUDGE_WHEEL]
+    #[arg(long, value_name = "WHEEL", value_parser = wheel)]
+    judge_wheel: Option<Wheel>,
+    /// The git URL from which CI builds the judge, if it has no wheel [default: CI's variable SYLVER_JUDGE_GIT]
+    #[arg(long, value_name = "URL", value_parser = plain)]
     judge_git: Option<String>,
 }
 
 /// It goes between quotes in YAML and in shell scripts.
-fn git_url(typed: &str) -> Result<String, String> {
+fn plain(typed: &str) -> Result<String, String> {
     let is_plain = typed.chars().all(|c| c.is_ascii_alphanumeric() || "+-./:@_~%".contains(c));
     if is_plain {
         Ok(typed.into())
     } else {
-        Err("give a URL of letters, digits and + - . / : @ _ ~ %".into())
+        Err("use only letters, digits and + - . / : @ _ ~ %".into())
+    }
+}
+
+fn wheel(typed: &str) -> Result<Wheel, String> {
+    let name = typed.rsplit('/').next().unwrap_or_default();
+    // pip goes by the name.
+    if !name.starts_with("sylver_judge-") || !name.ends_with(".whl") {
+        return Err("give a file or a URL that ends in sylver_judge-….whl, as it was built".into());
+    }
+    if typed.contains("://") {
+        return plain(typed).map(Wheel::Url);
+    }
+    let contents =
+        read_file(Path::new(typed), Bytes(100 << 20)).map_err(|error| error.to_string())?;
+    Ok(Wheel::File { name: plain(name)?, contents })
+}
+
+fn warn_of_another_platform(wheel: &Wheel) {
+    let (Wheel::Url(name) | Wheel::File { name, .. }) = wheel;
+    if !name.ends_with("x86_64.whl") || name.contains("macosx") {
+        console::warn("the kit runs on x86-64 Linux, and this wheel is for another platform");
     }
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let written = args.kit.write(&args.folder, args.judge_git.as_deref().unwrap_or_default())?;
+    args.judge_wheel.iter().for_each(warn_of_another_platform);
+    let judge = Judge { git: args.judge_git, wheel: args.judge_wheel };
+    let written = args.kit.write(&args.folder, judge)?;
     let folder = shell_words::quote(&args.folder.to_string_lossy()).into_owned();
     let next = match args.kit {
         Kit::Starter => format!("Edit bot.py, then run: sylver-judge check {folder}"),
         Kit::Gradescope => format!(
-            "Edit rubric.toml, then upload the zip that this makes: cd {folder} && zip -r ../autograder.zip ."
+            "Edit rubric.toml and requirements.txt, then upload the zip that this makes: cd {folder} && zip -r ../autograder.zip ."
         ),
         _ => "The comment at the top of the file says how to use it.".to_owned(),
     };

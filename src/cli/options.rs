@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::console;
-use super::values::{cap, disk, memory, seconds};
+use super::values::{cap, disk, memory, seconds, seed_in_file};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::player::{BotArg, Entrant, Host, HostSettings, Lineup};
@@ -13,11 +13,24 @@ use crate::record::Refusal;
 use crate::report::cause::of_refusal;
 use crate::rules::{Bytes, ClockKind, DEFAULT_CAP, Remaining, Rules, TimeArg};
 use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
-use crate::sandbox::{Mode, Scratch, available_memory};
+use crate::sandbox::{Layer, Mode, Scratch, available_memory};
 use crate::seed::Seed;
 use crate::submission::{FileRule, Neighbours, Shared};
 
 const DEFAULT_PYTHON: &str = "python3";
+/// Those whose values a stored game holds.
+pub const RULE_FLAGS: [&str; 10] = [
+    "clock",
+    "clock_kind",
+    "max_move",
+    "startup",
+    "warm_up",
+    "remaining",
+    "time_arg",
+    "memory",
+    "disk",
+    "max_threads",
+];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -56,8 +69,11 @@ pub struct RuleFlags {
     #[arg(long, value_name = "PATH")]
     share: Vec<PathBuf>,
     /// Fix the bots' random numbers and string hashing [default: drawn, and shown]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<Seed>,
+    #[arg(long, value_name = "N", group = "given_seed")]
+    seed: Option<Seed>,
+    /// Read the seed from a file, which keeps it off the command line
+    #[arg(long, value_name = "FILE", group = "given_seed", value_parser = seed_in_file)]
+    seed_file: Option<Seed>,
     #[command(flatten)]
     pub host: HostFlags,
 }
@@ -133,7 +149,21 @@ impl RuleFlags {
     }
 
     pub fn seed(&self) -> Result<Seed> {
-        self.seed.map_or_else(Seed::draw, Ok)
+        self.given_seed().map_or_else(Seed::draw, Ok)
+    }
+
+    pub fn given_seed(&self) -> Option<Seed> {
+        self.seed.or(self.seed_file)
+    }
+
+    /// For runs whose bots must not know what is coming.
+    pub fn warn_of_readable_seed(&self, host: &Host) {
+        let lacks_landlock = host.sandbox.missing().iter().any(|(it, _)| *it == Layer::Landlock);
+        if self.seed.is_some() && lacks_landlock {
+            console::warn(
+                "without Landlock a bot can read --seed on the judge's command line. Use --seed-file, with a file that only you may read",
+            );
+        }
     }
 
     /// `out` is where the results go, which no bot may be given.

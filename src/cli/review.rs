@@ -1,16 +1,17 @@
 //! `review`: marks the mistakes in stored games.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::{Exit, console};
 use crate::error::{Error, Result};
-use crate::record::Record;
-use crate::report::review::{accuracy, mistakes};
+use crate::record::{BuiltIn, Record, Seat};
+use crate::report::command::{move_command, stored_move_command};
+use crate::report::review::{MistakeReport, accuracy, mistakes};
 use crate::review::{Accuracy, DEFAULT_STATES, Mistake, Reviewer};
-use crate::store::{games_files, read_games};
+use crate::store::{Sources, games_files, read_games};
 
 /// Mark each move in stored games that threw away a won position
 #[derive(clap::Args)]
@@ -38,7 +39,7 @@ struct ReviewedGame {
     id: u64,
     first: String,
     second: String,
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<MistakeReport>,
 }
 
 #[derive(Serialize)]
@@ -47,13 +48,68 @@ pub struct Document {
     games: Vec<ReviewedGame>,
 }
 
+/// Where the games come from, which decides how a `move` command gets back to one.
+pub enum Origin {
+    Stored {
+        path: PathBuf,
+        sources: Sources,
+        ids: HashSet<u64>,
+    },
+    /// Each bot's name and argument, and the flags that the rules do not hold.
+    Unstored {
+        bots: [(String, String); 2],
+        flags: Vec<String>,
+    },
+}
+
+impl Origin {
+    /// A file of games, or its folder.
+    pub fn stored_at(path: &Path) -> Origin {
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        Origin::Stored { path: path.into(), sources: Sources::of(folder), ids: HashSet::new() }
+    }
+
+    fn offer(&mut self, record: &Record, mistakes: Vec<Mistake>) -> Vec<MistakeReport> {
+        let is_id_taken = match self {
+            Origin::Stored { ids, .. } => !ids.insert(record.id),
+            Origin::Unstored { .. } => false,
+        };
+        let offer = |mistake: Mistake| MistakeReport {
+            move_command: self.command(record, mistake.index, is_id_taken),
+            mistake,
+        };
+        mistakes.into_iter().map(offer).collect()
+    }
+
+    fn command(&self, record: &Record, index: usize, is_id_taken: bool) -> Option<String> {
+        let seat = Seat::to_move_after(index);
+        let bot = record.bot(seat).filter(|bot| bot.identity.built_in != Some(BuiltIn::Human))?;
+        Some(match self {
+            Origin::Stored { path, sources, .. } => {
+                let (argument, flags) = sources.naming(bot);
+                stored_move_command(&argument, path, record, index, is_id_taken, &flags)
+            }
+            Origin::Unstored { bots, flags } => {
+                let arguments =
+                    record.names().map(|name| bots[usize::from(bots[0].0 != name)].1.clone());
+                move_command(record, seat, Some(index), &arguments, flags)
+            }
+        })
+    }
+}
+
 impl Session {
     pub fn new(states: u64, is_for_json: bool) -> Session {
         Session { reviewer: Reviewer::new(states), kept: is_for_json.then(Vec::new) }
     }
 
-    pub fn add(&mut self, record: &Record, bar: &indicatif::ProgressBar) -> Result<()> {
-        let found = self.reviewer.review(record);
+    pub fn add(
+        &mut self,
+        record: &Record,
+        origin: &mut Origin,
+        bar: &indicatif::ProgressBar,
+    ) -> Result<()> {
+        let found = origin.offer(record, self.reviewer.review(record));
         let Some(kept) = &mut self.kept else {
             return bar.suspend(|| console::print(&mistakes(record, &found)));
         };
@@ -78,9 +134,10 @@ impl Session {
 pub fn run(args: Args) -> Result<Exit> {
     let mut session = Session::new(args.states, args.json);
     let bar = console::spinner("", "games reviewed");
-    for path in games_files(&args.paths)? {
+    for (path, typed) in games_files(&args.paths)?.into_iter().zip(&args.paths) {
+        let mut origin = Origin::stored_at(typed);
         read_games(&path, |entry| {
-            session.add(&entry.into_verified(&path)?, &bar)?;
+            session.add(&entry.into_verified(&path)?, &mut origin, &bar)?;
             bar.inc(1);
             Ok(())
         })?;

@@ -16,6 +16,7 @@ use crate::report::cause::{of_forfeit, of_refusal, worded};
 use crate::rules::Rules;
 use crate::sandbox::{Mode, Scratch};
 use crate::seed::Seed;
+use crate::store::Sources;
 use crate::submission::{FileRule, Neighbours};
 use crate::text::{counted, grouped};
 use crate::tournament::{self, Event, Plan, Shard, StoredPlan};
@@ -43,7 +44,7 @@ pub struct Args {
     #[arg(long, value_name = "BOT")]
     gauntlet: Option<PathBuf>,
     /// Play share I of N, for one machine of several; needs --seed
-    #[arg(long, value_name = "I/N", requires = "seed")]
+    #[arg(long, value_name = "I/N", requires = "given_seed")]
     shard: Option<Shard>,
     #[command(flatten)]
     entries: EntryFlags,
@@ -100,6 +101,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let gauntlet = gauntlet.map(|index| entrants[index].name.clone());
     entrants.sort_by(|a, b| a.name.cmp(&b.name));
     let host = args.rules.start_host(&scratch, settings, rule, cancel)?;
+    args.rules.warn_of_readable_seed(&host);
 
     let (jobs, needed) = (args.jobs.count(&host.rules), 2 * openings.len() as u64);
     if args.openings.openings.is_some() && args.games * args.rounds < needed {
@@ -120,11 +122,12 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         gauntlet,
         openings: openings.iter().map(|opening| opening.moves().to_vec()).collect(),
         rules: host.rules.across_machines(),
-        seed: args.rules.seed.or(stored_seed).map_or_else(Seed::draw, Ok)?,
+        seed: args.rules.given_seed().or(stored_seed).map_or_else(Seed::draw, Ok)?,
     };
     let seed = plan.seed;
     let plan = StoredPlan { plan, shard: args.shard.unwrap_or(Shard::WHOLE) };
     let (mut store, backlog) = tournament::open(&args.out, &plan)?;
+    Sources::remember(&args.out, &entrants, &args.rules.beyond_the_rules())?;
     let settings = tournament::Settings { backlog: &backlog, bots: &entrants, jobs };
     let mut bar = indicatif::ProgressBar::hidden();
     let played = tournament::run(&settings, &host, cancel, |event| {

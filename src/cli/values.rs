@@ -1,8 +1,10 @@
 //! Reads the value of one flag.
 
+use super::inputs::read_file;
 use crate::rules::{Bytes, CAPS, LONGEST_CLOCK};
+use crate::seed::Seed;
 use crate::submission::Pick;
-use crate::text::grouped;
+use crate::text::{decoded, grouped};
 
 pub fn seconds(typed: &str) -> Result<f64, String> {
     match typed.strip_suffix('s').unwrap_or(typed).parse() {
@@ -18,6 +20,11 @@ pub fn cap(typed: &str) -> Result<u32, String> {
     cap.ok_or_else(|| {
         format!("give a whole number from {} to {}", CAPS.start(), grouped(CAPS.end()))
     })
+}
+
+pub fn seed_in_file(path: &str) -> Result<Seed, String> {
+    let bytes = read_file(path.as_ref(), Bytes(1 << 10)).map_err(|error| error.to_string())?;
+    decoded(&bytes).trim().parse().map_err(|cause| format!("it must hold only a seed, and {cause}"))
 }
 
 fn from_zero_to(most: f64, typed: &str) -> Option<f64> {

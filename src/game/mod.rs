@@ -6,7 +6,7 @@ mod position;
 mod witness;
 
 pub use board::{Board, Illegal};
-pub use notation::{Opening, parse_numbers, parse_openings};
+pub use notation::{Opening, parse_line, parse_numbers, parse_openings};
 pub use position::{Gaps, Position};
 
 pub fn gcd(mut a: u32, mut b: u32) -> u32 {

@@ -101,13 +101,7 @@ pub fn parse_openings(bytes: &[u8], cap: u32) -> Result<OpeningsFile, String> {
     let text = decoded(bytes).replace("\r\n", "\n");
     let mut file = OpeningsFile { openings: Vec::new(), header: None };
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-        let line = without_comment(line).trim();
-        let names_empty_position = line.contains(['{', '[']);
-        let is_blank = parse_numbers(line) == Ok(Vec::new()) && !names_empty_position;
-        // Excel's note of its separator, and the DOS end-of-file mark.
-        if is_blank || line.starts_with("sep=") || line == "\u{1a}" {
-            continue;
-        }
+        let Some(line) = content_of(line) else { continue };
         if file.openings.is_empty() && file.header.is_none() && is_header(line) {
             file.header = Some((number, one_line(line, 60)));
             continue;
@@ -122,6 +116,19 @@ pub fn parse_openings(bytes: &[u8], cap: u32) -> Result<OpeningsFile, String> {
         return Err("it holds no opening. Write one a line, such as 4,5".into());
     }
     Ok(file)
+}
+
+/// A line of a file of positions. `None` if it is blank or a comment.
+pub fn parse_line(line: &str) -> Option<Result<Vec<u32>, String>> {
+    content_of(line).map(|line| refuse_empty_cell(line).and_then(|()| parse_numbers(line)))
+}
+
+fn content_of(line: &str) -> Option<&str> {
+    let line = without_comment(line).trim();
+    let names_empty_position = line.contains(['{', '[']);
+    let is_blank = parse_numbers(line) == Ok(Vec::new()) && !names_empty_position;
+    // Excel's note of its separator, and the DOS end-of-file mark.
+    (!is_blank && !line.starts_with("sep=") && line != "\u{1a}").then_some(line)
 }
 
 fn without_comment(line: &str) -> &str {

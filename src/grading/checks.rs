@@ -7,7 +7,7 @@ use super::trial::{HOPELESS_AFTER, Trial, TrialGame};
 use super::version::ExamVersion;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::game::{Opening, parse_numbers};
+use crate::game::Opening;
 use crate::player::{Entrant, Host};
 use crate::record::{Reason, Stage};
 use crate::rules::Rules;
@@ -133,7 +133,7 @@ fn play(
     let rules = settings.rules;
     let rival = Entrant::awkward(scenario.rival.parse().map_err(Error::Judge)?);
     // Under a small cap the game starts from what fits of the opening.
-    let mut moves = parse_numbers(scenario.opening).map_err(Error::Judge)?;
+    let mut moves = scenario.opening();
     moves.retain(|&number| number <= rules.max_move);
     let opening = Opening::new(moves, rules.max_move).map_err(Error::Judge)?;
     let seed = settings.seed.derive(scenario.name, 0);

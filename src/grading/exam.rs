@@ -164,7 +164,7 @@ impl<'a> Exam<'a> {
         };
         // A check that starts in mid-game may be played again, after a warm-up.
         let replays =
-            scenarios.iter().filter(|scenario| !scenario.opening.is_empty()).count() as f64;
+            scenarios.iter().filter(|scenario| !scenario.opening().is_empty()).count() as f64;
         let (robustness, puzzles, games) =
             (rubric.robustness.clock, &rubric.puzzles, &rubric.games);
         let rival = |name: &String| {

@@ -20,7 +20,7 @@ impl ExamVersion {
     pub const CURRENT: ExamVersion = ExamVersion(2);
 
     pub(super) fn scenarios(self) -> &'static [Scenario] {
-        &SCENARIOS
+        if self == ExamVersion::FIRST { &SCENARIOS[..24] } else { &SCENARIOS }
     }
 
     pub(super) fn draw_puzzles(

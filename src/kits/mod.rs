@@ -11,7 +11,24 @@ use crate::error::{Blame, Error, Result, write_failure};
 use crate::submission::is_junk_name;
 
 static KITS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/kits");
-const SOURCE_PLACEHOLDER: &str = "@JUDGE_GIT@";
+/// In a repository, and hidden so that it is no part of the bot.
+const WHEEL_FOLDER: &str = ".sylver-judge";
+
+/// Where a kit gets the judge. All of it must be safe between quotes in YAML and in a shell.
+pub struct Judge {
+    pub git: Option<String>,
+    pub wheel: Option<Wheel>,
+}
+
+#[derive(Clone)]
+pub enum Wheel {
+    Url(String),
+    /// It is copied into the kit.
+    File {
+        name: String,
+        contents: Vec<u8>,
+    },
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kit {
@@ -32,16 +49,32 @@ fn files_in(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
 }
 
 impl Kit {
-    /// Writes nothing if any of its files is there already. `source` is the judge's git URL.
-    pub fn write(self, folder: &Path, source: &str) -> Result<Vec<PathBuf>> {
+    /// Writes nothing if any of its files is there already.
+    pub fn write(self, folder: &Path, judge: Judge) -> Result<Vec<PathBuf>> {
         let name = format!("{self:?}").to_lowercase();
         let mut files = Vec::new();
+        let wheel = match judge.wheel {
+            Some(_) if self == Kit::Slurm => {
+                return Err(Error::Input(
+                    "the Slurm kit uses the judge on your path. Leave --judge-wheel out".into(),
+                ));
+            }
+            Some(Wheel::Url(url)) => url,
+            Some(Wheel::File { name, contents }) => {
+                let place = if self == Kit::Gradescope { "." } else { WHEEL_FOLDER };
+                let path = format!("{place}/{name}");
+                files.push((folder.join(&path).components().collect(), false, contents));
+                path
+            }
+            None => String::new(),
+        };
         for file in files_in(KITS.get_dir(&name).expect("each kit has a folder")) {
             let path = file.path().to_string_lossy()[name.len() + 1..].replace("dot-", ".");
-            let text = file.contents_utf8().unwrap_or_default().replace(SOURCE_PLACEHOLDER, source);
+            let text = file.contents_utf8().unwrap_or_default().replace("@JUDGE_WHEEL@", &wheel);
+            let text = text.replace("@JUDGE_GIT@", judge.git.as_deref().unwrap_or_default());
             files.push((folder.join(path), text.starts_with("#!"), text.into_bytes()));
         }
-        if self == Kit::Gradescope {
+        if self == Kit::Gradescope && wheel.is_empty() {
             let judge = std::env::current_exe()
                 .and_then(fs::read)
                 .or_judge(|| "cannot read the judge's own binary".into())?;

@@ -7,7 +7,7 @@ use super::argument::{BotArg, unique_names};
 use super::awkward::{Awkward, Script};
 use super::champion::ChampionPlayer;
 use super::human::Human;
-use super::python::{Host, PythonBot};
+use super::python::{Host, Inspection, PythonBot};
 use super::{Fault, Player, Reply};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
@@ -123,6 +123,18 @@ impl Entrant {
             Kind::Champion => Box::new(ChampionPlayer::default()),
             Kind::Human => Box::new(Human(cancel)),
         }
+    }
+
+    /// `None` for a player that is not written in Python.
+    pub fn inspected_player<'a>(
+        &'a self,
+        host: &'a Host,
+        inspection: Inspection,
+        cancel: &'a Cancel,
+    ) -> Option<Box<dyn Player + 'a>> {
+        let mut bot = PythonBot::new(host, self.bundle()?, &self.name, cancel);
+        bot.inspection = Some(inspection);
+        Some(Box::new(bot))
     }
 
     pub fn bundle(&self) -> Option<&Bundle> {

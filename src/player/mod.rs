@@ -16,7 +16,7 @@ pub use entrant::{Entrant, Lineup};
 pub use human::read_move;
 #[cfg(test)]
 pub use python::move_in;
-pub use python::{Host, HostSettings};
+pub use python::{FunctionTime, Host, HostSettings, Inspection};
 pub use submission::{Arrival, Submission};
 pub use untimed::Untimed;
 
@@ -43,6 +43,19 @@ pub trait Player {
     /// Ends the game, and gives what the player printed during it.
     fn finish(&mut self, _forfeited: bool) -> String {
         String::new()
+    }
+
+    /// What it has printed so far, which `finish` then leaves out.
+    fn take_output(&mut self) -> String {
+        String::new()
+    }
+
+    /// Its debugger or profiler, if it has one, is on from the next turn.
+    fn begin_inspection(&mut self) {}
+
+    /// Where the inspected turns' time went. It plays no more after this.
+    fn take_profile(&mut self) -> Option<Vec<FunctionTime>> {
+        None
     }
 }
 

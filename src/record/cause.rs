@@ -105,6 +105,8 @@ pub enum Hint {
     ForbiddenFile,
     ForbiddenCall,
     TooComplex,
+    /// It stopped in a debugger, which was quit or had nobody to read from.
+    Breakpoint,
     NotPython,
     NotText,
 }

@@ -221,6 +221,7 @@ fn cure_for_hint(hint: &Hint) -> String {
         Hint::ForbiddenFile => "The sandbox forbids files outside the bot's own folder, and links within it. Put what the bot needs in its folder, or pass it with --share".into(),
         Hint::ForbiddenCall => "The sandbox forbids this call, as it does all that reach other processes, sockets or shared memory, set priorities or reserve disk. Do without it, or for mmap pass mmap.MAP_PRIVATE".into(),
         Hint::TooComplex => "Its source nests too deeply for Python to compile: split the longest expression".into(),
+        Hint::Breakpoint => "It stopped at a breakpoint, where nobody can type. Remove that, or use `sylver-judge move --debug`".into(),
         Hint::NotPython => "It is no .py file, notebook or zip: save the code as one of those".into(),
         Hint::NotText => "It is not Python text: save it as UTF-8".into(),
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::cause::{Account, of_loss, sentence};
-use super::game::replay_command;
+use super::command::{move_command, replay_command};
 use super::table::table;
 use crate::grading::checks::{Check, Problem, Status};
 use crate::record::Reason;
@@ -19,6 +19,8 @@ pub struct CheckReport {
     position: Option<Vec<u32>>,
     traceback: Option<String>,
     reproduce: Option<String>,
+    /// A `move` command that stops at the trouble.
+    move_command: Option<String>,
     /// An earlier check that reports this one's cause in full.
     pub same_as: Option<&'static str>,
     /// Seconds charged to the bot.
@@ -54,6 +56,9 @@ impl CheckReport {
                 .filter(|_| is_of_game && check.same_as.is_none())
                 .map(String::from),
             reproduce: is_troubled_game.then(|| replay_command(record, &game.arguments, flags)),
+            move_command: is_troubled_game.then(|| {
+                move_command(record, game.seat, troubled_turn(check), &game.arguments, flags)
+            }),
             same_as: check.same_as,
             time: if is_of_game { game.time() } else { 0.0 },
         }
@@ -68,7 +73,23 @@ impl CheckReport {
         lines.extend(self.position.iter().map(|moves| format!("Position: [{}]", listed(moves))));
         lines.extend(self.traceback.iter().map(|traceback| traceback.trim_end().to_owned()));
         lines.extend(self.reproduce.iter().map(|command| format!("To reproduce: {command}")));
+        lines.extend(self.move_command.iter().map(|command| {
+            format!("To stop at that move, where you can add --debug or --profile:\n  {command}")
+        }));
         lines.join("\n")
+    }
+}
+
+/// `None` if no one turn is to blame. Time that went little by little runs out at another
+/// turn on each run.
+fn troubled_turn(Check { problem, game, .. }: &Check) -> Option<usize> {
+    let record = &game.record;
+    let last_time = record.forfeit.as_ref().map_or(0.0, |forfeit| forfeit.time);
+    match problem {
+        Some(Problem::NamedOne) => Some(record.moves.len() - 1),
+        Some(Problem::Slow) => None,
+        _ if record.reason == Reason::Timeout && last_time < record.rules.clock / 2.0 => None,
+        _ => Some(record.moves.len()).filter(|_| record.seat_to_move() == game.seat),
     }
 }
 

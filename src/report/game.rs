@@ -104,20 +104,3 @@ pub fn explanation(record: &Record) -> String {
     let tracebacks = record.bots.iter().filter_map(|bot| bot.traceback.as_deref());
     format!("{}.\n{}", one_line(&record.detail, 4000), join(tracebacks.map(quoted), ""))
 }
-
-/// A command that plays this game again. `arguments` name the bots in seat order, and `flags` are
-/// those that its rules do not hold.
-pub fn replay_command(record: &Record, arguments: &[String; 2], flags: &[String]) -> String {
-    let mut words: Vec<String> = ["sylver-judge", "match"].map(String::from).into();
-    words.extend(
-        arguments
-            .iter()
-            .map(|bot| if bot.starts_with('-') { format!("./{bot}") } else { bot.clone() }),
-    );
-    if !record.opening.is_empty() {
-        words.extend(["--opening".into(), join(&record.opening, ",")]);
-    }
-    words.extend(["--seed".into(), record.seed.to_string()]);
-    words.extend(record.rules.flags());
-    one_line(&shell_words::join(words.iter().chain(flags)), usize::MAX)
-}

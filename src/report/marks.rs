@@ -6,7 +6,7 @@ use itertools::join;
 
 use super::cause::{sentence, worded};
 use super::checks::CheckReport;
-use super::game::replay_command;
+use super::command::replay_command;
 use super::summary::summary;
 use crate::game::{Opening, Position};
 use crate::grading::{

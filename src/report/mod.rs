@@ -3,6 +3,7 @@
 pub mod cause;
 pub mod checks;
 pub mod class;
+pub mod command;
 pub mod csv;
 pub mod doctor;
 pub mod game;
@@ -17,3 +18,4 @@ pub mod solution;
 pub mod standings;
 mod summary;
 pub mod table;
+pub mod turn;

@@ -2,23 +2,36 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 use super::table::table;
 use crate::record::Record;
 use crate::review::{Accuracy, Mistake};
 use crate::text::{grouped, listed, one_line};
 
+#[derive(Serialize)]
+pub struct MistakeReport {
+    #[serde(flatten)]
+    pub mistake: Mistake,
+    /// `None` for a person's move.
+    pub move_command: Option<String>,
+}
+
 /// Nothing for a game without any.
-pub fn mistakes(record: &Record, mistakes: &[Mistake]) -> String {
+pub fn mistakes(record: &Record, mistakes: &[MistakeReport]) -> String {
     if mistakes.is_empty() {
         return String::new();
     }
     let [first, second] = record.names().map(|name| one_line(name, 200));
-    let lines = mistakes.iter().map(|Mistake { index, bot, position, number, better }| {
+    let lines = mistakes.iter().map(|MistakeReport { mistake, move_command }| {
+        let Mistake { index, bot, position, number, better } = mistake;
+        let command = move_command.as_ref().map(|command| format!("    {command}\n"));
         format!(
-            "  move {}: {} threw away {{{}}} with {number}; {better} wins\n",
+            "  move {}: {} threw away {{{}}} with {number}; {better} wins\n{}",
             index + 1,
             one_line(bot, 200),
-            listed(position)
+            listed(position),
+            command.unwrap_or_default()
         )
     });
     format!("\nGame {}, {first} against {second}:\n{}", record.id, lines.collect::<String>())

@@ -1,7 +1,8 @@
 //! A match of many games as text.
 
 use super::cause::worded;
-use super::game::{explanation, replay_command};
+use super::command::replay_command;
+use super::game::explanation;
 use super::table::table;
 use crate::matches::{Score, Summary};
 use crate::stats::{Decision, Elo, SprtState};

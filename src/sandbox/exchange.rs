@@ -87,6 +87,11 @@ impl Process {
         Ok(Exchange { end, charged, stack })
     }
 
+    /// Ends it as if its time had run out, so that it leaves what it would leave then.
+    pub fn end_with_notice(&mut self) {
+        self.last_words(SHOW_STACK);
+    }
+
     fn run_turn(&mut self, request: &[u8], limit: Duration, cancel: &Cancel) -> Result<TurnEnd> {
         let mut transfer =
             Transfer { unsent: request, received: Vec::new(), held_the_bot_up: true };

@@ -1,7 +1,8 @@
 //! What happens between fork and exec. That code may not allocate or take a lock.
 
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, IsTerminal};
+use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -107,6 +108,31 @@ pub struct Program {
     pub arguments: Vec<OsString>,
     /// The whole environment: nothing is inherited.
     pub environment: Vec<(&'static str, OsString)>,
+    pub console: Option<Console>,
+}
+
+/// The judge's stdin, stdout and stderr, lent to a bot that is being debugged.
+#[derive(Debug, Clone, Copy)]
+pub struct Console {
+    /// Copies, which stay open for as long as the judge runs.
+    pub descriptors: [RawFd; 3],
+    /// The bot then stays in the judge's process group, where Ctrl-C and Ctrl-Z reach it.
+    pub is_terminal: bool,
+}
+
+impl Console {
+    pub fn of_judge() -> io::Result<Console> {
+        let copy = |stream: BorrowedFd| stream.try_clone_to_owned().map(IntoRawFd::into_raw_fd);
+        let descriptors =
+            [copy(io::stdin().as_fd())?, copy(io::stdout().as_fd())?, copy(io::stderr().as_fd())?];
+        Ok(Console { descriptors, is_terminal: io::stdin().is_terminal() })
+    }
+}
+
+impl Program {
+    pub(super) fn has_own_group(&self) -> bool {
+        !self.console.is_some_and(|console| console.is_terminal)
+    }
 }
 
 pub(super) fn spawn(
@@ -124,12 +150,18 @@ pub(super) fn spawn(
     let mut cell = sandbox.jail.cell(home, limits.threads)?;
     let has_rlimits = sandbox.layers.contains(&Layer::Rlimits);
     let limits_memory = sandbox.limits_memory;
+    let (console, has_own_group) = (program.console, program.has_own_group());
     let mut command = Command::new(&program.executable);
     command.current_dir(home).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // SAFETY: the closure makes system calls only, on data that was prepared above.
     unsafe {
         command.pre_exec(move || {
-            nix::unistd::setsid()?;
+            if has_own_group {
+                nix::unistd::setsid()?;
+            }
+            for descriptor in console.iter().flat_map(|console| console.descriptors) {
+                libc::fcntl(descriptor, libc::F_SETFD, 0);
+            }
             libc::umask(0o077);
             if has_rlimits {
                 limits.apply(limits_memory)?;

@@ -63,7 +63,7 @@ use std::path::PathBuf;
 
 pub use exchange::TurnEnd;
 pub use helper::{dies_by_itself, run_helper};
-pub use launch::{Limits, Program};
+pub use launch::{Console, Limits, Program};
 pub use limit::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES, MOST_OPEN_FILES};
 pub use os::{available_memory, stay_on_this_core};
 pub use process::Process;

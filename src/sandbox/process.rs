@@ -9,7 +9,7 @@ use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, ExitStatus};
 use std::time::{Duration, Instant};
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
-use nix::sys::signal::{Signal, killpg};
+use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 use wait_timeout::ChildExt;
 
@@ -48,6 +48,7 @@ pub struct Process {
     log: Log,
     owner: Option<(u32, u32)>,
     tether: Option<Tether>,
+    has_own_group: bool,
     is_reaped: bool,
     home: PrivateDir,
     /// The kernel kills the bot when the thread that started it ends, so it stays there.
@@ -88,6 +89,7 @@ impl Process {
             log: Log::default(),
             owner,
             tether: None,
+            has_own_group: program.has_own_group(),
             is_reaped: false,
             home,
             _same_thread: PhantomData,
@@ -196,7 +198,10 @@ impl Process {
     /// To its whole process group. Until it is reaped its id cannot pass to another process.
     pub(super) fn signal(&self, signal: Signal) {
         if !self.is_reaped {
-            let _ = killpg(self.pid(), signal);
+            let _ = match self.has_own_group {
+                true => killpg(self.pid(), signal),
+                false => kill(self.pid(), signal),
+            };
         }
     }
 

@@ -21,6 +21,17 @@ pub struct Interrupts {
 impl Interrupts {
     /// The same signal a second time ends the judge at once.
     pub fn catch(&self) -> Result<Cancel> {
+        self.catch_these(&[SIGINT, SIGTERM])
+    }
+
+    /// For when Ctrl-C is meant for a debugger on the same terminal.
+    pub fn catch_all_but_ctrl_c(&self) -> Result<Cancel> {
+        // A handler that does nothing, since a child would inherit an ignored signal.
+        flag::register(SIGINT, Arc::default()).or_judge(|| "cannot catch Ctrl-C".into())?;
+        self.catch_these(&[SIGTERM])
+    }
+
+    fn catch_these(&self, signals: &[libc::c_int]) -> Result<Cancel> {
         undo_inherited_state();
         let cancel = Cancel::default();
         let catch = |signal| {
@@ -32,7 +43,7 @@ impl Interrupts {
         };
         // nohup asks for a hang-up to be ignored.
         let hang_up = (!is_ignored(SIGHUP)).then_some(SIGHUP);
-        let mut signals = [SIGINT, SIGTERM].into_iter().chain(hang_up);
+        let mut signals = signals.iter().copied().chain(hang_up);
         signals.try_for_each(catch).or_judge(|| "cannot catch Ctrl-C".into())?;
         Ok(cancel)
     }

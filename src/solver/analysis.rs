@@ -37,7 +37,8 @@ pub struct Analysis {
 
 impl Solver<'_> {
     pub fn analyse(&mut self, position: &Position, wanted: Wanted, states: u64) -> Analysis {
-        let until = self.spent.saturating_add(states);
+        let (before, until) = (self.spent, self.spent.saturating_add(states));
+        self.ran_out_of_memory = false;
         let mut outcome = self.solve(position, states);
         let mut winning_moves = Vec::new();
         if let Outcome::Win(Some(number)) = outcome {
@@ -74,7 +75,7 @@ impl Solver<'_> {
             complete,
             why,
             max_move: self.cap,
-            states: self.spent,
+            states: self.spent - before,
             cliques,
             replies,
         }

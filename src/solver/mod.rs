@@ -81,6 +81,10 @@ impl<'a> Solver<'a> {
         Solver { resources, ..Solver::default() }
     }
 
+    pub fn set_resources(&mut self, resources: Resources<'a>) {
+        self.resources = resources;
+    }
+
     /// What has been proved stays valid: a capped position is searched as the finite one it is.
     pub fn set_cap(&mut self, cap: Option<u32>) {
         self.cap = cap;

@@ -3,6 +3,7 @@
 pub mod files;
 pub mod outputs;
 mod reader;
+mod sources;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 #[cfg(test)]
 pub use reader::parse;
 pub use reader::{Damage, games_files, read_games};
+pub use sources::Sources;
 
 use crate::error::{Blame, Error, Result, write_failure};
 use crate::record::Record;

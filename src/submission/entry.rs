@@ -38,16 +38,18 @@ fn prefer(candidates: &mut Vec<&Code>, passes: impl Fn(&Code) -> bool) {
 /// The likeliest kind that there is. Some kinds cannot play, but loading one says why.
 fn candidates(codes: &[Code]) -> Vec<&Code> {
     let asides = |code: &Code| names::asides(&code.name);
-    let work = codes.iter().filter(|code| !code.is_handout).min_set_by_key(|code| asides(code));
-    let is_work = |code: &Code| {
-        !code.is_handout && work.iter().take(1).all(|one| asides(one) == asides(code))
-    };
+    // A test's fake is not the work of somebody who has yet to touch the starter.
+    let has_handout = codes.iter().any(|code| code.is_handout && asides(code) == 0);
+    let is_own = |code: &Code| !(code.is_handout || has_handout && names::is_unit_test(&code.name));
+    let work = codes.iter().filter(|code| is_own(code)).min_set_by_key(|code| asides(code));
+    let is_work =
+        |code: &Code| is_own(code) && work.iter().take(1).all(|one| asides(one) == asides(code));
     let has_usual_name = |code: &Code| names::rank_as_entry(&code.name).is_some();
     let kinds: [&dyn Fn(&Code) -> bool; 8] = [
         &|code| is_work(code) && offers_next_move(code),
         // A slip in the student's own file must not hand their mark to a sample beside it.
         &|code| is_work(code) && code.scan.misspells_next_move,
-        &is_a_bot,
+        &|code| is_own(code) && offers_next_move(code),
         &offers_next_move,
         &|code| code.scan.defines_next_move,
         &|code| code.scan.resembles_a_bot,

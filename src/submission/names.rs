@@ -101,6 +101,12 @@ pub fn rank_as_entry(path: &Path) -> Option<usize> {
     ENTRY_STEMS.iter().position(|usual| *usual == stem)
 }
 
+/// Named as pytest and unittest would find it.
+pub fn is_unit_test(path: &Path) -> bool {
+    let path = format!("/{}", path.to_string_lossy().to_lowercase());
+    ["/tests/", "/test_", "_test.py", "/conftest.py"].iter().any(|sign| path.contains(sign))
+}
+
 /// How many parts of the path are named like a test, an old copy or a sparring partner.
 pub fn asides(path: &Path) -> usize {
     path.iter().filter(|part| is_aside(Path::new(part))).count()

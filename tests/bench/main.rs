@@ -3,6 +3,7 @@
 //! The two sides of a ratio take turns, and their medians are compared, so that a noisy
 //! machine disturbs both alike. SYLVER_BENCH_PYTHON picks the interpreter.
 
+mod api;
 mod batches;
 mod bench;
 mod class;
@@ -17,7 +18,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 16] = [
+const SECTIONS: [(&str, Section); 17] = [
     ("moves", games::moves),
     ("start", games::start),
     ("lists", games::lists),
@@ -33,6 +34,7 @@ const SECTIONS: [(&str, Section); 16] = [
     ("seeds", class::seeds),
     ("jobs", batches::jobs),
     ("report", batches::report),
+    ("api", api::loops),
     ("solver", solver::threads),
 ];
 

@@ -86,5 +86,33 @@ fn junit_and_the_github_summary_keep_a_bots_text_as_text() {
         print(len({c.get('name') for c in cases}), cases[0].get('classname'), 'ValueError' in cases[0][0].get('message'), '<script>' in cases[0][0].text)";
     let mut python = workspace.program(&*PYTHON);
     python.args(["-c", read]);
-    assert_eq!(workspace.finish(python, "").stdout, "24 a<b> True True\n");
+    assert_eq!(workspace.finish(python, "").stdout, "25 a<b> True True\n");
+}
+
+#[test]
+fn a_bot_that_names_small_numbers_still_meets_a_long_history() {
+    let workspace = Workspace::new();
+    for moves in [30, 150] {
+        let body = format!(
+            "assert len(played) < {moves}\nreturn remaining[1] if remaining else 3 if played == [2] else 2"
+        );
+        let run = workspace.bot("small.py", &body).run(&format!("check small.py {SMALL} --json"));
+        let document = run.exits(1).json();
+        let [failure] = with_status(&document, "fail")[..] else { panic!("{document}") };
+        assert_eq!(failure["name"], "starts after 300 moves");
+    }
+}
+
+#[test]
+fn a_real_project_is_checked_from_its_top() {
+    let workspace = Workspace::new();
+    workspace
+        .write("p/src/bot.py", std::fs::read(format!("{PROJECT}/sample_bots/parity.py")).unwrap())
+        .bot("p/tests/test_bot.py", "return 'fake'")
+        .bot("p/test_more.py", "return 'fake'")
+        .write("p/venv/pyvenv.cfg", "")
+        .bot("p/venv/lib/python3.11/site-packages/other/bot.py", "return 'other'");
+    let mut command = workspace.command(&format!("check . --strict {SMALL}"));
+    command.current_dir(workspace.path("p"));
+    workspace.finish(command, "").exits(0).prints("p passes");
 }

@@ -113,6 +113,8 @@ fn numpy_and_scipy_work_and_are_seeded_and_their_integers_are_not_ints() {
 }
 
 fn everything_runs_on(variable: &str, version: &str) {
+    crate::moves::the_debugger_and_the_profiler_work(&installed(variable));
+    crate::python::the_package_works(&installed(variable));
     let python = format!("--python {}", installed(variable));
     let workspace = Workspace::new();
     workspace.bot("Zoë.py", "print('é')\nreturn 1");
@@ -186,4 +188,21 @@ fn scikit_learn_works() {
     let game =
         Workspace::new().game(&format!("uses_sklearn.py @parity --startup 60 --python {python}"));
     assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
+}
+
+#[test]
+fn a_bot_gets_its_own_semigroup_library_or_the_judges_and_never_an_installed_one() {
+    let workspace = Workspace::new();
+    let packages = make_venv(&workspace, &*PYTHON);
+    let uses = "from numericalSemigroupLite import gcd_list\nreturn gcd_list([22, 33])";
+    workspace.write(&format!("{packages}/numericalSemigroupLite.py"), "gcd_list = lambda _: 2");
+    for (entry, own, expected) in [
+        ("a/bot.py", "a/unused.py", 11),
+        ("b/bot.py", "b/numericalSemigroupLite.py", 7),
+        ("c/src/bot.py", "c/numericalSemigroupLite.py", 7),
+    ] {
+        workspace.bot(entry, uses).write(own, "gcd_list = lambda _: 7");
+        let run = workspace.run(&format!("move {} 4 5 --python venv --json", &entry[..1]));
+        assert_eq!(run.json()["move"], expected, "{entry}");
+    }
 }

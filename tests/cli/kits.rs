@@ -8,20 +8,23 @@ use crate::interpreters::installed;
 use crate::sandbox::{LANDLOCK, without};
 use crate::tournament::without_times;
 use crate::workspace::*;
+use crate::zips::{files, patched, zip};
 
-/// The shell commands of a YAML file: its one-line `run:` values, or the items after `script:`.
-pub fn commands(yaml: &str) -> Vec<&str> {
-    let script = yaml
-        .lines()
-        .skip_while(|line| line.trim() != "script:")
-        .skip(1)
-        .map_while(|line| line.trim().strip_prefix("- "));
-    script
-        .chain(
-            yaml.lines()
-                .filter_map(|line| line.trim().trim_start_matches("- ").strip_prefix("run: ")),
-        )
-        .collect()
+/// The shell commands of a YAML file: its `run` values, and the items of its `script`.
+pub fn commands(yaml: &str) -> Vec<String> {
+    use saphyr_parser::{Event, Parser};
+    let (mut found, mut key, mut in_script) = (Vec::new(), String::new(), false);
+    for (event, _) in Parser::new_from_str(yaml).map(Result::unwrap) {
+        match event {
+            Event::Scalar(value, ..) => {
+                found.extend((in_script || key == "run").then(|| value.to_string()));
+                key = value.into();
+            }
+            Event::SequenceStart(..) => in_script = key == "script",
+            _ => in_script = false,
+        }
+    }
+    found
 }
 
 pub fn bash(workspace: &Workspace, script: &str, variables: &[(&str, &str)]) -> Run {
@@ -45,7 +48,7 @@ fn the_starter_passes_strictly_through_the_action_and_is_never_overwritten() {
             ("RUNNER_TEMP", "runner"),
             ("GITHUB_ACTION_PATH", &action),
         ];
-        bash(&workspace, commands(&yaml)[0], &inputs)
+        bash(&workspace, &commands(&yaml)[0], &inputs)
     };
     run("my bot").exits(0).prints("0 failures and 0 warnings");
     assert_has(&workspace.read("out.xml"), "failures=\"0\"");
@@ -57,7 +60,7 @@ fn the_starter_passes_strictly_through_the_action_and_is_never_overwritten() {
     assert_eq!(workspace.read("my bot/bot.py"), "mine");
     run("my bot").exits(1);
     let workflow = workspace.read("my bot/.github/workflows/check.yml");
-    bash(&workspace, commands(&workflow)[0], &[("SYLVER_JUDGE_GIT", "")])
+    bash(&workspace, &commands(&workflow)[0], &[("SYLVER_JUDGE_GIT", "")])
         .tells("set this repository variable");
 }
 
@@ -109,11 +112,15 @@ fn the_workflows_the_action_and_the_scripts_pass_their_linters() {
     for kit in ["gradescope --kit gradescope", ". --kit slurm", ". --kit matrix"] {
         workspace.run(&format!("new {kit}")).exits(0);
     }
+    workspace.write(
+        ".github/workflows/action.yml",
+        "on: push\njobs:\n  a:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: ./.github/actions/check\n        with:\n          bot: .\n",
+    );
     let script = format!(
-        "export PATH={}:$PATH; git init -q; mkdir .sylver-judge; cp -r {PROJECT}/.github .sylver-judge\n\
+        "export PATH={}:$PATH; git init -q; cp -r {PROJECT}/.github .\n\
          actionlint\n\
-         shellcheck tournament.sbatch gradescope/setup.sh gradescope/run_autograder .sylver-judge/.github/actions/check/check.sh\n\
-         sed -i 's/bot: \\./robot: ./' .github/workflows/check.yml; ! actionlint",
+         shellcheck tournament.sbatch gradescope/setup.sh gradescope/run_autograder .github/actions/check/check.sh\n\
+         sed -i 's/bot: \\./robot: ./' .github/workflows/action.yml; ! actionlint",
         installed("SYLVER_TEST_LINTERS")
     );
     // The last step shows that actionlint really read the action.
@@ -145,7 +152,7 @@ fn the_slurm_and_matrix_scripts_play_shards_that_merge() {
     assert_eq!(merged(), whole);
 
     let workflow = workspace.read(".github/workflows/tournament.yml");
-    let [_build, play, report] = commands(&workflow)[..] else {
+    let [_build, play, report] = &commands(&workflow)[..] else {
         panic!("three jobs, each with one command")
     };
     bash(&workspace, "cp \"$(command -v sylver-judge)\" .", &[]).exits(0);
@@ -156,4 +163,85 @@ fn the_slurm_and_matrix_scripts_play_shards_that_merge() {
     bash(&workspace, report, &[("GITHUB_STEP_SUMMARY", "summary.md")]).exits(0);
     assert_has(&workspace.read("summary.md"), "2 bots, 12 games");
     assert_eq!(merged(), whole);
+}
+
+/// pip takes it without a network.
+fn wheel(workspace: &Workspace, name: &str, file: &str, contents: &str) -> String {
+    let (wheel, info) = (format!("{name}-9-py3-none-any.whl"), format!("{name}-9.dist-info"));
+    let files = files![
+        file => contents,
+        format!("{info}/METADATA") => format!("Metadata-Version: 2.1\nName: {name}\nVersion: 9\n"),
+        format!("{info}/WHEEL") => "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        format!("{info}/RECORD") => "",
+    ];
+    // A regular file that all may run, in the last entry's attributes.
+    let files = Vec::from_iter(files.into_iter().rev());
+    let made_on_unix = patched(zip(files), 4, &[20, 3]);
+    workspace.write(&wheel, patched(made_on_unix, 38, &(0o100755_u32 << 16).to_le_bytes()));
+    workspace.path(&wheel).display().to_string()
+}
+
+#[test]
+#[ignore = "needs pip and venv, for python3 and /usr/bin/python3"]
+fn each_kit_installs_the_wheel_that_it_is_given_and_the_requirements() {
+    let workspace = Workspace::new();
+    let stand_in = format!(
+        "#!/bin/sh\necho from the wheel >&2\nexec {} \"$@\"",
+        env!("CARGO_BIN_EXE_sylver-judge")
+    );
+    let judge =
+        wheel(&workspace, "sylver_judge", "sylver_judge-9.data/scripts/sylver-judge", &stand_in);
+    let library = wheel(&workspace, "needed", "needed.py", "");
+    let bot = "import needed\ndef nextMove(played, remaining, time): return 1";
+    let action = format!("{PROJECT}/.github/actions/check");
+    let variables = [
+        ("BOT", "."),
+        ("SYLVER_JUDGE_WHEEL", "./.sylver-judge/sylver_judge-9-py3-none-any.whl"),
+        ("PIP_NO_INDEX", "1"),
+    ];
+    for (kit, file) in [("starter", ".github/workflows/check.yml"), ("gitlab", ".gitlab-ci.yml")] {
+        workspace.run(&format!("new {kit} --kit {kit} --judge-wheel {judge}")).exits(0);
+        workspace
+            .write(&format!("{kit}/bot.py"), bot)
+            .write(&format!("{kit}/requirements.txt"), &library);
+        let yaml = workspace.read(&format!("{kit}/{file}"));
+        assert_has(&yaml, &variables[1].1[2..]);
+        let steps = commands(&yaml).join("\n");
+        let script =
+            format!("python3 -m venv {kit}-env; . {kit}-env/bin/activate; cd {kit}\n{steps}");
+        bash(&workspace, &script, &variables).exits(0).tells("from the wheel").prints("0 failures");
+    }
+    let inputs = format!(
+        "mkdir runner; RUNNER_TEMP=$PWD/runner BOT=gitlab/bot.py WHEEL={judge} PYTHON=python3 STRICT= JUNIT="
+    );
+    let run = bash(&workspace, &format!("{inputs} bash {action}/check.sh"), &variables);
+    run.exits(0).tells("from the wheel").prints("0 failures");
+
+    workspace.run(&format!("new grader/source --kit gradescope --judge-wheel {judge}")).exits(0);
+    workspace
+        .write("grader/source/requirements.txt", &library)
+        .write("grader/source/seed.txt", "4242\r\n")
+        .write("grader/submission/bot.py", bot);
+    let script =
+        "export AUTOGRADER=$PWD/grader; bash grader/source/setup.sh; grader/source/run_autograder";
+    let run =
+        bash(&workspace, script, &variables).exits(0).tells("from the wheel").tells("seed 4242");
+    assert!(!run.stdout.contains("could not be loaded"), "{}", run.stdout);
+}
+
+#[test]
+fn without_landlock_a_seed_belongs_in_a_file() {
+    let workspace = Workspace::new();
+    workspace.write("seed", "7\n").write("empty", "");
+    let league = |seed: &str| {
+        let line = format!(
+            "tournament @parity @theorist --games 1 --rounds 1 --sandbox best-effort --out out --shard 1/1 {seed}"
+        );
+        workspace.finish(without(&[LANDLOCK], workspace.command(&line)), "")
+    };
+    league("--seed 7").exits(0).tells("Use --seed-file");
+    assert!(
+        !league("--seed-file seed").exits(0).tells("with seed 7").stderr.contains("--seed-file")
+    );
+    league("--seed-file empty").exits(2).tells("it must hold only a seed");
 }

@@ -13,7 +13,9 @@ mod kits;
 mod machines;
 mod manual;
 mod matches;
+mod moves;
 mod packaging;
+mod python;
 mod samples;
 #[cfg(target_os = "linux")]
 mod sandbox;

@@ -34,7 +34,7 @@ fn run_page(page: &Path) -> usize {
         else {
             // The tests cannot run themselves; .ci/run runs these.
             assert!(
-                ["cargo test", "cargo bench", "cargo install", "bash .ci/run"]
+                ["cargo test", "cargo bench", "cargo install", "pip ", "bash .ci/run"]
                     .iter()
                     .any(|start| command.starts_with(start)),
                 "{command}"
@@ -84,6 +84,16 @@ fn the_commands_of_the_docs_work() {
 }
 
 #[test]
+fn the_example_of_the_python_api_works() {
+    let page = std::fs::read_to_string(format!("{PROJECT}/docs/python.md")).unwrap();
+    let example = page.split("```").nth(1).unwrap().strip_prefix("python").unwrap();
+    let workspace = readers_workspace();
+    let mut python = crate::python::with_the_package(&workspace, "python3");
+    python.args(["-c", &format!("{example}\ntest_my_bot()")]);
+    workspace.finish(python, "").exits(0);
+}
+
+#[test]
 fn every_command_has_an_example_and_completes() {
     let workspace = Workspace::new();
     let help = workspace.run("--help").stdout;
@@ -97,7 +107,7 @@ fn every_command_has_an_example_and_completes() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
         .collect();
-    assert_eq!(commands.len(), 12);
+    assert_eq!(commands.len(), 13);
     let completions = workspace.run("completions zsh").exits(0).stdout;
     for command in commands {
         workspace.run(&format!("{command} --help")).prints(&format!("\n  sylver-judge {command} "));

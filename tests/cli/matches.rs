@@ -208,3 +208,14 @@ fn deterministic_bots_prove_nothing_by_repeating_themselves() {
         (&json!(true), &json!(1))
     );
 }
+
+#[test]
+fn quiet_prints_only_the_winner() {
+    let workspace = Workspace::new();
+    let quiet = |line: &str| workspace.run(&format!("match {line} --opening 4,5 --quiet")).exits(0);
+    assert_eq!(quiet("crashes.py largest.py").stdout, "largest\n");
+    assert_eq!(quiet("largest.py resigns.py --games 4").stdout, "largest\n");
+    assert_eq!(quiet("resigns.py resigns.py --games 2").stdout, "");
+    let command = workspace.command("match @human largest.py --opening 4,5 --quiet");
+    assert_eq!(workspace.finish(command, "1\n").stdout, "largest\n");
+}

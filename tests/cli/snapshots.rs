@@ -8,6 +8,7 @@ fn steady(snapshots: impl FnOnce()) {
     settings.add_filter(r"\d+\.\d{2,3} s", "[time]");
     settings.add_filter(r#"time="[\d.]+""#, r#"time="[time]""#);
     settings.add_filter(r"(?m)^[ |]*[~^]+\n", "");
+    settings.add_filter(r"--game .*/tests/format-1'? ", "--game tests/format-1 ");
     settings.set_omit_expression(true);
     settings.set_prepend_module_to_snapshot(false);
     settings.bind(snapshots);

@@ -93,7 +93,8 @@ fn review_marks_each_thrown_win_with_a_move_that_keeps_it() {
     let review = workspace.run("review out --json").exits(0).json();
     assert_eq!(
         review["games"][0]["mistakes"][1],
-        json!({"index": 1, "bot": "resigns", "position": [4, 5, 7], "move": 1, "better": 6})
+        json!({"index": 1, "bot": "resigns", "position": [4, 5, 7], "move": 1, "better": 6,
+            "move_command": "sylver-judge move resigns.py --game out --id 1 --at 2"})
     );
     assert_eq!(
         review["bots"]["careless"],
@@ -158,4 +159,57 @@ fn the_champion_never_forfeits_in_an_awkward_position() {
             "{flags}"
         );
     }
+}
+
+fn batch(input: impl AsRef<[u8]>, flags: &str) -> (i32, Vec<serde_json::Value>) {
+    let workspace = Workspace::new();
+    let mut command = workspace.write("in", input).program("sh");
+    command.args(["-c", &format!("sylver-judge solve --batch {flags} <in")]);
+    let run = workspace.finish(command, "");
+    (run.code, run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+}
+
+#[test]
+fn a_batch_answers_each_line_and_goes_on_after_a_bad_one() {
+    let long = "4 ".repeat(600_000);
+    let (code, answers) =
+        batch(format!("4 5\nfour\n\n# none\n1\n4,,5\n{long}\n{{}}\r\n6;9\r[2,3]"), "");
+    let brief = answers.iter().map(|a| json!([a["line"], a["outcome"], a["error"].is_string()]));
+    let expected = json!([
+        [1, "N", false],
+        [2, null, true],
+        [5, null, true],
+        [6, null, true],
+        [7, null, true],
+        [8, "N", false],
+        [9, "P", false],
+        [10, "P", false]
+    ]);
+    assert_eq!((code, json!(Vec::from_iter(brief))), (2, expected));
+    let utf16 = "\u{feff}4,5\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    assert_eq!(batch(Vec::from_iter(utf16), "").1, answers[..1]);
+}
+
+#[test]
+fn a_batch_keeps_what_it_learns_and_gives_each_line_its_own_time() {
+    let (code, answers) = batch("11,13\n16\n11,13\n7,11\n", "--time 1");
+    let outcomes = Vec::from_iter(answers.iter().map(|answer| text(&answer["outcome"])));
+    assert_eq!((code, outcomes), (0, vec!["N", "unknown", "N", "N"]));
+    assert!(answers[3]["winning_moves"][0].is_number());
+    let states = |line: usize| answers[line]["states"].as_u64().unwrap();
+    assert!(states(2) < states(0) / 2, "{answers:?}");
+}
+
+#[test]
+fn a_batch_answers_before_its_input_ends() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+    let workspace = Workspace::new();
+    let mut command = workspace.command("solve --batch");
+    let mut solver = Started(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    solver.0.stdin.as_mut().unwrap().write_all(b"5\n").unwrap();
+    let output = BufReader::new(solver.0.stdout.take().unwrap());
+    let reader = std::thread::spawn(|| output.lines().next().unwrap().unwrap());
+    wait_for("an answer", || reader.is_finished().then_some(()));
+    assert_has(&reader.join().unwrap(), "\"outcome\":\"P\"");
 }

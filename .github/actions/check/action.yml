@@ -13,6 +13,12 @@ inputs:
   python:
     description: The interpreter that runs the bot.
     default: python3
+  wheel:
+    description: The path or URL of a wheel of the judge. Without one it is built, which takes minutes.
+    default: ""
+  requirements:
+    description: What to install for the bot. The default is the requirements.txt beside it, or else the repository's.
+    default: ""
 runs:
   using: composite
   steps:
@@ -22,4 +28,6 @@ runs:
         STRICT: ${{ inputs.strict }}
         JUNIT: ${{ inputs.junit }}
         PYTHON: ${{ inputs.python }}
+        WHEEL: ${{ inputs.wheel }}
+        REQUIREMENTS: ${{ inputs.requirements }}
       run: bash "$GITHUB_ACTION_PATH/check.sh"

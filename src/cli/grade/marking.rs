@@ -78,8 +78,10 @@ pub fn mark(args: &Args, class: Class, scratch: &Scratch, cancel: &Cancel) -> Re
         .collect::<Result<Vec<_>>>()?;
     let starters = enter_own(&starters, scratch, &[], cancel)?;
     let host = args.rules.start_host(scratch, settings, rule, cancel)?;
+    args.rules.warn_of_readable_seed(&host);
 
-    let open = |out| GradingFolder::open(out, args.rules.seed, &host.rules, &rubric, &opponents);
+    let open =
+        |out| GradingFolder::open(out, args.rules.given_seed(), &host.rules, &rubric, &opponents);
     let mut folder = out.map(open).transpose()?;
     folder.iter().for_each(|folder| folder.assign_names(&submissions, &mut students));
     let members = submissions.iter().zip(&students).collect_vec();

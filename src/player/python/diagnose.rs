@@ -171,6 +171,7 @@ impl Context<'_> {
             FaultKind::RefusedFile => is_confined.then_some(Hint::ForbiddenFile),
             FaultKind::RefusedCall => is_confined.then_some(Hint::ForbiddenCall),
             FaultKind::TooComplex => Some(Hint::TooComplex),
+            FaultKind::Breakpoint => Some(Hint::Breakpoint),
             _ if self.stage == Stage::Loading
                 && report.place.is_none()
                 && !self.bundle.entry.ends_with(".py")

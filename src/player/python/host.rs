@@ -8,7 +8,7 @@ use super::bytecode::Bytecode;
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::rules::Rules;
-use crate::sandbox::{Limits, Mode, Process, Program, Sandbox, Scratch};
+use crate::sandbox::{Console, Limits, Mode, Process, Program, Sandbox, Scratch};
 use crate::seed::Seed;
 use crate::submission::{Bundle, Shared};
 use crate::text::one_line;
@@ -97,9 +97,10 @@ impl<'a> Host<'a> {
         seed: Seed,
         rules: &Rules,
         with_shared: bool,
+        console: Option<Console>,
     ) -> Result<Process> {
         let home = self.scratch.private_dir("game-")?;
-        let program = self.program(home.path(), seed);
+        let program = self.program(home.path(), seed, console);
         let mut process = Process::spawn(
             &self.sandbox,
             &program,
@@ -123,7 +124,7 @@ impl<'a> Host<'a> {
         Ok(process)
     }
 
-    fn program(&self, home: &Path, seed: Seed) -> Program {
+    fn program(&self, home: &Path, seed: Seed, console: Option<Console>) -> Program {
         let interpreter = &self.interpreter;
         let mut environment: Vec<(&str, OsString)> = vec![
             ("HOME", home.into()),
@@ -133,11 +134,13 @@ impl<'a> Host<'a> {
         ];
         environment.extend(FIXED_ENVIRONMENT.map(|(name, value)| (name, value.into())));
         environment.extend(interpreter.library_path.clone().map(|path| ("LD_LIBRARY_PATH", path)));
+        // For the debugger's line editing.
+        environment.extend(console.and(std::env::var_os("TERM")).map(|kind| ("TERM", kind)));
         // Not -I, which ignores PYTHONHASHSEED. -S skips site.py, which can take 50 ms.
         let mut arguments: Vec<OsString> =
             ["-S", "-s", "-B", "-u", "-c", START_HARNESS].map(Into::into).into();
         arguments.push(interpreter.harness.clone().into());
-        Program { executable: interpreter.executable.clone(), arguments, environment }
+        Program { executable: interpreter.executable.clone(), arguments, environment, console }
     }
 
     /// Whether stderr is free for a progress bar.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
 
 use itertools::join;
 
@@ -19,7 +19,8 @@ use crate::rules::Bytes;
 use crate::sandbox::{Access, Scratch, run_helper};
 use crate::text::{one_line, quoted, shortened};
 
-static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness");
+static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/sylver_harness");
+const LIBRARY: &str = include_str!("../../../harness/numericalSemigroupLite.py");
 const PATIENCE: Duration = Duration::from_secs(120);
 const CURE: &str = "Install Python 3.6 or later, or point --python at it";
 
@@ -48,7 +49,7 @@ pub struct Interpreter {
 impl Interpreter {
     pub fn probe(command: &Path, scratch: &Scratch, cancel: &Cancel) -> Result<Interpreter> {
         let harness = scratch.path().join("harness");
-        unpack(&HARNESS, &harness).or_judge(|| scratch.write_failure())?;
+        unpack(&harness).or_judge(|| scratch.write_failure())?;
         let facts = ask(command, &harness, scratch, cancel)?;
         open_to_all(&harness).or_judge(|| scratch.write_failure())?;
         let mut interpreter =
@@ -136,13 +137,11 @@ fn name_of(program: &Path, answer: &Path, cancel: &Cancel) -> Option<String> {
     (!name.is_empty()).then(|| format!(" ({})", one_line(&name, 120)))
 }
 
-fn unpack(folder: &Dir, root: &Path) -> io::Result<()> {
-    fs::create_dir(root.join(folder.path()))?;
-    folder.entries().iter().try_for_each(|entry| match entry {
-        DirEntry::Dir(inner) if inner.path().ends_with("sylver_harness") => unpack(inner, root),
-        DirEntry::File(file) => fs::write(root.join(file.path()), file.contents()),
-        DirEntry::Dir(_) => Ok(()),
-    })
+fn unpack(root: &Path) -> io::Result<()> {
+    let package = root.join("sylver_harness");
+    fs::create_dir_all(&package)?;
+    fs::write(root.join("numericalSemigroupLite.py"), LIBRARY)?;
+    HARNESS.files().try_for_each(|file| fs::write(package.join(file.path()), file.contents()))
 }
 
 /// Whatever the umask, a bot with a uid of its own must be able to read the harness.

@@ -5,6 +5,7 @@ mod compiler;
 mod credit;
 mod diagnose;
 mod host;
+mod inspection;
 mod interpreter;
 mod protocol;
 mod stack;
@@ -12,6 +13,7 @@ mod stack;
 use std::time::Duration;
 
 pub use host::{Host, HostSettings};
+pub use inspection::{FunctionTime, Inspection};
 pub use interpreter::Interpreter;
 
 use super::{Fault, Player, Reply};
@@ -19,8 +21,8 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Board;
 use crate::record::Stage;
-use crate::rules::{self, Rules, TimeArg};
-use crate::sandbox::{Process, TurnEnd};
+use crate::rules::{self, LONGEST_CLOCK, Rules, TimeArg};
+use crate::sandbox::{Console, Process, TurnEnd};
 use crate::seed::Seed;
 use crate::submission::Bundle;
 use crate::text::quoted;
@@ -45,6 +47,7 @@ pub struct PythonBot<'a> {
     stack: Option<String>,
     /// In this game.
     turns: u64,
+    pub(super) inspection: Option<Inspection>,
 }
 
 impl<'a> PythonBot<'a> {
@@ -66,6 +69,7 @@ impl<'a> PythonBot<'a> {
             conversation: Conversation::default(),
             stack: None,
             turns: 0,
+            inspection: None,
         }
     }
 
@@ -76,7 +80,9 @@ impl<'a> PythonBot<'a> {
             self.conversation.begin_another_game(self.seed);
         } else {
             self.conversation = Conversation::new(self.host.interpreter.copies_lists);
-            self.process = Some(self.host.launch(self.bundle, seed, rules, with_shared)?);
+            let console = self.console();
+            self.process =
+                Some(self.host.launch(self.bundle, seed, rules, with_shared, console)?);
         }
         Ok(())
     }
@@ -85,13 +91,27 @@ impl<'a> PythonBot<'a> {
         self.process.as_mut().expect("the referee prepares a player first")
     }
 
+    fn console(&self) -> Option<Console> {
+        self.inspection?.console()
+    }
+
+    /// A person at a debugger may take all day.
+    fn allowed(&self, allowance: Duration) -> Duration {
+        self.console().map_or(allowance, |_| rules::duration(LONGEST_CLOCK))
+    }
+
+    fn reset_clock(&mut self, allowance: Duration) {
+        let (kind, allowance) = (self.rules.clock_kind, self.allowed(allowance));
+        self.process().reset_clock(kind, allowance);
+    }
+
     fn ask(
         &mut self,
         request: &Request,
         limit: Duration,
     ) -> Result<(Result<Message, Failure>, Duration)> {
         self.host.trace(self.name, "<-", &request.line);
-        let cancel = self.cancel;
+        let (cancel, limit) = (self.cancel, self.allowed(limit));
         let exchange = self.process().exchange(&request.line, limit, request.credit, cancel)?;
         self.stack = exchange.stack;
         let message = match exchange.end {
@@ -127,8 +147,7 @@ impl<'a> PythonBot<'a> {
 
     /// None of the bot's code has run yet, so a failure here is never the bot's.
     fn await_harness(&mut self) -> Result<()> {
-        let kind = self.rules.clock_kind;
-        self.process().reset_clock(kind, BOOT_ALLOWANCE);
+        self.reset_clock(BOOT_ALLOWANCE);
         let trouble = match self.ask(&Vec::new().into(), BOOT_ALLOWANCE)?.0 {
             Ok(Message::Hello) => return Ok(()),
             Err(Failure::Process(TurnEnd::Ended(status))) => format!("ended with {status}"),
@@ -160,9 +179,10 @@ impl Player for PythonBot<'_> {
         if !self.is_loaded {
             self.await_harness()?;
             let allowance = rules::duration(rules.startup);
-            self.process().reset_clock(rules.clock_kind, allowance);
+            self.reset_clock(allowance);
             let home = self.process().home().to_owned();
-            let request = protocol::load_request(self.host, self.bundle, &home, self.seed).into();
+            let (host, bundle, inspection) = (self.host, self.bundle, self.inspection);
+            let request = protocol::load_request(host, bundle, &home, self.seed, inspection).into();
             match self.ask(&request, allowance)?.0 {
                 Ok(Message::Ready) => self.is_loaded = true,
                 message => return self.blame(message, Stage::Loading).map(Some),
@@ -170,7 +190,7 @@ impl Player for PythonBot<'_> {
         }
         if rules.warm_up {
             let allowance = rules::duration(rules.warm_up_allowance());
-            self.process().reset_clock(rules.clock_kind, allowance);
+            self.reset_clock(allowance);
             let time = if rules.time_arg == TimeArg::Left { rules.clock } else { 0.0 };
             let request = self.conversation.warm_up_request(rules.max_move, rules.remaining, time);
             match self.ask(&request, allowance)?.0 {
@@ -178,7 +198,7 @@ impl Player for PythonBot<'_> {
                 message => return self.blame(message, Stage::WarmingUp).map(Some),
             }
         }
-        self.process().reset_clock(rules.clock_kind, rules::duration(rules.clock));
+        self.reset_clock(rules::duration(rules.clock));
         Ok(None)
     }
 
@@ -212,12 +232,27 @@ impl Player for PythonBot<'_> {
     }
 
     fn finish(&mut self, forfeited: bool) -> String {
-        let output = self.process.as_mut().map(Process::take_output);
+        let output = self.take_output();
         if forfeited || !self.rules.keep_alive {
             self.process = None;
             self.is_loaded = false;
         }
-        output.unwrap_or_default()
+        output
+    }
+
+    fn take_output(&mut self) -> String {
+        self.process.as_mut().map(Process::take_output).unwrap_or_default()
+    }
+
+    fn begin_inspection(&mut self) {
+        self.conversation.begins_inspection = self.inspection.is_some();
+    }
+
+    fn take_profile(&mut self) -> Option<Vec<FunctionTime>> {
+        let is_profiled = matches!(self.inspection, Some(Inspection::Profile));
+        let process = self.process.as_mut().filter(|_| is_profiled)?;
+        process.end_with_notice();
+        inspection::read_profile(process.home())
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::inspection::{Inspection, Order};
 use super::{Host, credit};
 use crate::game::Board;
 use crate::record::EntryProblem;
@@ -46,6 +47,7 @@ pub enum FaultKind {
     NoEntry,
     Exit,
     TooComplex,
+    Breakpoint,
     MissingModule,
     Memory,
     Disk,
@@ -98,6 +100,8 @@ struct TurnRequest<'a> {
     reset: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     warm_up: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    inspect: bool,
     played: &'a [u32],
     #[serde(skip_serializing_if = "Option::is_none")]
     remaining: Option<Vec<u32>>,
@@ -125,7 +129,13 @@ fn python_path(path: &Path) -> Box<RawValue> {
     RawValue::from_string(json + "\"").expect("it is one JSON string")
 }
 
-pub fn load_request(host: &Host, bundle: &Bundle, home: &Path, seed: u64) -> Vec<u8> {
+pub fn load_request(
+    host: &Host,
+    bundle: &Bundle,
+    home: &Path,
+    seed: u64,
+    inspection: Option<Inspection>,
+) -> Vec<u8> {
     #[derive(Serialize)]
     struct Load<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -134,6 +144,8 @@ pub fn load_request(host: &Host, bundle: &Bundle, home: &Path, seed: u64) -> Vec
         file: &'a str,
         folder: Box<RawValue>,
         hooks: Vec<(Box<RawValue>, &'a String)>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        inspection: Option<Order>,
         #[serde(skip_serializing_if = "Option::is_none")]
         layout: Option<&'a Layout>,
         path: Vec<Box<RawValue>>,
@@ -147,6 +159,7 @@ pub fn load_request(host: &Host, bundle: &Bundle, home: &Path, seed: u64) -> Vec
         file: &bundle.entry,
         folder: python_path(home),
         hooks: interpreter.hooks.iter().map(|(folder, line)| (python_path(folder), line)).collect(),
+        inspection: inspection.map(Inspection::order),
         layout: Some(&bundle.layout).filter(|&layout| *layout != Layout::default()),
         path: interpreter.path.iter().map(|folder| python_path(folder)).collect(),
         prefix: python_path(&interpreter.prefix),
@@ -178,6 +191,8 @@ pub struct Conversation {
     must_reset: bool,
     is_warming_up: bool,
     new_seed: Option<u64>,
+    /// With the next turn.
+    pub begins_inspection: bool,
 }
 
 impl Conversation {
@@ -208,6 +223,7 @@ impl Conversation {
             seed: self.new_seed.take(),
             reset: std::mem::take(&mut self.must_reset),
             warm_up: std::mem::take(&mut self.is_warming_up),
+            inspect: std::mem::take(&mut self.begins_inspection),
             played: &board.moves()[self.moves_told..],
             time,
             ..TurnRequest::default()

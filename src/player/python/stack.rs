@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::submission::Snapshot;
 use crate::text::{counted, one_line, shortened};
 
@@ -29,7 +31,11 @@ pub fn traceback(dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
             source.unwrap_or_default()
         ));
     }
-    let frames: String = shown.into_iter().rev().collect();
+    let once = |(times, frame): (usize, String)| match times {
+        1 => frame,
+        _ => format!("{frame}  [Previous line repeated {}]\n", counted(times - 1, "more time")),
+    };
+    let frames: String = shown.into_iter().rev().dedup_with_count().map(once).collect();
     (!frames.is_empty()).then(|| {
         shortened(&format!("Stack when time ran out (most recent call last):\n{frames}"), 10_000)
     })

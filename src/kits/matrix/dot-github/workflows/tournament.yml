@@ -1,6 +1,7 @@
 # Plays the bots in bots/ on several runners, and publishes the merged standings as an artifact.
 # Start it from the Actions tab. For more runners, lengthen the list of shards: 1 to N.
-# The judge is built from the git URL below, or else the repository variable SYLVER_JUDGE_GIT.
+# The judge is the wheel in SYLVER_JUDGE_WHEEL, or is built from the git URL in SYLVER_JUDGE_GIT.
+# Set either as a repository variable, or below.
 name: tournament
 on:
   workflow_dispatch:
@@ -17,13 +18,15 @@ jobs:
   build:
     runs-on: ubuntu-24.04
     steps:
+      - uses: actions/checkout@v6
       - env:
+          SYLVER_JUDGE_WHEEL: ${{ vars.SYLVER_JUDGE_WHEEL || '@JUDGE_WHEEL@' }}
           SYLVER_JUDGE_GIT: ${{ vars.SYLVER_JUDGE_GIT || '@JUDGE_GIT@' }}
-        run: cargo install --locked --root . --git "${SYLVER_JUDGE_GIT:?set this repository variable to the git URL of sylver-judge}"
-      - uses: actions/upload-artifact@v4
+        run: pip install --target judge "${SYLVER_JUDGE_WHEEL:-git+${SYLVER_JUDGE_GIT:?set this repository variable to the git URL of sylver-judge, or SYLVER_JUDGE_WHEEL to a wheel}}"
+      - uses: actions/upload-artifact@v7
         with:
           name: judge
-          path: bin/sylver-judge
+          path: judge/bin/sylver-judge
   play:
     needs: build
     runs-on: ubuntu-24.04
@@ -32,8 +35,8 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
           name: judge
       - env:
@@ -42,26 +45,28 @@ jobs:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
         run: chmod +x sylver-judge && ./sylver-judge tournament bots/* --games "$GAMES" --seed "$SEED" --shard "$SHARD/$SHARDS" --out "shards/shard-$SHARD"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.shard }}
-          path: shards/shard-${{ matrix.shard }}
+          # With its folder inside, since a lone artifact is unpacked with none around it.
+          path: shards
           overwrite: true
   report:
     needs: play
     if: always()
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: judge
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
+          merge-multiple: true
       - run: chmod +x sylver-judge && ./sylver-judge report shards/* --html index.html --markdown standings.md && cat standings.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: standings
           path: index.html

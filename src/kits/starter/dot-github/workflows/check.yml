@@ -6,11 +6,15 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - name: Fetch the judge
-        env:
-          SYLVER_JUDGE_GIT: ${{ vars.SYLVER_JUDGE_GIT || '@JUDGE_GIT@' }}
-        run: git clone --depth 1 -- "${SYLVER_JUDGE_GIT:?set this repository variable to the git URL of sylver-judge}" .sylver-judge
-      - uses: ./.sylver-judge/.github/actions/check
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
-          bot: .
+          python-version: "3.13"
+      - name: Install the judge
+        env:
+          SYLVER_JUDGE_WHEEL: ${{ vars.SYLVER_JUDGE_WHEEL || '@JUDGE_WHEEL@' }}
+          SYLVER_JUDGE_GIT: ${{ vars.SYLVER_JUDGE_GIT || '@JUDGE_GIT@' }}
+        run: pip install "${SYLVER_JUDGE_WHEEL:-git+${SYLVER_JUDGE_GIT:?set this repository variable to the git URL of sylver-judge, or SYLVER_JUDGE_WHEEL to a wheel}}"
+      - name: Install what the bot requires
+        run: if [ -f requirements.txt ]; then pip install --requirement requirements.txt; fi
+      - run: sylver-judge check .

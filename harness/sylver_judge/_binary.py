@@ -1,0 +1,59 @@
+"""Finds and starts the binary, and turns arguments into its words."""
+
+import os
+import subprocess
+import sysconfig
+from pathlib import Path
+from typing import Any, Iterable, List, Mapping
+
+from ._errors import JudgeError
+
+_NOT_FOR_BOTS = "A bot that is being judged may not use sylver_judge"
+# These take a list by being repeated. The others take it with commas.
+_REPEATED = ("share", "student", "starter", "entry")
+
+
+def find() -> str:
+    """Never by the path, where another version may come first."""
+    named = os.environ.get("SYLVER_JUDGE")
+    if named:
+        return named
+    packages = Path(__file__).absolute().parents[1]
+    # PREFIX/lib/pythonX.Y/site-packages, or else `pip install --target`.
+    prefix = packages.parent.parent.parent if packages.name.endswith("-packages") else packages
+    for folder in (str(prefix / "bin"), sysconfig.get_path("scripts")):
+        binary = os.path.join(folder, "sylver-judge")
+        if os.path.isfile(binary):
+            return binary
+    raise JudgeError(
+        "cannot find the sylver-judge binary. Install the wheel again, or name the binary in "
+        "SYLVER_JUDGE. " + _NOT_FOR_BOTS
+    )
+
+
+def start(words: List[str], **options: Any) -> "subprocess.Popen[bytes]":
+    binary = find()
+    try:
+        return subprocess.Popen([binary, *words], env={**os.environ, "NO_COLOR": "1"}, **options)
+    except OSError as error:
+        raise JudgeError("cannot start %s: %s. %s" % (binary, error, _NOT_FOR_BOTS)) from error
+
+
+def word(value: object) -> str:
+    if isinstance(value, (str, bytes, os.PathLike)):
+        return os.fsdecode(value)
+    return ",".join(map(str, value)) if isinstance(value, Iterable) else str(value)
+
+
+def flags(options: Mapping[str, object]) -> List[str]:
+    """`max_move=100` is `--max-move=100`, and `pass_=50` is `--pass=50`."""
+    words = []
+    for name, value in options.items():
+        flag = "--" + name.rstrip("_").replace("_", "-")
+        if value is True:
+            words.append(flag)
+        elif name in _REPEATED and isinstance(value, (list, tuple, set)):
+            words += [flag + "=" + word(one) for one in value]
+        elif value is not None and value is not False:
+            words.append(flag + "=" + word(value))
+    return words

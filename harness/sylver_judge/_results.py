@@ -1,0 +1,75 @@
+"""The judge's JSON documents, with their keys as attributes."""
+
+import json
+from typing import Any, Dict, List, Optional
+
+
+class Result(Dict[str, Any]):
+    """A JSON object: `result.winner` is `result["winner"]`, at any depth."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError("no %r among %s" % (name, ", ".join(self))) from None
+
+    def __dir__(self) -> List[str]:
+        return [*super().__dir__(), *self]
+
+
+parse = json.JSONDecoder(object_pairs_hook=Result).decode
+
+
+class Solution(Result):
+    """`outcome` is "P" if the player to move loses, "N" if they win, or "unknown"."""
+
+    position: List[int]
+    outcome: str
+    winning_moves: List[int]
+    complete: bool
+    why: str
+    max_move: Optional[int]
+    states: int
+
+
+class MatchResult(Result):
+    """`winner` is None on a tie. `passed` is false if `min_score` or `sprt` was not met."""
+
+    winner: Optional[str]
+    score: Dict[str, int]
+    seed: int
+    games: List[Result]
+    elo: Result
+    deterministic: bool
+    passed: bool
+
+
+class CheckResult(Result):
+    """Each of `checks` has a `name`, a `status` of "pass", "warn" or "fail", and a `detail`."""
+
+    bot: str
+    passed: bool
+    seed: int
+    checks: List[Result]
+
+
+class GradeResult(Result):
+    """Each of `results` has a `bot` and a `score`. `passed` is false if `pass_` was not met."""
+
+    seed: int
+    results: List[Result]
+    similar: List[Result]
+    passed: bool
+
+
+class MoveResult(Result):
+    """`wins` is None where the solver does not know. After a forfeit, `detail` says why."""
+
+    move: Optional[int]
+    legal: bool
+    time: float
+    wins: Optional[bool]
+    better: Optional[int]
+    detail: Optional[str]
+    traceback: Optional[str]
+    output: str

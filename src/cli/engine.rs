@@ -1,0 +1,159 @@
+//! `engine`: the boards and the solver behind the Python package, a JSON line each way.
+//!
+//! It is hidden, and no promise: the package and the binary come in one wheel.
+
+use std::collections::{HashMap, VecDeque};
+use std::io::BufRead;
+
+use clap::Parser;
+use indicatif::ProgressBar;
+use serde::{Deserialize, Serialize};
+
+use super::solve::{Solve, SolveFlags, no_position, with_solver};
+use super::{Exit, console, values};
+use crate::error::{Blame, Result};
+use crate::game::{Board, parse_numbers};
+use crate::solver::Analysis;
+
+/// A list this short comes with every move, which saves asking for it.
+const LONGEST_UNASKED_LIST: u32 = 256;
+/// The caps of the boards that are kept add up to this, which is at most about 100 MB.
+const ROOM: u64 = 128_000_000;
+/// What any board counts for, beside its cap.
+const ROOM_A_BOARD: u64 = 10_000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Request {
+    Open { id: u64, cap: String, moves: Vec<i64> },
+    Play(Game, i64),
+    Check(Game, i64),
+    List(Game),
+    Solve { position: String, flags: Vec<String> },
+}
+
+/// Its id, and how many moves the caller has seen made.
+#[derive(Deserialize)]
+struct Game(u64, usize);
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Reply {
+    State {
+        over: bool,
+        remaining: Option<Vec<u32>>,
+    },
+    Legal(bool),
+    Remaining(Vec<u32>),
+    Solution(Box<Analysis>),
+    Illegal(String),
+    Error(String),
+    /// The caller holds the moves, and opens the game again.
+    Forgotten(bool),
+}
+
+/// The oldest makes room.
+#[derive(Default)]
+struct Boards {
+    by_id: HashMap<u64, Board>,
+    by_age: VecDeque<(u64, u64)>,
+    room_taken: u64,
+}
+
+impl Boards {
+    fn keep(&mut self, id: u64, board: Board) {
+        let room = u64::from(board.cap()) + ROOM_A_BOARD;
+        self.room_taken += room;
+        while self.room_taken > ROOM
+            && let Some((id, room)) = self.by_age.pop_front()
+        {
+            self.by_id.remove(&id);
+            self.room_taken -= room;
+        }
+        self.by_age.push_back((id, room));
+        self.by_id.insert(id, board);
+    }
+
+    fn get(&mut self, Game(id, moves): Game) -> Result<&mut Board, Reply> {
+        let board = self.by_id.get_mut(&id).filter(|board| board.moves().len() == moves);
+        board.ok_or(Reply::Forgotten(true))
+    }
+}
+
+#[derive(Default)]
+struct Engine {
+    boards: Boards,
+    /// The last that were given, since parsing them costs more than a small solve.
+    flags: Option<(Vec<String>, SolveFlags)>,
+}
+
+impl Engine {
+    fn answer(&mut self, request: Request, solve: &mut Solve) -> Result<Reply, Reply> {
+        match request {
+            Request::Open { id, cap, moves } => {
+                let cap = values::cap(&cap).map_err(|cause| format!("max_move: {cause}"));
+                let mut board = Board::new(cap.map_err(Reply::Error)?);
+                moves.into_iter().try_for_each(|number| play(&mut board, number))?;
+                let state = state(&board);
+                self.boards.keep(id, board);
+                Ok(state)
+            }
+            Request::Play(game, number) => {
+                let board = self.boards.get(game)?;
+                play(board, number).map(|()| state(board))
+            }
+            Request::Check(game, number) => {
+                let board = self.boards.get(game)?;
+                Ok(Reply::Legal(u32::try_from(number).is_ok_and(|number| board.is_legal(number))))
+            }
+            Request::List(game) => Ok(Reply::Remaining(remaining(self.boards.get(game)?))),
+            Request::Solve { position, flags } => {
+                let flags = self.parse(flags).map_err(Reply::Error)?;
+                let analysis = parse_numbers(&position).and_then(|numbers| solve(&numbers, flags));
+                let analysis = analysis.map_err(|cause| Reply::Error(no_position(cause)))?;
+                Ok(Reply::Solution(analysis.into()))
+            }
+        }
+    }
+
+    fn parse(&mut self, words: Vec<String>) -> Result<&SolveFlags, String> {
+        let known = match self.flags.take().filter(|(last, _)| *last == words) {
+            Some(known) => known,
+            None => {
+                let flags = SolveFlags::try_parse_from([&"solve".into()].into_iter().chain(&words));
+                (words, flags.map_err(|error| error.to_string())?)
+            }
+        };
+        Ok(&self.flags.insert(known).1)
+    }
+}
+
+fn play(board: &mut Board, number: i64) -> Result<(), Reply> {
+    board.play(number).map(drop).map_err(|why| Reply::Illegal(why.to_string()))
+}
+
+/// As a bot is given it.
+fn remaining(board: &Board) -> Vec<u32> {
+    if board.is_finite() { board.legal_moves().collect() } else { Vec::new() }
+}
+
+fn state(board: &Board) -> Reply {
+    let is_short = !board.is_finite() || board.legal_count() <= LONGEST_UNASKED_LIST;
+    Reply::State { over: board.legal_count() <= 1, remaining: is_short.then(|| remaining(board)) }
+}
+
+pub fn run() -> Result<Exit> {
+    let mut engine = Engine::default();
+    with_solver(&ProgressBar::hidden(), |solve| {
+        for line in std::io::stdin().lock().split(b'\n') {
+            let line = line.or_input(|| "cannot read stdin".into())?;
+            let request = serde_json::from_slice(&line).map_err(|_| {
+                Reply::Error("this sylver-judge is not of the Python package's version".into())
+            });
+            let (Ok(reply) | Err(reply)) =
+                request.and_then(|request| engine.answer(request, solve));
+            console::print_json(&reply)?;
+        }
+        Ok(Exit::Success)
+    })
+}

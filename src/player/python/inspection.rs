@@ -1,0 +1,61 @@
+//! Looking into a bot while it moves: with a debugger, or with a profiler.
+
+use std::fs::File;
+use std::io::Read;
+use std::os::fd::RawFd;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::sandbox::Console;
+
+/// In the bot's folder. The harness writes it as the process is ended.
+const PROFILE_FILE: &str = ".sylver-profile";
+const LARGEST_PROFILE: u64 = 1 << 16;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Inspection {
+    /// With no clock.
+    Debug(Console),
+    Profile,
+}
+
+/// As the harness is told of it.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    Debug([RawFd; 3]),
+    Profile(&'static str),
+}
+
+/// A line of a profile. The bot could have written any of it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct FunctionTime {
+    pub function: String,
+    pub calls: u64,
+    /// Seconds in its own lines.
+    pub own: f64,
+    /// Seconds with all that it called.
+    pub total: f64,
+}
+
+impl Inspection {
+    pub(super) fn order(self) -> Order {
+        match self {
+            Inspection::Debug(console) => Order::Debug(console.descriptors),
+            Inspection::Profile => Order::Profile(PROFILE_FILE),
+        }
+    }
+
+    pub fn console(self) -> Option<Console> {
+        match self {
+            Inspection::Debug(console) => Some(console),
+            Inspection::Profile => None,
+        }
+    }
+}
+
+pub(super) fn read_profile(home: &Path) -> Option<Vec<FunctionTime>> {
+    let path = Some(home.join(PROFILE_FILE)).filter(|path| path.is_file())?;
+    serde_json::from_reader(File::open(path).ok()?.take(LARGEST_PROFILE)).ok()
+}

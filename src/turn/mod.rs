@@ -1,0 +1,125 @@
+//! One turn of one bot. The referee plays the game up to it, so the bot is as it was there.
+
+mod appraisal;
+mod players;
+mod stored;
+
+pub use appraisal::Appraisal;
+pub use stored::{StoredGame, find_game};
+
+use crate::error::{Error, Result};
+use crate::game::Opening;
+use crate::player::{FunctionTime, Host, Player};
+use crate::record::{Cause, Identity, Record, Seat};
+use crate::referee::{Contestant, Game};
+use crate::seed::Seed;
+use players::{Foil, Subject};
+
+/// A game, as far as its moves are fixed.
+pub struct Script {
+    pub seed: Seed,
+    pub opening: Opening,
+    /// After the opening. They are made whatever the bot answers.
+    pub moves: Vec<u32>,
+    /// What each of those cost, where that is known.
+    pub times: Vec<f64>,
+    /// The bot's.
+    pub seat: Seat,
+}
+
+/// Which of the bot's turns in a game are in question.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Asked {
+    /// The one that follows this many moves, the opening aside.
+    After(usize),
+    All,
+    None,
+}
+
+pub struct Question {
+    /// Those that the same process played first, under `--keep-alive`.
+    pub earlier: Vec<Script>,
+    pub game: Script,
+    pub asked: Asked,
+    pub has_clock: bool,
+}
+
+/// The bot's last turn: the one in question, unless it forfeited before that.
+#[derive(Default)]
+pub struct Turn {
+    pub is_the_one_asked: bool,
+    /// Every move before it.
+    pub position: Vec<u32>,
+    /// What it named, legal or not.
+    pub number: Option<i64>,
+    pub time: f64,
+    pub time_left: f64,
+    /// What it printed as it loaded, and in the turns in question.
+    pub output: String,
+    pub forfeit: Option<Cause>,
+    pub traceback: Option<String>,
+    pub profile: Option<Vec<FunctionTime>>,
+    pub departure: Option<Departure>,
+}
+
+/// The first earlier turn in which the bot did not answer as its script says.
+pub struct Departure {
+    pub index: usize,
+    pub scripted: u32,
+    pub named: i64,
+}
+
+/// `rival` makes the other seat's moves where the script has none.
+pub fn ask(
+    question: &Question,
+    bot: &mut dyn Player,
+    rival: Option<&mut dyn Player>,
+    host: &Host,
+) -> Result<Turn> {
+    let mut turn = Turn::default();
+    for script in &question.earlier {
+        play(question, script, Asked::None, bot, None, &mut turn, host)?;
+        if turn.forfeit.is_some() {
+            return Ok(turn);
+        }
+    }
+    let record = play(question, &question.game, question.asked, bot, rival, &mut turn, host)?;
+    if !turn.is_the_one_asked && turn.forfeit.is_none() {
+        return Err(Error::Input(format!(
+            "the game ended after {} moves ({}), before the bot's turn. Choose an earlier --at, or another rival",
+            record.moves.len(),
+            record.reason
+        )));
+    }
+    Ok(turn)
+}
+
+fn play(
+    question: &Question,
+    script: &Script,
+    asked: Asked,
+    bot: &mut dyn Player,
+    rival: Option<&mut dyn Player>,
+    turn: &mut Turn,
+    host: &Host,
+) -> Result<Record> {
+    let record = {
+        let subject = Subject { bot, script, asked, has_clock: question.has_clock, turn };
+        let identity = Identity::default();
+        let mut bot =
+            Contestant { name: "bot", identity: identity.clone(), player: Box::new(subject) };
+        let foil = Foil { rival, script, asked };
+        let mut rival = Contestant { name: "rival", identity, player: Box::new(foil) };
+        let game = Game::new(1, script.seed, &script.opening, host);
+        game.play(script.seat.arrange(&mut bot, &mut rival), &mut |_| Ok(()))?
+    };
+    turn.forfeit = record.cause(script.seat).cloned();
+    turn.traceback = record.traceback(script.seat).map(String::from);
+    // The last of the bot's seat, or the one that it failed to make.
+    let moves_before = match record.moves.len() {
+        made if turn.forfeit.is_some() => made,
+        made => made.saturating_sub(1 + usize::from(Seat::to_move_after(made) == script.seat)),
+    };
+    turn.position = [&record.opening[..], &record.moves[..moves_before]].concat();
+    Ok(record)
+}

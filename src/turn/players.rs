@@ -1,0 +1,108 @@
+//! The two seats of a game that is played only to reach a turn. Naming 1 ends it.
+
+use std::time::Duration;
+
+use super::{Asked, Departure, Script, Turn};
+use crate::error::Result;
+use crate::game::Board;
+use crate::player::{Fault, Player, Reply};
+use crate::rules::{self, Rules};
+use crate::seed::Seed;
+
+impl Script {
+    fn index(&self, board: &Board) -> usize {
+        board.moves().len() - self.opening.moves().len()
+    }
+
+    /// Its own move, at its own cost if it has one.
+    fn reply(&self, index: usize, charged: Duration) -> Option<Reply> {
+        let charged = self.times.get(index).map_or(charged, |&time| rules::duration(time));
+        Some(Reply { answer: Ok((*self.moves.get(index)?).into()), charged })
+    }
+}
+
+/// The bot. It takes each of its turns, but the script's moves are made.
+pub struct Subject<'a, 'b> {
+    pub bot: &'a mut (dyn Player + 'b),
+    pub script: &'a Script,
+    pub asked: Asked,
+    pub has_clock: bool,
+    pub turn: &'a mut Turn,
+}
+
+impl Player for Subject<'_, '_> {
+    fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
+        self.bot.prepare(seed, rules)
+    }
+
+    fn load(&mut self) -> Result<Option<Fault>> {
+        let fault = self.bot.load()?;
+        // A process that is kept alive warms up for each game.
+        let output = self.bot.take_output();
+        if self.turn.output.is_empty() {
+            self.turn.output = output;
+        }
+        Ok(fault)
+    }
+
+    fn choose(&mut self, board: &Board, time_left: Duration) -> Result<Reply> {
+        let (index, turn) = (self.script.index(board), &mut *self.turn);
+        let scripted = self.script.moves.get(index).copied();
+        if self.asked == Asked::None && scripted.is_none() {
+            return Ok(Reply::untimed(1));
+        }
+        if [Asked::All, Asked::After(index)].contains(&self.asked) && !turn.is_the_one_asked {
+            turn.is_the_one_asked = true;
+            self.bot.take_output();
+            self.bot.begin_inspection();
+        }
+        let Reply { answer, charged } = self.bot.choose(board, time_left)?;
+        turn.number = answer.as_ref().ok().copied();
+        (turn.time, turn.time_left) = (rules::seconds(charged), rules::seconds(time_left));
+        if let Some((scripted, named)) = scripted.zip(turn.number)
+            && named != i64::from(scripted)
+        {
+            turn.departure.get_or_insert(Departure { index, scripted, named });
+        }
+        let charged = if self.has_clock { charged } else { Duration::ZERO };
+        let scripted = self.script.reply(index, charged).filter(|_| answer.is_ok());
+        Ok(scripted.unwrap_or(Reply { answer, charged }))
+    }
+
+    fn finish(&mut self, forfeited: bool) -> String {
+        if self.turn.is_the_one_asked {
+            self.turn.profile = self.bot.take_profile();
+        }
+        let output = self.bot.finish(forfeited);
+        if self.turn.is_the_one_asked || forfeited {
+            self.turn.output += &output;
+        }
+        String::new()
+    }
+}
+
+/// The other seat.
+pub struct Foil<'a, 'b> {
+    pub rival: Option<&'a mut (dyn Player + 'b)>,
+    pub script: &'a Script,
+    pub asked: Asked,
+}
+
+impl Player for Foil<'_, '_> {
+    fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
+        self.rival.as_mut().map_or(Ok(()), |rival| rival.prepare(seed, rules))
+    }
+
+    fn load(&mut self) -> Result<Option<Fault>> {
+        self.rival.as_mut().map_or(Ok(None), |rival| rival.load())
+    }
+
+    fn choose(&mut self, board: &Board, time_left: Duration) -> Result<Reply> {
+        let index = self.script.index(board);
+        let is_answered = matches!(self.asked, Asked::After(before) if index > before);
+        match self.rival.as_mut().filter(|_| !is_answered) {
+            Some(rival) => rival.choose(board, time_left),
+            None => Ok(self.script.reply(index, Duration::ZERO).unwrap_or(Reply::untimed(1))),
+        }
+    }
+}

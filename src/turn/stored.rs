@@ -1,0 +1,127 @@
+//! From a stored game to the question that stops at one of its moves.
+
+use std::path::Path;
+
+use super::{Asked, Question, Script};
+use crate::error::{Blame, Error, Result};
+use crate::game::Opening;
+use crate::player::Entrant;
+use crate::record::{Record, Seat};
+use crate::rules::{self, LONGEST_CLOCK, Rules};
+use crate::seed::Seed;
+use crate::store::read_games;
+use crate::text::one_line;
+
+pub struct StoredGame {
+    pub record: Record,
+    /// The games before it in its match, if the bots were kept alive through them.
+    earlier: Vec<Record>,
+}
+
+/// The first with this id and this seed. With neither, the file must hold only one game.
+pub fn find_game(path: &Path, id: Option<u64>, seed: Option<Seed>) -> Result<StoredGame> {
+    let (mut found, mut earlier, mut count) = (None, Vec::<Record>::new(), 0);
+    read_games(path, |entry| {
+        count += 1;
+        let Some(record) = entry.game.as_ref().ok().filter(|_| found.is_none()) else {
+            return Ok(());
+        };
+        let number = earlier.len() as u64 + 1;
+        if earlier.first().is_some_and(|first| first.seed.of_game(number) != record.seed) {
+            earlier.clear();
+        }
+        if id.is_none_or(|id| id == record.id) && seed.is_none_or(|seed| seed == record.seed) {
+            found = Some(entry.into_verified(path)?);
+        } else if record.rules.keep_alive {
+            earlier.push(entry.into_verified(path)?);
+        }
+        Ok(())
+    })?;
+    let path = path.display();
+    match found {
+        Some(_) if count > 1 && id.is_none() && seed.is_none() => {
+            Err(Error::Input(format!("{path} holds {count} games. Pick one with --id")))
+        }
+        Some(record) => Ok(StoredGame { record, earlier }),
+        None => Err(Error::Input(format!(
+            "{path} holds no such game that can be read. `sylver-judge verify` shows any damaged line"
+        ))),
+    }
+}
+
+impl StoredGame {
+    /// Less what the host finds out for itself.
+    pub fn rules(&self) -> Result<Rules> {
+        let rules = &self.record.rules;
+        if [rules.clock, rules.startup].iter().any(|&time| !(0.0..=LONGEST_CLOCK).contains(&time)) {
+            return Err(Error::Input(format!(
+                "the stored game allows more than the limit of {:?}. Is it the right file?",
+                rules::duration(LONGEST_CLOCK)
+            )));
+        }
+        Ok(Rules { python: None, shared: Default::default(), ..rules.clone() })
+    }
+
+    pub fn games_in_one_process(&self) -> u64 {
+        self.earlier.len() as u64 + 1
+    }
+
+    /// `at` counts the moves after the opening, from 1. Without it, the bot's last turn.
+    pub fn question(&self, bot: &Entrant, at: Option<usize>, has_clock: bool) -> Result<Question> {
+        let record = &self.record;
+        let has_forfeited = |seat| record.cause(seat).is_some();
+        let turns = record.moves.len() + usize::from(has_forfeited(record.seat_to_move()));
+        let index = match (at, self.seat_of(bot)) {
+            (Some(at), _) if at > turns => Err(format!("has only {turns} turns. Lower --at")),
+            (Some(at), Some(seat)) if Seat::to_move_after(at - 1) != seat => Err(format!(
+                "has {} at move {at}, and not {}. Choose the move before or after it",
+                one_line(record.names()[seat.other()], 200),
+                bot.name
+            )),
+            (Some(at), _) => Ok(at - 1),
+            (None, Some(seat)) => (0..turns)
+                .rfind(|&index| Seat::to_move_after(index) == seat)
+                .ok_or(format!("has no turn of {}. Choose another", bot.name)),
+            (None, None) => Err(format!("does not say which seat is {}'s. Add --at", bot.name)),
+        };
+        let index = index.map_err(|cause| Error::Input(format!("game {} {cause}", record.id)))?;
+        let seat = Seat::to_move_after(index);
+        let seats = [seat.other(), seat].into_iter().cycle();
+        // A forfeit ended its process.
+        let lived = self.earlier.iter().rev().zip(seats);
+        let lived = lived.take_while(|(game, seat)| game.cause(*seat).is_none());
+        let mut earlier = lived
+            .map(|(game, seat)| script(game, game.moves.len(), seat))
+            .collect::<Result<Vec<_>>>()?;
+        earlier.reverse();
+        let game = script(record, index, seat)?;
+        Ok(Question { earlier, game, asked: Asked::After(index), has_clock })
+    }
+
+    /// By its name, or else by its code, if that fits just one seat.
+    fn seat_of(&self, bot: &Entrant) -> Option<Seat> {
+        let only = |fits: [bool; 2]| {
+            Seat::BOTH.into_iter().find(|&seat| fits[seat] && !fits[seat.other()])
+        };
+        match Seat::BOTH.map(|seat| self.is_unchanged(bot, seat)) {
+            // It played itself, and has either name.
+            [true, true] => None,
+            fits => only(fits).or(only(self.record.names().map(|name| name == bot.name))),
+        }
+    }
+
+    pub fn is_unchanged(&self, bot: &Entrant, seat: Seat) -> bool {
+        self.record.bot(seat).is_some_and(|then| then.identity.is_same_as(&bot.identity()))
+    }
+}
+
+fn script(record: &Record, moves: usize, seat: Seat) -> Result<Script> {
+    let opening = Opening::new(record.opening.clone(), record.rules.max_move);
+    Ok(Script {
+        seed: record.seed,
+        opening: opening.or_input(|| format!("game {} has no legal opening", record.id))?,
+        moves: record.moves[..moves].to_vec(),
+        times: record.times[..moves].to_vec(),
+        seat,
+    })
+}
