@@ -13,7 +13,7 @@ from typing import Dict, Iterable, Optional, Type, TypeVar, Union
 
 from . import _binary
 from ._errors import InputError, JudgeError
-from ._game import Position, moves_of
+from ._game import Position, cap_of, moves_of
 from ._results import CheckResult, GradeResult, MatchResult, MoveResult, Result, parse
 
 Bot = Union[str, "os.PathLike[str]"]
@@ -33,6 +33,9 @@ def match(
 ) -> MatchResult:
     """Plays one game, or `games` with the seats alternating. `a` moves first."""
     flags.update(games=games, opening=None if opening is None else moves_of(opening), seed=seed)
+    if "@human" in (a, b):
+        raise InputError("@human needs a terminal. Run `sylver-judge match` in one")
+    flags.setdefault("max_move", cap_of(opening))
     return _run(MatchResult, "match", [a, b], flags)
 
 
@@ -41,6 +44,7 @@ def move(
 ) -> MoveResult:
     """Asks a bot for one move."""
     moves = moves_of(position)
+    flags.setdefault("max_move", cap_of(position))
     return _run(MoveResult, "move", [bot, moves] if moves else [bot], {**flags, "seed": seed})
 
 
@@ -58,7 +62,9 @@ def grade(
     **flags: object,
 ) -> GradeResult:
     """Marks each bot, each in a list of bots, or each in a class's export, from 0 to 100."""
-    lists = ([one] if isinstance(one, (str, os.PathLike)) else one for one in bots)
+    lists = (
+        one if isinstance(one, Iterable) and not isinstance(one, str) else [one] for one in bots
+    )
     each = [bot for some in lists for bot in some]
     return _run(GradeResult, "grade", each, {**flags, "rubric": rubric, "seed": seed})
 

@@ -30,11 +30,18 @@ def _as_move(number: object) -> int:
     return whole
 
 
+def _listed(moves: Any) -> List[Any]:
+    listed = list(moves) if hasattr(moves, "__iter__") else None
+    if listed is None or any(hasattr(one, "__len__") and type(one) is not str for one in listed):
+        raise InputError("a position is one flat list of moves, such as [4, 5]")
+    return listed
+
+
 class Game:
     """The position after `moves`, which must be a legal sequence. It can be copied and pickled."""
 
     def __init__(self, moves: Iterable[int] = (), max_move: int = _DEFAULT_CAP) -> None:
-        self._moves = [_as_move(number) for number in moves]
+        self._moves = [_as_move(number) for number in _listed(moves)]
         self._max_move = max_move
         self._id: Optional[int] = None
         self._state = self._open()
@@ -116,9 +123,15 @@ Position = Union[Game, Iterable[int], str]
 
 
 def moves_of(position: Position) -> str:
-    if not isinstance(position, (Game, Iterable)):
-        raise InputError("a position is a list of moves, such as [4, 5], and not %r" % position)
-    return _binary.word(position.moves if isinstance(position, Game) else position)
+    if isinstance(position, str):
+        return position
+    return _binary.word(position.moves if isinstance(position, Game) else _listed(position))
+
+
+def cap_of(position: Optional[Position]) -> Optional[int]:
+    """That of a `Game` which sets its own."""
+    cap = position.max_move if isinstance(position, Game) else _DEFAULT_CAP
+    return None if cap == _DEFAULT_CAP else cap
 
 
 def solve(
@@ -136,8 +149,7 @@ def solve(
     The game has no cap, unless `max_move` or a `Game` sets one of its own. What is learnt is
     kept for later calls, so without `all` the winning move that is found may depend on them.
     """
-    if max_move is None and isinstance(position, Game) and position.max_move != _DEFAULT_CAP:
-        max_move = position.max_move
+    max_move = cap_of(position) if max_move is None else max_move
     budget = {"time": time, "memory": memory, "threads": threads}
     flags = _binary.flags({"all": all, "explain": explain, "max_move": max_move, **budget})
     reply = _engine.ask({"solve": {"position": moves_of(position), "flags": flags}})

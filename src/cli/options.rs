@@ -219,7 +219,16 @@ pub fn enter_own(
     cancel: &Cancel,
 ) -> Result<Vec<Entrant>> {
     let (rule, neighbours) = (FileRule::Current, Neighbours::Imported);
-    all_accepted(Lineup { scratch, rule, neighbours, withheld, cancel }.enter(bots)?)
+    let entrants =
+        all_accepted(Lineup { scratch, rule, neighbours, withheld, cancel }.enter(bots)?)?;
+    for (bot, entrant) in bots.iter().zip(&entrants).filter(|(bot, _)| bot.pick().file.is_none()) {
+        if let Some(file) = entrant.bundle().and_then(|bundle| bundle.chosen.as_ref()) {
+            console::note(&format!(
+                "note: the bot in {bot} is taken to be {file}. To pick another, write {bot}:FILE"
+            ));
+        }
+    }
+    Ok(entrants)
 }
 
 /// Says once where this machine falls short.

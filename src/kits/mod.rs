@@ -63,7 +63,10 @@ impl Kit {
             Some(Wheel::File { name, contents }) => {
                 let place = if self == Kit::Gradescope { "." } else { WHEEL_FOLDER };
                 let path = format!("{place}/{name}");
-                files.push((folder.join(&path).components().collect(), false, contents));
+                // Another kit in this repository may have brought it.
+                if fs::read(folder.join(&path)).ok().as_ref() != Some(&contents) {
+                    files.push((folder.join(&path).components().collect(), false, contents));
+                }
                 path
             }
             None => String::new(),

@@ -278,7 +278,10 @@ fn no_entry(problem: EntryProblem, names: &str, class: &str) -> Account {
 
 pub fn of_refusal(Refusal { path, why }: &Refusal) -> Account {
     let excess = |excess: String| {
-        account(format!("{path} {excess}"), "Remove what the bot does not need, such as old logs")
+        account(
+            format!("{path} {excess}"),
+            "Remove what the bot does not need, such as old logs. For a folder, you can list that in its .gitignore instead, or name the bot's own file",
+        )
     };
     match why {
         RefusalKind::Unreadable(error) => account(

@@ -19,7 +19,7 @@ pub struct CheckReport {
     position: Option<Vec<u32>>,
     traceback: Option<String>,
     reproduce: Option<String>,
-    /// A `move` command that stops at the trouble.
+    /// A `move` command that repeats the trouble.
     move_command: Option<String>,
     /// An earlier check that reports this one's cause in full.
     pub same_as: Option<&'static str>,
@@ -74,7 +74,7 @@ impl CheckReport {
         lines.extend(self.traceback.iter().map(|traceback| traceback.trim_end().to_owned()));
         lines.extend(self.reproduce.iter().map(|command| format!("To reproduce: {command}")));
         lines.extend(self.move_command.iter().map(|command| {
-            format!("To stop at that move, where you can add --debug or --profile:\n  {command}")
+            format!("To look into it, add --debug or --profile to this:\n  {command}")
         }));
         lines.join("\n")
     }

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::code::{Code, Content};
+use super::ignored::Ignored;
 use super::junk::{FileRule, holds_python};
 use super::layout::{Arranged, arrange};
 use super::listing::{Listing, MOST_ENTRIES, refusal, unreadable, unwrap};
@@ -103,13 +104,26 @@ impl Search<'_> {
         folder: PathBuf,
         wanted: Option<&str>,
     ) -> Result<Found<'a>, Refusal> {
-        let mut listing = Listing::new(path, self.rule, self.withheld.to_vec());
-        listing.add_contents(&folder, Path::new(""), &folder)?;
-        let origin = Origin { folder: Some(folder), ..Origin::default() };
-        match self.rule {
-            FileRule::Current => self.in_listing(listing, wanted, origin),
-            FileRule::FirstRelease => first_release::find(listing, None, origin),
-        }
+        let search = |ignored| {
+            let mut listing = Listing::new(path, self.rule, self.withheld.to_vec());
+            listing.ignored = ignored;
+            listing.add_contents(&folder, Path::new(""), &folder)?;
+            let origin = Origin { folder: Some(folder.clone()), ..Origin::default() };
+            match self.rule {
+                FileRule::Current => self.in_listing(listing, wanted, origin),
+                FileRule::FirstRelease => first_release::find(listing, None, origin),
+            }
+        };
+        let found = search(Ignored::default());
+        // Only then, since a bot may need an ignored file, such as its weights.
+        let is_too_much = match &found {
+            Ok(found) => found.listing.check_size().is_err(),
+            Err(refusal) => {
+                matches!(refusal.why, RefusalKind::TooManyFiles(_) | RefusalKind::TooLarge(_))
+            }
+        };
+        let may_shed = is_too_much && self.rule == FileRule::Current;
+        may_shed.then(|| Ignored::in_folder(&folder)).flatten().map_or(found, search)
     }
 
     fn in_file<'a>(

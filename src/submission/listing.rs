@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::ignored::Ignored;
 use super::junk::FileRule;
 use super::source::{Item, Source};
 use crate::record::{Refusal, RefusalKind};
@@ -33,11 +34,20 @@ pub struct Listing<'a> {
     /// Each path in the snapshot, and the file that it comes from; `None` for a folder.
     pub entries: BTreeMap<PathBuf, Option<Source>>,
     seen: usize,
+    /// Left out too, from folders on disk.
+    pub ignored: Ignored,
 }
 
 impl<'a> Listing<'a> {
     pub fn new(subject: &'a Path, rule: FileRule, withheld: Vec<PathBuf>) -> Listing<'a> {
-        Listing { subject, rule, withheld, entries: BTreeMap::new(), seen: 0 }
+        Listing {
+            subject,
+            rule,
+            withheld,
+            entries: BTreeMap::new(),
+            seen: 0,
+            ignored: Ignored::default(),
+        }
     }
 
     pub fn refusal(&self, why: RefusalKind) -> Refusal {
@@ -107,13 +117,14 @@ impl<'a> Listing<'a> {
         self.withheld.push(folder.to_owned());
         for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
             let entry = entry.map_err(unreadable(folder))?;
-            let is_junk = self.rule.leaves_out(&entry.path());
+            let name = name.join(entry.file_name());
+            let is_junk = self.rule.leaves_out(&entry.path()) || self.ignored.holds(&name);
             self.seen += usize::from(!is_junk || self.rule == FileRule::FirstRelease);
             if self.seen > MOST_ENTRIES {
                 return Err(self.refusal(RefusalKind::TooManyFiles(MOST_ENTRIES)));
             }
             if !is_junk {
-                self.add(&entry.path(), &name.join(entry.file_name()), fence)?;
+                self.add(&entry.path(), &name, fence)?;
             }
         }
         self.withheld.pop();

@@ -11,6 +11,7 @@ mod fingerprint;
 mod first_release;
 mod glob;
 pub mod handouts;
+mod ignored;
 mod junk;
 mod layout;
 mod lexer;

@@ -13,8 +13,10 @@ const DOCUMENTS: [&str; 16] = [
     "ppt", "pptx", "webm",
 ];
 /// As a word in the name of a file or a folder, these say that it is not the work to be marked.
-const ASIDE_WORDS: &str = "backup backups bak baseline baselines conftest copy dummy example \
-    examples old opponent opponents sample samples starter template test tester testing tests";
+const ASIDE_WORDS: &str = "backup backups bak baseline baselines bench benchmark \
+    conftest copy dummy example \
+    examples old opponent opponents sample samples sparring starter template test tester testing \
+    tests train training";
 /// These say so only as the whole name: tournament_bot.py is a bot.
 const ASIDE_NAMES: &str =
     "archive arena benchmark build compare dist judge referee scratch tournament";

@@ -64,7 +64,12 @@ impl Player for Subject<'_, '_> {
         {
             turn.departure.get_or_insert(Departure { index, scripted, named });
         }
-        let charged = if self.has_clock { charged } else { Duration::ZERO };
+        let charged = match self.has_clock {
+            true => charged,
+            false if turn.is_the_one_asked => Duration::ZERO,
+            // No flag falls, but a bot may play by the time that it is shown.
+            false => charged.min(time_left.saturating_sub(Duration::from_micros(1))),
+        };
         let scripted = self.script.reply(index, charged).filter(|_| answer.is_ok());
         Ok(scripted.unwrap_or(Reply { answer, charged }))
     }

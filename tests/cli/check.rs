@@ -110,9 +110,15 @@ fn a_real_project_is_checked_from_its_top() {
         .write("p/src/bot.py", std::fs::read(format!("{PROJECT}/sample_bots/parity.py")).unwrap())
         .bot("p/tests/test_bot.py", "return 'fake'")
         .bot("p/test_more.py", "return 'fake'")
+        .write("p/.gitignore", "# output\n/runs/\n*.npy\n!book.npy\n")
         .write("p/venv/pyvenv.cfg", "")
         .bot("p/venv/lib/python3.11/site-packages/other/bot.py", "return 'other'");
+    (0..2001).for_each(|run| _ = workspace.write(&format!("p/runs/{run}"), ""));
+    std::fs::File::create(workspace.path("p/src/games.npy")).unwrap().set_len(200 << 20).unwrap();
     let mut command = workspace.command(&format!("check . --strict {SMALL}"));
     command.current_dir(workspace.path("p"));
-    workspace.finish(command, "").exits(0).prints("p passes");
+    workspace.finish(command, "").exits(0).prints("p passes").tells("taken to be src/bot.py");
+    workspace.bot("p/train.py", "return 'dummy'").write("p/src/book.npy", "7");
+    workspace.bot("p/src/bot.py", "return int(open('book.npy').read())");
+    workspace.run("move p 4 5").prints("Move: 7,");
 }

@@ -152,8 +152,8 @@ fn the_slurm_and_matrix_scripts_play_shards_that_merge() {
     assert_eq!(merged(), whole);
 
     let workflow = workspace.read(".github/workflows/tournament.yml");
-    let [_build, play, report] = &commands(&workflow)[..] else {
-        panic!("three jobs, each with one command")
+    let [_build, _requirements, play, report] = &commands(&workflow)[..] else {
+        panic!("four commands")
     };
     bash(&workspace, "cp \"$(command -v sylver-judge)\" .", &[]).exits(0);
     for shard in ["1", "2"] {

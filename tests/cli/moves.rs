@@ -199,6 +199,11 @@ pub fn the_debugger_and_the_profiler_work(python: &str) {
 fn the_debugger_and_the_profiler_work_on_this_python() {
     the_debugger_and_the_profiler_work("python3");
     let workspace = Workspace::new();
+    workspace.bot(
+        "late.py",
+        "assert time > 0.9, 'hurry'\n__import__('time').sleep(0.2)\nreturn remaining[-1]",
+    );
+    debug(&workspace, "late.py 5 7 23 18 --from 2 --clock 1", "").prints("AssertionError: hurry");
     workspace.bot("left.py", "import pdb; pdb.set_trace()\nreturn 7");
     workspace.run("match left.py @parity").prints("It stopped at a breakpoint");
 }

@@ -121,7 +121,9 @@ class Solving(unittest.TestCase):
     def test_errors(self):
         self.assertRaisesRegex(InputError, "naming 1", solve, [1])
         self.assertRaisesRegex(InputError, "positive whole number", solve, [4, -5])
-        self.assertRaisesRegex(InputError, "list of moves", solve, 5)
+        for position in (5, None, [[4, 5], [6, 7]]):
+            self.assertRaisesRegex(InputError, "list of moves", solve, position)
+            self.assertRaisesRegex(InputError, "list of moves", Game, position)
         self.assertRaisesRegex(InputError, "number of seconds", solve, [4, 5], time=0)
 
 
@@ -144,6 +146,11 @@ class Commands(unittest.TestCase):
         lost = sylver_judge.match(self.bot, "@parity", min_score=1)
         self.assertEqual((lost.passed, lost.games[0].reason), (False, "crash"))
         self.assertTrue(sylver_judge.move(self.bot, Game([4, 5])).wins)
+        capped = Game([4, 5], max_move=10)
+        self.assertEqual(sylver_judge.move(self.bot, capped).move, 7)
+        self.assertEqual(
+            sylver_judge.match(self.bot, "@parity", opening=capped).games[0].moves[0], 7
+        )
 
     def test_check_and_grade(self):
         checked = sylver_judge.check(self.bot, fail_fast=True)

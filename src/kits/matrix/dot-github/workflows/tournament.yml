@@ -1,4 +1,5 @@
 # Plays the bots in bots/ on several runners, and publishes the merged standings as an artifact.
+# Bots may import what the repository's own requirements.txt lists.
 # Start it from the Actions tab. For more runners, lengthen the list of shards: 1 to N.
 # The judge is the wheel in SYLVER_JUDGE_WHEEL, or is built from the git URL in SYLVER_JUDGE_GIT.
 # Set either as a repository variable, or below.
@@ -39,6 +40,10 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           name: judge
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: if [ -f requirements.txt ]; then pip install --requirement requirements.txt; fi
       - env:
           SEED: ${{ inputs.seed }}
           GAMES: ${{ inputs.games }}
