@@ -92,7 +92,7 @@ proptest! {
     #[test]
     fn a_stored_game_that_holds_can_be_reviewed_and_stored_again(line in mangled(STORED_GAMES.lines().collect())) {
         for record in store::parse(&line).unwrap_or_default().iter().filter(|record| verify(record).is_ok()) {
-            prop_assert!(Reviewer::new(0).review(record).iter().all(|mistake| mistake.index < record.moves.len()));
+            prop_assert!(Reviewer::new(0).review(record).mistakes.iter().all(|mistake| mistake.index < record.moves.len()));
             prop_assert_eq!(&store::parse(&store::line_of(record)).unwrap()[0].moves, &record.moves);
         }
     }

@@ -41,6 +41,7 @@ class MatchResult(Result):
     games: List[Result]
     elo: Result
     deterministic: bool
+    deciding_seat: Optional[int]
     passed: bool
 
 

@@ -9,7 +9,6 @@ use super::options::{JobFlags, RuleFlags, enter_own};
 use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::grading::ExamVersion;
 use crate::grading::checks::{self, Event, Status, Stop};
 use crate::player::BotArg;
 use crate::report::checks::{CheckReport, check_report};
@@ -64,7 +63,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let (seed, flags) = (args.rules.seed()?, args.rules.beyond_the_rules());
     let failing = if args.strict { Status::Warn } else { Status::Fail };
     let settings = checks::Settings {
-        version: ExamVersion::CURRENT,
+        long_history: true,
         rules: &host.rules,
         seed,
         jobs: args.jobs.count(&host.rules),

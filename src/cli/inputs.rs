@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 use super::console;
 use crate::error::{Blame, Error, Result};
 use crate::game::{Opening, parse_openings};
+use crate::matches::balanced_openings;
 use crate::rules::Bytes;
+use crate::seed::Seed;
 
+const BALANCED: &str = "@balanced";
 const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
 
 #[derive(clap::Args)]
@@ -21,14 +24,28 @@ pub struct OpeningFlags {
         allow_hyphen_values = true
     )]
     opening: Option<String>,
-    /// Play each line of this file from both seats
+    /// Play each line of this file from both seats; @balanced draws won positions, from easy to hard
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
 }
 
 impl OpeningFlags {
+    /// A file of that name wins.
+    pub fn are_balanced(&self) -> bool {
+        let is_built_in =
+            |path: &PathBuf| path.as_os_str().eq_ignore_ascii_case(BALANCED) && !path.exists();
+        self.openings.as_ref().is_some_and(is_built_in)
+    }
+
     /// At least one; with neither flag, the empty position.
-    pub fn read(&self, cap: u32) -> Result<Vec<Opening>> {
+    pub fn read(&self, cap: u32, seed: Seed) -> Result<Box<dyn Iterator<Item = Opening>>> {
+        Ok(match self.are_balanced() {
+            true => Box::new(balanced_openings(seed, cap)?),
+            false => Box::new(self.listed(cap)?.into_iter()),
+        })
+    }
+
+    fn listed(&self, cap: u32) -> Result<Vec<Opening>> {
         let Some(path) = &self.openings else {
             let typed = self.opening.as_deref().unwrap_or_default();
             let opening = Opening::parse(typed, cap).map_err(|cause| {
@@ -38,6 +55,12 @@ impl OpeningFlags {
             })?;
             return Ok(vec![opening]);
         };
+        if path.to_string_lossy().starts_with('@') && !path.exists() {
+            return Err(Error::Input(format!(
+                "there are no built-in openings {}. Give {BALANCED}, or a file",
+                path.display()
+            )));
+        }
         let file = parse_openings(&read_file(path, LARGEST_OPENINGS_FILE)?, cap)
             .or_input(|| path.display().to_string())?;
         if let Some((line, header)) = file.header {

@@ -12,11 +12,10 @@ use super::values::share_of_one;
 use super::{Exit, console, review};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::game::Opening;
 use crate::grading::GradingFolder;
 use crate::matches::{self, Event, MOST_GAMES, Score, Summary};
 use crate::player::{BotArg, Entrant};
-use crate::record::{Reason, Record};
+use crate::record::{Reason, Record, Seat};
 use crate::referee::Contestant;
 use crate::report::cause::worded;
 use crate::report::game::{MoveTable, ending};
@@ -29,6 +28,7 @@ use crate::submission::FileRule;
 use crate::tournament::StoredPlan;
 
 const MOST_GAMES_OF_A_TEST: u64 = 20_000;
+const BALANCED_GAMES: u64 = 40;
 
 /// Referee one game, or many, between two bots
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ pub struct Args {
     a: PathBuf,
     /// Its rival
     b: PathBuf,
-    /// How many games in all, seats alternating [default: 1; two for each line of --openings; at most 20,000 with --sprt]
+    /// How many games in all, seats alternating [default: 1; two for each line of --openings; 40 with @balanced; at most 20,000 with --sprt]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: Option<u64>,
     #[command(flatten)]
@@ -78,6 +78,7 @@ struct Document<'a> {
     seed: Seed,
     elo: &'a Elo,
     deterministic: bool,
+    deciding_seat: Option<Seat>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sprt: Option<&'a SprtState>,
     games: Vec<Record>,
@@ -88,8 +89,9 @@ struct Document<'a> {
 pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let bots = [BotArg::parse(&args.a)?, BotArg::parse(&args.b)?];
     let mut settings = args.rules.settings(Mode::BestEffort, &bots, args.out.as_deref());
-    let openings = args.openings.read(settings.rules.max_move)?;
-    let games = count_games(&args, &openings);
+    let seed = args.rules.seed()?;
+    let openings = args.openings.read(settings.rules.max_move, seed)?;
+    let games = count_games(&args, openings.size_hint().0);
     if args.keep_alive {
         settings.rules.keep_alive = true;
         settings.games_a_process = games;
@@ -104,12 +106,11 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let settings = matches::Settings {
         games,
         first_id: store.as_ref().map_or(Ok(0), last_id)? + 1,
-        seed: args.rules.seed()?,
-        openings: &openings,
+        seed,
         rules: &host.rules,
         sprt: args.sprt,
     };
-    let (a, b, seed) = (&entrants[0], &entrants[1], settings.seed);
+    let (a, b) = (&entrants[0], &entrants[1]);
     let owns_stdout = !args.json && !args.quiet;
     if owns_stdout {
         console::print(&format!("{} against {}, seed {seed}\n", a.name, b.name))?;
@@ -127,13 +128,15 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         records: args.json.then(Vec::new),
     };
     let mut contestants = [a, b].map(|entrant| Contestant::new(entrant, &host, cancel));
-    let summary =
-        matches::run(&settings, &mut contestants, &host, cancel, |event| listener.hear(event))?;
+    let summary = matches::run(&settings, openings, &mut contestants, &host, cancel, |event| {
+        listener.hear(event)
+    })?;
     let Listener { bar, review, records, .. } = listener;
     drop(bar);
 
     warn_of_repeats(&summary, &args);
     let score = &summary.score;
+    warn_of_deciding_seat(score, &args);
     if let Some(games) = records {
         console::print_json(&Document {
             winner: score.winner(),
@@ -141,6 +144,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
             seed,
             elo: &summary.elo,
             deterministic: summary.is_deterministic,
+            deciding_seat: score.deciding_seat(),
             sprt: summary.sprt.as_ref(),
             games,
             review: review.map(review::Session::document),
@@ -236,8 +240,11 @@ fn open_store(out: &Path) -> Result<Store> {
 fn warn_of_repeats(summary: &Summary, args: &Args) {
     if summary.is_deterministic && !summary.score.losses.contains_key(&Reason::LoadError) {
         let cure = match args.openings.openings {
+            Some(_) if args.openings.are_balanced() => {
+                "Play fewer --games, or go on with another --seed"
+            }
             Some(_) => "Add more lines to --openings",
-            None => "Give them different starts with --openings FILE",
+            None => "Give them different starts with --openings FILE, or --openings @balanced",
         };
         console::warn(&format!(
             "both bots are deterministic: they repeat the same two games from each opening, and repeats are no evidence. {cure}"
@@ -245,14 +252,32 @@ fn warn_of_repeats(summary: &Summary, args: &Args) {
     }
 }
 
-fn count_games(args: &Args, openings: &[Opening]) -> u64 {
+fn warn_of_deciding_seat(score: &Score, args: &Args) {
+    let Some(seat) = score.deciding_seat() else { return };
+    let cure = match args.openings.are_balanced() {
+        true => "The bots do about equally well in these positions; more --games may part them",
+        false => "To measure their skill, play with --openings @balanced",
+    };
+    console::warn(&format!(
+        "the seat decided this match: whoever moved {} won {} of {} games. {cure}",
+        ["first", "second"][seat],
+        score.wins_by_seat[seat],
+        score.games
+    ));
+}
+
+/// `listed` is the count of lines in a file of openings.
+fn count_games(args: &Args, listed: usize) -> u64 {
     if args.sprt.is_some() {
         return args.games.unwrap_or(MOST_GAMES_OF_A_TEST);
+    }
+    if args.openings.are_balanced() {
+        return args.games.unwrap_or(BALANCED_GAMES);
     }
     if args.openings.openings.is_none() {
         return args.games.unwrap_or(1);
     }
-    let full = 2 * openings.len() as u64;
+    let full = 2 * listed as u64;
     let games = args.games.unwrap_or(full);
     if games < full {
         console::warn(&format!(

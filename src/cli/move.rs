@@ -8,7 +8,7 @@ use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::game::{Opening, parse_numbers};
-use crate::player::{BotArg, Entrant, Host, Inspection, Player, Untimed};
+use crate::player::{BotArg, Entrant, Host, Inspection, Player};
 use crate::record::Seat;
 use crate::report::turn::TurnReport;
 use crate::review::DEFAULT_STATES;
@@ -146,10 +146,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
             Error::Input(format!("{} is not written in Python. Name a bot that is", bot.argument))
         })?,
     };
-    let mut rival = entrants.get(1).map(|rival| match rival.player(&host, cancel) {
-        player if rival.is_built_in() => Box::new(Untimed(player)),
-        player => player,
-    });
+    let mut rival = entrants.get(1).map(|rival| rival.opponent(&host, cancel));
     let rival = rival.as_mut().map(|rival| &mut **rival as &mut dyn Player);
     let turn = turn::ask(&question, &mut *player, rival, &host)?;
     drop(player);

@@ -9,8 +9,8 @@ use super::{Exit, console};
 use crate::error::{Error, Result};
 use crate::record::{BuiltIn, Record, Seat};
 use crate::report::command::{move_command, stored_move_command};
-use crate::report::review::{MistakeReport, accuracy, mistakes};
-use crate::review::{Accuracy, DEFAULT_STATES, Mistake, Reviewer};
+use crate::report::review::{MistakeReport, accuracy, findings};
+use crate::review::{Accuracy, DEFAULT_STATES, Mistake, Review, Reviewer};
 use crate::store::{Sources, games_files, read_games};
 
 /// Mark each move in stored games that threw away a won position
@@ -40,6 +40,9 @@ struct ReviewedGame {
     first: String,
     second: String,
     mistakes: Vec<MistakeReport>,
+    /// Kept apart, since a program may rely on a number in the `better` of the others.
+    mistakes_without_better: Vec<MistakeReport>,
+    unjudged: Vec<usize>,
 }
 
 #[derive(Serialize)]
@@ -109,15 +112,20 @@ impl Session {
         origin: &mut Origin,
         bar: &indicatif::ProgressBar,
     ) -> Result<()> {
-        let found = origin.offer(record, self.reviewer.review(record));
+        let Review { mistakes, unjudged } = self.reviewer.review(record);
+        let found = origin.offer(record, mistakes);
         let Some(kept) = &mut self.kept else {
-            return bar.suspend(|| console::print(&mistakes(record, &found)));
+            return bar.suspend(|| console::print(&findings(record, &found, &unjudged)));
         };
+        let (mistakes, mistakes_without_better) =
+            found.into_iter().partition(|found| found.mistake.better.is_some());
         kept.push(ReviewedGame {
             id: record.id,
             first: record.first.clone(),
             second: record.second.clone(),
-            mistakes: found,
+            mistakes,
+            mistakes_without_better,
+            unjudged,
         });
         Ok(())
     }

@@ -12,8 +12,8 @@ use crate::serve::Server;
 use crate::submission::FileRule;
 
 /// From the gentlest.
-const BUILT_IN_RIVALS: [&str; 6] =
-    ["@random_mover", "@parity", "@theorist", "@searcher", "@champion", "@awkward"];
+const BUILT_IN_RIVALS: [&str; 7] =
+    ["@random_mover", "@parity", "@theorist", "@searcher", "@veteran", "@champion", "@awkward"];
 
 /// Play the bots, and try your own, in a browser
 #[derive(clap::Args)]

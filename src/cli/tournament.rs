@@ -75,13 +75,27 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
             field.len() - 1
         })
     });
+    let has_first_champion = stored.as_ref().is_some_and(Plan::has_first_champion);
+    for entry in &mut field {
+        if has_first_champion && entry.bot.keep_first_champion() {
+            console::note(
+                "note: this run began with the champion that is now @veteran, and keeps it",
+            );
+        }
+    }
     let bots: Vec<BotArg> = field.iter().map(|entry| entry.bot.clone()).collect();
     let mut settings = args.rules.settings(Mode::Require, &bots, Some(&args.out));
     // Shards merge only if they agree, so none may choose by its own machine.
     let kind = stored.as_ref().map(|plan| plan.rules.clock_kind);
     let kind = kind.or(args.shard.map(|_| Rules::default().clock_kind));
     args.rules.keep_clock_kind(&mut settings.rules, kind);
-    let openings = args.openings.read(settings.rules.max_move)?;
+    let stored_seed = stored.as_ref().map(|plan| plan.seed);
+    let seed = args.rules.given_seed().or(stored_seed).map_or_else(Seed::draw, Ok)?;
+    let needed = (args.games * args.rounds).div_ceil(2) as usize;
+    let most = if args.openings.are_balanced() { needed } else { usize::MAX };
+    let openings = args.openings.read(settings.rules.max_move, seed)?.take(most);
+    let openings: Vec<_> =
+        openings.map(|opening| cancel.check().map(|()| opening)).collect::<Result<_>>()?;
     let mut entrants = Lineup {
         scratch: &scratch,
         rule,
@@ -110,7 +124,6 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         ));
     }
 
-    let stored_seed = stored.map(|plan| plan.seed);
     let plan = Plan {
         bots: entrants.iter().map(|bot| (bot.name.clone(), bot.identity().sha256)).collect(),
         identities: Some(entrants.iter().map(|bot| (bot.name.clone(), bot.identity())).collect()),
@@ -122,9 +135,8 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         gauntlet,
         openings: openings.iter().map(|opening| opening.moves().to_vec()).collect(),
         rules: host.rules.across_machines(),
-        seed: args.rules.given_seed().or(stored_seed).map_or_else(Seed::draw, Ok)?,
+        seed,
     };
-    let seed = plan.seed;
     let plan = StoredPlan { plan, shard: args.shard.unwrap_or(Shard::WHOLE) };
     let (mut store, backlog) = tournament::open(&args.out, &plan)?;
     Sources::remember(&args.out, &entrants, &args.rules.beyond_the_rules())?;

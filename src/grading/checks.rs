@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::scenarios::Scenario;
+use super::scenarios::{Scenario, scenarios};
 use super::trial::{HOPELESS_AFTER, Trial, TrialGame};
-use super::version::ExamVersion;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Opening;
@@ -18,8 +17,8 @@ use crate::workers;
 const SAFE_SHARE_OF_CLOCK: f64 = 0.5;
 
 pub struct Settings<'a> {
-    /// Whose scenarios are played.
-    pub version: ExamVersion,
+    /// Whether the scenario with one is played.
+    pub long_history: bool,
     pub rules: &'a Rules,
     pub seed: Seed,
     pub jobs: usize,
@@ -75,7 +74,7 @@ pub fn run(
     cancel: &Cancel,
     mut listen: impl FnMut(Event) -> Result<()>,
 ) -> Result<Vec<Check>> {
-    let scenarios = settings.version.scenarios();
+    let scenarios = scenarios(settings.long_history);
     let next = |done: usize| {
         Some(Event::Next { name: scenarios.get(done)?.name, done, of: scenarios.len() })
     };

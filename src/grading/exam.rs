@@ -5,22 +5,26 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::checks::{self, Check, Problem, Stop};
-use super::puzzles::Puzzle;
+use super::fixtures::{self, Fixture};
+use super::puzzles::{self, Puzzle};
 use super::rubric::Rubric;
+use super::scenarios::scenarios;
 use super::trial::{HOPELESS_AFTER, Trial, TrialGame};
 use super::version::ExamVersion;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::game::Opening;
 use crate::player::{Entrant, Host};
-use crate::record::{Reason, Seat, Stage};
+use crate::record::{ChampionVersion, Reason, Seat, Stage};
 use crate::rules::Rules;
 use crate::seed::Seed;
 use crate::workers;
 
 /// What a built-in opponent may think in a game, and the judge's own work, in seconds.
 const OPPONENT_SECONDS: f64 = 3.0;
+const SAMPLES_ENDGAME_SECONDS: f64 = 0.2;
 const OVERHEAD_SECONDS: f64 = 0.1;
+/// The champion's budget follows the clock, and comes to less than this share of it.
+const CHAMPIONS_SHARE: f64 = 1.0 / 3.0;
 /// A bot fails early if it never makes more moves than this, and fails its next turn this often.
 const EARLY_MOVES: usize = 5;
 const EARLY_FAILURES: usize = 3;
@@ -31,6 +35,7 @@ pub struct Exam<'a> {
     pub seed: Seed,
     puzzles: Vec<Puzzle>,
     opponents: &'a [Entrant],
+    fixtures: Vec<Fixture<'a>>,
 }
 
 pub struct ExamResult {
@@ -122,13 +127,15 @@ impl<'a> Exam<'a> {
         cap: u32,
         cancel: &Cancel,
     ) -> Result<Exam<'a>> {
-        let puzzles = version.draw_puzzles(seed, &rubric.puzzles, cap, cancel)?;
-        Ok(Exam { version, rubric, seed, puzzles, opponents })
+        let puzzles = puzzles::draw(seed, &rubric.puzzles, cap, cancel)?;
+        let opponents = if rubric.games.weight > 0.0 { opponents } else { &[] };
+        let fixtures = fixtures::draw(seed, &rubric.games, opponents, cap, cancel)?;
+        Ok(Exam { version, rubric, seed, puzzles, opponents, fixtures })
     }
 
     /// Those that will be met.
     pub(super) fn opponents(&self) -> &[Entrant] {
-        if self.rubric.games.weight > 0.0 { self.opponents } else { &[] }
+        self.opponents
     }
 
     pub(super) fn sit(
@@ -156,7 +163,7 @@ impl<'a> Exam<'a> {
 
     /// For a bot that uses every second that it is allowed.
     pub fn worst_case(&self) -> Duration {
-        let (rubric, scenarios) = (self.rubric, self.version.scenarios());
+        let (rubric, scenarios) = (self.rubric, scenarios(self.rubric.robustness.long_history));
         let once = |clock: f64| clock + rubric.startup + OVERHEAD_SECONDS;
         let warmed_up = |clock: f64| {
             let rules = Rules { clock, startup: rubric.startup, warm_up: true, ..Rules::default() };
@@ -167,17 +174,16 @@ impl<'a> Exam<'a> {
             scenarios.iter().filter(|scenario| !scenario.opening().is_empty()).count() as f64;
         let (robustness, puzzles, games) =
             (rubric.robustness.clock, &rubric.puzzles, &rubric.games);
-        let rival = |name: &String| {
-            if name.starts_with('@') { OPPONENT_SECONDS } else { once(games.clock) }
+        let rival = |Fixture { rival, opening, .. }: &Fixture| match rival.identity().version {
+            Some(ChampionVersion::CURRENT) => CHAMPIONS_SHARE * games.clock,
+            _ if !rival.is_built_in() => once(games.clock),
+            None if !opening.moves().is_empty() => SAMPLES_ENDGAME_SECONDS,
+            _ => OPPONENT_SECONDS,
         };
         let sections = [
             scenarios.len() as f64 * once(robustness) + replays * warmed_up(robustness),
             puzzles.tiers.len() as f64 * f64::from(puzzles.per_tier) * warmed_up(puzzles.clock),
-            games
-                .opponents
-                .iter()
-                .map(|name| f64::from(games.per_opponent) * (once(games.clock) + rival(name)))
-                .sum(),
+            self.fixtures.iter().map(|fixture| once(games.clock) + rival(fixture)).sum(),
         ];
         Duration::from_secs_f64(
             sections
@@ -207,12 +213,18 @@ impl Sitting<'_> {
     fn robustness(&self) -> Result<Vec<Test>> {
         let Exam { version, seed, rubric, .. } = *self.exam;
         let rules = &self.rules(rubric.robustness.clock);
-        let settings =
-            checks::Settings { version, rules, seed, jobs: self.jobs, stop: Stop::WhenHopeless };
+        let long_history = rubric.robustness.long_history;
+        let settings = checks::Settings {
+            long_history,
+            rules,
+            seed,
+            jobs: self.jobs,
+            stop: Stop::WhenHopeless,
+        };
         let checks = checks::run(&settings, self.bot, self.host, self.cancel, |_| Ok(()))?;
         let turn = early_failure(&checks).filter(|_| !version.credits_games_too_short_to_fail());
         let mut checks = checks.into_iter();
-        let tests = version.scenarios().iter().map(|scenario| {
+        let tests = scenarios(long_history).iter().map(|scenario| {
             let check = checks.next();
             let fails_on_turn =
                 turn.filter(|_| check.as_ref().is_some_and(|check| !has_failed(check)));
@@ -247,16 +259,17 @@ impl Sitting<'_> {
     }
 
     fn games(&self) -> Result<Vec<Test>> {
-        let Exam { seed, rubric, opponents, .. } = *self.exam;
-        let (rules, opening) = (&self.rules(rubric.games.clock), &Opening::default());
-        let pairings = opponents.iter().cartesian_product(1..=rubric.games.per_opponent);
-        let trials = pairings.clone().map(|(rival, number)| {
-            let seed = seed.derive(&format!("game against {}", rival.name), number.into());
-            let seat = if number % 2 == 1 { Seat::First } else { Seat::Second };
-            Trial { bot: self.bot, rival, seat, opening, rules, seed }
+        let (rules, fixtures) = (&self.rules(self.exam.rubric.games.clock), &self.exam.fixtures);
+        let trials = fixtures.iter().map(|&Fixture { rival, seat, ref opening, seed, .. }| Trial {
+            bot: self.bot,
+            rival,
+            seat,
+            opening,
+            rules,
+            seed,
         });
         let games = self.unless_hopeless(trials.collect())?;
-        let tests = pairings.zip(games).map(|((rival, number), game)| {
+        let tests = fixtures.iter().zip(games).map(|(&Fixture { rival, number, .. }, game)| {
             if game.as_ref().is_some_and(|game| game.is_won() && game.record.reason == Reason::LoadError) {
                 return Err(Error::Input(format!(
                     "the rubric's opponent {} could not be loaded in one game. `sylver-judge check` on it may say why",

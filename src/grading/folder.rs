@@ -78,6 +78,10 @@ impl StoredGrading {
         Ok(stored)
     }
 
+    pub fn rubric(&self) -> &Rubric {
+        &self.settings.rubric
+    }
+
     pub fn clock_kind(&self) -> ClockKind {
         self.settings.rules.clock_kind
     }

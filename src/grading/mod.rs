@@ -2,6 +2,7 @@
 
 pub mod checks;
 mod exam;
+mod fixtures;
 mod folder;
 mod gradebook;
 mod marks;
@@ -20,7 +21,7 @@ pub use folder::{GRADEBOOK_FILE, GradingFolder, OVERRIDES_FILE, StoredGrading};
 pub use gradebook::{Filled, Gradebook, Target};
 pub use marks::{Marks, Overridden, Section, TestMark};
 pub use roster::Roster;
-pub use rubric::{DEFAULT_RUBRIC, Rubric};
+pub use rubric::{DEFAULT_RUBRIC, Rubric, built_in_rubric};
 pub use trial::HOPELESS_AFTER;
 pub use version::ExamVersion;
 

@@ -1,8 +1,9 @@
 //! Won positions, drawn from a seed and solved once for the whole class.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
+use super::rubric::Puzzles;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::{Opening, Position};
@@ -41,8 +42,49 @@ impl Puzzle {
     }
 }
 
+pub fn draw(seed: Seed, wanted: &Puzzles, cap: u32, cancel: &Cancel) -> Result<Vec<Puzzle>> {
+    let tiers = if wanted.weight > 0.0 { &wanted.tiers[..] } else { &[] };
+    let draw = if wanted.varied { draw_varied } else { draw_classic };
+    draw(seed, tiers, wanted.per_tier, cap, cancel)
+}
+
+/// A guess should seldom be right.
+fn is_fair(position: &Position, answers: &[u32]) -> bool {
+    let moves = position.gaps().map_or(0, |gaps| gaps.count());
+    !answers.is_empty() && 4 * (answers.len() as u64) < moves
+}
+
+fn draw_varied(
+    seed: Seed,
+    tiers: &[u32],
+    count: u32,
+    cap: u32,
+    cancel: &Cancel,
+) -> Result<Vec<Puzzle>> {
+    let (mut solver, mut seen, mut puzzles) = (Solver::default(), HashSet::new(), Vec::new());
+    for &tier in tiers {
+        let wanted = puzzles.len() + count as usize;
+        while puzzles.len() < wanted {
+            cancel.check()?;
+            let seed = seed.derive("puzzle", seen.len() as u64);
+            let is_new = |position: &Position| seen.insert(position.generators().to_vec());
+            let opening = solver.draw_won(seed.derive("draw", 0), tier, cap, is_new).ok_or_else(|| {
+                Error::Input(format!(
+                    "there are not {count} puzzles with {tier} legal moves under --max-move {cap}. Raise that, or change the rubric's tiers"
+                ))
+            })?;
+            let position = Position::new(opening.moves());
+            let answers = solver.all_wins(&position, u64::MAX).unwrap_or_default();
+            if is_fair(&position, &answers) {
+                puzzles.push(Puzzle { opening, answers, seed, replies: Arc::default() });
+            }
+        }
+    }
+    Ok(puzzles)
+}
+
 /// `count` puzzles for each tier, which is about how many legal moves they have.
-pub fn draw(
+fn draw_classic(
     seed: Seed,
     tiers: &[u32],
     count: u32,
@@ -61,11 +103,13 @@ pub fn draw(
                     puzzles.iter().any(|puzzle| puzzle.opening.moves() == position.generators());
                 let answers = (!is_repeat || attempt > DRAWS_BEFORE_REPEATS)
                     .then(|| solver.all_wins(&position, STATES_A_PUZZLE))??;
-                // A guess should seldom be right.
-                let is_fair =
-                    !answers.is_empty() && 4 * (answers.len() as u64) < position.gaps()?.count();
                 let opening = Opening::new(position.generators().to_vec(), cap).ok()?;
-                is_fair.then_some(Puzzle { opening, answers, seed, replies: Arc::default() })
+                is_fair(&position, &answers).then_some(Puzzle {
+                    opening,
+                    answers,
+                    seed,
+                    replies: Arc::default(),
+                })
             });
             puzzles.push(found.ok_or_else(|| {
                 Error::Input(format!("no puzzle with {tier} legal moves fits under --max-move {cap}. Use smaller tiers in the rubric"))
@@ -102,7 +146,8 @@ mod tests {
     fn puzzles_rise_by_tier_and_repeat_with_their_seed() {
         let drawn = |seed: u64| -> Vec<Opening> {
             let puzzles =
-                draw(seed.try_into().unwrap(), &[5, 24], 4, 1000, &Cancel::default()).unwrap();
+                draw_classic(seed.try_into().unwrap(), &[5, 24], 4, 1000, &Cancel::default())
+                    .unwrap();
             puzzles.into_iter().map(|puzzle| puzzle.opening).collect()
         };
         let sizes: Vec<u64> = drawn(1)

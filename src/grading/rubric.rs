@@ -5,14 +5,24 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::rules::LONGEST_CLOCK;
-use crate::text::decoded;
+use crate::solver::{DRAWN_SIZES, PAIRED_SIZES};
+use crate::text::{decoded, one_line};
 
-pub const DEFAULT_RUBRIC: &str = include_str!("default-rubric.toml");
+pub const DEFAULT_RUBRIC: &str = "@default";
+/// The base of a file that names none, and of every grading that the first release stored.
+const CLASSIC: &str = "@classic";
+const BUILT_IN: [(&str, &str); 3] = [
+    (DEFAULT_RUBRIC, include_str!("rubrics/default.toml")),
+    ("@advanced", include_str!("rubrics/advanced.toml")),
+    (CLASSIC, include_str!("rubrics/classic.toml")),
+];
 const MOST_OF_A_KIND: u32 = 1000;
 const LONGEST_LIST: usize = 20;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Rubric {
+    #[serde(default = "classic")]
+    pub base: String,
     pub startup: f64,
     pub robustness: Robustness,
     pub puzzles: Puzzles,
@@ -23,6 +33,8 @@ pub struct Rubric {
 pub struct Robustness {
     pub weight: f64,
     pub clock: f64,
+    #[serde(default)]
+    pub long_history: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -31,6 +43,8 @@ pub struct Puzzles {
     pub clock: f64,
     pub tiers: Vec<u32>,
     pub per_tier: u32,
+    #[serde(default)]
+    pub varied: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -39,17 +53,40 @@ pub struct Games {
     pub clock: f64,
     pub opponents: Vec<String>,
     pub per_opponent: u32,
+    #[serde(default)]
+    pub starts: Vec<u32>,
+    #[serde(default)]
+    pub paired_starts: Vec<u32>,
+}
+
+fn classic() -> String {
+    CLASSIC.into()
+}
+
+/// As TOML, with its comments.
+pub fn built_in_rubric(name: &str) -> Result<&'static str, String> {
+    let is_it = |known: &str| known[1..].eq_ignore_ascii_case(name.trim().trim_start_matches('@'));
+    let found = BUILT_IN.iter().find(|(known, _)| is_it(known));
+    found.map(|(_, text)| *text).ok_or_else(|| {
+        let names = join(BUILT_IN.map(|(name, _)| name), ", ");
+        format!("there is no built-in rubric {}. Choose from {names}", one_line(name, 80))
+    })
 }
 
 impl Rubric {
-    /// What the file leaves out comes from the default.
+    /// What the file leaves out comes from its base.
     pub fn parse(bytes: &[u8]) -> Result<Rubric, String> {
-        let given: Table =
+        let mut given: Table =
             decoded(bytes).parse().map_err(|error| format!("{error}Correct that line"))?;
         if given.is_empty() {
             return Err("it sets nothing. Start from `sylver-judge grade --print-rubric`".into());
         }
-        let mut table: Table = DEFAULT_RUBRIC.parse().expect("the default rubric is valid");
+        let base = given.remove("base").unwrap_or(CLASSIC.into());
+        let base = built_in_rubric(base.as_str().unwrap_or(base.type_str()));
+        let mut table: Table = base
+            .map_err(|cause| format!("its base: {cause}"))?
+            .parse()
+            .expect("the built-in rubrics are valid");
         overlay(&mut table, given, "")?;
         let rubric: Rubric = table.try_into().map_err(|error| {
             let error = error.to_string().trim().replace('\n', " ");
@@ -57,6 +94,25 @@ impl Rubric {
         })?;
         rubric.validate()?;
         Ok(rubric)
+    }
+
+    /// Whether a plain `@champion` among its opponents is the one that is now `@veteran`.
+    pub fn has_first_champion(&self) -> bool {
+        self.base == CLASSIC
+    }
+
+    /// Whether the two differ at most in what they call that champion.
+    pub fn sets_same_exam_as(&self, other: &Rubric) -> bool {
+        let plain = |rubric: &Rubric| {
+            let mut rubric = rubric.clone();
+            let is_classic = rubric.has_first_champion();
+            let names = rubric.games.opponents.iter_mut();
+            names
+                .filter(|name| is_classic && *name == "@champion")
+                .for_each(|name| *name = "@veteran".into());
+            rubric
+        };
+        plain(self) == plain(other)
     }
 
     /// In the order robustness, puzzles, games.
@@ -115,9 +171,22 @@ impl Rubric {
                 format!("{list_key} must have from 1 to {LONGEST_LIST} entries. {cure}"),
             )?;
         }
+        let tiers = if puzzles.varied { DRAWN_SIZES } else { 5..=60 };
+        for (key, sizes, allowed) in [
+            ("puzzles.tiers", &puzzles.tiers, tiers),
+            ("games.starts", &games.starts, DRAWN_SIZES),
+            ("games.paired_starts", &games.paired_starts, PAIRED_SIZES),
+        ] {
+            require(
+                sizes.iter().all(|size| allowed.contains(size)),
+                format!("each of {key} must be from {} to {}", allowed.start(), allowed.end()),
+            )?;
+        }
         require(
-            puzzles.tiers.iter().all(|tier| (5..=60).contains(tier)),
-            "each of puzzles.tiers must be from 5 to 60".into(),
+            games.starts.len().max(games.paired_starts.len()) <= LONGEST_LIST,
+            format!(
+                "games.starts and games.paired_starts may each have at most {LONGEST_LIST} entries"
+            ),
         )
     }
 }
@@ -143,12 +212,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_rubric_overlays_the_default_however_it_was_saved() {
+    fn a_rubric_overlays_its_base_however_it_was_saved() {
         let rubric = Rubric::parse(b"\xef\xbb\xbf[games]\r\nweight = 2.5\r\n").unwrap();
         assert_eq!(
             (rubric.games.weight, rubric.games.per_opponent, rubric.puzzles.weight),
             (2.5, 12, 45.0)
         );
+        let other = Rubric::parse(b"base = 'Advanced'\nstartup = 1").unwrap();
+        assert_eq!((&*other.base, other.startup, other.puzzles.varied), ("@advanced", 1.0, true));
     }
 
     #[test]
@@ -163,6 +234,8 @@ mod tests {
             ("[games]\nopponents = []", "games.opponents"),
             ("[games\n", "line 1"),
             ("[games]\nper_opponent = '2'", "expected a whole number in `games.per_opponent`"),
+            ("base = 3", "Choose from @default, @advanced, @classic"),
+            ("[games]\nstarts = [5]", "games.starts must be from 10 to 80"),
             ("", "sets nothing"),
         ] {
             let refusal = Rubric::parse(text.as_bytes()).unwrap_err();

@@ -39,8 +39,12 @@ const fn from(name: &'static str, opening: &'static [u32], rival: &'static str) 
     Scenario { name, rival, opening: Moves::Listed(opening), seat: Seat::First }
 }
 
-/// A new one goes last: an older exam has only the first so many.
-pub const SCENARIOS: [Scenario; 25] = [
+/// The classic rubric lacks the last.
+pub fn scenarios(long_history: bool) -> &'static [Scenario] {
+    &SCENARIOS[..SCENARIOS.len() - usize::from(!long_history)]
+}
+
+static SCENARIOS: [Scenario; 25] = [
     first("moves first", ""),
     second("rival opens 5", "5"),
     second("rival opens 4", "4"),

@@ -3,7 +3,7 @@
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Opening;
-use crate::player::{Entrant, Host, Untimed};
+use crate::player::{Entrant, Host};
 use crate::record::{Cause, Reason, Record, Seat};
 use crate::referee::{Contestant, Game};
 use crate::rules::Rules;
@@ -35,11 +35,9 @@ pub struct TrialGame {
 impl Trial<'_> {
     pub fn play(&self, host: &Host, cancel: &Cancel) -> Result<TrialGame> {
         let other_name = format!("{}-2", self.rival.name);
-        let [mut bot, mut rival] =
-            [self.bot, self.rival].map(|bot| Contestant::new(bot, host, cancel));
-        if self.rival.is_built_in() {
-            rival.player = Box::new(Untimed(rival.player));
-        }
+        let mut bot = Contestant::new(self.bot, host, cancel);
+        let player = self.rival.opponent(host, cancel);
+        let mut rival = Contestant { player, ..Contestant::new(self.rival, host, cancel) };
         // A student's file may be called anything, and a record tells its seats apart by name.
         if rival.name == bot.name {
             rival.name = &other_name;

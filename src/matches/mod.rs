@@ -1,7 +1,9 @@
 //! Many games between two players, seats alternating.
 
+mod balanced;
 mod score;
 
+pub use balanced::balanced_openings;
 pub use score::Score;
 
 use crate::cancel::Cancel;
@@ -22,8 +24,6 @@ pub struct Settings<'a> {
     pub games: u64,
     pub first_id: u64,
     pub seed: Seed,
-    /// At least one.
-    pub openings: &'a [Opening],
     pub rules: &'a Rules,
     /// Ends the match as soon as it decides.
     pub sprt: Option<Sprt>,
@@ -57,19 +57,25 @@ pub fn pairing(number: u64, openings: &[Opening]) -> (&Opening, Seat) {
     (&openings[earlier / 2 % openings.len()], Seat::BOTH[earlier % 2])
 }
 
+/// `unplayed` gives at least one opening. When it ends, they are played again.
 pub fn run(
     settings: &Settings,
+    mut unplayed: impl Iterator<Item = Opening>,
     [a, b]: &mut [Contestant; 2],
     host: &Host,
     cancel: &Cancel,
     mut listen: impl FnMut(Event) -> Result<()>,
 ) -> Result<Summary> {
     let mut score = Score::new([a.name, b.name]);
-    let mut pairs = Pairs::new(settings.openings.len());
+    let (mut pairs, mut openings) = (Pairs::default(), Vec::new());
     let test = |pairs: &Pairs| settings.sprt.map(|test| test.state(pairs.samples()));
     for number in 1..=settings.games {
         cancel.check()?;
-        let (opening, seat) = pairing(number, settings.openings);
+        if number % 2 == 1 {
+            openings.extend(unplayed.next());
+            pairs.openings = openings.len();
+        }
+        let (opening, seat) = pairing(number, &openings);
         listen(Event::Started { names: seat.arrange(a.name, b.name), opening })?;
         let (id, seed) = (settings.first_id + number - 1, settings.seed.of_game(number));
         let game = Game { rules: settings.rules, ..Game::new(id, seed, opening, host) };

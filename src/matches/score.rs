@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use crate::record::{Reason, Record, Seat};
 
+/// Fewer games go to one seat by chance too often.
+const LEAST_GAMES_FOR_A_PATTERN: u64 = 8;
+
 pub struct Score {
     pub names: [String; 2],
     pub games: u64,
     pub wins: [u64; 2],
+    pub wins_by_seat: [u64; 2],
     pub losses: BTreeMap<Reason, [u64; 2]>,
     /// Each bot's first forfeit of each kind, without its moves, and the first bot's seat in it.
     pub first_forfeits: Vec<(Record, Seat)>,
@@ -16,7 +20,14 @@ pub struct Score {
 impl Score {
     pub(super) fn new(names: [&str; 2]) -> Score {
         let names = names.map(String::from);
-        Score { names, games: 0, wins: [0; 2], losses: BTreeMap::new(), first_forfeits: Vec::new() }
+        Score {
+            names,
+            games: 0,
+            wins: [0; 2],
+            wins_by_seat: [0; 2],
+            losses: BTreeMap::new(),
+            first_forfeits: Vec::new(),
+        }
     }
 
     /// `seat` is the first bot's.
@@ -26,6 +37,7 @@ impl Score {
         for (index, seat) in [seat, seat.other()].into_iter().enumerate() {
             if record.was_won_by(seat) {
                 self.wins[index] += 1;
+                self.wins_by_seat[seat] += 1;
             } else {
                 let losses = &mut self.losses.entry(record.reason).or_default()[index];
                 is_first_of_its_kind |= *losses == 0;
@@ -36,6 +48,12 @@ impl Score {
             let brief = Record { moves: Vec::new(), times: Vec::new(), ..record.clone() };
             self.first_forfeits.push((brief, seat));
         }
+    }
+
+    /// The one that won at least 85% of the games, whichever bot had it.
+    pub fn deciding_seat(&self) -> Option<Seat> {
+        let decides = |seat: &Seat| 20 * self.wins_by_seat[*seat] >= 17 * self.games;
+        Seat::BOTH.into_iter().find(decides).filter(|_| self.games >= LEAST_GAMES_FOR_A_PATTERN)
     }
 
     pub fn winner(&self) -> Option<&str> {

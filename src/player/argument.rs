@@ -8,6 +8,7 @@ use itertools::join;
 
 use crate::error::{Blame, Error, Result};
 use crate::player::awkward::Script;
+use crate::record::ChampionVersion;
 use crate::submission::handouts::SAMPLES;
 use crate::submission::{Pick, Upload};
 use crate::text::one_line;
@@ -17,7 +18,9 @@ const LONGEST_NAME: usize = 80;
 #[derive(Clone)]
 pub enum BotArg {
     Awkward(Script),
-    Champion,
+    /// `None` for the current one, unless a stored run or a rubric began with another.
+    Champion(Option<ChampionVersion>),
+    Veteran,
     Human,
     Sample {
         name: &'static str,
@@ -44,12 +47,17 @@ impl BotArg {
             let name = file.path().to_str()?.strip_suffix(".py")?;
             Some(BotArg::Sample { name, source: file.contents() })
         });
-        samples.chain([BotArg::Awkward(Script::default()), BotArg::Champion, BotArg::Human])
+        let champions = [BotArg::Veteran, BotArg::Champion(None)];
+        samples.chain(champions).chain([BotArg::Awkward(Script::default()), BotArg::Human])
     }
 
     pub fn parse(typed: &Path) -> Result<BotArg> {
         let text = typed.to_string_lossy();
-        if let Some(built_in) = BotArg::built_ins().find(|bot| bot.to_string() == text) {
+        let versions = [ChampionVersion::FIRST, ChampionVersion::CURRENT];
+        let versions = versions.map(|version| BotArg::Champion(Some(version)));
+        if let Some(built_in) =
+            BotArg::built_ins().chain(versions).find(|bot| bot.to_string() == text)
+        {
             return Ok(built_in);
         }
         if let Some(steps) = text.strip_prefix("@awkward:") {
@@ -86,6 +94,15 @@ impl BotArg {
             }
             bot => Ok(bot),
         }
+    }
+
+    /// Makes a plain `@champion` the first one. Says whether it was one.
+    pub fn keep_first_champion(&mut self) -> bool {
+        let is_plain = matches!(self, BotArg::Champion(None));
+        if is_plain {
+            *self = BotArg::Champion(Some(ChampionVersion::FIRST));
+        }
+        is_plain
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -152,6 +169,7 @@ impl BotArg {
                 let name = if owner.is_some() { &student.name } else { &upload.name };
                 vec![name.clone(), format!("{name} ({})", student.id)]
             }
+            BotArg::Champion(_) => vec!["champion".into()],
             _ => vec![self.to_string()[1..].to_owned()],
         };
         names.iter().map(|name| as_name(name)).collect()
@@ -183,7 +201,9 @@ impl std::fmt::Display for BotArg {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             BotArg::Awkward(script) => script.fmt(f),
-            BotArg::Champion => f.write_str("@champion"),
+            BotArg::Champion(None) => f.write_str("@champion"),
+            BotArg::Champion(Some(version)) => write!(f, "@champion:{}", version.0),
+            BotArg::Veteran => f.write_str("@veteran"),
             BotArg::Human => f.write_str("@human"),
             BotArg::Sample { name, .. } => write!(f, "@{name}"),
             BotArg::Path { path, pick } => write!(f, "{}{pick}", path.display()),

@@ -8,11 +8,12 @@ use super::awkward::{Awkward, Script};
 use super::champion::ChampionPlayer;
 use super::human::Human;
 use super::python::{Host, Inspection, PythonBot};
+use super::untimed::Untimed;
 use super::{Fault, Player, Reply};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Board;
-use crate::record::{BuiltIn, CauseKind, Identity, Refusal, Stage};
+use crate::record::{BuiltIn, CauseKind, ChampionVersion, Identity, Refusal, Stage};
 use crate::sandbox::Scratch;
 use crate::submission::{Bundle, FileRule, Neighbours, Search};
 
@@ -30,7 +31,7 @@ enum Kind {
     Python(Box<Bundle>),
     Refused(Refusal),
     Awkward(Script),
-    Champion,
+    Champion(ChampionVersion),
     Human,
 }
 
@@ -64,7 +65,10 @@ impl Lineup<'_> {
             self.cancel.check()?;
             let kind = match bot {
                 BotArg::Awkward(script) => Kind::Awkward(script.clone()),
-                BotArg::Champion => Kind::Champion,
+                BotArg::Champion(version) => {
+                    Kind::Champion(version.unwrap_or(ChampionVersion::CURRENT))
+                }
+                BotArg::Veteran => Kind::Champion(ChampionVersion::FIRST),
                 BotArg::Human => Kind::Human,
                 BotArg::Sample { name, source } => {
                     Kind::Python(Bundle::of_source(self.scratch, name, source)?.into())
@@ -120,9 +124,15 @@ impl Entrant {
             Kind::Python(bundle) => Box::new(PythonBot::new(host, bundle, &self.name, cancel)),
             Kind::Refused(cause) => Box::new(Refused(cause)),
             Kind::Awkward(script) => Box::new(Awkward::new(script)),
-            Kind::Champion => Box::new(ChampionPlayer::default()),
+            Kind::Champion(version) => Box::new(ChampionPlayer::new(*version)),
             Kind::Human => Box::new(Human(cancel)),
         }
+    }
+
+    /// As the rival of a bot under test: a built-in then has no clock.
+    pub fn opponent<'a>(&'a self, host: &'a Host, cancel: &'a Cancel) -> Box<dyn Player + 'a> {
+        let (player, is_python) = (self.player(host, cancel), self.bundle().is_some());
+        if self.is_built_in() { Box::new(Untimed { player, is_python }) } else { player }
     }
 
     /// `None` for a player that is not written in Python.
@@ -149,7 +159,7 @@ impl Entrant {
             Kind::Python(bundle) => bundle.identity(),
             Kind::Refused(_) => Identity::default(),
             Kind::Awkward(_) => Identity::of_built_in(BuiltIn::Awkward),
-            Kind::Champion => Identity::of_built_in(BuiltIn::Champion),
+            Kind::Champion(version) => Identity::of_champion(*version),
             Kind::Human => Identity::of_built_in(BuiltIn::Human),
         }
     }

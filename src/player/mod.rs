@@ -18,7 +18,6 @@ pub use human::read_move;
 pub use python::move_in;
 pub use python::{FunctionTime, Host, HostSettings, Inspection};
 pub use submission::{Arrival, Submission};
-pub use untimed::Untimed;
 
 use crate::error::Result;
 use crate::game::Board;

@@ -11,7 +11,11 @@ use crate::seed::Seed;
 /// Only ends a game on a machine that has stopped working.
 const PATIENCE: f64 = 600.0;
 
-pub struct Untimed<'a>(pub Box<dyn Player + 'a>);
+pub struct Untimed<'a> {
+    pub player: Box<dyn Player + 'a>,
+    /// The others are told the real clock, since the champion's budget follows from it.
+    pub is_python: bool,
+}
 
 fn judges_trouble(fault: Fault) -> Error {
     Error::Judge(format!(
@@ -22,20 +26,21 @@ fn judges_trouble(fault: Fault) -> Error {
 
 impl Player for Untimed<'_> {
     fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
-        self.0.prepare(seed, &Rules { clock: PATIENCE, startup: PATIENCE, ..rules.clone() })
+        let patient = Rules { clock: PATIENCE, startup: PATIENCE, ..rules.clone() };
+        self.player.prepare(seed, if self.is_python { &patient } else { rules })
     }
 
     fn load(&mut self) -> Result<Option<Fault>> {
-        self.0.load()?.map_or(Ok(None), |fault| Err(judges_trouble(fault)))
+        self.player.load()?.map_or(Ok(None), |fault| Err(judges_trouble(fault)))
     }
 
     fn choose(&mut self, board: &Board, _: Duration) -> Result<Reply> {
         let number =
-            self.0.choose(board, rules::duration(PATIENCE))?.answer.map_err(judges_trouble)?;
+            self.player.choose(board, rules::duration(PATIENCE))?.answer.map_err(judges_trouble)?;
         Ok(Reply { answer: Ok(number), charged: Duration::ZERO })
     }
 
     fn finish(&mut self, forfeited: bool) -> String {
-        self.0.finish(forfeited)
+        self.player.finish(forfeited)
     }
 }

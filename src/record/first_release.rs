@@ -1,6 +1,9 @@
 //! Records that have only a sentence for their cause. Nothing else reads a sentence back.
 
-use super::{BotNotes, BuiltIn, Cause, CauseKind, Forfeit, Reason, Record, Seat, Stage};
+use super::{
+    BotNotes, BuiltIn, Cause, CauseKind, ChampionVersion, Forfeit, Identity, Reason, Record, Seat,
+    Stage,
+};
 
 /// Gives a record that has just been read the facts that its sentence and names stand for.
 pub fn complete(record: &mut Record) {
@@ -15,6 +18,14 @@ pub fn complete(record: &mut Record) {
     }
     if record.reason.is_forfeit() && record.bots.iter().all(|bot| bot.cause.is_none()) {
         add_causes(record);
+    }
+    // A refused file has no hash either, but it never loads.
+    let has_loaded =
+        |bot: &BotNotes| bot.cause.as_ref().is_none_or(|it| it.stage == Stage::Playing);
+    for bot in record.bots.iter_mut().filter(|bot| bot.identity == Identity::default()) {
+        if bot.name.split('-').next() == Some("champion") && has_loaded(bot) {
+            bot.identity = Identity::of_champion(ChampionVersion::FIRST);
+        }
     }
 }
 

@@ -15,6 +15,9 @@ pub struct Identity {
     pub class: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub built_in: Option<BuiltIn>,
+    /// Of a built-in that has had several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<ChampionVersion>,
     /// Of the files that the first release would have taken, where those are others.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub old_sha256: Option<String>,
@@ -29,7 +32,24 @@ pub enum BuiltIn {
     Human,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChampionVersion(pub u32);
+
+impl ChampionVersion {
+    /// The first release's, which is now `@veteran`.
+    pub const FIRST: ChampionVersion = ChampionVersion(1);
+    pub const CURRENT: ChampionVersion = ChampionVersion(2);
+}
+
 impl Identity {
+    pub fn of_champion(version: ChampionVersion) -> Identity {
+        Identity { version: Some(version), ..Identity::of_built_in(BuiltIn::Champion) }
+    }
+
+    pub fn is_veteran(&self) -> bool {
+        self.version == Some(ChampionVersion::FIRST)
+    }
+
     pub fn of_built_in(built_in: BuiltIn) -> Identity {
         Identity { built_in: Some(built_in), ..Identity::default() }
     }
@@ -39,9 +59,10 @@ impl Identity {
         self.entry.is_none() && self.built_in.is_none()
     }
 
-    /// What the first release would have stored.
+    /// What the first release would have stored. A champion that it lacked equals nothing there.
     pub fn first_release_sha256(&self) -> Option<&str> {
-        self.old_sha256.as_deref().or(self.sha256.as_deref())
+        let newer = self.version.filter(|_| !self.is_veteran()).map(|_| "a newer champion");
+        self.old_sha256.as_deref().or(self.sha256.as_deref()).or(newer)
     }
 
     /// Without what only serves to compare it with a partial one.
@@ -54,7 +75,7 @@ impl Identity {
         if self.is_partial() || other.is_partial() {
             return self.first_release_sha256() == other.first_release_sha256();
         }
-        (&self.sha256, &self.entry, &self.class, self.built_in)
-            == (&other.sha256, &other.entry, &other.class, other.built_in)
+        (&self.sha256, &self.entry, &self.class, self.built_in, self.version)
+            == (&other.sha256, &other.entry, &other.class, other.built_in, other.version)
     }
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cause::{Cause, CauseKind, EntryProblem, Hint, Refusal, RefusalKind, Stage, is_huge};
 pub use first_release::complete;
-pub use identity::{BuiltIn, Identity};
+pub use identity::{BuiltIn, ChampionVersion, Identity};
 pub use reason::Reason;
 pub use seat::Seat;
 

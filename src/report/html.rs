@@ -10,7 +10,7 @@ use super::standings::{TIE_BREAKS, caveats, forfeits, summary};
 use crate::error::{Blame, Result};
 use crate::record::{Reason, Record, Seat};
 use crate::referee::verify;
-use crate::review::{Mistake, Reviewer};
+use crate::review::{Review, Reviewer};
 use crate::text::{counted, grouped, one_line, printable, shortened};
 use crate::tournament::{Archive, Results};
 
@@ -41,7 +41,8 @@ pub struct Replay {
     microseconds: Vec<u64>,
     /// Each seat's output and traceback.
     logs: [String; 2],
-    mistakes: Vec<Mistake>,
+    #[serde(flatten)]
+    review: Review,
     #[serde(skip)]
     record: Option<Record>,
 }
@@ -67,7 +68,7 @@ impl Replay {
             moves: record.moves.clone(),
             microseconds: record.times.iter().map(|time| (time * 1e6).round() as u64).collect(),
             logs: Seat::BOTH.map(log),
-            mistakes: Vec::new(),
+            review: Review::default(),
             record: Some(Record { bots: Vec::new(), ..record }),
         }
     }
@@ -81,7 +82,7 @@ impl Replay {
 
     pub fn review(&mut self, reviewer: &mut Reviewer) {
         if let Some(record) = &self.record {
-            self.mistakes = reviewer.review(record);
+            self.review = reviewer.review(record);
         }
     }
 }

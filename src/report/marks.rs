@@ -82,8 +82,12 @@ fn why_marks_were_lost(test: &Test, flags: &[String]) -> String {
             }
         }
         Test::Game { game: Some(game), .. } => format!(
-            "{}.\nMoves, from {}'s first: {}\nTo reproduce: {}",
+            "{}.\n{}Moves, from {}'s first: {}\nTo reproduce: {}",
             sentence(&game.record),
+            match &game.record.opening[..] {
+                [] => String::new(),
+                opening => format!("It began in {{{}}}, which was won.\n", listed(opening)),
+            },
             game.record.first,
             listed(&game.record.moves),
             replay_command(&game.record, &game.arguments, flags)

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use itertools::join;
 use serde::Serialize;
 
 use super::table::table;
 use crate::record::Record;
 use crate::review::{Accuracy, Mistake};
-use crate::text::{grouped, listed, one_line};
+use crate::text::{counted, grouped, listed, one_line};
 
 #[derive(Serialize)]
 pub struct MistakeReport {
@@ -17,24 +18,40 @@ pub struct MistakeReport {
     pub move_command: Option<String>,
 }
 
-/// Nothing for a game without any.
-pub fn mistakes(record: &Record, mistakes: &[MistakeReport]) -> String {
-    if mistakes.is_empty() {
+/// Nothing for a game whose every move was judged and sound.
+pub fn findings(record: &Record, mistakes: &[MistakeReport], unjudged: &[usize]) -> String {
+    if mistakes.is_empty() && unjudged.is_empty() {
         return String::new();
     }
     let [first, second] = record.names().map(|name| one_line(name, 200));
-    let lines = mistakes.iter().map(|MistakeReport { mistake, move_command }| {
-        let Mistake { index, bot, position, number, better } = mistake;
-        let command = move_command.as_ref().map(|command| format!("    {command}\n"));
-        format!(
-            "  move {}: {} threw away {{{}}} with {number}; {better} wins\n{}",
+    let mut text = format!("\nGame {}, {first} against {second}:\n", record.id);
+    for MistakeReport { mistake, move_command } in mistakes {
+        let Mistake { index, bot, position, number, better, without_cap } = mistake;
+        text += &format!(
+            "  move {}: {} threw away {{{}}} with {number}; {}{}\n",
             index + 1,
             one_line(bot, 200),
             listed(position),
-            command.unwrap_or_default()
-        )
-    });
-    format!("\nGame {}, {first} against {second}:\n{}", record.id, lines.collect::<String>())
+            better
+                .map_or("a theorem says that another move wins".into(), |it| format!("{it} wins")),
+            if *without_cap { " in the game without a cap" } else { "" },
+        );
+        text.extend(move_command.iter().map(|command| format!("    {command}\n")));
+    }
+    if !unjudged.is_empty() {
+        let noun = if unjudged.len() == 1 { "move" } else { "moves" };
+        text += &format!("  not judged: {noun} {}\n", one_line(&as_runs(unjudged), 1000));
+    }
+    text
+}
+
+/// Ascending indexes as move numbers, such as "1-3, 7".
+fn as_runs(indexes: &[usize]) -> String {
+    let run = |run: &[usize]| match run {
+        [first, .., last] => format!("{}-{}", first + 1, last + 1),
+        _ => (run[0] + 1).to_string(),
+    };
+    join(indexes.chunk_by(|a, b| a + 1 == *b).map(run), ", ")
 }
 
 pub fn accuracy(bots: &BTreeMap<String, Accuracy>) -> String {
@@ -44,8 +61,20 @@ pub fn accuracy(bots: &BTreeMap<String, Accuracy>) -> String {
         [one_line(name, 200), accuracy].into_iter().chain(counts).collect()
     };
     let header = ["bot", "accuracy", "decided", "winnable", "mistakes", "undecided"];
-    format!(
-        "\nOver the finite positions in which each bot moved:\n{}No move is a mistake in a lost position, so compare mistakes with winnable too.\n",
+    let mut text = format!(
+        "\nOver each bot's moves:\n{}No move is a mistake in a lost position, so compare mistakes with winnable too.\n",
         table(&header, bots.iter().map(row).collect())
-    )
+    );
+    let sum = |count: fn(&Accuracy) -> u64| bots.values().map(count).sum::<u64>();
+    let (undecided, without_cap) = (sum(|bot| bot.undecided), sum(|bot| bot.without_cap));
+    if undecided > 0 {
+        text += "Undecided moves were not judged, and may be mistakes too. `review --states N` searches further.\n";
+    }
+    if without_cap > 0 {
+        text += &format!(
+            "For {} the cap took legal moves away, and the verdict speaks of the game without a cap.\n",
+            counted(without_cap, "decided move")
+        );
+    }
+    text
 }

@@ -10,7 +10,6 @@ use super::events::Events;
 use super::visitor::{Mailbox, Visitor};
 use crate::error::{Error, Result};
 use crate::game::{Opening, Position};
-use crate::grading::ExamVersion;
 use crate::grading::checks::{self, Status, Stop};
 use crate::matches;
 use crate::player::{Entrant, Host};
@@ -97,12 +96,17 @@ impl JobRunner<'_> {
             games: 1,
             first_id: job.id,
             seed: self.seed.of_game(job.id),
-            openings: std::slice::from_ref(opening),
             rules: &Rules { warm_up, ..host.rules.clone() },
             sprt: None,
         };
-        let played = matches::run(&settings, &mut seated, host, cancel, |event| {
-            events.send(match event {
+        let played = matches::run(
+            &settings,
+            std::iter::once(opening.clone()),
+            &mut seated,
+            host,
+            cancel,
+            |event| {
+                events.send(match event {
                 matches::Event::Started { names, opening } => {
                     json!({"event": "start", "game": job.id, "names": names, "opening": opening.moves()})
                 }
@@ -113,7 +117,8 @@ impl JobRunner<'_> {
                     json!({"event": "end", "winner": record.winner, "reason": record.reason, "detail": sentence(&record), "logs": logs(&record)})
                 }
             })
-        });
+            },
+        );
         if let Err(Error::Interrupted) = played {
             let logs = seated.map(|mut contestant| printable(&contestant.player.finish(true)));
             return events.send(json!({"event": "error", "text": "Stopped.", "logs": logs}));
@@ -124,7 +129,7 @@ impl JobRunner<'_> {
     fn check(&self, job: &Job, source: &str) -> Result<()> {
         let bot = Entrant::of_source(self.host.scratch, "bot", source)?;
         let settings = checks::Settings {
-            version: ExamVersion::CURRENT,
+            long_history: true,
             rules: &self.host.rules,
             seed: self.seed.of_game(job.id),
             jobs: 1,

@@ -1,97 +1,172 @@
-//! The strongest built-in play: theorems, then search, then the hardest problem it can set.
-//! It works to a budget of states, so a seed fixes its play on any machine.
+//! The strongest built-in play: a proved win, or else the hardest problem that it can follow.
+//!
+//! It works to a budget of states, so a seed and a clock fix its play on any machine.
 
-use super::{Outcome, Solver};
-use crate::game::{Board, Position};
+use std::cmp::Reverse;
+
+use super::{Outcome, Resources, Solver};
+use crate::game::{Board, Gaps, Position};
 use crate::seed::Seed;
 
-/// About two seconds' worth.
-const STATES_A_GAME: u64 = 150_000_000;
-const LEAST_STATES_A_MOVE: u64 = 300_000;
-/// A position with this many legal moves is beyond most bots, and mostly within the search.
-const HARD_SIZE: u64 = 110;
-/// It names no larger number to set a problem: it would choke a rival, not outplay it.
-const LARGEST_PROBLEM_MOVE: u32 = 100;
-/// Past this many legal moves a search rarely ends, so little is spent on it.
-const HOPELESS_SIZE: u64 = 400;
+/// For each second of its clock. It gets through about five times as many.
+const STATES_A_SECOND: f64 = 12e6;
+/// A longer clock adds nothing, since the tables would outgrow their memory.
+const LONGEST_CLOCK_USED: f64 = 60.0;
+const BYTES: usize = 512 << 20;
+/// It poses no problem with more legal moves: that would choke a rival, not outplay it.
+const LONGEST_LIST_POSED: u64 = 600;
+/// With a larger smallest number a state takes several times longer than the search counts.
+const WIDEST_QUICK: u32 = 32;
+const MOST_MOVES_TRIED: usize = 3000;
+/// Roughly what a unit of `effort` costs.
+const STATES_AN_EFFORT: f64 = 10.0;
+/// Where a theorem says that each move loses, one is solved only if it is this much harder than the last.
+const STRIDE: f64 = 1.3;
+/// Of the hardest problems, this many are looked at closely.
+const SHORTLIST: usize = 6;
 
 pub struct Champion {
     solver: Solver<'static>,
     seed: Seed,
+    budget: u64,
+}
+
+/// A move that loses, and the reply that beats it.
+struct Problem {
+    number: u32,
+    child: Position,
+    reply: u32,
+}
+
+enum Survey {
+    Win(u32),
+    Problems {
+        solved: Vec<Problem>,
+        /// The first move that was beyond the search.
+        unsolved: Option<u32>,
+    },
+}
+
+/// About how many positions lie below this one. Each residue counts for less than its legal moves,
+/// since most choices among them are no position. So {5, 251} is as hard as {7, 81}.
+fn effort(gaps: &Gaps) -> f64 {
+    gaps.counts().iter().map(|&count| f64::from(count.max(1) + 2) / 3.0).product()
 }
 
 impl Champion {
-    pub fn new(seed: Seed) -> Champion {
-        Champion { solver: Solver::default(), seed }
+    /// `clock` is the seconds for the whole game.
+    pub fn new(seed: Seed, clock: f64) -> Champion {
+        let solver = Solver::new(Resources { bytes: BYTES, ..Resources::default() });
+        Champion { solver, seed, budget: (clock.min(LONGEST_CLOCK_USED) * STATES_A_SECOND) as u64 }
     }
 
     /// A legal move, and not 1 unless nothing else is left.
     pub fn choose(&mut self, board: &Board) -> u32 {
-        let position = Position::new(board.moves());
         self.solver.adopt_cap_if_small(board);
+        if board.is_finite() {
+            self.solver.set_cap(Some(board.cap()));
+        }
         if board.moves().is_empty() && self.solver.cap.is_none() {
             // A larger prime wins too, but the win would be too deep to find.
             return [5, 7][self.luck(0) as usize % 2];
         }
-        let is_worth_searching =
-            self.solver.gaps(&position).is_some_and(|gaps| gaps.count() <= HOPELESS_SIZE);
-        let share = STATES_A_GAME.saturating_sub(self.solver.spent())
-            / if is_worth_searching { 5 } else { 30 };
-        let chosen = match self.solver.solve(&position, share.max(LEAST_STATES_A_MOVE)) {
+        let position = Position::new(board.moves());
+        let share = (self.budget.saturating_sub(self.solver.spent()) / 3).max(self.budget / 2000);
+        let is_wide = position.generators().first().is_some_and(|&least| least > WIDEST_QUICK);
+        let share = if is_wide && position.gcd() == 1 { share / 3 } else { share };
+        let is_in_reach = self.cost(&position).is_some_and(|cost| cost < share as f64);
+        let states = if is_in_reach { 2 * share } else { share / 20 };
+        let chosen = match self.solver.solve(&position, states) {
             Outcome::Win(Some(number)) if board.is_legal(number) => Some(number),
-            Outcome::Loss if is_worth_searching => self.hardest_to_answer(&position, board),
-            _ => self.nearest_hard_size(&position, board),
+            _ => match self.survey(&position, board, share) {
+                Survey::Win(number) => Some(number),
+                Survey::Problems { solved, unsolved } => self.pose(solved, unsolved, share),
+            },
         };
-        chosen.or_else(|| board.legal_moves().nth(1)).unwrap_or(1)
+        let largest = Some(board.largest_legal()).filter(|&largest| largest > 3);
+        chosen.or(largest).or_else(|| board.legal_moves().nth(1)).unwrap_or(1)
     }
 
     fn luck(&self, number: u32) -> u64 {
         self.seed.derive("champion", number.into()).value()
     }
 
-    fn size(&self, position: &Position) -> Option<u64> {
-        self.solver.gaps(position).map(|gaps| gaps.count())
+    /// In states, very roughly. `None` for an infinite position.
+    fn cost(&self, position: &Position) -> Option<f64> {
+        self.solver.gaps(position).map(|gaps| STATES_AN_EFFORT * effort(&gaps))
     }
 
-    /// In a lost game: the move with the fewest winning replies, and among those the one that
-    /// leaves most to work out. Many bots name the largest number when in doubt, so a move
-    /// that this beats comes last.
-    fn hardest_to_answer(&mut self, position: &Position, board: &Board) -> Option<u32> {
-        const CONSIDERED: usize = 10;
-        let mut children: Vec<_> =
-            board.legal_moves().skip(3).map(|number| (number, position.with(number))).collect();
-        children.sort_by_cached_key(|(number, child)| {
-            (std::cmp::Reverse(self.size(child)), self.luck(*number))
+    /// Solves what each move leaves, from the smallest, which leaves least, until `states` are spent.
+    fn survey(&mut self, position: &Position, board: &Board, states: u64) -> Survey {
+        let until = self.solver.spent() + states;
+        let (mut solved, mut unsolved) = (Vec::new(), None);
+        let mut next_cost = 0.0;
+        for number in board.legal_moves().filter(|&number| number > 3).take(MOST_MOVES_TRIED) {
+            let child = position.with(number);
+            let Some(gaps) = self.solver.gaps(&child) else { continue };
+            let (cost, is_short) =
+                (STATES_AN_EFFORT * effort(&gaps), gaps.count() <= LONGEST_LIST_POSED);
+            let is_known_to_lose = matches!(self.solver.by_theorem(&child), Outcome::Win(_));
+            if is_known_to_lose && is_short && cost < next_cost {
+                continue;
+            }
+            let is_worth_it = (is_short || !is_known_to_lose)
+                && cost < 30.0 * states as f64
+                && self.solver.speaks_for(&child, board);
+            let left = until.saturating_sub(self.solver.spent());
+            match is_worth_it.then(|| self.solver.solve(&child, left)) {
+                Some(Outcome::Loss) => return Survey::Win(number),
+                Some(Outcome::Win(Some(reply))) => {
+                    solved.extend(is_short.then_some(Problem { number, child, reply }))
+                }
+                // Any bot knows the reply to 4.
+                _ if number == 4 => continue,
+                _ => {
+                    unsolved = Some(number).filter(|_| is_short || solved.is_empty());
+                    break;
+                }
+            }
+            if until <= self.solver.spent() {
+                break;
+            }
+            // The seed varies the steps, and so the problem.
+            next_cost = cost * (1.0 + (STRIDE - 1.0) * (self.luck(number) % 200) as f64 / 100.0);
+        }
+        Survey::Problems { solved, unsolved }
+    }
+
+    /// A rival must prove the position that its reply leaves, so the hardest of those is best.
+    fn pose(&mut self, mut solved: Vec<Problem>, unsolved: Option<u32>, share: u64) -> Option<u32> {
+        let hardness = |champion: &Champion, problem: &Problem| {
+            champion.cost(&problem.child.with(problem.reply)).unwrap_or(0.0) as u64
+        };
+        solved.sort_by_cached_key(|problem| {
+            (Reverse(hardness(self, problem)), self.luck(problem.number))
         });
-        let ease = |(number, child): (u32, Position)| {
-            let largest = child.gaps_up_to(board.cap()).largest() as u32;
-            let replies = self.solver.all_wins(&child, LEAST_STATES_A_MOVE);
-            (
-                replies.map_or((false, 1), |replies| (replies.contains(&largest), replies.len())),
-                number,
-            )
-        };
-        children
-            .into_iter()
-            .take(CONSIDERED)
-            .map(ease)
-            .min_by_key(|(ease, _)| *ease)
-            .map(|(_, number)| number)
+        let mut best = None;
+        for mut problem in solved.into_iter().take(SHORTLIST) {
+            let is_guessed = self.look_closely(&mut problem, share / (4 * SHORTLIST as u64));
+            best = best.max(Some((!is_guessed, hardness(self, &problem), problem.number)));
+        }
+        match best {
+            Some((true, hardness, number)) if hardness > share / 200 => Some(number),
+            _ => unsolved.or(best.map(|(.., number)| number)),
+        }
     }
 
-    /// Out of its depth, or lost by a theorem: steers to a size at which it expects to solve
-    /// the next position and the rival does not.
-    fn nearest_hard_size(&mut self, position: &Position, board: &Board) -> Option<u32> {
-        let wanted =
-            self.size(position).map_or(HARD_SIZE, |size| HARD_SIZE.min(size * 4 / 5)).max(1);
-        let numbers =
-            board.legal_moves().skip(3).take_while(|&number| number <= LARGEST_PROBLEM_MOVE);
-        let distance = |number: u32| {
-            let size = self.size(&position.with(number))?.max(1);
-            // Within a quarter of the wanted size all are as good, and the seed chooses.
-            Some((4 * size.max(wanted) / size.min(wanted), self.luck(number), number))
+    /// Finds the least reply, which a rival would find first. Says whether the largest number
+    /// wins too, since many bots name that when in doubt.
+    fn look_closely(&mut self, problem: &mut Problem, states: u64) -> bool {
+        let Some(gaps) = self.solver.gaps(&problem.child) else { return false };
+        let until = self.solver.spent() + states;
+        let mut wins = |reply: u32| {
+            let left = until.saturating_sub(self.solver.spent());
+            reply == problem.reply
+                || self.solver.outcome(&problem.child.with(reply), left) == Outcome::Loss
         };
-        let sizeable = numbers.filter_map(distance).min().map(|(.., number)| number);
-        sizeable.or(Some(board.largest_legal()).filter(|&largest| largest > 3))
+        let is_guessed = wins(gaps.largest() as u32);
+        let least = gaps.numbers().skip(1).find(|&reply| wins(reply));
+        problem.reply = least.unwrap_or(problem.reply);
+        is_guessed
     }
 }

@@ -4,9 +4,11 @@
 mod analysis;
 mod champion;
 mod cliques;
+mod draw;
 mod infinite;
 mod search;
 mod theorems;
+mod veteran;
 mod why;
 
 use std::collections::{BTreeMap, HashMap};
@@ -15,6 +17,8 @@ use serde::Serialize;
 
 pub use analysis::{Analysis, Wanted};
 pub use champion::Champion;
+pub use draw::{PAIRED_SIZES, SIZES as DRAWN_SIZES, draw_paired};
+pub use veteran::Veteran;
 
 use crate::game::{Board, Gaps, Position};
 use search::{Allowance, Search, Shape};
@@ -139,7 +143,8 @@ impl<'a> Solver<'a> {
         self.cap.is_none_or(|cap| position.fits_under(cap))
     }
 
-    fn by_theorem(&mut self, position: &Position) -> Outcome {
+    /// With no search.
+    pub fn by_theorem(&mut self, position: &Position) -> Outcome {
         let smallest = position.generators().first().copied().unwrap_or(0);
         self.spent += STATES_A_QUESTION + u64::from(smallest) * position.generators().len() as u64;
         match (position.contains(2), position.contains(3)) {

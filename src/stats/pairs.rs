@@ -4,8 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::record::{Record, Seat};
 
+#[derive(Default)]
 pub struct Pairs {
-    openings: usize,
+    /// How many have been played from, this pair's included.
+    pub openings: usize,
     /// The first bot's half points in this pair's first game, and that game's fingerprint.
     half_pair: Option<(usize, u64)>,
     /// The fingerprint of the first pair played from each opening.
@@ -16,17 +18,6 @@ pub struct Pairs {
 }
 
 impl Pairs {
-    pub fn new(openings: usize) -> Pairs {
-        Pairs {
-            openings,
-            half_pair: None,
-            first_lap: Vec::new(),
-            in_first_lap: [0; 5],
-            in_all: [0; 5],
-            has_varied: false,
-        }
-    }
-
     /// Games must come in the order played. `seat` is the first bot's.
     pub fn add(&mut self, record: &Record, seat: Seat) {
         let half_points =

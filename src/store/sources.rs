@@ -74,6 +74,9 @@ impl Sources {
 
 /// The first likely name that is a bot here.
 fn guess(BotNotes { name, identity, .. }: &BotNotes) -> String {
+    if identity.is_veteran() {
+        return BotArg::Veteran.to_string();
+    }
     let stem = name.split(':').next().unwrap_or_default();
     let class = identity.class.iter().map(|class| format!(":{class}")).collect::<String>();
     let entry = identity.entry.clone().unwrap_or_else(|| format!("{stem}.py"));

@@ -149,6 +149,7 @@ impl Bundle {
             entry: Some(self.entry.clone()),
             class: self.class.clone(),
             built_in: None,
+            version: None,
             old_sha256: self.files.old_sha256.clone(),
         }
     }

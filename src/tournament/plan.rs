@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::record::Identity;
+use crate::record::{ChampionVersion, Identity};
 use crate::rules::Rules;
 use crate::seed::Seed;
 use crate::store::PLAN_FILE;
@@ -94,6 +95,15 @@ impl Plan {
     /// A tournament goes on with the files that it began with.
     pub fn file_rule(&self) -> FileRule {
         if self.identities.is_some() { FileRule::Current } else { FileRule::FirstRelease }
+    }
+
+    /// Whether its `@champion`, if it has one, is the one that is now `@veteran`.
+    pub fn has_first_champion(&self) -> bool {
+        self.identities.as_ref().is_none_or(|identities| {
+            let named = identities.iter().filter(|(name, _)| name.starts_with("champion"));
+            let versions = named.filter_map(|(_, bot)| bot.version);
+            versions.dedup().eq([ChampionVersion::FIRST])
+        })
     }
 
     /// The first, by name. A plan of the first release is compared by that release's rule.

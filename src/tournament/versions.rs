@@ -53,8 +53,9 @@ impl Versions {
             }
             let class =
                 identity.class.as_ref().map(|class| format!(":{class}")).unwrap_or_default();
-            let hash = identity.sha256.as_deref().unwrap_or("built in");
-            let label = format!("{name}{class} ({})", hash.chars().take(8).collect::<String>());
+            let hash = identity.sha256.as_deref().unwrap_or("built in").chars().take(8).collect();
+            let version = identity.version.map_or(hash, |version| format!("version {}", version.0));
+            let label = format!("{name}{class} ({version})");
             let numbered = (2..).map(|number| format!("{label}-{number}"));
             let mut choices = [label.clone()].into_iter().chain(numbered);
             choices.find(|label| taken.insert(label.clone())).expect("the numbers never run out")

@@ -9,6 +9,7 @@ mod bench;
 mod class;
 mod clock;
 mod games;
+mod skill;
 mod solver;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../cli/zips.rs"]
@@ -18,7 +19,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 17] = [
+const SECTIONS: [(&str, Section); 20] = [
     ("moves", games::moves),
     ("start", games::start),
     ("lists", games::lists),
@@ -36,6 +37,9 @@ const SECTIONS: [(&str, Section); 17] = [
     ("report", batches::report),
     ("api", api::loops),
     ("solver", solver::threads),
+    ("champion", skill::champion),
+    ("ladder", skill::ladder),
+    ("advanced", skill::advanced),
 ];
 
 fn main() {

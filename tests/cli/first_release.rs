@@ -15,7 +15,9 @@ fn copy() -> Workspace {
     assert!(workspace.program("cp").args(["-R", &source, "."]).status().unwrap().success());
     let game = workspace.game("@parity @parity");
     let (version, _) = text(&game["rules"]["python"]).rsplit_once('.').unwrap();
-    for file in ["tournament/tournament.json", "grading/grading.json"] {
+    let plans = ["tournament", "champion"].map(|run| format!("{run}/tournament.json"));
+    let exams = ["grading", "classic"].map(|run| format!("{run}/grading.json"));
+    for file in plans.iter().chain(&exams) {
         workspace.write(file, workspace.read(file).replace("\"3.11\"", &format!("\"{version}\"")));
     }
     workspace
@@ -113,4 +115,38 @@ fn whoever_is_marked_into_an_old_grading_meets_its_exam() {
     let newer = workspace.read("grading/grading.json").replace("\"exam\": 1", "\"exam\": 99");
     workspace.write("grading/grading.json", newer);
     workspace.run(&format!("{GRADE} @parity --out grading")).exits(2).tells("Upgrade sylver-judge");
+}
+
+#[test]
+fn a_run_goes_on_with_the_champion_that_it_began_with() {
+    let workspace = copy();
+    let line = "tournament @champion @parity --games 4 --rounds 1 --seed 7 --max-move 200 \
+        --sandbox best-effort --clock-kind wall";
+    let whole = play_of(&workspace, "champion");
+    let first_line = workspace.read("champion/games.jsonl").lines().next().unwrap().to_owned();
+    workspace.write("champion/games.jsonl", first_line + "\n");
+    workspace.run(&format!("{line} --out champion")).exits(0).tells("now @veteran");
+    assert_eq!(play_of(&workspace, "champion"), whole);
+    workspace.run(&format!("{line} --shard 4/4 --out new")).exits(0);
+    workspace.run("report champion new").exits(2).tells("champion");
+}
+
+#[test]
+fn the_classic_rubric_gives_the_marks_of_the_first_release() {
+    let workspace = copy();
+    let credits = |folder: &str| {
+        let marks = workspace.read(&format!("{folder}/theorist/marks.json"));
+        let marks: Value = serde_json::from_str(&marks).unwrap();
+        let sections = marks["sections"].as_array().unwrap().iter();
+        let tests = sections.flat_map(|section| section["tests"].as_array().unwrap());
+        (marks["score"].clone(), Vec::from_iter(tests.map(|test| test["credit"].clone())))
+    };
+    let before = credits("classic");
+    std::fs::remove_dir_all(workspace.path("classic/theorist")).unwrap();
+    let line = "grade @theorist --max-move 200 --sandbox best-effort --clock-kind wall";
+    // The stored grading keeps the default rubric of its day.
+    for (flags, folder) in [("", "classic"), ("--rubric @classic --seed 7", "new")] {
+        workspace.run(&format!("{line} {flags} --out {folder}")).exits(0);
+        assert_eq!(credits(folder), before);
+    }
 }

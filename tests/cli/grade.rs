@@ -36,6 +36,42 @@ fn the_default_rubric_ranks_the_samples_well_apart() {
 }
 
 #[test]
+fn the_built_in_rubrics_give_all_to_perfect_play_and_little_for_resigning() {
+    let workspace = Workspace::new();
+    workspace.bot("gives_up.py", "return next((n for n in (2, 3) if n not in played), 1)");
+    for (base, bot, marks) in [
+        ("@default", "gives_up.py", 0.0..=12.0),
+        ("@advanced", "gives_up.py", 0.0..=12.0),
+        ("@default", "@champion", 100.0..=100.0),
+    ] {
+        // The test build's champion is slow enough to earn a warning about its time.
+        let robustness = if bot == "@champion" { "weight = 0" } else { "" };
+        let rubric = format!(
+            "base = '{base}'\n[robustness]\n{robustness}\n[puzzles]\nper_tier = 2\n[games]\nper_opponent = 6"
+        );
+        let line = format!("{GRADE} {bot} --seed 3 --max-move 2000 --clock-kind cpu --json");
+        let score = scores(&workspace.write("rubric.toml", rubric).run(&line).exits(0).json())[0];
+        assert!(marks.contains(&score), "{bot} earns {score} on {base}");
+    }
+}
+
+#[test]
+fn a_rubric_without_a_base_keeps_the_first_champion_and_a_start_must_fit_the_cap() {
+    let workspace = Workspace::new();
+    let rubric = "[robustness]\nweight = 0\n[puzzles]\nweight = 0\n\
+        [games]\nopponents = ['@champion']\nper_opponent = 1";
+    for (base, version) in [("", 1), ("base = '@default'", 2)] {
+        workspace.write("rubric.toml", format!("{base}\n{rubric}"));
+        workspace.run(&format!("{GRADE} @parity --out {version}")).exits(0);
+        let game = &workspace.stored(&format!("{version}/parity"))[0];
+        assert_eq!(game["bots"][1]["version"], version);
+        assert_eq!(game["opening"] == serde_json::json!([]), version == 1);
+    }
+    workspace.run(&format!("{GRADE} @parity --max-move 12")).exits(2).tells("games.starts");
+    workspace.run("grade @parity --rubric @hard").exits(2).tells("@default, @advanced, @classic");
+}
+
+#[test]
 fn a_seed_repeats_the_marks_whatever_the_company_or_the_jobs() {
     let workspace = classroom();
     let alone = scores(&workspace.run(&format!("{GRADE} @parity --seed 5 --jobs 1 --json")).json());

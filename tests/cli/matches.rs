@@ -219,3 +219,21 @@ fn quiet_prints_only_the_winner() {
     let command = workspace.command("match @human largest.py --opening 4,5 --quiet");
     assert_eq!(workspace.finish(command, "1\n").stdout, "largest\n");
 }
+
+#[test]
+fn balanced_openings_show_the_skill_that_the_seat_hides() {
+    let workspace = Workspace::new();
+    let line = "match @searcher @searcher --opening 4,5 --games 8 --json";
+    let plain = workspace.run(line).tells("moved first won 8 of 8").tells("--openings @balanced");
+    assert_eq!(plain.json()["deciding_seat"], 0);
+
+    let line = "match spars.py:Depth5 spars.py:Depth1 --openings @balanced --games 8 --seed 1";
+    let balanced = workspace.run(&format!("{line} --min-score 0.7 --json")).exits(0).json();
+    let openings =
+        Vec::from_iter(balanced["games"].as_array().unwrap().iter().map(|g| &g["opening"]));
+    assert!(openings.chunks(2).all(|pair| pair[0] == pair[1]) && openings[0] != openings[2]);
+    // A stored tournament draws them again.
+    assert_eq!(openings[0].to_string(), "[9,25,29,32,39,44,46,49,60]");
+    assert_eq!(openings[6].to_string(), "[11,30,34,42,48,50,51,57,58,65]");
+    workspace.run(&format!("{line} --max-move 29")).exits(2).tells("at least 30");
+}

@@ -94,11 +94,12 @@ fn review_marks_each_thrown_win_with_a_move_that_keeps_it() {
     assert_eq!(
         review["games"][0]["mistakes"][1],
         json!({"index": 1, "bot": "resigns", "position": [4, 5, 7], "move": 1, "better": 6,
-            "move_command": "sylver-judge move resigns.py --game out --id 1 --at 2"})
+            "without_cap": false, "move_command": "sylver-judge move resigns.py --game out --id 1 --at 2"})
     );
     assert_eq!(
         review["bots"]["careless"],
-        json!({"decided": 1, "winnable": 1, "mistakes": 1, "undecided": 0, "accuracy": 0.0})
+        json!({"decided": 1, "winnable": 1, "mistakes": 1, "undecided": 0, "without_cap": 0,
+            "accuracy": 0.0})
     );
     workspace
         .write("out/games.jsonl", workspace.read("out/games.jsonl").replace("[7,1]", "[8,1]"))
@@ -122,22 +123,43 @@ fn review_does_not_rest_on_a_position_that_the_cap_changes() {
 }
 
 #[test]
-fn the_champion_beats_the_samples_with_small_numbers_and_repeats_itself() {
+fn review_judges_the_opening_by_the_theorems_and_lists_what_it_left() {
     let workspace = Workspace::new();
-    for rival in ["@theorist", "@searcher"] {
-        let play =
-            || workspace.games(&format!("@champion {rival} --games 6 --seed 1 --min-score 0.8"));
-        let moves = |games: Vec<serde_json::Value>| {
-            games.iter().map(|game| game["moves"].clone()).collect::<Vec<_>>()
-        };
-        let first = moves(play());
-        assert!(
-            first
-                .iter()
-                .flat_map(|moves| moves.as_array().unwrap())
-                .all(|number| number.as_u64() < Some(400))
-        );
-        assert_eq!(first, moves(play()));
+    let review = |opens: u32| {
+        workspace.bot("opens.py", &format!("return 1 if played else {opens}"));
+        workspace.run(&format!("match opens.py @parity --seed 1 --out {opens}")).exits(0);
+        let words = workspace.run(&format!("review {opens} --states 10000")).exits(0);
+        (words, workspace.run(&format!("review {opens} --states 10000 --json")).json())
+    };
+    let (words, document) = review(10);
+    words.prints("opens threw away {} with 10").prints("without a cap");
+    let mistake = &document["games"][0]["mistakes"][0];
+    assert_eq!(
+        json!([mistake["index"], mistake["better"], mistake["without_cap"]]),
+        json!([0, 5, true])
+    );
+    // Nobody knows who wins after 16.
+    let (words, document) = review(16);
+    words.prints("not judged");
+    assert_eq!(document["games"][0]["unjudged"][0], 0);
+    assert_ne!(document["bots"]["opens"]["undecided"], 0);
+}
+
+#[test]
+fn the_champion_outplays_searchers_from_both_seats_and_repeats_itself() {
+    let workspace = Workspace::new();
+    for rival in ["@theorist", "@searcher", "spars.py:Depth4"] {
+        let line = format!("@champion {rival} --games 2 --seed 1 --clock-kind cpu --clock 20");
+        let games = workspace.games(&line);
+        for game in &games {
+            assert_eq!(json!([game["winner"], game["forfeit"]]), json!(["champion", null]));
+            let moves = game["moves"].as_array().unwrap();
+            assert!(moves.len() < 600, "{moves:?}");
+        }
+        if rival == "@theorist" {
+            let again = workspace.games(&line);
+            assert!(games.iter().zip(&again).all(|(a, b)| a["moves"] == b["moves"]));
+        }
     }
 }
 

@@ -285,3 +285,18 @@ fn openings_that_will_not_be_reached_are_warned_of() {
         !workspace.run(&format!("{line} --games 4 --out b")).exits(0).stderr.contains("it takes")
     );
 }
+
+#[test]
+fn every_pair_meets_the_same_balanced_openings_again_on_resuming() {
+    let workspace = Workspace::new();
+    let line = "tournament @parity @theorist largest.py --openings @balanced --games 4 --rounds 1 \
+        --sandbox best-effort --out run";
+    workspace.run(line).exits(0);
+    let whole = stored(&workspace, "run");
+    let mut openings =
+        Vec::from_iter(workspace.stored("run").iter().map(|g| g["opening"].to_string()));
+    openings.sort();
+    assert_eq!(Vec::from_iter(openings.chunk_by(|a, b| a == b).map(<[_]>::len)), [6, 6]);
+    workspace.write("run/games.jsonl", "").run(line).exits(0);
+    assert_eq!(stored(&workspace, "run"), whole);
+}

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::Args;
 use super::class::Class;
+use super::rubric::{read_rubric, rivals_of};
 use crate::cancel::Cancel;
 use crate::cli::console;
 use crate::cli::inputs::read_file;
@@ -16,8 +17,8 @@ use crate::error::{Blame, Error, Result};
 use crate::grading::overrides::{self, EMPTY_OVERRIDES, Override};
 use crate::grading::similar::{self, Likeness, Work};
 use crate::grading::{
-    self, DEFAULT_RUBRIC, Event, Exam, ExamResult, ExamVersion, Gradebook, GradingFolder, Marks,
-    OVERRIDES_FILE, Rubric, StoredGrading, Target,
+    self, Event, Exam, ExamResult, ExamVersion, Gradebook, GradingFolder, Marks, OVERRIDES_FILE,
+    Rubric, StoredGrading, Target,
 };
 use crate::player::{BotArg, Entrant, Host, Lineup, Submission};
 use crate::record::{Record, RefusalKind};
@@ -56,7 +57,7 @@ type Member<'a> = (&'a Submission, &'a Entrant);
 
 pub fn mark(args: &Args, class: Class, scratch: &Scratch, cancel: &Cancel) -> Result<Marked> {
     let Class { submissions, mut students, gradebook, stored } = class;
-    let rubric = read_rubric(args)?;
+    let rubric = read_rubric(args, stored.as_ref())?;
     let (rivals, out) = (rivals_of(&rubric, args)?, args.out.as_deref());
     let bots = submissions.iter().map(|one| one.bot.clone()).chain(rivals.clone()).collect_vec();
     let mut settings = args.rules.settings(Mode::Require, &bots, out);
@@ -301,30 +302,6 @@ fn works(current: &[Member], earlier: &[Marks], folder: Option<&GradingFolder>) 
         Some(Work { name: student.name.clone(), group, code: student.bundle()?.fingerprint() })
     });
     stored.chain(fresh).collect()
-}
-
-fn read_rubric(args: &Args) -> Result<Rubric> {
-    let text = args.rubric.as_deref().map(|path| read_file(path, Bytes(1 << 20))).transpose()?;
-    let text = text.as_deref().unwrap_or(DEFAULT_RUBRIC.as_bytes());
-    let mut rubric = Rubric::parse(text).or_input(|| "the rubric is wrong".into())?;
-    if let Some(clock) = args.rules.clock {
-        (rubric.robustness.clock, rubric.puzzles.clock, rubric.games.clock) = (clock, clock, clock);
-    }
-    rubric.startup = args.rules.startup.unwrap_or(rubric.startup);
-    Ok(rubric)
-}
-
-fn rivals_of(rubric: &Rubric, args: &Args) -> Result<Vec<BotArg>> {
-    let folder = args.rubric.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-    let locate = |name: &String| {
-        BotArg::parse_unattended(&if name.starts_with('@') {
-            name.into()
-        } else {
-            folder.join(name)
-        })
-    };
-    let rivals = rubric.games.opponents.iter().map(locate).collect::<Result<_>>();
-    rivals.or_input(|| "the rubric's games.opponents is wrong".into())
 }
 
 fn announce(

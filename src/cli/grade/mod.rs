@@ -3,6 +3,7 @@
 mod class;
 mod marking;
 mod publish;
+mod rubric;
 
 use std::path::PathBuf;
 
@@ -14,7 +15,7 @@ use super::values::{mark, points};
 use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::grading::{DEFAULT_RUBRIC, GRADEBOOK_FILE, GradingFolder};
+use crate::grading::{GRADEBOOK_FILE, GradingFolder};
 use crate::report::gradescope::{self, Visibility};
 use crate::sandbox::Scratch;
 use crate::store::files::write_whole;
@@ -42,11 +43,11 @@ pub struct Args {
     student: Vec<String>,
     #[command(flatten)]
     entries: EntryFlags,
-    /// Weights, counts, clocks and opponents; --clock and --startup override its times
-    #[arg(long, value_name = "FILE")]
+    /// @default, @advanced, @classic, or a file of weights, counts, clocks and opponents; --clock and --startup override its times
+    #[arg(long, value_name = "RUBRIC")]
     rubric: Option<PathBuf>,
-    /// Print the default rubric, to edit
-    #[arg(long, exclusive = true)]
+    /// Print the default rubric, or the built-in one that --rubric names, to edit
+    #[arg(long, conflicts_with_all = ["bots", "list", "out", "json"])]
     print_rubric: bool,
     /// Exit 1 if any submission scores below this
     #[arg(long, value_name = "MARK", value_parser = mark)]
@@ -114,7 +115,7 @@ impl Args {
 
 pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     if args.print_rubric {
-        return console::print(DEFAULT_RUBRIC).map(|()| Exit::Success);
+        return console::print(rubric::text_to_print(&args)?).map(|()| Exit::Success);
     }
     if args.list {
         let scratch = Scratch::new()?;

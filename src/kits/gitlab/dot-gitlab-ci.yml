@@ -22,7 +22,7 @@ check:
       elif ! command -v sylver-judge; then
         : "${SYLVER_JUDGE_GIT:?set it to the git URL of sylver-judge, or SYLVER_JUDGE_WHEEL to a wheel}"
         commit=$(git ls-remote "$SYLVER_JUDGE_GIT" "$SYLVER_JUDGE_VERSION" "$SYLVER_JUDGE_VERSION^{}" | tail -n 1 | cut -f 1)
-        pip install "git+$SYLVER_JUDGE_GIT@${commit:-$SYLVER_JUDGE_VERSION}"
+        pip install "sylver-judge @ git+$SYLVER_JUDGE_GIT@${commit:-$SYLVER_JUDGE_VERSION}"
       fi
     - |
       for requirements in "$BOT/requirements.txt" "$(dirname "$BOT")/requirements.txt" requirements.txt; do

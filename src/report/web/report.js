@@ -49,11 +49,12 @@ function showGame() {
   line = new Line(game.cap, [...game.opening, ...game.moves]);
   const chip = (move, index) => {
     const className = `seat-${index % 2}${mistakeAt(index) ? " bad" : ""}`;
-    return element("button", { className, onclick: () => showStep(index + 1) }, mistakeAt(index) ? `${move}?` : move);
+    const label = mistakeAt(index) ? `${move}?` : game.unjudged.includes(index) ? `(${move})` : move;
+    return element("button", { className, onclick: () => showStep(index + 1) }, label);
   };
   byId("moves").replaceChildren(...game.moves.map(chip));
   byId("step").max = game.moves.length;
-  const review = data.reviewed ? " A move marked ? threw away a won position." : "";
+  const review = data.reviewed ? " A move marked ? threw away a won position, and one in brackets was not judged." : "";
   byId("verdict").textContent = `${seatNames()[game.winner] ?? "Nobody"} won: ${game.detail}.${review}`;
   showLogs(byId("logs"), seatNames(), game.logs);
   board.rewind();
@@ -76,8 +77,13 @@ function showStep(wanted) {
   const mistake = mistakeAt(made - 1);
   byId("story").replaceChildren(
     `Move ${made}: ${seatNames()[(made - 1) % 2]} named ${game.moves[made - 1]}, which ${effectOf(line, step)}. `,
-    element("b", { className: "bad" }, mistake ? `That threw away a won position: ${mistake.better} would have won.` : ""),
+    element("b", { className: "bad" }, mistake ? explain(mistake) : ""),
+    game.unjudged.includes(made - 1) ? "That move was not judged." : "",
   );
+}
+
+function explain({ better, without_cap }) {
+  return `That threw away a won position: ${better ?? "by a theorem, another move"} would have won${without_cap ? " in the game without a cap" : ""}.`;
 }
 
 const stepBy = (moves) => showStep(Number(byId("step").value) + moves);
