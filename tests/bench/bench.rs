@@ -68,14 +68,6 @@ impl Bench {
         serde_json::from_slice(&self.judge(&format!("{line} --json"))).unwrap()
     }
 
-    /// For a gate, such as `--sprt`, that may exit with 1.
-    pub fn json_whatever_the_exit(&self, line: &str) -> Value {
-        let words = self.words(&format!("{line} --json"));
-        let done =
-            Command::new(&words[0]).args(&words[1..]).current_dir(self.folder.path()).output();
-        serde_json::from_slice(&done.unwrap().stdout).unwrap()
-    }
-
     pub fn time(&self, line: &str) -> f64 {
         seconds(|| drop(self.judge(line)))
     }

@@ -20,14 +20,14 @@ pub fn champion(bench: &Bench) {
     let samples = ["@random_mover", "@parity", "@theorist", "@searcher"].map(String::from);
     for rival in searchers.iter().chain(&samples) {
         let played =
-            with_searchers(bench).json(&format!("match @champion {rival} --games 20 --seed 1"));
+            with_searchers(bench).json(&format!("match @champion {rival} --games 10 --seed 1"));
         let (mut wins, mut longest) = ([0; 2], 0.0_f64);
         for (game, seat) in games(&played).iter().zip([0, 1].into_iter().cycle()) {
             wins[seat] += u32::from(game["winner"] == "champion" && game["forfeit"].is_null());
             longest = longest.max(charged(game)[seat]);
         }
         println!(
-            "@champion against {rival}: {wins:?} of 10 a seat on the board, in at most {longest:.1} s"
+            "@champion against {rival}: {wins:?} of 5 a seat on the board, in at most {longest:.1} s"
         );
     }
 }
@@ -35,18 +35,21 @@ pub fn champion(bench: &Bench) {
 pub fn ladder(bench: &Bench) {
     for step in LADDER.windows(2) {
         for start in ["", "--openings @balanced"] {
-            let outcomes = (1..=5).map(|seed| {
-                let played = with_searchers(bench).json_whatever_the_exit(&format!(
-                    "match spars.py:{} spars.py:{} --sprt 0,50 --games 300 --seed {seed} {start}",
-                    step[1], step[0]
-                ));
-                format!("{} after {}", played["sprt"]["result"], games(&played).len())
-            });
+            let (deeper, other) = (step[1], step[0]);
+            let line = format!("match spars.py:{deeper} spars.py:{other} --games 200 --seed 1");
+            let played = with_searchers(bench).json(&format!("{line} {start}"));
+            let is_won = |game: &&Value| game["winner"].as_str().unwrap().ends_with(deeper);
+            let share = |pair: &[Value]| pair.iter().filter(is_won).count() as f64 / 2.0;
+            let shares = Vec::from_iter(games(&played).chunks(2).map(share));
+            let count = shares.len() as f64;
+            let mean = shares.iter().sum::<f64>() / count;
+            let variance = shares.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (count - 1.0);
+            // Until the lead is three standard errors.
+            let pairs_needed = 9.0 * variance / (mean - 0.5).powi(2);
             println!(
-                "{} over {} {start}: {}",
-                step[1],
-                step[0],
-                Vec::from_iter(outcomes).join(", ")
+                "{deeper} over {other} {start}: {:.0}%, clear after {} games",
+                100.0 * mean,
+                2.0 * pairs_needed.ceil()
             );
         }
     }

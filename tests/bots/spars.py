@@ -4,6 +4,7 @@ import random
 import sys
 from functools import reduce
 from math import gcd
+from time import process_time
 
 sys.setrecursionlimit(10_000)
 
@@ -25,12 +26,12 @@ class Plain:
 
     def __init__(self):
         self.wins = {}
-        self.spent = self.limit = 0
+        self.spent = self.limit = self.deadline = 0
 
     def search(self, legal):
         if legal not in self.wins:
             self.spent += 1
-            if self.spent > self.limit:
+            if self.spent > self.limit or process_time() > self.deadline:
                 raise TooDeep
             untried, win = legal & ~15, 0
             while untried and not win:
@@ -55,6 +56,8 @@ class Plain:
             return self.guess(remaining)
         is_fresh = self.spent < self.states_a_game
         self.limit = self.spent + self.states_a_move // (1 if is_fresh else 20)
+        # So that it loses on the board, if it must.
+        self.deadline = process_time() + (seconds - 2) / 8
         try:
             return self.search(sum(1 << n for n in remaining)) or self.guess(remaining)
         except TooDeep:
