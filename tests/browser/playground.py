@@ -127,7 +127,7 @@ def try_a_bot(page):
 
     page.fill("#source", SLEEPS)
     page.click("#check")
-    expect(page.locator("#check-status")).to_contain_text("Check 1 of 24")
+    expect(page.locator("#check-status")).to_contain_text("Check 1 of 25")
     wait_for_bots(1)
     page.click("#cancel-check")
     wait_for_bots(0)
