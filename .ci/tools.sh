@@ -26,10 +26,12 @@ cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || rustup co
 # Under root the sandbox is also tested as an ordinary user, who cannot reach root's own Python.
 [ -x /usr/bin/python3 ] || debian python3
 command -v chromium >/dev/null || debian chromium fonts-dejavu-core
+command -v npm >/dev/null || debian npm
 command -v runsc >/dev/null || debian runsc
 
 once python3 -m venv "$tools/venv"
 once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright
+once npm install --silent --no-save --prefix "$tools/axe" axe-core@4.14.1
 once conda_forge python36 python=3.6
 once conda_forge newest python=3.15
 once conda_forge free-threaded python-freethreading=3.14
@@ -50,3 +52,4 @@ export SYLVER_TEST_FREE_THREADED=$tools/free-threaded/bin/python
 export SYLVER_TEST_PYPY=$tools/pypy/bin/pypy3
 export SYLVER_TEST_LINTERS=$tools/linters/bin
 export SYLVER_TEST_PLAYWRIGHT=$tools/venv/bin/python
+export SYLVER_TEST_AXE=$tools/axe/node_modules/axe-core/axe.min.js

@@ -175,7 +175,7 @@ pub fn page(results: &Results, replays: &[Replay], is_reviewed: bool) -> Result<
     });
     let values = context! {
         summary => summary(results), caveats => caveats(results), tie_breaks => TIE_BREAKS, rows, left_out,
-        data => Serde(&data), style => STYLE, board_script => BOARD_SCRIPT, script => include_str!("web/report.js"),
+        data => Serde(&data), style => [STYLE, include_str!("web/results.css")].concat(), board_script => BOARD_SCRIPT, script => include_str!("web/report.js"),
     };
     Environment::new()
         .render_named_str("report.html", include_str!("web/report.html"), values)

@@ -8,6 +8,12 @@ from playwright.sync_api import sync_playwright
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark", "has_touch": True}
 DESKTOP = {"viewport": {"width": 1100, "height": 800}}
+DEVICES = {
+    "desktop-light": DESKTOP,
+    "desktop-dark": {**DESKTOP, "color_scheme": "dark"},
+    "phone-light": {**PHONE, "color_scheme": "light"},
+    "phone-dark": PHONE,
+}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -34,6 +40,20 @@ def visit(chromium, address, device, may_load):
 
 def fits_the_screen(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def assert_accessible(page):
+    """By every rule of axe that is on by default."""
+    if page.evaluate("typeof axe") == "undefined":
+        with open(os.environ["SYLVER_TEST_AXE"]) as source:
+            page.evaluate(source.read())
+    violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    found = [
+        (one["id"], node["html"], node["failureSummary"])
+        for one in violations
+        for node in one["nodes"]
+    ]
+    assert not found, found[:5]
 
 
 def screenshot(page, name):

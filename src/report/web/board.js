@@ -10,6 +10,12 @@ function element(tag, properties = {}, ...children) {
 const byId = (id) => document.getElementById(id);
 const grouped = (number) => number.toLocaleString("en");
 
+/** Scrolls a box to one of its children. Unlike `scrollIntoView`, this never moves the page. */
+function scrollWithin(box, child) {
+  const [outer, inner] = [box.getBoundingClientRect(), child.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
+}
+
 /** A sequence of legal moves, which can be looked at after any number of them. */
 class Line {
   constructor(cap, moves = []) {
@@ -102,7 +108,7 @@ class Board {
   reveal(number) {
     const within = Math.min(Math.max(number, 1), this.end);
     if (!this.cellOf(within)) this.turnTo(within);
-    this.cellOf(within).scrollIntoView({ block: "nearest" });
+    scrollWithin(this.grid, this.cellOf(within));
     return this.cellOf(within);
   }
 
@@ -146,13 +152,13 @@ function showClocks(container, names, left, toMove) {
     element(
       "div",
       { className: seat === toMove ? "to-move" : "" },
-      element("b", { className: "clip" }, name),
+      element("b", {}, name),
       element("span", {}, left[seat] === null ? "no clock" : `${left[seat].toFixed(3)} s`),
     );
   container.replaceChildren(...names.map(clock));
 }
 
 function showLogs(container, names, logs) {
-  const log = (text, seat) => (text ? [element("p", { className: "quiet" }, `From ${names[seat]}:`), element("pre", {}, text)] : []);
+  const log = (text, seat) => (text ? [element("p", { className: "quiet" }, `From ${names[seat]}:`), element("pre", { tabIndex: 0 }, text)] : []);
   container.replaceChildren(...logs.flatMap(log));
 }
