@@ -70,6 +70,18 @@ impl Rules {
         Rules { python, ..self.clone() }
     }
 
+    /// Stored rules, less what the host finds out for itself.
+    pub fn to_play_again(&self) -> Result<Rules, String> {
+        let is_allowed = |time| (0.0..=LONGEST_CLOCK).contains(time);
+        if ![self.clock, self.startup].iter().all(is_allowed) || !CAPS.contains(&self.max_move) {
+            return Err(format!(
+                "the stored rules have a cap that no game can have, or allow more than the limit of {:?}. Is it the right file?",
+                duration(LONGEST_CLOCK)
+            ));
+        }
+        Ok(Rules { python: None, shared: BTreeMap::new(), ..self.clone() })
+    }
+
     /// The flags that set these rules, where they differ from the default.
     pub fn flags(&self) -> Vec<String> {
         let all = |rules: &Rules| {

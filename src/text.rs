@@ -5,6 +5,8 @@ use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::join;
+use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 
 /// As UTF-8, from that or from the UTF-16 that PowerShell and Excel write.
 pub fn decoder(bytes: impl Read) -> impl Read {
@@ -53,6 +55,23 @@ pub fn shortened(text: &str, longest: usize) -> String {
 pub fn quoted(text: &str) -> String {
     let lines = text.lines().map(|line| format!("  | {}\n", one_line(line, usize::MAX)));
     lines.collect()
+}
+
+/// A name for files and addresses, on any system and in any letter case, that no other name and
+/// version have. It never holds two hyphens in a row. A plain name without a version stays itself.
+pub fn slug(name: &str, version: Option<&str>) -> String {
+    const LONGEST: usize = 32;
+    let ascii: String = name.to_lowercase().nfd().filter(char::is_ascii).take(LONGEST).collect();
+    let words = ascii.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let plain = join(words.map(|word| word.trim_matches('_')).filter(|word| !word.is_empty()), "-");
+    let is_device = ["con", "prn", "aux", "nul", "com", "lpt"]
+        .contains(&plain.trim_end_matches(|c: char| c.is_ascii_digit()));
+    if plain == name && !plain.is_empty() && !is_device && version.is_none() {
+        return plain;
+    }
+    let hash = Sha256::digest(format!("{name}\0{}", version.unwrap_or_default()));
+    let stem = if plain.is_empty() { "bot" } else { &plain };
+    format!("{stem}~{}", join(hash[..6].iter().map(|byte| format!("{byte:02x}")), ""))
 }
 
 /// 1234567 as "1,234,567".
@@ -112,6 +131,19 @@ mod tests {
     fn text_is_cut_between_characters() {
         assert_eq!(shortened("ééé", 2), "éé…");
         assert_eq!(shortened("ééé", 3), "ééé");
+    }
+
+    #[test]
+    fn a_slug_is_safe_on_any_system_and_keeps_a_plain_name() {
+        assert_eq!(slug("random_mover-2", None), "random_mover-2");
+        let names = ["Zoë", "zoë", "ZOE", "../zoe", "a--b", "_a", "", "con", "名", &"x".repeat(99)];
+        let slugs = names.map(|name| slug(name, None));
+        let stems = slugs.each_ref().map(|slug| slug.split_once('~').unwrap().0);
+        assert_eq!(
+            stems,
+            ["zoe", "zoe", "zoe", "zoe", "a-b", "a", "bot", "con", "bot", &"x".repeat(32)]
+        );
+        assert!(itertools::Itertools::all_unique(&mut slugs.iter()));
     }
 
     #[test]

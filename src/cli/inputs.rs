@@ -30,6 +30,10 @@ pub struct OpeningFlags {
 }
 
 impl OpeningFlags {
+    pub fn are_given(&self) -> bool {
+        self.opening.is_some() || self.openings.is_some()
+    }
+
     /// A file of that name wins.
     pub fn are_balanced(&self) -> bool {
         let is_built_in =

@@ -12,6 +12,7 @@ mod r#match;
 mod r#move;
 mod new;
 mod options;
+mod replay;
 mod report;
 mod review;
 mod serve;
@@ -44,7 +45,7 @@ impl Exit {
 const EXIT_CODES: &str = "\
 Exit codes:
   0  judged, whoever won; a bot's forfeit is a result
-  1  a gate failed: check, verify, --min-score, --pass or --sprt
+  1  a gate failed: check, verify, replay, --min-score, --pass or --sprt
   2  the input is wrong: a flag, a path, an opening or a damaged file
   3  the judge could not do its job; this is never charged to a bot";
 
@@ -74,6 +75,7 @@ enum Command {
     Grade(grade::Args),
     Tournament(tournament::Args),
     Report(report::Args),
+    Replay(replay::Args),
     Verify(verify::Args),
     Review(review::Args),
     Solve(solve::Args),
@@ -105,6 +107,7 @@ pub fn run() -> ExitCode {
         Command::New(args) => new::run(args),
         Command::Tournament(args) => tournament::run(args, &interrupts.catch()?),
         Command::Report(args) => report::run(args),
+        Command::Replay(args) => replay::run(args, &interrupts.catch()?),
         Command::Serve(args) => serve::run(args, &interrupts.catch()?),
         Command::Completions(args) => completions::run(args),
         Command::Doctor(args) => doctor::run(args, &interrupts.catch()?),

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::options::{RULE_FLAGS, RuleFlags, enter_own};
+use super::options::{RULE_FLAGS, RuleFlags, enter_own, warn_of_other_python};
 use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
@@ -15,6 +15,7 @@ use crate::review::DEFAULT_STATES;
 use crate::sandbox::{Console, Mode, Scratch};
 use crate::store::games_files;
 use crate::submission::FileRule;
+use crate::tournament::StoredPlan;
 use crate::turn::{self, Appraisal, Asked, Departure, Question, Script, StoredGame, Turn};
 
 /// Ask a bot for one move, and debug or profile it there
@@ -121,14 +122,17 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let out = args.game.as_deref().filter(|path| path.is_dir());
     let mut settings = args.rules.settings(Mode::BestEffort, &bots, out);
     let file = games_files(args.game.as_slice())?.pop();
-    let stored = file.map(|file| turn::find_game(&file, args.id, args.rules.given_seed()));
+    let stored = file.map(|file| {
+        let games = StoredPlan::read(&file.with_file_name(""))?.map(|stored| stored.plan.games);
+        turn::find_game(&file, args.id, args.rules.given_seed(), games)
+    });
     let stored = stored.transpose()?;
     let scratch = Scratch::new()?;
     let entrants = enter_own(&bots, &scratch, &settings.withheld, cancel)?;
     let bot = &entrants[0];
     let question = match &stored {
         Some(stored) => {
-            settings.rules = stored.rules()?;
+            settings.rules = stored.record.rules.to_play_again().map_err(Error::Input)?;
             settings.games_a_process = stored.games_in_one_process();
             stored.question(bot, args.at.map(|at| at as usize), !args.debug)?
         }
@@ -185,11 +189,8 @@ fn tell_what_differs(stored: &StoredGame, bot: &Entrant, seat: Seat, host: &Host
     if !stored.is_unchanged(bot, seat) {
         console::note(&format!("note: {} is not the version that played this game", bot.name));
     }
-    let [then, now] = [&stored.record.rules, &host.rules].map(|rules| rules.across_machines());
-    if then.shared != now.shared {
+    if stored.record.rules.shared != host.rules.shared {
         console::warn("the game was played with other shared files. Pass those with --share");
     }
-    if let Some(version) = then.python.filter(|version| Some(version) != now.python.as_ref()) {
-        console::warn(&format!("the game was played on Python {version}. Pick it with --python"));
-    }
+    warn_of_other_python(&stored.record.rules, host);
 }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::player::{BotArg, Entrant, Host, HostSettings, Lineup};
 use crate::record::Refusal;
 use crate::report::cause::of_refusal;
-use crate::rules::{Bytes, ClockKind, DEFAULT_CAP, Remaining, Rules, TimeArg};
+use crate::rules::{Bytes, ClockKind, Remaining, Rules, TimeArg};
 use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
 use crate::sandbox::{Layer, Mode, Scratch, available_memory};
 use crate::seed::Seed;
@@ -41,33 +41,33 @@ pub struct RuleFlags {
     /// What the clock counts [default: wall, or cpu on a machine where only that is fair]
     #[arg(long, value_name = "KIND")]
     clock_kind: Option<ClockKind>,
-    /// The largest move
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_CAP, value_parser = cap)]
-    max_move: u32,
+    /// The largest move [default: 1000000]
+    #[arg(long, value_name = "N", value_parser = cap)]
+    max_move: Option<u32>,
     /// The allowance for a bot's import and construction, off the clock [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub startup: Option<f64>,
     /// Show each bot the empty position first, off the clock, and ignore its answer
     #[arg(long)]
     warm_up: bool,
-    /// When remainingMoves lists the legal moves
-    #[arg(long, value_name = "WHEN", default_value = "finite")]
-    remaining: Remaining,
-    /// What nextMove's third argument holds
-    #[arg(long, value_name = "WHAT", default_value = "left")]
-    time_arg: TimeArg,
-    /// Each bot's memory (address space)
-    #[arg(long, value_name = "SIZE", default_value_t = Rules::default().memory, value_parser = memory)]
-    memory: Bytes,
-    /// What each bot may write in its private folder
-    #[arg(long, value_name = "SIZE", default_value_t = Rules::default().disk, value_parser = disk)]
-    disk: Bytes,
-    /// Each bot's threads, the main one included
-    #[arg(long, value_name = "N", default_value_t = Rules::default().max_threads, value_parser = clap::value_parser!(u32).range(1..=4096))]
-    max_threads: u32,
+    /// When remainingMoves lists the legal moves [default: finite]
+    #[arg(long, value_name = "WHEN")]
+    remaining: Option<Remaining>,
+    /// What nextMove's third argument holds [default: left]
+    #[arg(long, value_name = "WHAT")]
+    time_arg: Option<TimeArg>,
+    /// Each bot's memory (address space) [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    memory: Option<Bytes>,
+    /// What each bot may write in its private folder [default: 64M]
+    #[arg(long, value_name = "SIZE", value_parser = disk)]
+    disk: Option<Bytes>,
+    /// Each bot's threads, the main one included [default: 64]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
+    max_threads: Option<u32>,
     /// Add a file or folder to every bot's private copy; may be repeated
     #[arg(long, value_name = "PATH")]
-    share: Vec<PathBuf>,
+    pub share: Vec<PathBuf>,
     /// Fix the bots' random numbers and string hashing [default: drawn, and shown]
     #[arg(long, value_name = "N", group = "given_seed")]
     seed: Option<Seed>,
@@ -81,11 +81,11 @@ pub struct RuleFlags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running bots")]
 pub struct HostFlags {
-    /// The interpreter: a system, pyenv, venv or conda Python, 3.6 or later
-    #[arg(long, value_name = "PATH", default_value = DEFAULT_PYTHON)]
-    python: PathBuf,
+    /// The interpreter: a system, pyenv, venv or conda Python, 3.6 or later [default: python3]
+    #[arg(long, value_name = "PATH")]
+    pub python: Option<PathBuf>,
     /// What to do where a promise of the sandbox cannot be kept
-    /// [default: require for grade, tournament and serve; else best-effort]
+    /// [default: require for grade, tournament, replay and serve; else best-effort]
     #[arg(long, value_name = "MODE")]
     pub sandbox: Option<Mode>,
     /// Show the protocol's lines on stderr
@@ -97,7 +97,7 @@ impl HostFlags {
     pub fn settings(&self, default_mode: Mode) -> HostSettings<'_> {
         HostSettings {
             rules: Rules::default(),
-            python: &self.python,
+            python: self.python.as_deref().unwrap_or(Path::new(DEFAULT_PYTHON)),
             sandbox: self.sandbox.unwrap_or(default_mode),
             shared: Vec::new(),
             withheld: Vec::new(),
@@ -109,19 +109,20 @@ impl HostFlags {
 }
 
 impl RuleFlags {
-    fn rules(&self) -> Rules {
+    /// `base` holds for each flag that was left out.
+    pub fn over(&self, base: Rules) -> Rules {
         Rules {
-            clock: self.clock.unwrap_or(Rules::default().clock),
-            warm_up: self.warm_up,
-            max_move: self.max_move,
-            clock_kind: self.clock_kind.unwrap_or_else(ClockFlaw::best_kind_here),
-            startup: self.startup.unwrap_or(Rules::default().startup),
-            remaining: self.remaining,
-            time_arg: self.time_arg,
-            memory: self.memory,
-            disk: self.disk,
-            max_threads: self.max_threads,
-            ..Rules::default()
+            clock: self.clock.unwrap_or(base.clock),
+            warm_up: self.warm_up || base.warm_up,
+            max_move: self.max_move.unwrap_or(base.max_move),
+            clock_kind: self.clock_kind.unwrap_or(base.clock_kind),
+            startup: self.startup.unwrap_or(base.startup),
+            remaining: self.remaining.unwrap_or(base.remaining),
+            time_arg: self.time_arg.unwrap_or(base.time_arg),
+            memory: self.memory.unwrap_or(base.memory),
+            disk: self.disk.unwrap_or(base.disk),
+            max_threads: self.max_threads.unwrap_or(base.max_threads),
+            ..base
         }
     }
 
@@ -136,7 +137,8 @@ impl RuleFlags {
 
     /// The flags that name paths, which `Rules` does not keep and a command that repeats a game needs.
     pub fn beyond_the_rules(&self) -> Vec<String> {
-        let python = Some(&self.host.python).filter(|&python| python != Path::new(DEFAULT_PYTHON));
+        let python =
+            self.host.python.as_ref().filter(|&python| python != Path::new(DEFAULT_PYTHON));
         let paths = python
             .map(|path| ("--python", path))
             .into_iter()
@@ -175,18 +177,18 @@ impl RuleFlags {
     ) -> HostSettings<'_> {
         let out = out.and_then(|out| out.canonicalize().or_else(|_| std::path::absolute(out)).ok());
         HostSettings {
-            rules: self.rules(),
+            rules: self.over(Rules { clock_kind: ClockFlaw::best_kind_here(), ..Rules::default() }),
             withheld: out.into_iter().collect(),
             sources: bots.iter().filter_map(BotArg::real_path).dedup().collect(),
             ..self.host.settings(default_mode)
         }
     }
 
-    /// Copies what is shared, and starts the host.
+    /// Copies what is shared, beside any that `settings` has, and starts the host.
     pub fn start_host<'a>(
         &self,
         scratch: &'a Scratch,
-        settings: HostSettings,
+        mut settings: HostSettings,
         rule: FileRule,
         cancel: &Cancel,
     ) -> Result<Host<'a>> {
@@ -194,8 +196,9 @@ impl RuleFlags {
             Shared::of_path(scratch, path, rule, &settings.withheld)?
                 .map_err(|refusal| refused(&refusal))
         };
-        let shared = self.share.iter().map(copy).collect::<Result<_>>()?;
-        start_host(scratch, HostSettings { shared, ..settings }, cancel)
+        let shared = self.share.iter().map(copy).collect::<Result<Vec<_>>>()?;
+        settings.shared.extend(shared);
+        start_host(scratch, settings, cancel)
     }
 }
 
@@ -231,8 +234,15 @@ pub fn enter_own(
     Ok(entrants)
 }
 
+pub fn warn_of_other_python(stored: &Rules, host: &Host) {
+    let [then, now] = [stored, &host.rules].map(|rules| rules.across_machines().python);
+    if let Some(version) = then.filter(|version| Some(version) != now.as_ref()) {
+        console::warn(&format!("the game was played on Python {version}. Pick it with --python"));
+    }
+}
+
 /// Says once where this machine falls short.
-fn start_host<'a>(
+pub fn start_host<'a>(
     scratch: &'a Scratch,
     settings: HostSettings,
     cancel: &Cancel,

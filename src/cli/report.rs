@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl ReportFlags {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.csv, &self.markdown, &self.html].into_iter().flatten()
     }
 
@@ -63,7 +63,7 @@ impl ReportFlags {
             false => [path.join(GAMES_FILE), path.join(PLAN_FILE)],
         };
         let taken: Vec<PathBuf> = stored.iter().flat_map(files).chain(inputs).collect();
-        check_reports(self.files(), &taken)
+        check_reports(self.paths(), &taken)
     }
 
     pub fn publish(&self, folders: &[PathBuf], cancel: &Cancel) -> Result<Exit> {

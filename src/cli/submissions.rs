@@ -51,16 +51,22 @@ fn shown(path: &Path) -> String {
 
 impl Reader<'_> {
     pub fn read(&self, typed: &[PathBuf]) -> Result<Vec<Submission>> {
+        self.read_beside(typed, 0)
+    }
+
+    /// `others` counts the bots that the command names too, and that need no reading.
+    pub fn read_beside(&self, typed: &[PathBuf], others: usize) -> Result<Vec<Submission>> {
         let mut bots =
             typed.iter().map(|path| BotArg::parse_unattended(path)).collect::<Result<Vec<_>>>()?;
         let own_files: Vec<PathBuf> =
             self.own_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
         let finds_classes = self.rule == FileRule::Current && self.expects != Expects::OneBot;
         let mut class = if finds_classes { self.take_unzipped(&mut bots)? } else { Vec::new() };
-        let is_alone = class.is_empty() && bots.iter().filter_map(BotArg::path).count() == 1;
+        let is_alone =
+            class.len() + others == 0 && bots.iter().filter_map(BotArg::path).count() == 1;
         let paths = bots.iter().map(BotArg::path).collect_vec();
         let reasons =
-            why_no_submission(&paths, &own_files, self.rule, bots.len() + class.len() > 1);
+            why_no_submission(&paths, &own_files, self.rule, bots.len() + class.len() + others > 1);
         for (reason, bot) in reasons.into_iter().zip(bots) {
             if let Some(reason) = reason {
                 console::note(&format!(
@@ -90,7 +96,7 @@ impl Reader<'_> {
                 None => class.push(Submission::named(bot)),
             }
         }
-        if class.is_empty() {
+        if class.len() + others == 0 {
             return Err(Error::Input(
                 "none of those is a bot. Name files or folders that define nextMove".into(),
             ));

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::argument::{BotArg, unique_names};
 use super::awkward::{Awkward, Script};
 use super::champion::ChampionPlayer;
@@ -15,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::game::Board;
 use crate::record::{BuiltIn, CauseKind, ChampionVersion, Identity, Refusal, Stage};
 use crate::sandbox::Scratch;
-use crate::submission::{Bundle, FileRule, Neighbours, Search};
+use crate::submission::{Bundle, FileRule, Neighbours, Recipe, Search, Snapshot};
 
 pub struct Entrant {
     /// For display. It is unique in its run.
@@ -24,7 +26,20 @@ pub struct Entrant {
     pub argument: String,
     /// The same without its folders.
     pub file: String,
+    /// The class's export that it came out of, as that was typed.
+    pub export: Option<String>,
     kind: Kind,
+}
+
+/// What an entrant is, in a form that can be stored beside its files.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Makeup {
+    Python(Recipe),
+    Refused(Refusal),
+    Awkward(String),
+    Champion(ChampionVersion),
+    Human,
 }
 
 enum Kind {
@@ -80,7 +95,11 @@ impl Lineup<'_> {
                     taken(Bundle::of_upload(self.scratch, &search, upload, pick)?)
                 }
             };
-            Ok(Entrant { name, argument: bot.to_string(), file: bot.file(), kind })
+            let export = match bot {
+                BotArg::Upload { export, .. } => Some(export.display().to_string()),
+                _ => None,
+            };
+            Ok(Entrant { name, argument: bot.to_string(), file: bot.file(), export, kind })
         };
         bots.iter().zip(unique_names(bots)).map(enter).collect()
     }
@@ -104,6 +123,7 @@ impl Entrant {
             name: "awkward".into(),
             argument: script.to_string(),
             file: script.to_string(),
+            export: None,
             kind: Kind::Awkward(script),
         }
     }
@@ -116,7 +136,38 @@ impl Entrant {
     pub fn of_source(scratch: &Scratch, name: &str, source: &str) -> Result<Entrant> {
         let kind = Kind::Python(Bundle::of_source(scratch, name, source.as_bytes())?.into());
         let file = format!("{name}.py");
-        Ok(Entrant { name: name.to_owned(), argument: file.clone(), file, kind })
+        Ok(Entrant { name: name.to_owned(), argument: file.clone(), file, export: None, kind })
+    }
+
+    /// `None` if these parts make no bot that can play unattended.
+    pub fn of_makeup(
+        name: &str,
+        argument: &str,
+        makeup: &Makeup,
+        files: Option<Snapshot>,
+    ) -> Option<Entrant> {
+        let kind = match makeup {
+            Makeup::Python(recipe) => Kind::Python(Bundle::of_recipe(recipe, files?)?.into()),
+            Makeup::Refused(refusal) => Kind::Refused(refusal.clone()),
+            Makeup::Awkward(argument) => match BotArg::parse(argument.as_ref()).ok()? {
+                BotArg::Awkward(script) => Kind::Awkward(script),
+                _ => return None,
+            },
+            Makeup::Champion(version) => Kind::Champion(*version),
+            Makeup::Human => return None,
+        };
+        let (name, argument) = (name.to_owned(), argument.to_owned());
+        Some(Entrant { name, file: argument.clone(), argument, export: None, kind })
+    }
+
+    pub fn makeup(&self) -> Makeup {
+        match &self.kind {
+            Kind::Python(bundle) => Makeup::Python(bundle.recipe()),
+            Kind::Refused(refusal) => Makeup::Refused(refusal.clone()),
+            Kind::Awkward(script) => Makeup::Awkward(script.to_string()),
+            Kind::Champion(version) => Makeup::Champion(*version),
+            Kind::Human => Makeup::Human,
+        }
     }
 
     pub fn player<'a>(&'a self, host: &'a Host, cancel: &'a Cancel) -> Box<dyn Player + 'a> {

@@ -12,7 +12,7 @@ mod untimed;
 use std::time::Duration;
 
 pub use argument::{BotArg, as_name};
-pub use entrant::{Entrant, Lineup};
+pub use entrant::{Entrant, Lineup, Makeup};
 pub use human::read_move;
 #[cfg(test)]
 pub use python::move_in;

@@ -175,18 +175,19 @@ impl<'a> Game<'a> {
 
 /// Loads each bot outside any game, and gives those that fail.
 pub fn try_loading<'a>(
-    bots: &'a [Entrant],
+    bots: impl IntoIterator<Item = &'a Entrant>,
     host: &Host,
     seed: Seed,
     jobs: usize,
     cancel: &Cancel,
 ) -> Result<Vec<(&'a Entrant, Fault)>> {
-    let faults = workers::map(jobs, cancel, bots, |bot| {
+    let bots = Vec::from_iter(bots);
+    let faults = workers::map(jobs, cancel, &bots, |bot| {
         let mut player = bot.player(host, cancel);
         player.prepare(seed.derive("trial load", 0), &host.rules)?;
         player.load()
     })?;
-    Ok(bots.iter().zip(faults).filter_map(|(bot, fault)| Some((bot, fault?))).collect())
+    Ok(bots.into_iter().zip(faults).filter_map(|(bot, fault)| Some((bot, fault?))).collect())
 }
 
 #[cfg(test)]

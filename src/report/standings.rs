@@ -65,8 +65,14 @@ fn crosstable(results: &Results, table: Table) -> String {
 
 pub fn summary(results: &Results) -> String {
     let seed = results.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let retired = match results.retired {
+        0 => String::new(),
+        count => {
+            format!(" Not counted: {} of bots since replaced or withdrawn.", counted(count, "game"))
+        }
+    };
     format!(
-        "{}, {}{seed}.",
+        "{}, {}{seed}.{retired}",
         counted(results.standings.len(), "bot"),
         counted(results.games, "game")
     )

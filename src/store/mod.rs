@@ -1,6 +1,8 @@
 //! Stored games: `games.jsonl`, one record a line, each on disk once its game has ended.
 
+mod copies;
 pub mod files;
+mod journal;
 pub mod outputs;
 mod reader;
 mod sources;
@@ -10,13 +12,15 @@ use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+pub use copies::Copies;
 #[cfg(test)]
 pub use reader::parse;
-pub use reader::{Damage, games_files, read_games};
+pub use reader::{Damage, games_files, read_games, read_games_up_to};
 pub use sources::Sources;
 
 use crate::error::{Blame, Error, Result, write_failure};
 use crate::record::Record;
+use journal::Journal;
 
 pub const GAMES_FILE: &str = "games.jsonl";
 /// Beside it, if the games are a tournament's.
@@ -33,6 +37,7 @@ pub struct Store {
     path: PathBuf,
     file: File,
     length: u64,
+    journal: Journal,
 }
 
 impl Store {
@@ -42,8 +47,10 @@ impl Store {
         let file = File::options().read(true).append(true).create(true).open(&path);
         let file = file.map_err(|cause| write_failure(&path, &cause))?;
         files::lock(&file, folder)?;
+        let journal = Journal::of(folder);
+        journal.recover(&file).map_err(|cause| write_failure(&path, &cause))?;
         let length = file.metadata().or_input(|| format!("cannot read {}", path.display()))?.len();
-        let mut store = Store { path, file, length };
+        let mut store = Store { path, file, length, journal };
         let mut start = [0; 2];
         if store.file.read_exact_at(&mut start, 0).is_ok()
             && matches!(start, [0xff, 0xfe] | [0xfe, 0xff])
@@ -99,12 +106,26 @@ impl Store {
 
     /// The record must have been worded.
     pub fn append(&mut self, record: &Record) -> Result<()> {
-        let line = line_of(record);
-        if let Err(cause) = self.file.write_all(&line).and_then(|()| self.file.sync_data()) {
+        self.write(&line_of(record))
+    }
+
+    /// Whenever the run is killed, the next finds all of these or none.
+    pub fn append_together(&mut self, records: &[Record]) -> Result<()> {
+        if let [record] = records {
+            return self.append(record);
+        }
+        let lines: Vec<u8> = records.iter().flat_map(line_of).collect();
+        self.journal.begin(self.length, &lines)?;
+        self.write(&lines)?;
+        self.journal.end().map_err(|cause| write_failure(&self.path, &cause))
+    }
+
+    fn write(&mut self, lines: &[u8]) -> Result<()> {
+        if let Err(cause) = self.file.write_all(lines).and_then(|()| self.file.sync_data()) {
             let _ = self.file.set_len(self.length);
             return Err(write_failure(&self.path, &cause));
         }
-        self.length += line.len() as u64;
+        self.length += lines.len() as u64;
         Ok(())
     }
 }

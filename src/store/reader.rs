@@ -72,10 +72,21 @@ pub(super) fn is_torn(line: &[u8]) -> bool {
     is_start && serde_json::from_slice::<IgnoredAny>(written).is_err_and(|error| error.is_eof())
 }
 
-pub fn read_games(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+pub fn read_games(path: &Path, visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    read_games_up_to(path, u64::MAX, visit)
+}
+
+/// Those in the first `length` bytes.
+pub fn read_games_up_to(
+    path: &Path,
+    length: u64,
+    mut visit: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
     let unreadable = || format!("cannot read {}", path.display());
-    let mut file =
-        BufReader::with_capacity(1 << 16, decoder(File::open(path).or_input(unreadable)?));
+    let mut file = BufReader::with_capacity(
+        1 << 16,
+        decoder(File::open(path).or_input(unreadable)?.take(length)),
+    );
     let mut bytes = Vec::new();
     for line in 1.. {
         bytes.clear();

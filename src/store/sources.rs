@@ -58,17 +58,28 @@ impl Sources {
         write_document(&folder.join(SOURCES_FILE), &sources)
     }
 
+    /// The `--python` that these bots last played with, if one was given.
+    pub fn interpreter(&self, bots: &BTreeMap<String, Identity>) -> Option<PathBuf> {
+        let source = bots.iter().find_map(|(name, version)| self.bots.get(&key(name, version)))?;
+        let python = source.flags.iter().skip_while(|&word| word != "--python").nth(1)?;
+        Some(self.as_from_here(source, python).into())
+    }
+
     /// The bot's argument and the flags, for a command that is typed here.
     pub fn naming(&self, bot: &BotNotes) -> (String, Vec<String>) {
         let Some(source) = self.bots.get(&key(&bot.name, &bot.identity)) else {
             return (guess(bot), Vec::new());
         };
-        let base = route(Path::new("."), &self.folder.join(&source.typed_in)).unwrap_or_default();
-        let from_here = |word: &String| match base.join(word) {
-            moved if BotArg::parse(&moved).is_ok() => moved.display().to_string(),
-            _ => word.clone(),
-        };
+        let from_here = |word: &String| self.as_from_here(source, word);
         (from_here(&source.argument), source.flags.iter().map(from_here).collect())
+    }
+
+    fn as_from_here(&self, source: &Source, word: &str) -> String {
+        let base = route(Path::new("."), &self.folder.join(&source.typed_in)).unwrap_or_default();
+        match base.join(word) {
+            moved if BotArg::parse(&moved).is_ok() => moved.display().to_string(),
+            _ => word.to_owned(),
+        }
     }
 }
 

@@ -56,7 +56,37 @@ pub struct Bundle {
     origin: Option<Origin>,
 }
 
+/// All that a bundle needs, beside its files, to play as it did.
+#[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Recipe {
+    entry: String,
+    class: Option<String>,
+    layout: Layout,
+    is_folder: bool,
+}
+
 impl Bundle {
+    /// `None` if the recipe names what the files lack, such as a path outside them.
+    pub fn of_recipe(recipe: &Recipe, files: Snapshot) -> Option<Bundle> {
+        let (entry, layout) = (recipe.entry.clone(), recipe.layout.clone());
+        let is_inside = |name: &str| name.is_empty() || files.contains(Path::new(name));
+        let folder = Path::new(&entry).parent()?.to_str()?;
+        (is_inside(folder) && is_inside(&layout.work)).then(|| Bundle {
+            files,
+            code: vec![entry.clone().into()],
+            entry,
+            class: recipe.class.clone(),
+            layout,
+            chosen: None,
+            origin: Some(Origin { is_one_file: !recipe.is_folder, ..Origin::default() }),
+        })
+    }
+
+    pub fn recipe(&self) -> Recipe {
+        let (entry, class, layout) = (self.entry.clone(), self.class.clone(), self.layout.clone());
+        Recipe { entry, class, layout, is_folder: self.is_folder() }
+    }
+
     pub fn of_source(scratch: &Scratch, name: &str, source: &[u8]) -> Result<Bundle> {
         let entry = format!("{name}.py");
         let files = Snapshot::of_text(scratch, &entry, source)?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::code::{Code, Form};
 use super::listing::Listing;
@@ -16,7 +16,7 @@ const MOST_ALIASES: usize = 100;
 const LIBRARY: &str = "numericalSemigroupLite";
 
 /// How the harness starts a bot. The default is a script at the top of its folder.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layout {
     /// Its working directory, in its private copy.
     pub work: String,
@@ -25,7 +25,7 @@ pub struct Layout {
     pub notebook: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Package {
     pub folder: String,
     /// What the code may call it. Those that are installed libraries are not it.

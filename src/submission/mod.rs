@@ -24,7 +24,7 @@ mod snapshot;
 mod source;
 mod survey;
 
-pub use bundle::{Bundle, Pick};
+pub use bundle::{Bundle, Pick, Recipe};
 pub use crowd::Crowd;
 pub use export::{Account, Export, Student, System, Upload};
 pub use find::{Neighbours, Search};

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+use super::junk::FileRule;
 use super::listing::{Listing, MOST_BYTES};
 use super::scan::{MOST_BYTES_SCANNED, Scan, start_of};
 use super::source::Source;
@@ -68,7 +69,52 @@ fn read_all<E>(
     Ok(Ok(hashes))
 }
 
+fn hashes_of(listing: &Listing) -> Option<Hashes> {
+    read_all::<()>(listing, |_, _| Ok(())).ok()?.ok()
+}
+
+/// All that a folder holds, but for links.
+fn list_saved(home: &Path) -> io::Result<Listing<'_>> {
+    let mut listing = Listing::new(home, FileRule::Current, Vec::new());
+    let mut pending = vec![PathBuf::new()];
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(home.join(&folder))? {
+            let entry = entry?;
+            let (name, kind) = (folder.join(entry.file_name()), entry.file_type()?);
+            if kind.is_dir() {
+                pending.push(name.clone());
+                listing.insert(name, None);
+            } else if kind.is_file() {
+                listing.insert(name, Some(Source::Disk(entry.path())));
+            }
+        }
+    }
+    Ok(listing)
+}
+
 impl Snapshot {
+    /// What `save_in` wrote. `None` if that cannot be read.
+    pub fn of_saved(scratch: &Scratch, home: &Path) -> Result<Option<Snapshot>> {
+        let Ok(listing) = list_saved(home) else { return Ok(None) };
+        Ok(Snapshot::of_listing(scratch, &listing, None)?.ok())
+    }
+
+    pub fn with_old_sha256(self, old_sha256: Option<String>) -> Snapshot {
+        Snapshot { old_sha256, ..self }
+    }
+
+    /// To last, through a power cut too.
+    pub fn save_in(&self, home: &Path) -> io::Result<()> {
+        fs::create_dir_all(home)?;
+        self.copy_into(home)?;
+        self.entries.keys().try_for_each(|name| File::open(home.join(name))?.sync_all())
+    }
+
+    pub fn is_saved_in(&self, home: &Path) -> bool {
+        let saved = list_saved(home).ok().and_then(|listing| hashes_of(&listing));
+        saved.is_some_and(|saved| overall_hash(&saved) == self.sha256)
+    }
+
     pub(super) fn of_text(scratch: &Scratch, name: &str, text: &[u8]) -> Result<Snapshot> {
         let folder = scratch.private_dir("source-")?;
         fs::write(folder.path().join(name), text).or_judge(|| scratch.write_failure())?;
@@ -89,7 +135,7 @@ impl Snapshot {
         };
         let entries = read_all(listing, copy).or_judge(|| scratch.write_failure())?;
         let old = old.filter(|old| !old.has_same_files_as(listing));
-        let old = old.and_then(|old| read_all::<()>(&old, |_, _| Ok(())).ok()?.ok());
+        let old = old.as_ref().and_then(hashes_of);
         Ok(entries.map(|entries| Snapshot {
             folder,
             sha256: overall_hash(&entries),

@@ -15,11 +15,12 @@ use crate::error::{Blame, Error, Result};
 use crate::record::{Identity, Record, Seat};
 use crate::referee::verify;
 use crate::seed::Seed;
-use crate::store::{Damage, games_files, read_games};
+use crate::store::{Damage, games_files, read_games_up_to};
 use crate::text::grouped;
 
 pub struct Archive {
-    files: Vec<PathBuf>,
+    /// Each with its length at the start, so that all passes over a running tournament agree.
+    files: Vec<(PathBuf, u64)>,
     cancel: Cancel,
     /// `None` for games that `match` stored, of which each pair's make one match.
     tournament: Option<(Schedule, Seed, Vec<Shard>)>,
@@ -28,8 +29,10 @@ pub struct Archive {
 #[derive(Serialize)]
 pub struct Results {
     pub games: u64,
-    /// How many the whole tournament has.
+    /// How many the whole field has.
     pub planned: Option<u64>,
+    /// How many more are stored, of bots that have been replaced or withdrawn.
+    pub retired: u64,
     pub complete: bool,
     pub missing_shards: Vec<Shard>,
     pub seed: Option<Seed>,
@@ -45,10 +48,13 @@ pub struct Results {
 impl Archive {
     /// Refuses folders of different tournaments.
     pub fn open(paths: &[PathBuf], cancel: &Cancel) -> Result<Archive> {
-        let files = games_files(paths)?;
+        let length = |file: &PathBuf| {
+            file.metadata().ok().filter(|about| about.is_file()).map_or(u64::MAX, |it| it.len())
+        };
+        let files = Vec::from_iter(games_files(paths)?.iter().map(|it| (it.clone(), length(it))));
         let plans = files
             .iter()
-            .map(|file| StoredPlan::read(&file.with_file_name("")))
+            .map(|(file, _)| StoredPlan::read(&file.with_file_name("")))
             .collect::<Result<Vec<_>>>()?;
         // One with identities, if any has them: the others cannot tell two classes apart.
         let has_identities = |stored: &Option<StoredPlan>| {
@@ -64,7 +70,7 @@ impl Archive {
             if let Some(difference) = difference {
                 let (first, other) = (paths[model].display(), path.display());
                 return Err(Error::Input(format!(
-                    "{other} is not from the same tournament as {first}: {difference}. Report on each by itself"
+                    "{other} is not from the same tournament as {first}: {difference}. Until they agree, report on each by itself"
                 )));
             }
         }
@@ -76,11 +82,17 @@ impl Archive {
         Ok(Archive { files, cancel: cancel.clone(), tournament })
     }
 
-    /// Visits each game with its round.
-    pub fn for_each(&self, mut visit: impl FnMut(Record, u64) -> Result<()>) -> Result<()> {
+    /// Whether no two games share an id.
+    pub fn is_tournament(&self) -> bool {
+        self.tournament.is_some()
+    }
+
+    /// Visits each game that counts, with its round. Gives the count of those that no longer do.
+    pub fn for_each(&self, mut visit: impl FnMut(Record, u64) -> Result<()>) -> Result<u64> {
+        let mut retired = 0;
         let (mut done, mut seen) = (FixedBitSet::new(), HashSet::new());
-        for path in &self.files {
-            read_games(path, |entry| {
+        for (path, length) in &self.files {
+            read_games_up_to(path, *length, |entry| {
                 self.cancel.check()?;
                 // A run may be writing that line just now.
                 if matches!(entry.game, Err(Damage::Torn)) {
@@ -94,24 +106,26 @@ impl Archive {
                             .place_of(&record)
                             .or_input(|| format!("{} line {line}", path.display()))?;
                         done.grow(record.id as usize + 1);
-                        (fixture.round, !done.put(record.id as usize))
+                        let is_new = !done.put(record.id as usize);
+                        retired += u64::from(is_new && !fixture.counts);
+                        (fixture.round, is_new && fixture.counts)
                     }
                     None => (0, seen.insert(record.fingerprint() ^ record.id)),
                 };
                 if is_new { visit(record, round) } else { Ok(()) }
             })?;
         }
-        Ok(())
+        Ok(retired)
     }
 
     pub fn results(&self, on_game: impl Fn()) -> Result<Results> {
         let schedule = self.tournament.as_ref().map(|(schedule, ..)| schedule);
         let (mut tally, mut versions) = (Tally::default(), Versions::default());
         let (mut rules, mut unverified, blank) = (RuleValues::default(), 0, Identity::default());
-        for name in schedule.iter().flat_map(|schedule| &schedule.names) {
+        for name in schedule.iter().flat_map(|schedule| schedule.names()) {
             versions.enrol(name, &blank);
         }
-        self.for_each(|record, round| {
+        let retired = self.for_each(|record, round| {
             on_game();
             // A tournament's plan has fixed its bots' versions.
             let identity = |seat| {
@@ -134,13 +148,14 @@ impl Archive {
                 "there are no games to report on there. Store some with --out DIR".into(),
             ));
         }
-        let planned = schedule.map(|schedule| schedule.total);
+        let planned = schedule.map(Schedule::total);
         let complete = planned.is_none_or(|planned| planned == tally.games);
         let shards = self.tournament.as_ref().map_or(&[][..], |(.., shards)| shards);
         let count = shards.iter().map(|shard| shard.count).max().filter(|_| !complete).unwrap_or(0);
         Ok(Results {
             games: tally.games,
             planned,
+            retired,
             complete,
             missing_shards: (1..=count)
                 .map(|index| Shard { index, count })

@@ -1,58 +1,119 @@
 //! A tournament's folder, and the games that it still lacks.
 
+use std::collections::HashSet;
+use std::ops::Range;
 use std::path::Path;
 
 use fixedbitset::FixedBitSet;
 
-use super::plan::{Shard, StoredPlan};
+use super::field::{Field, Update};
+use super::plan::{Plan, Shard, StoredPlan};
 use super::schedule::Schedule;
 use crate::error::{Blame, Error, Result};
 use crate::store::files::write_document;
 use crate::store::{PLAN_FILE, Store};
 
+/// Locked against other runs.
+pub struct Folder<'a> {
+    path: &'a Path,
+    store: Store,
+    /// As it will be stored.
+    pub plan: StoredPlan,
+    /// The field before the last of the plan's updates, if this run makes that one.
+    pub replaced_field: Option<Field>,
+    is_new: bool,
+    backlog: Backlog,
+}
+
 pub struct Backlog {
     pub(super) schedule: Schedule,
     shard: Shard,
+    keeps_alive: bool,
     /// By id.
     stored: FixedBitSet,
+    /// The bots of the field that have a game which counts.
+    pub(super) have_played: HashSet<String>,
 }
 
-/// Starts a tournament in `folder`, or takes up the one that is there if it is the same.
-pub fn open(folder: &Path, wanted: &StoredPlan) -> Result<(Store, Backlog)> {
-    let schedule = Schedule::of(&wanted.plan)?;
-    let store = Store::open(folder)?;
-    let shown = folder.display();
-    match StoredPlan::read(folder)?.map(|stored| stored.difference_to(wanted)) {
-        Some(None) => {}
-        Some(Some(difference)) => {
-            return Err(Error::Input(format!(
-                "{shown} holds a tournament that differs from this one: {difference}. Restore that, or choose another --out"
-            )));
-        }
-        None if store.is_empty() => write_document(&folder.join(PLAN_FILE), wanted)?,
-        None => {
+impl<'a> Folder<'a> {
+    /// Starts the tournament, or takes up the one that is there if it has the same settings.
+    /// `wanted` has the field that is to play, and no updates.
+    pub fn open(path: &'a Path, wanted: StoredPlan, may_update: bool) -> Result<Folder<'a>> {
+        Schedule::of(&wanted.plan)?;
+        let store = Store::open(path)?;
+        let (stored, shown) = (StoredPlan::read(path)?, path.display());
+        let is_new = stored.is_none();
+        if is_new && !store.is_empty() {
             return Err(Error::Input(format!(
                 "{shown} holds games that are not a tournament's. Choose another --out"
             )));
         }
+        let refusal = |difference: String, cure: &str| {
+            Error::Input(format!(
+                "{shown} holds a tournament that differs from this one: {difference}. {cure} that, or choose another --out"
+            ))
+        };
+        let (mut plan, field) = (stored.unwrap_or_else(|| wanted.clone()), wanted.plan.field());
+        if let Some(difference) = plan.difference_in_settings(wanted) {
+            return Err(refusal(difference, "Restore"));
+        }
+        let before = plan.plan.field();
+        let update = Update::between(&before, &field);
+        if let Some(update) = update.as_ref().filter(|_| !may_update) {
+            let cure = "To change the field, add --update. Else restore";
+            return Err(refusal(update.first_change(&before), cure));
+        }
+        let replaced_field = update.is_some().then_some(before);
+        plan.plan.updates.extend(update);
+        let backlog = Backlog::read(&plan.plan, plan.shard, &store, path)?;
+        Ok(Folder { path, store, plan, replaced_field, is_new, backlog })
     }
-    let mut stored = FixedBitSet::new();
-    store.for_each(|record| {
-        schedule.place_of(&record).or_input(|| shown.to_string())?;
-        stored.grow_and_insert(record.id as usize);
-        Ok(())
-    })?;
-    Ok((store, Backlog { schedule, shard: wanted.shard, stored }))
+
+    /// Stores the plan, which must be on disk before any of its games is.
+    pub fn commit(self) -> Result<(Store, Backlog)> {
+        if self.is_new || self.replaced_field.is_some() {
+            write_document(&self.path.join(PLAN_FILE), &self.plan)?;
+        }
+        Ok((self.store, self.backlog))
+    }
 }
 
 impl Backlog {
-    pub(super) fn ids(&self) -> impl Iterator<Item = u64> {
-        self.shard.ids(self.schedule.total).filter(|&id| !self.stored.contains(id as usize))
+    fn read(plan: &Plan, shard: Shard, store: &Store, path: &Path) -> Result<Backlog> {
+        let schedule = Schedule::of(plan)?;
+        let (mut stored, mut have_played) = (FixedBitSet::new(), HashSet::new());
+        store.for_each(|record| {
+            let counts = schedule.place_of(&record).or_input(|| path.display().to_string())?.counts;
+            stored.grow_and_insert(record.id as usize);
+            if counts {
+                have_played.extend([record.first, record.second]);
+            }
+            Ok(())
+        })?;
+        Ok(Backlog { schedule, shard, keeps_alive: plan.rules.keep_alive, stored, have_played })
+    }
+
+    /// This shard's work, in the pieces that one pair of processes plays: games, or whole matches.
+    fn units(&self) -> impl Iterator<Item = Range<u64>> {
+        self.schedule.matches().flat_map(move |(number, ids)| {
+            let size = if self.keeps_alive { self.schedule.games_a_match } else { 1 };
+            let place = move |id: u64| if self.keeps_alive { number } else { id - 1 };
+            let firsts = ids.step_by(size as usize).filter(move |&id| self.shard.has(place(id)));
+            firsts.map(move |first| first..first + size)
+        })
+    }
+
+    pub(super) fn is_stored(&self, id: u64) -> bool {
+        self.stored.contains(id as usize)
+    }
+
+    pub(super) fn unfinished_units(&self) -> impl Iterator<Item = Range<u64>> {
+        self.units().filter(|ids| !ids.clone().all(|id| self.is_stored(id)))
     }
 
     /// How many games of this shard are stored, and how many it has.
     pub(super) fn progress(&self) -> (u64, u64) {
-        let all = self.shard.ids(self.schedule.total).count() as u64;
-        (all - self.ids().count() as u64, all)
+        let count = |(stored, all), id| (stored + u64::from(self.is_stored(id)), all + 1);
+        self.units().flatten().fold((0, 0), count)
     }
 }

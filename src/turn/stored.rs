@@ -7,7 +7,6 @@ use crate::error::{Blame, Error, Result};
 use crate::game::Opening;
 use crate::player::Entrant;
 use crate::record::{Record, Seat};
-use crate::rules::{self, LONGEST_CLOCK, Rules};
 use crate::seed::Seed;
 use crate::store::read_games;
 use crate::text::one_line;
@@ -19,7 +18,13 @@ pub struct StoredGame {
 }
 
 /// The first with this id and this seed. With neither, the file must hold only one game.
-pub fn find_game(path: &Path, id: Option<u64>, seed: Option<Seed>) -> Result<StoredGame> {
+/// `games_a_match` is a tournament's, whose ids say which match a game is in.
+pub fn find_game(
+    path: &Path,
+    id: Option<u64>,
+    seed: Option<Seed>,
+    games_a_match: Option<u64>,
+) -> Result<StoredGame> {
     let (mut found, mut earlier, mut count) = (None, Vec::<Record>::new(), 0);
     read_games(path, |entry| {
         count += 1;
@@ -27,7 +32,15 @@ pub fn find_game(path: &Path, id: Option<u64>, seed: Option<Seed>) -> Result<Sto
             return Ok(());
         };
         let number = earlier.len() as u64 + 1;
-        if earlier.first().is_some_and(|first| first.seed.of_game(number) != record.seed) {
+        let match_of = |id: u64| id.saturating_sub(1).checked_div(games_a_match?);
+        if id.is_some_and(|id| match_of(id) != match_of(record.id)) {
+            return Ok(());
+        }
+        let begins_another = |first: &Record| match games_a_match {
+            Some(_) => match_of(first.id) != match_of(record.id),
+            None => first.seed.of_game(number) != record.seed,
+        };
+        if earlier.first().is_some_and(begins_another) {
             earlier.clear();
         }
         if id.is_none_or(|id| id == record.id) && seed.is_none_or(|seed| seed == record.seed) {
@@ -50,18 +63,6 @@ pub fn find_game(path: &Path, id: Option<u64>, seed: Option<Seed>) -> Result<Sto
 }
 
 impl StoredGame {
-    /// Less what the host finds out for itself.
-    pub fn rules(&self) -> Result<Rules> {
-        let rules = &self.record.rules;
-        if [rules.clock, rules.startup].iter().any(|&time| !(0.0..=LONGEST_CLOCK).contains(&time)) {
-            return Err(Error::Input(format!(
-                "the stored game allows more than the limit of {:?}. Is it the right file?",
-                rules::duration(LONGEST_CLOCK)
-            )));
-        }
-        Ok(Rules { python: None, shared: Default::default(), ..rules.clone() })
-    }
-
     pub fn games_in_one_process(&self) -> u64 {
         self.earlier.len() as u64 + 1
     }

@@ -59,6 +59,27 @@ fn an_unfinished_tournament_resumes_to_the_same_games_with_the_same_files() {
 }
 
 #[test]
+fn an_old_tournament_takes_updates_and_gains_copies() {
+    let workspace = copy();
+    let (lines, whole) =
+        (workspace.read("tournament/games.jsonl"), play_of(&workspace, "tournament"));
+    workspace.write("new.ipynb", crate::zips::notebook(&["def nextMove(a, b): return b[-1]"]));
+    let run = "tournament --out tournament --sandbox best-effort --json";
+    let field = "bots/folder bots/classes.py:A new.ipynb @champion --share notes";
+    let updated = workspace.run(&format!("{run} {field} --update")).exits(0);
+    let updated = updated.tells("Update 1:\n  champion joins\n  new joins\n  parity leaves").json();
+    assert_eq!(json!([updated["games"], updated["retired"]]), json!([12, 4]));
+    let (now, games) = (workspace.read("tournament/games.jsonl"), workspace.stored("tournament"));
+    assert!(now.starts_with(&lines) && now.contains(r#""version":2"#));
+    assert!(games[6..].iter().all(|game| game["reason"] != "load_error"));
+    workspace.run(&format!("{run} {field} --update")).exits(0).tells("Nobody joins");
+    ["bots", "notes"].iter().for_each(|it| std::fs::remove_dir_all(workspace.path(it)).unwrap());
+    workspace.run("replay tournament 1").exits(0);
+    workspace.write("tournament/games.jsonl", "").run(run).exits(0);
+    assert_eq!(play_of(&workspace, "tournament")[..2], whole[..2]);
+}
+
+#[test]
 fn a_new_shard_merges_with_an_old_one() {
     let workspace = copy();
     workspace.run(&format!("{TOURNAMENT} --shard 2/2 --out new")).exits(0);

@@ -9,6 +9,7 @@ mod grade;
 mod interpreters;
 #[cfg(target_os = "linux")]
 mod kits;
+mod league;
 #[cfg(target_os = "linux")]
 mod machines;
 mod manual;

@@ -1,0 +1,176 @@
+//! A copy of each version of each bot and shared file, so that a folder needs no originals.
+//!
+//! They lie in a hidden folder, which no bot's copy and no `--share` takes along, and which only
+//! its owner can enter.
+
+use std::fs::{self, DirBuilder};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{read_document, write_document};
+use crate::error::{Error, Result, write_failure};
+use crate::player::{BotArg, Entrant, Makeup};
+use crate::record::Identity;
+use crate::sandbox::Scratch;
+use crate::submission::{Shared, Snapshot};
+use crate::text::{one_line, slug};
+
+const COPIES: &str = ".copies";
+/// Written last, so that it stands for a whole copy.
+const LABEL_FILE: &str = "copy.json";
+const FILES: &str = "files";
+
+pub struct Copies {
+    folder: PathBuf,
+    bots: Vec<BotCopy>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct BotCopy {
+    pub name: String,
+    identity: Identity,
+    /// As it was last typed.
+    argument: String,
+    /// The class's export that it came out of, as that was typed.
+    export: Option<String>,
+    makeup: Makeup,
+}
+
+fn plain(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != Component::CurDir).collect()
+}
+
+impl BotCopy {
+    /// Whether it was taken from where this bot is.
+    pub fn is_of(&self, bot: &BotArg) -> bool {
+        bot.path().is_some()
+            && self.export.is_none()
+            && plain(self.argument.as_ref()) == plain(bot.to_string().as_ref())
+    }
+
+    /// Whether an argument named it: by its path, by its export's, or by a glob that the shell
+    /// has left as it is for want of a match.
+    pub fn was_named_by(&self, typed: &Path) -> bool {
+        let own = plain(self.export.as_ref().unwrap_or(&self.argument).as_ref());
+        let (typed, own) = (plain(typed), own.to_string_lossy());
+        let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
+        let pattern = glob::Pattern::new(&typed.to_string_lossy());
+        let is_built_in = own.starts_with('@');
+        // `--entry` adds a file to the path.
+        own.strip_prefix(&*typed.to_string_lossy())
+            .is_some_and(|pick| pick.is_empty() || pick.starts_with(':'))
+            || (!is_built_in && pattern.is_ok_and(|pattern| pattern.matches_with(&own, options)))
+    }
+
+    fn folder_name(&self) -> String {
+        let version = serde_json::to_string(&self.identity).expect("an identity is plain data");
+        slug(&self.name, Some(&version))
+    }
+}
+
+impl Copies {
+    /// A copy whose label cannot be read is as good as none, and is made again.
+    pub fn of(results: &Path) -> Copies {
+        let folder = results.join(COPIES);
+        let entries = fs::read_dir(folder.join("bots")).into_iter().flatten().flatten();
+        let mut bots: Vec<BotCopy> = entries
+            .filter_map(|entry| read_document(&entry.path().join(LABEL_FILE)).ok()?)
+            .collect();
+        bots.sort_by_cached_key(BotCopy::folder_name);
+        Copies { folder, bots }
+    }
+
+    pub fn of_bot(&self, name: &str, version: &Identity) -> Option<&BotCopy> {
+        self.bots.iter().find(|copy| copy.name == name && copy.identity.is_same_as(version))
+    }
+
+    fn home_of_bot(&self, copy: &BotCopy) -> PathBuf {
+        self.folder.join("bots").join(copy.folder_name())
+    }
+
+    fn home_of_shared(&self, name: &str, sha256: &str) -> PathBuf {
+        self.folder.join("shared").join(slug(name, Some(sha256)))
+    }
+
+    /// Adds what is missing, and mends what is damaged. The results' folder must be locked.
+    pub fn keep(&self, bots: &[Entrant], shared: &[Shared]) -> Result<()> {
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(&self.folder);
+        made.map_err(|cause| write_failure(&self.folder, &cause))?;
+        for bot in bots {
+            let copy = BotCopy {
+                name: bot.name.clone(),
+                identity: bot.identity(),
+                argument: bot.argument.clone(),
+                export: bot.export.clone(),
+                makeup: bot.makeup(),
+            };
+            let home = self.home_of_bot(&copy);
+            bot.bundle().iter().try_for_each(|bundle| save(&bundle.files, &home.join(FILES)))?;
+            if !self.bots.contains(&copy) {
+                write_document(&home.join(LABEL_FILE), &copy)?;
+            }
+        }
+        let home = |shared: &Shared| self.home_of_shared(&shared.name, shared.files.sha256());
+        shared.iter().try_for_each(|shared| save(&shared.files, &home(shared)))
+    }
+
+    pub fn restore_bot(
+        &self,
+        name: &str,
+        version: &Identity,
+        scratch: &Scratch,
+    ) -> Result<Entrant> {
+        let copy = self.of_bot(name, version).ok_or_else(|| self.lacks(name))?;
+        let Identity { sha256, old_sha256, .. } = &copy.identity;
+        let files = sha256.as_ref().map(|sha256| {
+            let files = self.restore(name, &self.home_of_bot(copy).join(FILES), sha256, scratch)?;
+            Ok(files.with_old_sha256(old_sha256.clone()))
+        });
+        let bot = Entrant::of_makeup(name, &copy.argument, &copy.makeup, files.transpose()?);
+        let mut bot = bot.ok_or_else(|| self.lacks(name))?;
+        bot.export.clone_from(&copy.export);
+        Ok(bot)
+    }
+
+    pub fn restore_shared(&self, name: &str, sha256: &str, scratch: &Scratch) -> Result<Shared> {
+        let files = self.restore(name, &self.home_of_shared(name, sha256), sha256, scratch)?;
+        Ok(Shared { name: name.to_owned(), files })
+    }
+
+    fn restore(
+        &self,
+        name: &str,
+        home: &Path,
+        sha256: &str,
+        scratch: &Scratch,
+    ) -> Result<Snapshot> {
+        match Snapshot::of_saved(scratch, home)? {
+            Some(files) if files.sha256() == sha256 => Ok(files),
+            Some(_) => Err(Error::Input(format!(
+                "{} has been changed, and is no longer the {} that played. Restore it, or run the tournament's command with the original",
+                home.display(),
+                one_line(name, 200)
+            ))),
+            None => Err(self.lacks(name)),
+        }
+    }
+
+    fn lacks(&self, name: &str) -> Error {
+        Error::Input(format!(
+            "{} has no copy of that version of {} that can be read. Run the tournament's command with the originals, which stores their copies",
+            self.folder.display(),
+            one_line(name, 200)
+        ))
+    }
+}
+
+/// A run that is killed in here leaves a copy with the wrong hash, which the next one replaces.
+fn save(files: &Snapshot, home: &Path) -> Result<()> {
+    if files.is_saved_in(home) {
+        return Ok(());
+    }
+    let _ = fs::remove_dir_all(home);
+    files.save_in(home).map_err(|cause| write_failure(home, &cause))
+}
