@@ -87,6 +87,12 @@ pub fn grouped(number: impl Display) -> String {
     text
 }
 
+/// With its sign, unless it rounds to zero.
+pub fn signed(number: f64, decimals: usize) -> String {
+    let text = format!("{number:+.decimals$}");
+    if text.parse() == Ok(0.0) { text[1..].to_owned() } else { text }
+}
+
 /// "1 game", "2 games".
 pub fn counted(count: impl Display, noun: &str) -> String {
     let count = grouped(count);
@@ -144,6 +150,12 @@ mod tests {
             ["zoe", "zoe", "zoe", "zoe", "a-b", "a", "bot", "con", "bot", &"x".repeat(32)]
         );
         assert!(itertools::Itertools::all_unique(&mut slugs.iter()));
+    }
+
+    #[test]
+    fn what_rounds_to_zero_has_no_sign() {
+        assert_eq!([-0.4, 0.4, -0.6, 12.0].map(|it| signed(it, 0)), ["0", "0", "-1", "+12"]);
+        assert_eq!(signed(-0.04, 1), "0.0");
     }
 
     #[test]

@@ -106,7 +106,7 @@ pub fn run() -> ExitCode {
         Command::Grade(args) => grade::run(args, &interrupts.catch()?),
         Command::New(args) => new::run(args),
         Command::Tournament(args) => tournament::run(args, &interrupts.catch()?),
-        Command::Report(args) => report::run(args),
+        Command::Report(args) => report::run(args, &interrupts.catch()?),
         Command::Replay(args) => replay::run(args, &interrupts.catch()?),
         Command::Serve(args) => serve::run(args, &interrupts.catch()?),
         Command::Completions(args) => completions::run(args),

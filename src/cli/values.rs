@@ -4,7 +4,7 @@ use super::inputs::read_file;
 use crate::rules::{Bytes, CAPS, LONGEST_CLOCK};
 use crate::seed::Seed;
 use crate::submission::Pick;
-use crate::text::{decoded, grouped};
+use crate::text::{decoded, grouped, printable};
 
 pub fn seconds(typed: &str) -> Result<f64, String> {
     match typed.strip_suffix('s').unwrap_or(typed).parse() {
@@ -43,6 +43,14 @@ pub fn points(typed: &str) -> Result<f64, String> {
     from_zero_to(1e6, typed)
         .filter(|&points| points > 0.0)
         .ok_or("give a number of points above 0".into())
+}
+
+pub fn title(typed: &str) -> Result<String, String> {
+    const LONGEST: usize = 200;
+    match typed.trim().chars().count() {
+        1..=LONGEST => Ok(printable(typed.trim())),
+        _ => Err(format!("give from 1 to {LONGEST} characters")),
+    }
 }
 
 pub fn entry(typed: &str) -> Result<(String, Pick), String> {

@@ -6,7 +6,7 @@ use super::game::explanation;
 use super::table::table;
 use crate::matches::{Score, Summary};
 use crate::stats::{Decision, Elo, SprtState};
-use crate::text::counted;
+use crate::text::{counted, signed};
 
 pub fn running_score(Score { names: [a, b], wins, .. }: &Score) -> String {
     format!("{a} {} - {} {b}", wins[0], wins[1])
@@ -45,13 +45,13 @@ pub fn match_summary(summary: &Summary, [a, b]: [&str; 2], flags: &[String]) -> 
 /// The first bot's Elo difference, and what the sequential test found.
 fn strength(name: &str, elo: &Elo, sprt: Option<&SprtState>) -> String {
     let pairs = counted(elo.samples, "pair");
-    let mut text = match (elo.difference, elo.margin, elo.superiority) {
+    let mut text = match (elo.difference.map(|it| signed(it, 1)), elo.margin, elo.superiority) {
         (Some(difference), Some(margin), Some(superiority)) => format!(
-            "Elo difference: {difference:+.1} ± {margin:.1} for {name} (95%, from {pairs} of games); likelihood of superiority {:.1}%\n",
+            "Elo difference: {difference} ± {margin:.1} for {name} (95%, from {pairs} of games); likelihood of superiority {:.1}%\n",
             100.0 * superiority
         ),
         (Some(difference), ..) => format!(
-            "Elo difference: {difference:+.1} for {name}; no margin can be given from {pairs} of games\n"
+            "Elo difference: {difference} for {name}; no margin can be given from {pairs} of games\n"
         ),
         _ => {
             format!(

@@ -2,10 +2,11 @@
 
 use itertools::join;
 
+use super::cause::Account;
 use super::table::table;
 use super::{csv, markdown};
 use crate::record::Reason;
-use crate::text::{counted, grouped, one_line};
+use crate::text::{counted, grouped, one_line, signed};
 use crate::tournament::{Results, Standing};
 
 /// A wider crosstable cannot be read as text.
@@ -14,14 +15,14 @@ pub const TIE_BREAKS: &str = "A match won is 3 points, and a tie 1. Equal points
 
 type Table = fn(&[&str], Vec<Vec<String>>) -> String;
 
-pub fn forfeits(standing: &Standing) -> String {
+fn forfeits(standing: &Standing) -> String {
     join(standing.forfeits.iter().map(|(reason, count)| format!("{count} {reason}")), ", ")
 }
 
 fn standings(results: &Results, table: Table) -> String {
     let row = |standing: &Standing| {
         let Standing { rank, bot, points, wins, losses, rating, time, .. } = standing;
-        let elo = format!("{:+.0} ± {:.0}", rating.elo, rating.elo_margin);
+        let elo = format!("{} ± {:.0}", signed(rating.elo, 0), rating.elo_margin);
         vec![
             rank.to_string(),
             one_line(bot, 200),
@@ -63,7 +64,7 @@ fn crosstable(results: &Results, table: Table) -> String {
     table(&header, shown.iter().enumerate().map(row).collect()) + &cut
 }
 
-pub fn summary(results: &Results) -> String {
+fn summary(results: &Results) -> String {
     let seed = results.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
     let retired = match results.retired {
         0 => String::new(),
@@ -79,23 +80,26 @@ pub fn summary(results: &Results) -> String {
 }
 
 /// What a reader must know before trusting the standings.
-pub fn caveats(results: &Results) -> Vec<String> {
-    let unverified = (results.unverified > 0).then(|| {
-        format!(
-            "These standings count {} whose moves, times or result do not hold. `sylver-judge verify` on the same folders names each.",
+pub fn caveats(results: &Results) -> Vec<Account> {
+    let unverified = (results.unverified > 0).then(|| Account {
+        what: format!(
+            "These standings count {} whose moves, times or result do not hold",
             counted(results.unverified, "game")
-        )
+        ),
+        cure: "`sylver-judge verify` on the same folders names each".into(),
     });
     let rules = results
         .differing_rules
         .iter()
         .map(|(rule, values)| format!("{rule} was {}", values.join(" or ")));
-    let rules = (!results.differing_rules.is_empty())
-        .then(|| format!("The games had differing rules: {}. To compare like with like, give each its own --out.", join(rules, "; ")));
+    let rules = (!results.differing_rules.is_empty()).then(|| Account {
+        what: format!("The games had differing rules: {}", join(rules, "; ")),
+        cure: "To compare like with like, give each its own --out".into(),
+    });
     [shortfall(results), unverified, rules].into_iter().flatten().collect()
 }
 
-fn shortfall(results: &Results) -> Option<String> {
+fn shortfall(results: &Results) -> Option<Account> {
     const MOST_NAMED: usize = 30;
     let planned = results.planned.filter(|_| !results.complete)?;
     let shards = results.missing_shards.iter().take(MOST_NAMED).map(|&shard| String::from(shard));
@@ -105,16 +109,19 @@ fn shortfall(results: &Results) -> Option<String> {
         1..=MOST_NAMED => format!("Missing shards: {named}. {cure}"),
         count => format!("Missing shards: {named} and {} more. {cure}", count - MOST_NAMED),
     };
-    Some(format!(
-        "The tournament is incomplete: {} of {} games are here, and unfinished matches earn no points. {cure}.",
+    let what = format!(
+        "The tournament is incomplete: {} of {} games are here, and unfinished matches earn no points",
         grouped(results.games),
         grouped(planned)
-    ))
+    );
+    Some(Account { what, cure })
 }
 
 fn page(results: &Results, table: Table, escaped: fn(&str) -> String) -> String {
-    let caveats: String =
-        caveats(results).iter().map(|caveat| format!("\n{}", escaped(caveat))).collect();
+    let caveats: String = caveats(results)
+        .iter()
+        .map(|caveat| format!("\n{}", escaped(&format!("{caveat}."))))
+        .collect();
     format!(
         "{}{caveats}\n\n{}\n{}\n{TIE_BREAKS}\n",
         summary(results),

@@ -113,7 +113,7 @@ pub fn lock(file: &File, folder: &Path) -> Result<()> {
         }
     }
     Err(Error::Input(format!(
-        "another run is writing to {}. Wait for it, or choose another --out",
+        "another run is writing to {}. Wait for it, or choose another folder",
         folder.display()
     )))
 }

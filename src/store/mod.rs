@@ -5,6 +5,7 @@ pub mod files;
 mod journal;
 pub mod outputs;
 mod reader;
+pub mod site;
 mod sources;
 
 use std::fs::{self, File};

@@ -26,6 +26,13 @@ pub struct Archive {
     tournament: Option<(Schedule, Seed, Vec<Shard>)>,
 }
 
+pub struct Place {
+    /// From 0.
+    pub round: u64,
+    /// Otherwise one of its bots has been replaced or withdrawn.
+    pub counts: bool,
+}
+
 #[derive(Serialize)]
 pub struct Results {
     pub games: u64,
@@ -41,6 +48,9 @@ pub struct Results {
     /// Each rule that was not the same in all games, with its values.
     pub differing_rules: BTreeMap<String, Vec<String>>,
     pub standings: Vec<Standing>,
+    /// How many have a game.
+    #[serde(skip)]
+    pub matches: usize,
     #[serde(skip)]
     versions: Versions,
 }
@@ -87,9 +97,7 @@ impl Archive {
         self.tournament.is_some()
     }
 
-    /// Visits each game that counts, with its round. Gives the count of those that no longer do.
-    pub fn for_each(&self, mut visit: impl FnMut(Record, u64) -> Result<()>) -> Result<u64> {
-        let mut retired = 0;
+    pub fn for_each(&self, mut visit: impl FnMut(Record, Place) -> Result<()>) -> Result<()> {
         let (mut done, mut seen) = (FixedBitSet::new(), HashSet::new());
         for (path, length) in &self.files {
             read_games_up_to(path, *length, |entry| {
@@ -100,22 +108,24 @@ impl Archive {
                 }
                 let line = entry.line;
                 let record = entry.into_record(path)?;
-                let (round, is_new) = match &self.tournament {
+                let (place, is_new) = match &self.tournament {
                     Some((schedule, ..)) => {
                         let fixture = schedule
                             .place_of(&record)
                             .or_input(|| format!("{} line {line}", path.display()))?;
                         done.grow(record.id as usize + 1);
-                        let is_new = !done.put(record.id as usize);
-                        retired += u64::from(is_new && !fixture.counts);
-                        (fixture.round, is_new && fixture.counts)
+                        let place = Place { round: fixture.round, counts: fixture.counts };
+                        (place, !done.put(record.id as usize))
                     }
-                    None => (0, seen.insert(record.fingerprint() ^ record.id)),
+                    None => (
+                        Place { round: 0, counts: true },
+                        seen.insert(record.fingerprint() ^ record.id),
+                    ),
                 };
-                if is_new { visit(record, round) } else { Ok(()) }
+                if is_new { visit(record, place) } else { Ok(()) }
             })?;
         }
-        Ok(retired)
+        Ok(())
     }
 
     pub fn results(&self, on_game: impl Fn()) -> Result<Results> {
@@ -125,8 +135,13 @@ impl Archive {
         for name in schedule.iter().flat_map(|schedule| schedule.names()) {
             versions.enrol(name, &blank);
         }
-        let retired = self.for_each(|record, round| {
+        let mut retired = 0;
+        self.for_each(|record, Place { round, counts }| {
             on_game();
+            if !counts {
+                retired += 1;
+                return Ok(());
+            }
             // A tournament's plan has fixed its bots' versions.
             let identity = |seat| {
                 record.bot(seat).filter(|_| schedule.is_none()).map_or(&blank, |bot| &bot.identity)
@@ -163,6 +178,7 @@ impl Archive {
                 .collect(),
             seed: self.tournament.as_ref().map(|(_, seed, _)| *seed),
             unverified,
+            matches: tally.match_count(),
             differing_rules: rules.differing(),
             standings: tally.standings(
                 &versions.labels(),

@@ -75,6 +75,10 @@ impl Tally {
         }
     }
 
+    pub fn match_count(&self) -> usize {
+        self.matches.len()
+    }
+
     /// Best first: by points, games won, games won among those still tied, then fewest forfeits.
     /// A match earns points once it has `games_a_match` games, but none if neither bot loaded.
     pub fn standings(mut self, names: &[String], games_a_match: u64) -> Vec<Standing> {

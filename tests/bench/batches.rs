@@ -1,6 +1,11 @@
 //! Playing a tournament, and reporting on one.
 
+use std::process::Command;
+
+use serde_json::Value;
+
 use crate::bench::*;
+use crate::made_up::write_tournament;
 
 pub fn jobs(bench: &Bench) {
     for name in ["a.py", "b.py"] {
@@ -37,4 +42,35 @@ pub fn report(bench: &Bench) {
         bench.peak_memory("report million --html page.html"),
         300.0,
     );
+}
+
+/// Forty bots with the default hundred games and three rounds, on copies of real games.
+pub fn site(bench: &Bench) {
+    let played = bench.json("match @theorist @parity --games 50 --seed 1");
+    let as_a_and_b = |game: &Value| {
+        let text = game.to_string().replace(&game["first"].to_string(), "\"A\"");
+        serde_json::from_str(&text.replace(&game["second"].to_string(), "\"B\"")).unwrap()
+    };
+    let courses: Vec<Value> = played["games"].as_array().unwrap().iter().map(as_a_and_b).collect();
+    for (folder, bots, games) in [("four", 4, 100), ("tenth", 40, 10), ("forty", 40, 100)] {
+        let names: Vec<String> = (10..10 + bots).map(|number| format!("team{number}")).collect();
+        let course = |id: u64| courses[id as usize % courses.len()].clone();
+        write_tournament(&bench.folder.path().join(folder), &names, games, course);
+    }
+    let line = |folder: &str| format!("report {folder} --site {folder}-site");
+    let [tenth, all] = medians(3, [&|| bench.time(&line("tenth")), &|| bench.time(&line("forty"))]);
+    report_ratio("a site of 234,000 games / of 23,400", all, tenth, 12.0);
+    let [tenth, all] = ["tenth", "forty"].map(|folder| bench.peak_memory(&line(folder)));
+    report_memory(&format!("a site of 234,000 games; 23,400 take {tenth:.0} MB"), all, 1.2 * tenth);
+    bench.judge(&line("four"));
+    let Some(python) = std::env::var_os("SYLVER_TEST_PLAYWRIGHT") else {
+        return println!("to time its pages too, set SYLVER_TEST_PLAYWRIGHT");
+    };
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/opening_times.py");
+    let sites = ["forty-site", "four-site"].map(|site| bench.folder.path().join(site));
+    let times = bench.output(Command::new(python).args(["-B", script]).args(sites));
+    for (page, [forty, four]) in serde_json::from_slice::<Vec<(String, [f64; 2])>>(&times).unwrap()
+    {
+        report_ratio(&format!("opening {page}, 40 bots / 4"), forty, four, 1.5);
+    }
 }

@@ -53,7 +53,7 @@ impl Bench {
         words
     }
 
-    fn output(&self, command: &mut Command) -> Vec<u8> {
+    pub fn output(&self, command: &mut Command) -> Vec<u8> {
         let done = command.current_dir(self.folder.path()).stdin(Stdio::null()).output().unwrap();
         assert!(done.status.success(), "{command:?}: {}", String::from_utf8_lossy(&done.stderr));
         done.stdout

@@ -9,6 +9,8 @@ mod bench;
 mod class;
 mod clock;
 mod games;
+#[path = "../cli/made_up.rs"]
+mod made_up;
 mod skill;
 mod solver;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -19,7 +21,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 20] = [
+const SECTIONS: [(&str, Section); 21] = [
     ("moves", games::moves),
     ("start", games::start),
     ("lists", games::lists),
@@ -35,6 +37,7 @@ const SECTIONS: [(&str, Section); 20] = [
     ("seeds", class::seeds),
     ("jobs", batches::jobs),
     ("report", batches::report),
+    ("site", batches::site),
     ("api", api::loops),
     ("solver", solver::threads),
     ("champion", skill::champion),

@@ -12,10 +12,12 @@ mod kits;
 mod league;
 #[cfg(target_os = "linux")]
 mod machines;
+mod made_up;
 mod manual;
 mod matches;
 mod moves;
 mod packaging;
+mod pages;
 mod python;
 mod samples;
 #[cfg(target_os = "linux")]

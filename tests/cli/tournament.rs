@@ -233,35 +233,6 @@ fn a_long_run_leaks_no_descriptor_or_process() {
     assert!(judge.0.wait().unwrap().success());
 }
 
-#[test]
-#[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
-fn the_published_page_works_in_a_browser() {
-    let workspace = Workspace::new();
-    workspace.bot(
-        "<img src=x onerror=alert(1)>.py",
-        "print('</script><script>alert(2)</script>')\n1 / 0",
-    );
-    let line = "tournament @champion @theorist @parity largest.py '<img src=x onerror=alert(1)>.py' --games 2 --rounds 1 --opening 5,7 --seed 1";
-    workspace.run(&format!("{line} --out out --html small.html --review")).exits(0);
-    let game = |id: u32| {
-        let [first, second] =
-            [id % 40, (id % 40 + 1 + id / 40 % 39) % 40].map(|bot| format!("bot {bot}"));
-        let record = json!({"format": 1, "id": id, "seed": 1, "first": first, "second": second, "opening": [], "moves": [2, 3],
-            "times": [0.1, 0.1], "winner": second, "reason": "forced_one", "rules": {"max_move": 1000}});
-        record.to_string() + "\n"
-    };
-    workspace
-        .write("huge/games.jsonl", (0..100_000).map(game).collect::<String>())
-        .run("report huge --html huge.html")
-        .exits(0);
-    assert!(workspace.read("huge.html").len() < 4 << 20);
-    browse(
-        &workspace,
-        "report.py",
-        &["small.html", "huge.html"].map(|page| workspace.path(page).display().to_string()),
-    );
-}
-
 /// Runs a script of tests/browser.
 pub fn browse(workspace: &Workspace, script: &str, arguments: &[String]) {
     let mut python = workspace.program(installed("SYLVER_TEST_PLAYWRIGHT"));

@@ -90,7 +90,7 @@ class Board {
     Object.assign(this, { line, step, lastStep: isOpening ? -1 : step });
     // Far enough to show some of what has just gone, and in whole tens.
     const { largest } = line.steps[step];
-    const reach = isOpening ? largest : Math.min(line.steps[step - 1].largest, largest + 40);
+    const reach = isOpening ? largest : Math.max(Math.min(line.steps[step - 1].largest, largest + 40), line.moves[step - 1]);
     this.end = Math.min(line.cap, Math.ceil(Math.max(reach, 20) / 10) * 10);
     this.turnTo(this.first);
   }
@@ -131,8 +131,9 @@ class Board {
     this.grid.replaceChildren(...cells);
     this.grid.scrollTop = scrolled;
     this.pager.hidden = this.end <= Board.PAGE;
-    this.earlier.disabled = this.first === 1;
-    this.later.disabled = this.last === this.end;
+    // A button that is really disabled would lose the focus.
+    this.earlier.ariaDisabled = this.first === 1;
+    this.later.ariaDisabled = this.last === this.end;
     this.range.textContent = `${grouped(this.first)}–${grouped(this.last)} of ${grouped(this.end)}`;
     this.onTurn?.();
   }

@@ -1,0 +1,129 @@
+//! The bots and matches of a publication, their lasting names, and the shelves of their games.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use super::game::{Game, Turning};
+use super::shelves::Shelves;
+use crate::record::{Reason, Record, Seat};
+use crate::text::{one_line, slug};
+use crate::tournament::Results;
+
+/// Places in the standings, in the order of their keys.
+pub type Pair = [usize; 2];
+
+pub struct Catalog<'a> {
+    pub results: &'a Results,
+    /// By place.
+    pub bots: Vec<Bot>,
+    /// By the row that the results know a bot by.
+    places: HashMap<usize, usize>,
+    /// The games that each side won, by pair and round.
+    pub matches: BTreeMap<(Pair, u64), [u64; 2]>,
+    pub shelves: Shelves,
+}
+
+#[derive(Serialize)]
+pub struct Bot {
+    pub key: String,
+    pub name: String,
+}
+
+#[derive(Serialize)]
+pub struct Match<'a> {
+    pub key: String,
+    bots: [&'a str; 2],
+    /// From 1.
+    pub round: u64,
+    wins: [u64; 2],
+    /// The range of ids in each part of its games.
+    parts: Vec<[u64; 2]>,
+}
+
+/// A line in a bot's list of the games that it lost.
+#[derive(Serialize)]
+struct Loss<'a> {
+    key: &'a str,
+    id: u64,
+    r#match: &'a str,
+    rival: &'a str,
+    reason: Reason,
+    turning: &'a Turning,
+}
+
+/// Of the names alone, so that no result and no other bot can change it. `round` counts from 0.
+pub fn match_key([a, b]: [&str; 2], round: u64) -> String {
+    let pair = format!("{}--{}", a.min(b), a.max(b));
+    if round == 0 { pair } else { format!("{pair}--{}", round + 1) }
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(results: &'a Results) -> Catalog<'a> {
+        let standings = results.standings.iter();
+        let bots = standings
+            .clone()
+            .map(|it| Bot { key: slug(&it.bot, None), name: one_line(&it.bot, 200) });
+        Catalog {
+            results,
+            bots: bots.collect(),
+            places: standings.enumerate().map(|(place, standing)| (standing.row, place)).collect(),
+            matches: BTreeMap::new(),
+            shelves: Shelves::default(),
+        }
+    }
+
+    /// In seat order.
+    pub fn places_of(&self, record: &Record) -> Option<[usize; 2]> {
+        let place = |seat| self.places.get(&self.results.row_of(record, seat)?).copied();
+        Some([place(Seat::First)?, place(Seat::Second)?])
+    }
+
+    pub fn pair(&self, mut places: [usize; 2]) -> Pair {
+        places.sort_by_key(|&place| &self.bots[place].key);
+        places
+    }
+
+    fn keys(&self, pair: Pair) -> [&str; 2] {
+        pair.map(|place| &*self.bots[place].key)
+    }
+
+    /// `places` are in seat order.
+    pub fn add(&mut self, mut game: Game, places: [usize; 2], round: u64) {
+        let pair = self.pair(places);
+        let key = match_key(self.keys(pair), round);
+        game.first = usize::from(pair != places);
+        self.shelves.add(format!("games-{key}"), game.id, &game);
+        let wins = self.matches.entry((pair, round)).or_default();
+        for seat in Seat::BOTH {
+            if game.winner == Some(seat) {
+                wins[usize::from(places[seat] == pair[1])] += 1;
+                continue;
+            }
+            let [own, rival] = [seat, seat.other()].map(|seat| &self.bots[places[seat]].key);
+            let Game { id, reason, ref turning, .. } = game;
+            let loss = Loss { key: &game.key, id, r#match: &key, rival, reason, turning };
+            self.shelves.add(format!("losses-{own}"), id, &loss);
+        }
+    }
+
+    pub fn match_of(&self, pair: Pair, round: u64) -> Match<'_> {
+        let key = match_key(self.keys(pair), round);
+        Match {
+            bots: self.keys(pair),
+            round: round + 1,
+            wins: self.matches.get(&(pair, round)).copied().unwrap_or_default(),
+            parts: self.shelves.ids(&format!("games-{key}")).to_vec(),
+            key,
+        }
+    }
+
+    /// A pair's first match, with the score of all their games. `None` if they have not met.
+    pub fn meeting(&self, pair: Pair) -> Option<Match<'_>> {
+        let against = |[a, b]: Pair| self.results.standings[a].against[b];
+        let wins = [against(pair), against([pair[1], pair[0]])];
+        let first = self.matches.range((pair, 0)..=(pair, u64::MAX)).next().map(|(it, _)| it.1);
+        (first.is_some() || wins != [0, 0])
+            .then(|| Match { wins, ..self.match_of(pair, first.unwrap_or(0)) })
+    }
+}

@@ -1,0 +1,212 @@
+//! One game as a page shows it, and the move that lost it.
+
+use serde::Serialize;
+
+use super::{Judging, words};
+use crate::record::{Reason, Record, Seat};
+use crate::referee::verify;
+use crate::review::{DEFAULT_STATES, Review, Reviewer};
+use crate::text::{grouped, slug};
+
+/// So many games get the default search each. More of them share that budget.
+const GAMES_SEARCHED_IN_FULL: u64 = 200;
+const FEWEST_STATES: u64 = 10_000;
+/// What the solver remembers is dropped after so many games, and so stays bounded.
+const GAMES_A_REVIEWER: u64 = 1000;
+
+pub struct Detail {
+    pub logs: bool,
+    pub longest_log: usize,
+    pub longest_game: usize,
+    /// Otherwise a game's key needs more than its id.
+    pub ids_are_unique: bool,
+}
+
+#[derive(Serialize)]
+pub struct Game {
+    /// Its name in an address, which depends on nothing but the game.
+    pub key: String,
+    pub id: u64,
+    /// Which of its match's two bots has the first seat.
+    pub first: usize,
+    pub winner: Option<Seat>,
+    pub reason: Reason,
+    loss: String,
+    pub turning: Turning,
+    #[serde(flatten)]
+    course: Course,
+    /// Each seat's output and traceback.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    logs: Option<[String; 2]>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Course {
+    Shown(Moves),
+    /// With the reason.
+    Unshown {
+        unshown: String,
+    },
+}
+
+#[derive(Serialize)]
+struct Moves {
+    cap: u32,
+    clock: f64,
+    opening: Vec<u32>,
+    moves: Vec<u32>,
+    /// With one more for the turn of a forfeit.
+    microseconds: Vec<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    mistakes: Vec<Blunder>,
+    /// The first and the last step of each run of them.
+    unjudged: Vec<[usize; 2]>,
+}
+
+/// A step is a move's number, from 1, the opening aside.
+#[derive(Clone, Serialize)]
+pub struct Blunder {
+    step: usize,
+    named: u32,
+    better: Option<u32>,
+    without_cap: bool,
+}
+
+/// Where the loser lost.
+#[derive(Clone, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Turning {
+    Forfeit {
+        step: usize,
+    },
+    /// Its last, after which it never had a win again.
+    Mistake(Blunder),
+    /// No move of its own would have helped after this one, which was not judged.
+    Unjudged {
+        step: usize,
+        named: u32,
+    },
+    /// No move of its own would ever have helped.
+    Opening {
+        step: usize,
+    },
+    Unknown {
+        step: usize,
+    },
+}
+
+impl Game {
+    pub fn of(record: &Record, detail: &Detail) -> Game {
+        let (made, longest) = (record.moves.len(), detail.longest_game);
+        let course = match verify(record) {
+            Err(_) => Course::Unshown {
+                unshown: "Its stored moves, times or result do not hold, so it cannot be shown."
+                    .into(),
+            },
+            Ok(()) if record.opening.len() + made > longest => Course::Unshown {
+                unshown: format!("Its {} moves are too many for this page.", grouped(made)),
+            },
+            Ok(()) => Course::Shown(Moves::of(record)),
+        };
+        let log = |seat: Seat| {
+            let texts = record
+                .bot(seat)
+                .into_iter()
+                .flat_map(|bot| [Some(&bot.output), bot.traceback.as_ref()]);
+            let logs = texts.flatten().filter(|text| !text.is_empty());
+            logs.map(|text| words::log(text.trim_end(), detail.longest_log) + "\n")
+                .collect::<String>()
+        };
+        let logs = detail.logs.then(|| Seat::BOTH.map(log));
+        let key = record.id.to_string();
+        let own = || {
+            format!("{} {:?} {:?} {:?}", record.seed, record.names(), record.opening, record.moves)
+        };
+        Game {
+            key: if detail.ids_are_unique { key } else { slug(&key, Some(&own())) },
+            id: record.id,
+            first: 0,
+            winner: record.winning_seat(),
+            reason: record.reason,
+            loss: words::loss(record, detail.logs),
+            turning: match record.reason.is_forfeit() {
+                true => Turning::Forfeit { step: made + 1 },
+                false => Turning::Unknown { step: made },
+            },
+            course,
+            logs: logs.filter(|logs| logs.iter().any(|log| !log.is_empty())),
+        }
+    }
+
+    pub fn is_shown(&self) -> bool {
+        matches!(self.course, Course::Shown(_))
+    }
+
+    fn mark(&mut self, Review { mistakes, unjudged }: Review) {
+        let Course::Shown(course) = &mut self.course else { return };
+        let blunders = mistakes.iter().map(|mistake| Blunder {
+            step: mistake.index + 1,
+            named: mistake.number,
+            better: mistake.better,
+            without_cap: mistake.without_cap,
+        });
+        course.mistakes = blunders.collect();
+        let runs = unjudged.chunk_by(|a, b| a + 1 == *b);
+        course.unjudged = runs.map(|run| [run[0] + 1, run[run.len() - 1] + 1]).collect();
+        let Some(winner) = self.winner.filter(|_| !self.reason.is_forfeit()) else { return };
+        let is_losers = |index: usize| Seat::to_move_after(index) != winner;
+        let mistake = course.mistakes.iter().rfind(|mistake| is_losers(mistake.step - 1));
+        self.turning = match (mistake, unjudged.into_iter().rfind(|&index| is_losers(index))) {
+            (Some(mistake), index) if index < Some(mistake.step) => {
+                Turning::Mistake(mistake.clone())
+            }
+            (_, Some(index)) => Turning::Unjudged { step: index + 1, named: course.moves[index] },
+            _ => Turning::Opening { step: 0 },
+        };
+    }
+}
+
+impl Moves {
+    fn of(record: &Record) -> Moves {
+        let last_turn = record.forfeit.as_ref().map(|forfeit| &forfeit.time);
+        let times = record.times.iter().chain(last_turn);
+        Moves {
+            cap: record.rules.max_move,
+            clock: record.rules.clock,
+            opening: record.opening.clone(),
+            moves: record.moves.clone(),
+            microseconds: times.map(|time| (time * 1e6).round() as u64).collect(),
+            mistakes: Vec::new(),
+            unjudged: vec![[1, record.moves.len()]],
+        }
+    }
+}
+
+/// Marks the mistakes in a known number of games.
+pub struct Annotator {
+    reviewer: Reviewer,
+    states: u64,
+    games: u64,
+}
+
+impl Annotator {
+    pub fn new(judging: Judging, games: u64) -> Option<Annotator> {
+        let Judging::Review(states) = judging else { return None };
+        let share = DEFAULT_STATES * GAMES_SEARCHED_IN_FULL / games.max(1);
+        let states = states.unwrap_or(share.clamp(FEWEST_STATES, DEFAULT_STATES));
+        Some(Annotator { reviewer: Reviewer::new(states), states, games: 0 })
+    }
+
+    pub fn annotate(&mut self, game: &mut Game, record: Record) {
+        if !game.is_shown() {
+            return;
+        }
+        self.games += 1;
+        if self.games.is_multiple_of(GAMES_A_REVIEWER) {
+            self.reviewer = Reviewer::new(self.states);
+        }
+        // Without its bots, so that the moves of a scripted one are judged too.
+        game.mark(self.reviewer.review(&Record { bots: Vec::new(), ..record }));
+    }
+}

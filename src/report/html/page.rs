@@ -1,0 +1,157 @@
+//! Fills the one template: as the front page, a bot's page, a match's, or all of them in one.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use minijinja::value::Serde;
+use minijinja::{Environment, Value, context};
+use serde::Serialize;
+
+use super::catalog::{Bot, Catalog, Match, Pair};
+use super::shelves::Parts;
+use super::{BOARD_SCRIPT, Judging, Publication, STYLE};
+use crate::error::{Blame, Result};
+use crate::record::Reason;
+use crate::report::standings::{TIE_BREAKS, caveats};
+use crate::text::{counted, grouped, signed};
+
+const MOST_BOTS_CROSSED: usize = 100;
+pub const STYLES: [&str; 2] = [STYLE, include_str!("../web/results.css")];
+pub const SCRIPTS: [&str; 8] = [
+    BOARD_SCRIPT,
+    include_str!("../web/data.js"),
+    include_str!("../web/focus.js"),
+    include_str!("../web/front.js"),
+    include_str!("../web/bot.js"),
+    include_str!("../web/replay.js"),
+    include_str!("../web/match.js"),
+    include_str!("../web/views.js"),
+];
+
+/// What a page is of.
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(tag = "kind", content = "key", rename_all = "snake_case")]
+pub enum Subject<'a> {
+    /// The one file.
+    #[default]
+    All,
+    Front,
+    Bot(&'a str),
+    Match(&'a str),
+    /// A bot or a match that no longer counts.
+    Gone,
+}
+
+/// What the script is given.
+#[derive(Default, Serialize)]
+pub struct Contents<'a> {
+    pub subject: Subject<'a>,
+    /// From the best.
+    pub bots: Vec<&'a Bot>,
+    /// Of those bots that have a view here.
+    pub standings: Vec<Standing<'a>>,
+    pub matches: Vec<Match<'a>>,
+    /// How many parts the site's list of all matches has.
+    pub match_parts: usize,
+    /// Those that the page holds itself.
+    pub parts: Parts,
+}
+
+#[derive(Serialize)]
+pub struct Standing<'a> {
+    #[serde(flatten)]
+    bot: &'a Bot,
+    rank: usize,
+    points: u64,
+    wins: String,
+    losses: String,
+    elo: String,
+    margin: String,
+    time: String,
+    forfeits: &'a BTreeMap<Reason, u64>,
+    /// How many of its lost games are listed, and in how many parts.
+    losses_listed: String,
+    loss_parts: usize,
+}
+
+pub struct Pages<'a> {
+    publication: &'a Publication<'a>,
+    pub catalog: &'a Catalog<'a>,
+    templates: Environment<'static>,
+}
+
+impl<'a> Pages<'a> {
+    pub fn new(publication: &'a Publication, catalog: &'a Catalog) -> Pages<'a> {
+        let mut templates = Environment::new();
+        let added = templates.add_template("results.html", include_str!("../web/results.html"));
+        added.expect("the template is valid");
+        Pages { publication, catalog, templates }
+    }
+
+    pub fn standing(&self, place: usize) -> Standing<'a> {
+        let (bot, standing) = (&self.catalog.bots[place], &self.catalog.results.standings[place]);
+        let (shelves, losses) = (&self.catalog.shelves, format!("losses-{}", bot.key));
+        Standing {
+            bot,
+            rank: standing.rank,
+            points: standing.points,
+            wins: grouped(standing.wins),
+            losses: grouped(standing.losses),
+            elo: signed(standing.rating.elo, 0),
+            margin: format!("{:.0}", standing.rating.elo_margin),
+            time: format!("{:.1}", standing.time),
+            forfeits: &standing.forfeits,
+            losses_listed: grouped(shelves.rows(&losses)),
+            loss_parts: shelves.ids(&losses).len(),
+        }
+    }
+
+    /// The pairs in the crosstable.
+    pub fn crossed(&self) -> impl Iterator<Item = Pair> {
+        let places = 0..self.catalog.bots.len().min(MOST_BOTS_CROSSED);
+        places.array_combinations().map(|places| self.catalog.pair(places))
+    }
+
+    /// `heading` goes before the title. `left_out` tells what a one-file page lacks.
+    pub fn render(
+        &self,
+        heading: Option<&str>,
+        contents: &Contents,
+        left_out: Option<String>,
+    ) -> Result<String> {
+        let Publication { results, title, judging, .. } = *self.publication;
+        let has_front = matches!(contents.subject, Subject::All | Subject::Front);
+        let is_whole = matches!(contents.subject, Subject::All);
+        let data = serde_json::to_string(contents).expect("the contents are plain data");
+        let values = context! {
+            title, heading, left_out, subject => Serde(contents.subject),
+            // Inside a script element only this character could end it.
+            data => data.replace('<', "\\u003c"),
+            root => if has_front { "" } else { "../" },
+            is_reviewed => matches!(judging, Judging::Review(_)),
+            summary => format!("{}, {}", counted(results.standings.len(), "bot"), counted(results.games, "game")),
+            caveats => caveats(results).into_iter().map(|caveat| caveat.what).collect_vec(),
+            rows => if has_front { self.rows() } else { Vec::new() },
+            retired => (results.retired > 0).then(|| counted(results.retired, "game")),
+            tie_breaks => TIE_BREAKS, crossed => MOST_BOTS_CROSSED,
+            style => is_whole.then(|| STYLES.concat()), script => is_whole.then(|| SCRIPTS.concat()),
+        };
+        let template = self.templates.get_template("results.html");
+        template.and_then(|it| it.render(values)).or_judge(|| "cannot make the page".into())
+    }
+
+    fn rows(&self) -> Vec<Value> {
+        let standings = &self.catalog.results.standings;
+        let ends = standings.iter().map(|it| it.rating.elo.abs() + it.rating.elo_margin);
+        let reach = ends.fold(1.0, f64::max);
+        let percent = |elo: f64| format!("{:.1}", 50.0 * elo / reach);
+        let row = |(place, standing): (usize, &crate::tournament::Standing)| {
+            let (elo, margin) = (standing.rating.elo, standing.rating.elo_margin);
+            context! {
+                bot => Serde(self.standing(place)), forfeits => grouped(standing.forfeits.values().sum::<u64>()),
+                bar_start => percent(reach + elo - margin), bar_width => percent(2.0 * margin), dot => percent(reach + elo),
+            }
+        };
+        standings.iter().enumerate().map(row).collect()
+    }
+}

@@ -1,0 +1,152 @@
+//! A static site with every game, written as the games are read.
+//!
+//! A page that is opened from disk may not fetch a file, but it may run one. So each part of a
+//! shelf is a script, with a line for each row.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::Publication;
+use super::catalog::{Catalog, match_key};
+use super::game::{Annotator, Detail, Game};
+use super::page::{Contents, Pages, SCRIPTS, STYLES, Subject};
+use super::shelves::{Parts, Shelves};
+use crate::error::{Error, Result};
+use crate::store::site::Draft;
+use crate::text::{grouped, slug};
+
+const MOST_MATCHES: usize = 200_000;
+const MOST_BYTES_PENDING: usize = 2 << 20;
+
+/// `logs` adds what the bots printed, and their tracebacks.
+pub fn write_site(publication: &Publication, draft: &Draft, logs: bool) -> Result<()> {
+    if publication.results.matches > MOST_MATCHES {
+        return Err(Error::Input(format!(
+            "a site takes at most {} matches, and these games make {}. Use --html",
+            grouped(MOST_MATCHES),
+            grouped(publication.results.matches)
+        )));
+    }
+    let mut catalog = Catalog::new(publication.results);
+    let gone = write_games(publication, &mut catalog, draft, logs)?;
+    let pages = Pages::new(publication, &catalog);
+    // First, since a new version of a bot takes its pages over.
+    let notice = pages.render(
+        Some("No longer counted"),
+        &Contents { subject: Subject::Gone, ..Contents::default() },
+        None,
+    )?;
+    gone.iter().try_for_each(|page| draft.write(page, &notice))?;
+    write_bots(&pages, draft)?;
+    write_matches(&pages, draft, publication)?;
+    write_front(&pages, draft)?;
+    draft.write("data/results.css", &STYLES.concat())?;
+    draft.write("data/results.js", &SCRIPTS.concat())
+}
+
+/// Gives the pages that the games which no longer count may have had.
+fn write_games(
+    publication: &Publication,
+    catalog: &mut Catalog,
+    draft: &Draft,
+    logs: bool,
+) -> Result<BTreeSet<String>> {
+    let (ids_are_unique, all) = (publication.archive.is_tournament(), publication.results.games);
+    let detail = Detail { logs, longest_log: usize::MAX, longest_game: usize::MAX, ids_are_unique };
+    let (mut annotator, mut gone, mut done) =
+        (Annotator::new(publication.judging, all), BTreeSet::new(), 0);
+    publication.archive.for_each(|record, place| {
+        let Some(places) = catalog.places_of(&record).filter(|_| place.counts) else {
+            let [a, b] = record.names().map(|name| slug(name, None));
+            gone.insert(match_page(&match_key([&a, &b], place.round)));
+            gone.extend([bot_page(&a), bot_page(&b)]);
+            return Ok(());
+        };
+        let mut game = Game::of(&record, &detail);
+        if let Some(annotator) = &mut annotator {
+            annotator.annotate(&mut game, record);
+        }
+        catalog.add(game, places, place.round);
+        if catalog.shelves.pending_bytes > MOST_BYTES_PENDING {
+            write_parts(catalog.shelves.take(), draft)?;
+        }
+        done += 1;
+        (publication.progress)(done, all);
+        Ok(())
+    })?;
+    write_parts(catalog.shelves.take(), draft).map(|()| gone)
+}
+
+fn write_parts(parts: Parts, draft: &Draft) -> Result<()> {
+    parts.into_iter().try_for_each(|(part, rows)| {
+        let lines: String = rows.iter().map(|row| format!("row({row});\n")).collect();
+        draft.append(&format!("data/{part}.js"), &lines)
+    })
+}
+
+fn bot_page(key: &str) -> String {
+    format!("bots/{key}.html")
+}
+
+fn match_page(key: &str) -> String {
+    format!("matches/{key}.html")
+}
+
+fn write_bots(pages: &Pages, draft: &Draft) -> Result<()> {
+    let catalog = pages.catalog;
+    let sides =
+        catalog.matches.keys().flat_map(|&(pair, round)| pair.map(|bot| (bot, (pair, round))));
+    let by_bot = sides.into_group_map();
+    for (place, bot) in catalog.bots.iter().enumerate() {
+        let matches = by_bot.get(&place).into_iter().flatten();
+        let places = matches.clone().flat_map(|&(pair, _)| pair).chain([place]).sorted().dedup();
+        let contents = Contents {
+            subject: Subject::Bot(&bot.key),
+            bots: places.map(|place| &catalog.bots[place]).collect(),
+            standings: vec![pages.standing(place)],
+            matches: matches.map(|&(pair, round)| catalog.match_of(pair, round)).collect(),
+            ..Contents::default()
+        };
+        draft.write(&bot_page(&bot.key), &pages.render(Some(&bot.name), &contents, None)?)?;
+    }
+    Ok(())
+}
+
+fn write_matches(pages: &Pages, draft: &Draft, publication: &Publication) -> Result<()> {
+    let catalog = pages.catalog;
+    let all = catalog.matches.keys().copied().collect_vec();
+    for (index, &(pair, round)) in all.iter().enumerate() {
+        publication.cancel.check()?;
+        // With the rounds before and after it.
+        let near = all.iter().take(index + 2).skip(index.saturating_sub(1));
+        let near = near.filter(|other| other.0 == pair);
+        let (key, [a, b]) = (catalog.match_of(pair, round).key, pair.map(|it| &catalog.bots[it]));
+        let contents = Contents {
+            subject: Subject::Match(&key),
+            bots: vec![a, b],
+            matches: near.map(|&(pair, round)| catalog.match_of(pair, round)).collect(),
+            ..Contents::default()
+        };
+        let heading = format!("{} against {}, round {}", a.name, b.name, round + 1);
+        draft.write(&match_page(&key), &pages.render(Some(&heading), &contents, None)?)?;
+    }
+    Ok(())
+}
+
+/// With the list in which a game is found by its id.
+fn write_front(pages: &Pages, draft: &Draft) -> Result<()> {
+    let (catalog, mut list) = (pages.catalog, Shelves::default());
+    for &(pair, round) in catalog.matches.keys() {
+        list.add("matches".into(), 0, &catalog.match_of(pair, round));
+    }
+    write_parts(list.take(), draft)?;
+    let contents = Contents {
+        subject: Subject::Front,
+        bots: catalog.bots.iter().collect(),
+        matches: pages.crossed().filter_map(|pair| catalog.meeting(pair)).collect(),
+        match_parts: list.ids("matches").len(),
+        ..Contents::default()
+    };
+    draft.write("index.html", &pages.render(None, &contents, None)?)
+}

@@ -1,0 +1,80 @@
+// One bot: its figures, the games that it lost, and its matches.
+
+const LOSSES_AT_A_TIME = 50;
+let lossQuery;
+
+const rivalIn = (match, bot) => match.bots[1 - match.bots.indexOf(bot)];
+
+function fillFigures({ rank, points, wins, losses, elo, margin, time, forfeits }) {
+  const kinds = Object.entries(forfeits).map(([reason, count]) => `${grouped(count)} ${FORFEITS[reason]}`);
+  const figures = { Place: rank, Points: points, "Games won": wins, "Games lost": losses, Elo: `${elo} ± ${margin}`, "Time used": `${time} s`, Forfeits: kinds.join(", ") || "none" };
+  const figure = ([name, value]) => element("div", {}, element("dt", { className: "quiet" }, name), element("dd", {}, value));
+  byId("figures").replaceChildren(...Object.entries(figures).map(figure));
+}
+
+/** `rivals` holds each one's key and matches. */
+function fillRivals(bot, rivals) {
+  const rounds = page.matches.reduce((most, match) => Math.max(most, match.round), 1);
+  const numbers = Array.from({ length: rounds }, (_, index) => index + 1);
+  const row = ([rival, matches]) => {
+    const byRound = new Map(matches.map((match) => [match.round, resultLink(match, bot, isOneFile ? "" : `, round ${match.round}`)]));
+    return element("tr", {}, element("th", { className: "name", scope: "row" }, botLink(rival)), ...numbers.map((round) => element("td", {}, byRound.get(round) ?? "")));
+  };
+  const headings = numbers.map((round) => element("th", {}, isOneFile ? "Games" : `Round ${round}`));
+  byId("rivals").replaceChildren(element("thead", {}, element("tr", {}, element("th", { className: "name" }, "Rival"), ...headings)), element("tbody", {}, ...rivals.map(row)));
+  setTabStop(byId("rivals"));
+}
+
+function fillChoices(select, choices, chosen) {
+  select.replaceChildren(...choices.map(([value, text]) => new Option(text, value, false, value === chosen)));
+}
+
+/** Loads only as many parts as it takes to fill the list. */
+async function listLosses(standing, most) {
+  const [rival, how] = [byId("rival").value, byId("how").value];
+  const query = (lossQuery = { standing, most });
+  const isWanted = (loss) => (!rival || loss.rival === rival) && ["", loss.reason, isForfeit(loss.reason) ? "forfeit" : "board"].includes(how);
+  const found = [];
+  for (let part = 0; part < standing.loss_parts && found.length <= most; part++) {
+    found.push(...(await loadPart(`losses-${standing.key}`, part)).filter(isWanted));
+  }
+  if (query !== lossQuery) return;
+  const item = (loss) => {
+    const href = linkTo({ match: loss.match, game: loss.key, move: loss.turning.step });
+    return element("li", {}, element("a", { href }, `Game ${loss.id} against ${names.get(loss.rival) ?? loss.rival}`), element("span", { className: isForfeit(loss.reason) ? "bad" : "" }, turningPoint(loss)));
+  };
+  byId("losses").replaceChildren(...found.slice(0, most).map(item));
+  byId("more").hidden = found.length <= most;
+  const shown = `${found.length > most ? "The first " : ""}${counted(Math.min(found.length, most), "game")}`;
+  const sample = standing.losses_listed === standing.losses ? "" : ` This page holds only ${standing.losses_listed} of them.`;
+  byId("loss-count").textContent = standing.losses === "0" ? "It has lost no game." : `${shown} of the ${standing.losses} that it lost.${sample}`;
+  rememberRoute({ bot: standing.key, rival, how, shown: most > LOSSES_AT_A_TIME ? most : "" });
+}
+
+async function showBot({ bot, rival, how, shown }) {
+  const standing = page.standings.find(({ key }) => key === bot);
+  if (!standing) throw new Error("That bot is not in these standings. It may have been withdrawn.");
+  const rivals = new Map(page.bots.map(({ key }) => [key, []]));
+  page.matches.filter((match) => match.bots.includes(bot)).forEach((match) => rivals.get(rivalIn(match, bot)).push(match));
+  const met = [...rivals].filter(([, matches]) => matches.length);
+  byId("bot-name").textContent = standing.name;
+  fillFigures(standing);
+  fillRivals(bot, met);
+  const byName = met.map(([key]) => [key, names.get(key)]).sort((a, b) => a[1].localeCompare(b[1]));
+  const forfeits = Object.keys(standing.forfeits).map((reason) => [reason, `Forfeit: ${FORFEITS[reason]}`]);
+  fillChoices(byId("rival"), [["", "Any rival"], ...byName], rival);
+  fillChoices(byId("how"), [["", "In any way"], ["board", "On the board"], ["forfeit", "By any forfeit"], ...forfeits], how);
+  await listLosses(standing, Math.max(parseInt(shown, 10) || 0, LOSSES_AT_A_TIME));
+  return { view: "bot", title: standing.name };
+}
+
+function setUpBot() {
+  moveByArrows(byId("rivals"));
+  byId("rival").onchange = byId("how").onchange = () => listLosses(lossQuery.standing, LOSSES_AT_A_TIME).catch(showTrouble);
+  // Each press doubles the list, so that thousands are a few presses away.
+  byId("more").onclick = async () => {
+    const { standing, most } = lossQuery;
+    await listLosses(standing, 2 * most).catch(showTrouble);
+    byId("losses").children[most]?.firstChild.focus();
+  };
+}

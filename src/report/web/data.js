@@ -1,0 +1,99 @@
+// What a results page knows, how it loads the rest, and the addresses of what it can show.
+//
+// A route is some of: bot, match, game, move, and a list's filters. It holds names and ids, never
+// a rank. On a site a bot and a match have files; all else follows the #.
+
+const page = JSON.parse(byId("data").textContent);
+const isOneFile = page.subject.kind === "all";
+const isReviewed = "reviewed" in document.body.dataset;
+const names = new Map(page.bots.map(({ key, name }) => [key, name]));
+const loading = new Map();
+
+const FORFEITS = {
+  illegal_move: "illegal move",
+  not_an_integer: "not an integer",
+  timeout: "out of time",
+  crash: "crash",
+  resource_limit: "over a limit",
+  load_error: "did not load",
+  protocol_error: "garbled answer",
+};
+const isForfeit = (reason) => reason in FORFEITS;
+const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Each line of a part calls this. */
+function row(value) {
+  document.currentScript.rows.push(value);
+}
+
+/** The rows in one part of a shelf. */
+async function loadPart(shelf, number) {
+  const part = `${shelf}.${number}`;
+  if (isOneFile) return page.parts[part];
+  const load = (resolve, reject) => {
+    const script = element("script", { src: `${document.body.dataset.root}data/${part}.js`, rows: [] });
+    script.onload = () => resolve(script.rows.sort((a, b) => a.id - b.id));
+    script.onerror = () => {
+      loading.delete(part);
+      reject(new Error("A part of this site could not be loaded. Reload the page; if you copied the site, copy its whole folder."));
+    };
+    document.head.append(script);
+  };
+  if (!loading.has(part)) loading.set(part, new Promise(load));
+  return loading.get(part);
+}
+
+function currentRoute() {
+  const route = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  return page.subject.key ? { ...route, [page.subject.kind]: page.subject.key } : route;
+}
+
+function linkTo({ bot, match, ...rest }) {
+  const pairs = Object.entries(isOneFile ? { bot, match: rest.game ? "" : match, ...rest } : rest);
+  const hash = pairs.filter(([, value]) => (value ?? "") !== "").map(([name, value]) => `${name}=${encodeURIComponent(value)}`).join("&");
+  if (isOneFile) return `#${hash}`;
+  const file = bot ? `bots/${encodeURIComponent(bot)}` : match ? `matches/${encodeURIComponent(match)}` : "index";
+  return `${document.body.dataset.root}${file}.html${hash && "#"}${hash}`;
+}
+
+let addressTimer;
+
+/** Makes the address follow what is shown. Browsers refuse too many such changes in a row. */
+function rememberRoute(route) {
+  const was = location.href;
+  const { hash } = new URL(linkTo(route), was);
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => location.href === was && history.replaceState(history.state, "", was.split("#")[0] + hash), 100);
+}
+
+/** `wanted` is a game's key, or else its id. Gives the game, its match and its part, or nothing. */
+async function findGame(wanted, matches) {
+  const id = parseInt(wanted, 10);
+  for (const match of matches) {
+    for (const [part, [least, most]] of match.parts.entries()) {
+      const games = least <= id && id <= most ? await loadPart(`games-${match.key}`, part) : [];
+      const game = games.find((one) => one.key === wanted || String(one.id) === wanted);
+      if (game) return { match, part, game };
+    }
+  }
+}
+
+async function allMatches() {
+  const parts = Array.from({ length: page.match_parts }, (_, number) => loadPart("matches", number));
+  return isOneFile ? page.matches : (await Promise.all(parts)).flat();
+}
+
+/** Where a game was lost, in a few words about its loser. */
+function turningPoint({ reason, turning }) {
+  const { kind, step, named } = turning;
+  if (reason === "load_error") return "Forfeit before the first move: did not load";
+  if (kind === "forfeit") return `Forfeit at move ${grouped(step)}: ${FORFEITS[reason]}`;
+  if (kind === "mistake") return `Lost at move ${grouped(step)}: named ${named}, where ${betterMove(turning)}`;
+  if (kind === "unjudged") return `Lost at move ${grouped(step)} or earlier: ${named} was not judged, and no later move would have helped`;
+  if (kind === "opening") return "Lost from the start: no other move would have won against this play";
+  return `${reason === "named_one" ? "Named 1 at" : "Left with only 1 after"} move ${grouped(step)}`;
+}
+
+function betterMove({ better, without_cap }) {
+  return `${better ?? "by a theorem, another move"} would have won${without_cap ? " in the game without a cap" : ""}`;
+}

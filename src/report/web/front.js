@@ -1,0 +1,47 @@
+// The front page: finding a bot or a game, and the crosstable.
+
+/** A link to a match, with its score as `bot` sees it. */
+function resultLink(match, bot, round = "") {
+  const side = match.bots.indexOf(bot);
+  const [won, lost] = [match.wins[side], match.wins[1 - side]];
+  const ariaLabel = `${won}:${lost}, ${names.get(bot)} against ${names.get(match.bots[1 - side])}${round}`;
+  const className = `result ${won > lost ? "won" : won < lost ? "lost" : ""}`;
+  return element("a", { href: linkTo({ match: match.key }), className, ariaLabel }, `${won}:${lost}`);
+}
+
+const botLink = (key) => element("a", { href: linkTo({ bot: key }) }, names.get(key));
+
+function fillCrosstable(table) {
+  const bots = page.bots.slice(0, Number(table.dataset.most)).map(({ key }) => key);
+  const matches = new Map(page.matches.map((match) => [match.bots.join(), match]));
+  const cell = (bot, rival) => {
+    const match = matches.get([bot, rival].join()) ?? matches.get([rival, bot].join());
+    return element("td", {}, match ? resultLink(match, bot) : "");
+  };
+  const row = (bot, place) => element("tr", {}, element("th", { className: "name", scope: "row" }, `${place + 1}. `, botLink(bot)), ...bots.map((rival) => cell(bot, rival)));
+  const heading = (bot, place) => element("th", { scope: "col", title: names.get(bot) }, place + 1, element("span", { className: "unseen" }, `. ${names.get(bot)}`));
+  table.append(element("thead", {}, element("tr", {}, element("td"), ...bots.map(heading))), element("tbody", {}, ...bots.map(row)));
+  setTabStop(table);
+  moveByArrows(table);
+  // The columns have only numbers.
+  const explain = ({ target }) => target.ariaLabel && (byId("pointed").textContent = target.ariaLabel);
+  table.addEventListener("focusin", explain);
+  table.addEventListener("pointerover", explain);
+}
+
+function filterStandings() {
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const wanted = plain(byId("find").value.trim());
+  const rows = [...byId("standings").tBodies[0].rows];
+  rows.forEach((row) => (row.hidden = !plain(row.cells[1].textContent).includes(wanted)));
+  byId("found").textContent = wanted && `${counted(rows.filter((row) => !row.hidden).length, "bot")} found.`;
+}
+
+function setUpFront() {
+  fillCrosstable(byId("crosstable"));
+  byId("find").oninput = filterStandings;
+  byId("go").onsubmit = (event) => {
+    event.preventDefault();
+    location.hash = `game=${encodeURIComponent(byId("go-to").value.replace(/[\s,#]/g, ""))}`;
+  };
+}

@@ -1,0 +1,68 @@
+// Shows what the address names, and puts the focus there.
+
+const VIEWS = { front: setUpFront, bot: setUpBot, match: setUpMatch };
+const firstTitle = document.title;
+let visit = 0;
+
+function showTrouble({ message }) {
+  Object.assign(byId("trouble"), { textContent: message, hidden: false }).focus();
+}
+
+function missingGame(game) {
+  const sample = document.querySelector(".left-out") ? "It may have been left out to keep this page small, or one" : "Check its number. One";
+  return new Error(`Game ${game.split("~")[0].slice(0, 20)} is not here. ${sample} of its bots may have been replaced or withdrawn since, so that it no longer counts.`);
+}
+
+/** An earlier release linked to #ROW-COLUMN and #ROW-COLUMN-ID. Ranks move, but an id holds. */
+function fromOldForm() {
+  const [, row, column, game] = location.hash.match(/^#(\d+)-(\d+)(?:-(\d+))?$/) ?? [];
+  const pair = [row, column].map((rank) => page.bots[rank - 1]?.key);
+  const isTheirs = (match) => match.bots.every((bot) => pair.includes(bot));
+  return row && !page.subject.key ? { game, match: game ? undefined : page.matches.find(isTheirs)?.key, isTheirs } : null;
+}
+
+/** Gives the view to show, its title, and any trouble to tell of there. */
+async function resolve(route) {
+  if (page.subject.kind === "front" && route.bot && names.has(route.bot)) return location.replace(linkTo(route));
+  if (route.bot && page.subject.kind !== "match") return showBot(route);
+  let match = page.matches.find(({ key }) => key === route.match);
+  let found;
+  if (route.game) {
+    const matches = page.subject.kind === "match" ? [match] : await allMatches();
+    const likeliest = route.isTheirs ? matches.filter(route.isTheirs) : [];
+    found = await findGame(route.game, [...likeliest, ...matches]);
+    match = found?.match ?? (page.subject.kind === "match" ? match : undefined);
+  }
+  if (!match && route.game) throw missingGame(route.game);
+  if (!match && route.match) throw new Error("That match is not here. One of its bots may have been withdrawn.");
+  if (!match) return { view: "front" };
+  if (!byId("match")) return location.replace(linkTo({ match: match.key, game: found?.game.key, move: route.move }));
+  return { ...(await showMatch(match, route, found)), trouble: route.game && !found && missingGame(route.game) };
+}
+
+async function followAddress(isArrival) {
+  const own = ++visit;
+  const shown = await resolve(fromOldForm() ?? currentRoute()).catch((trouble) => ({ view: "front", trouble }));
+  if (own !== visit || !shown) return;
+  const isPaging = !byId("match")?.hidden && document.activeElement.matches("#earlier-game, #later-game");
+  Object.keys(VIEWS).forEach((view) => byId(view)?.toggleAttribute("hidden", view !== shown.view));
+  shown.draw?.();
+  if (isOneFile) document.title = shown.title ? `${shown.title} · ${firstTitle}` : firstTitle;
+  byId("trouble").hidden = true;
+  if (shown.trouble) return showTrouble(shown.trouble);
+  if (isPaging && shown.view === "match") return;
+  // Back returns to the link that was followed from here.
+  const [holder, href] = history.state ?? [];
+  const followed = shown.view !== "match" && [...(byId(holder)?.querySelectorAll("a") ?? [])].find((link) => link.href === href);
+  if (followed) return followed.focus();
+  if (isArrival && !shown.heading) return;
+  (shown.heading ?? byId(shown.view).querySelector("h2")).focus({ preventScroll: true });
+  if (shown.heading) byId("replay").scrollIntoView({ block: "nearest" });
+  else scrollTo(0, 0);
+}
+
+Object.entries(VIEWS).forEach(([view, setUp]) => byId(view) && setUp());
+document.querySelectorAll(".home").forEach((link) => (link.href = byId("home").href));
+addEventListener("click", ({ target }) => target.href && history.replaceState([target.parentElement.closest("[id]")?.id, target.href], ""));
+addEventListener("hashchange", () => followAddress(false));
+followAddress(true);
