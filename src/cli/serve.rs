@@ -22,9 +22,9 @@ pub struct Args {
     /// Rivals to offer beside the built-in ones
     #[arg(value_name = "BOT")]
     bots: Vec<PathBuf>,
-    /// The port on 127.0.0.1 [default: any that is free]
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    port: u16,
+    /// The port on 127.0.0.1 [default: 8457, or else any that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -48,5 +48,6 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     console::note(
         "Open that address in a browser, and keep it to yourself. Ctrl-C stops the server.",
     );
-    server.run(&host, &rivals, args.rules.seed()?, cancel).map(|()| Exit::Success)
+    let (seed, flags) = (args.rules.seed()?, args.rules.beyond_the_rules());
+    server.run(&host, &rivals, seed, &flags, cancel).map(|()| Exit::Success)
 }

@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
-use super::scenarios::{Scenario, scenarios};
-use super::trial::{HOPELESS_AFTER, Trial, TrialGame};
+pub use super::scenarios::Scenario;
+use super::scenarios::scenarios;
+use super::trial::HOPELESS_AFTER;
+pub use super::trial::{Trial, TrialGame};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Opening;
@@ -81,7 +83,9 @@ pub fn run(
     let (mut checks, mut done) = (Vec::<Check>::new(), 0);
     next(0).map(&mut listen).transpose()?;
     while let size @ 1.. = settings.stop.next_batch(&checks).min(scenarios.len() - done) {
-        let play = |scenario: &Scenario| play(scenario, settings, bot, host, cancel);
+        let play = |scenario: &Scenario| {
+            play(scenario, settings.rules, settings.seed, bot, |trial| trial.play(host, cancel))
+        };
         workers::for_each_in_order(
             settings.jobs,
             cancel,
@@ -122,28 +126,32 @@ impl Stop {
     }
 }
 
-fn play(
+pub fn scenario_named(name: &str) -> Option<&'static Scenario> {
+    scenarios(true).iter().find(|scenario| scenario.name == name)
+}
+
+/// One check, as a run with this `seed` makes it. `play_game` is called once, or twice after a crash.
+pub fn play(
     scenario: &Scenario,
-    settings: &Settings,
+    rules: &Rules,
+    seed: Seed,
     bot: &Entrant,
-    host: &Host,
-    cancel: &Cancel,
+    mut play_game: impl FnMut(&Trial) -> Result<TrialGame>,
 ) -> Result<Check> {
-    let rules = settings.rules;
     let rival = Entrant::awkward(scenario.rival.parse().map_err(Error::Judge)?);
     // Under a small cap the game starts from what fits of the opening.
     let mut moves = scenario.opening();
     moves.retain(|&number| number <= rules.max_move);
     let opening = Opening::new(moves, rules.max_move).map_err(Error::Judge)?;
-    let seed = settings.seed.derive(scenario.name, 0);
+    let seed = seed.derive(scenario.name, 0);
     let trial = Trial { bot, rival: &rival, seat: scenario.seat, opening: &opening, rules, seed };
-    let check = Check::of(scenario.name, trial.play(host, cancel)?);
+    let check = Check::of(scenario.name, play_game(&trial)?);
     if check.game.record.reason != Reason::Crash || opening.moves().is_empty() || rules.warm_up {
         return Ok(check);
     }
     // Real bots set up their state on their first call, which a tournament makes at the start.
     let warmed = Trial { rules: &Rules { warm_up: true, ..rules.clone() }, ..trial };
-    let again = Check::of(scenario.name, warmed.play(host, cancel)?);
+    let again = Check::of(scenario.name, play_game(&warmed)?);
     Ok(match again.status() {
         Status::Fail => again,
         _ => Check { problem: Some(Problem::CrashInMidGame), ..check },

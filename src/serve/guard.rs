@@ -55,7 +55,7 @@ impl Guard {
             .is_some_and(|token| token.as_bytes().ct_eq(self.token.as_bytes()).into())
         {
             Some(
-                "The token is missing or wrong. Open the whole address that `sylver-judge serve` printed.",
+                "The token is missing or wrong. Open the whole address that `sylver-judge serve` printed. It prints a new one each time that it starts.",
             )
         } else {
             None

@@ -1,11 +1,10 @@
 //! The server's requests and their limits. None of them can name a path: a rival is chosen
-//! from a list, and a visitor's bot is its text.
+//! from a list, and a visitor's bot is its text and a bare name.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak, mpsc};
-use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::rejection::JsonRejection;
@@ -15,30 +14,31 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
-use tokio::sync::Semaphore;
 
+use super::draft::Draft;
 use super::events::Events;
+use super::game::{Pairing, Repeat};
 use super::guard::{Guard, protect};
 use super::jobs::{Job, Task};
 use super::page;
+use super::places::Places;
 use super::refusal::Refusal;
 use super::visitor::Mailbox;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Opening;
+use crate::grading::checks::scenario_named;
 use crate::player::{Entrant, Host};
 use crate::record::Seat;
 use crate::rules::Bytes;
+use crate::seed::Seed;
 use crate::text::one_line;
 
 const LARGEST_BODY: usize = 1 << 20;
-const LARGEST_SOURCE: usize = 256 << 10;
 const LONGEST_OPENING: usize = 5000;
 /// Each holds a connection, and a browser opens six to one server. One must stay free for moves.
 const MOST_GAMES: usize = 3;
 const MOST_JOBS: usize = 2;
-/// Long enough for a game that was just abandoned to give up its place.
-const WAIT_FOR_A_PLACE: Duration = Duration::from_secs(2);
 
 impl From<JsonRejection> for Refusal {
     fn from(rejection: JsonRejection) -> Refusal {
@@ -61,8 +61,8 @@ struct AppState {
     cap: u32,
     is_contained: bool,
     submit: mpsc::Sender<Job>,
-    games: Arc<Semaphore>,
-    jobs: Arc<Semaphore>,
+    games: Places,
+    jobs: Places,
     last_id: AtomicU64,
     cancel: Cancel,
     mailboxes: Mutex<HashMap<u64, Weak<Mailbox>>>,
@@ -84,13 +84,13 @@ pub fn router(
         cap: host.rules.max_move,
         is_contained: host.sandbox.keeps_every_promise(),
         submit,
-        games: Semaphore::new(MOST_GAMES).into(),
-        jobs: Semaphore::new(MOST_JOBS).into(),
+        games: Places::new(MOST_GAMES, "games"),
+        jobs: Places::new(MOST_JOBS, "checks or hints"),
         last_id: 0.into(),
         cancel: cancel.clone(),
         mailboxes: Mutex::default(),
     };
-    let page = page::render(&state.rivals, &host.rules, LARGEST_SOURCE, &guard.nonce)?;
+    let page = page::render(rivals, &host.rules, state.is_contained, &guard.nonce)?;
     Ok(Router::new()
         .route("/", get(Html(page)))
         .route("/api/game", post(game))
@@ -98,6 +98,7 @@ pub fn router(
         .route("/api/stop", post(stop))
         .route("/api/hint", post(hint))
         .route("/api/check", post(check))
+        .route("/api/repeat", post(repeat))
         .fallback(async || Refusal(StatusCode::NOT_FOUND, "There is no such page.".into()))
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .layer(middleware::from_fn_with_state(guard, protect))
@@ -122,37 +123,21 @@ impl AppState {
         Opening::new(moves, self.cap).map_err(illegal)
     }
 
-    fn source(&self, source: String) -> Result<String, Refusal> {
+    fn draft(&self, source: String, file: Option<String>) -> Result<Draft, Refusal> {
         if !self.is_contained {
             return Err(Refusal(StatusCode::FORBIDDEN, "Pasted bots need the whole sandbox, which this server lacks. `sylver-judge doctor` says why.".into()));
         }
-        if source.len() > LARGEST_SOURCE {
-            return Err(Refusal(
-                StatusCode::PAYLOAD_TOO_LARGE,
-                format!(
-                    "A bot may be at most {} here. Use the command line for a larger one.",
-                    Bytes(LARGEST_SOURCE as u64)
-                ),
-            ));
-        }
-        Ok(source)
+        Draft::new(source, file)
     }
 
     /// Answers with the task's events, a line of JSON each.
-    async fn start(&self, task: Task) -> Answer {
-        let (places, are_taken) = match task {
-            Task::Game { .. } => (&self.games, format!("{MOST_GAMES} games are running")),
-            _ => (&self.jobs, format!("{MOST_JOBS} checks or hints are running")),
-        };
-        let Ok(Ok(place)) =
-            tokio::time::timeout(WAIT_FOR_A_PLACE, places.clone().acquire_owned()).await
-        else {
-            return Err(Refusal(
-                StatusCode::TOO_MANY_REQUESTS,
-                format!("{are_taken}, which is the limit. Stop one, or close its tab."),
-            ));
+    async fn start(&self, task: Task, table: Option<u64>) -> Answer {
+        let places = match task {
+            Task::Game(_) | Task::Repeat(_) => &self.games,
+            Task::Check(_) | Task::Hint(_) => &self.jobs,
         };
         let (events, mut lines) = Events::channel(&self.cancel);
+        let place = places.take(table, &events.cancel).await?;
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
         let mailbox = Arc::new(Mailbox::new(events.cancel.child()));
         let mut mailboxes = self.mailboxes.lock().expect("no handler panics");
@@ -175,9 +160,12 @@ struct GameRequest {
     rival: String,
     /// The visitor's bot. Without one, the visitor plays.
     source: Option<String>,
+    file: Option<String>,
     first: bool,
     #[serde(default)]
     opening: String,
+    seed: Option<Seed>,
+    table: Option<u64>,
 }
 
 async fn game(State(state): Shared, posted: Posted<GameRequest>) -> Answer {
@@ -186,15 +174,14 @@ async fn game(State(state): Shared, posted: Posted<GameRequest>) -> Answer {
     let rival = rival.ok_or_else(|| {
         bad(format!("There is no such rival. Choose from {}.", state.rivals.join(", ")))
     })?;
-    let source = request.source.map(|source| state.source(source)).transpose()?;
-    state
-        .start(Task::Game {
-            rival,
-            source,
-            seat: if request.first { Seat::First } else { Seat::Second },
-            opening: state.opening(&request.opening)?,
-        })
-        .await
+    let pairing = Pairing {
+        rival,
+        draft: request.source.map(|source| state.draft(source, request.file)).transpose()?,
+        seat: if request.first { Seat::First } else { Seat::Second },
+        opening: state.opening(&request.opening)?,
+        seed: request.seed,
+    };
+    state.start(Task::Game(pairing), request.table).await
 }
 
 #[derive(Deserialize)]
@@ -229,14 +216,33 @@ struct HintRequest {
 }
 
 async fn hint(State(state): Shared, posted: Posted<HintRequest>) -> Answer {
-    state.start(Task::Hint(state.opening(&posted?.moves)?)).await
+    state.start(Task::Hint(state.opening(&posted?.moves)?), None).await
 }
 
 #[derive(Deserialize)]
 struct CheckRequest {
     source: String,
+    file: Option<String>,
 }
 
 async fn check(State(state): Shared, posted: Posted<CheckRequest>) -> Answer {
-    state.start(Task::Check(state.source(posted?.0.source)?)).await
+    let Json(request) = posted?;
+    state.start(Task::Check(state.draft(request.source, request.file)?), None).await
+}
+
+#[derive(Deserialize)]
+struct RepeatRequest {
+    source: String,
+    file: Option<String>,
+    check: String,
+    seed: Seed,
+    table: Option<u64>,
+}
+
+async fn repeat(State(state): Shared, posted: Posted<RepeatRequest>) -> Answer {
+    let Json(request) = posted?;
+    let scenario = scenario_named(&request.check)
+        .ok_or_else(|| bad("There is no such check. Run the check again.".into()))?;
+    let draft = state.draft(request.source, request.file)?;
+    state.start(Task::Repeat(Repeat { draft, scenario, seed: request.seed }), request.table).await
 }

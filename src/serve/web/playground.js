@@ -1,88 +1,70 @@
-// The page around the table: the two modes, the editor, and `check`.
-"use strict";
+// The two tabs, what the whole page listens for, and its start.
 
-let cancelCheck = null;
+const TABS = ["play", "bot"];
 
-function refuse(text) {
-  Object.assign(byId("refusal"), { textContent: text, hidden: !text });
+/** The other tab is only hidden, and its game goes on. */
+function showTab(chosen) {
+  for (const name of TABS) {
+    byId(name).hidden = name !== chosen;
+    Object.assign(byId(`tab-${name}`), { ariaSelected: name === chosen, tabIndex: name === chosen ? 0 : -1 });
+  }
+  // What was drawn while it was hidden could not be scrolled into sight.
+  for (const table of [played, watched]) if (table.game) table.drawMoves();
 }
 
-function newGame() {
-  const source = byId("editor").hidden ? undefined : byId("source").value;
-  refuse("");
-  startGame({ rival: byId("rival").value, first: byId("seat").value === "first", opening: byId("opening").value, source }, refuse);
+function chooseTab(name) {
+  showTab(name);
+  store("tab", name);
 }
 
-function setMode(isTrying) {
-  byId("mode-play").ariaPressed = !isTrying;
-  byId("mode-try").ariaPressed = isTrying;
-  byId("editor").hidden = byId("check").hidden = !isTrying;
-  byId("start").textContent = isTrying ? "Watch it play" : "New game";
-  byId("checking").hidden = byId("table").hidden = true;
-  cancelCheck?.();
-  game?.cancel();
-  refuse("");
-  if (!isTrying) newGame();
-}
-
-async function openFile(file) {
-  if (!file.name.toLowerCase().endsWith(".py")) return refuse(`${file.name} is not a .py file, so your bot is unchanged.`);
-  const largest = Number(document.body.dataset.largestSource);
-  if (file.size > largest) return refuse(`A bot may be at most ${largest / 1024}K here. Use the command line for a larger one.`);
-  refuse("");
-  byId("source").value = await file.text();
-}
-
-function endCheck(text, className = "") {
-  byId("check-running").hidden = true;
-  Object.assign(byId("check-status"), { textContent: text, className });
-}
-
-function runCheck() {
-  cancelCheck?.();
-  endCheck("Starting…");
-  byId("checking").hidden = byId("check-running").hidden = false;
-  byId("checks").replaceChildren();
-  cancelCheck = startJob("check", { source: byId("source").value }, {
-    progress({ done, of, name }) {
-      Object.assign(byId("progress"), { max: of, value: done });
-      byId("check-status").textContent = `Check ${done + 1} of ${of}: ${name}`;
-    },
-    check({ name, status, detail, account }) {
-      const more = account ? element("pre", {}, account) : element("span", { className: "quiet" }, ` — ${detail}`);
-      byId("checks").append(element("li", {}, element("b", { className: status === "pass" ? "good" : "bad" }, status), name, more));
-    },
-    end: ({ passed, text }) => endCheck(text, passed ? "good" : "bad"),
-    error: ({ text }) => endCheck(text, "bad"),
-  });
-}
-
-byId("mode-play").onclick = () => byId("editor").hidden || setMode(false);
-byId("mode-try").onclick = () => byId("editor").hidden && setMode(true);
-byId("setup").onsubmit = (event) => {
-  event.preventDefault();
-  newGame();
-};
-byId("check").onclick = runCheck;
-byId("cancel-check").onclick = () => {
-  cancelCheck();
-  endCheck("Cancelled.");
-  byId("check").focus();
-};
-byId("file").onchange = ({ target }) => target.files[0] && openFile(target.files[0]);
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  const file = event.dataTransfer.files[0];
-  if (!file) return;
-  event.preventDefault();
-  setMode(true);
-  openFile(file);
+TABS.forEach((name, index) => {
+  byId(`tab-${name}`).onclick = () => chooseTab(name);
+  byId(`tab-${name}`).onkeydown = ({ key }) => {
+    const next = { ArrowLeft: TABS[1 - index], ArrowRight: TABS[1 - index], Home: TABS[0], End: TABS[1] }[key];
+    if (!next) return;
+    chooseTab(next);
+    byId(`tab-${next}`).focus();
+  };
 });
+byId("to-rules").onclick = (event) => {
+  event.preventDefault();
+  chooseTab("play");
+  byId("rules").focus();
+};
+
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape") complain();
+  const action = (event.ctrlKey || event.metaKey) && !byId("bot").hidden && !byId("replace").open && { Enter: runAgain, s: download }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  if (!event.repeat) action();
+});
+
+/** A file may be dropped anywhere. The editor must not see it, or it would paste the text in. */
+function onFileDrag(event) {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  document.body.classList.toggle("is-dropping", event.type === "dragover");
+  if (event.type !== "drop") return;
+  chooseTab("bot");
+  openFiles([...event.dataTransfer.files]);
+}
+for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, onFileDrag, { capture: true });
+
 // A page that is kept for the Back button would keep its bots too.
-addEventListener("pagehide", () => {
-  if (game?.isLive) abandon();
-  cancelCheck?.();
-  sessionStorage.draft = byId("source").value;
-});
-byId("source").value = sessionStorage.draft ?? byId("source").value;
-setMode(false);
+addEventListener("pagehide", () => Place.all.forEach((place) => place.leave()));
+
+if (!restore("draft", loadDraft)) loadDraft(STARTER);
+if (!restore("check", (run) => (showChecking(run), drawCheck()))) {
+  showChecking({ checks: [] });
+  checking = null;
+  drawCheck();
+}
+if (!restore("watched", restoreWatched)) {
+  viewing = watched.game = null;
+  byId("watched").hidden = true;
+}
+startPlaying();
+showTab("play");
+restore("tab", (name) => TABS.includes(name) && showTab(name));

@@ -1,0 +1,52 @@
+//! `check`, on the visitor's bot.
+
+use serde_json::{Value, json};
+
+use super::draft::Draft;
+use super::jobs::{Job, JobRunner};
+use crate::error::Result;
+use crate::grading::checks::{self, Check, Event, Settings, Status, Stop};
+use crate::report::checks::{CheckReport, conclusion};
+use crate::text::printable;
+
+impl JobRunner<'_> {
+    pub fn check(&self, job: &Job, draft: &Draft) -> Result<()> {
+        let bot = draft.enter(self.host.scratch)?;
+        let settings = Settings {
+            long_history: true,
+            rules: &self.host.rules,
+            seed: self.seed.of_game(job.id),
+            jobs: 1,
+            stop: Stop::AtLoadError(None),
+        };
+        let mut reports = Vec::new();
+        checks::run(&settings, &bot, self.host, &job.mailbox.cancel, |event| match event {
+            Event::Next { name, done, of } => {
+                job.events.send(json!({"event": "progress", "done": done, "of": of, "name": name}))
+            }
+            Event::Checked(check) => {
+                let report = CheckReport::of(check, self.flags);
+                let mut event = described(check, &report);
+                event["event"] = json!("check");
+                event["seed"] = json!(settings.seed);
+                reports.push(report);
+                job.events.send(event)
+            }
+        })?;
+        let has_passed = reports.iter().all(|check| check.status != Status::Fail);
+        let text = conclusion(draft.name().as_deref().unwrap_or("Your bot"), &reports, has_passed);
+        job.events.send(json!({"event": "end", "passed": has_passed, "text": text}))
+    }
+}
+
+/// As `check --json` gives it. The first check with a cause also has what the bot printed.
+pub fn described(check: &Check, report: &CheckReport) -> Value {
+    let output: String = check.game.record.bots.iter().map(|bot| &*bot.output).collect();
+    let is_new_trouble = report.status != Status::Pass && report.same_as.is_none();
+    let mut described = json!(report);
+    described["traceback"] = json!(described["traceback"].as_str().map(printable));
+    described["output"] = json!(is_new_trouble.then(|| printable(&output)));
+    described["account"] =
+        json!(is_new_trouble.then(|| printable(&format!("{}\n{output}", report.in_full()))));
+    described
+}

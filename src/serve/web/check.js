@@ -1,0 +1,83 @@
+// `check`: its progress, each cause of trouble once, and the way to play any of its games again.
+
+const TONES = { pass: "good", warn: "warn", fail: "bad" };
+
+/** The last run: the `version` that it is of, its `checks` so far, and its `status` in words. */
+let checking = null;
+let cancelCheck = null;
+
+function drawCheck() {
+  say(byId("check"), cancelCheck ? "Cancel" : "Run check");
+  byId("progress").hidden = !cancelCheck;
+  if (!checking) return say(byId("check-status"), "The check plays your bot through the games in which bots tend to break.");
+  const { version, checks, status } = checking;
+  const change = changeSince(version);
+  const old = cancelCheck ? `${change} since this check began. ${status[0]}` : `${change} since this check. Run it again, or repeat one game.`;
+  say(byId("check-status"), ...(change ? [old] : status));
+  byId("checking").classList.toggle("is-old", Boolean(change));
+  byId("all-checks").hidden = !checks.length;
+  say(byId("all-checks").firstChild, `All games (${checks.length})${change ? ", as they went before the change" : ""}`);
+}
+draft.watchers.push(drawCheck);
+
+function checkHeading({ name, status, seed, position }, { source }, className) {
+  const plan = { route: "repeat", request: { check: name, seed }, found: { status, position, source } };
+  const title = element("span", {}, element("b", { className: `status ${TONES[status]}` }, status), ` ${name}`);
+  const button = element("button", { className, ariaLabel: `Repeat: ${name}`, onclick: () => watch(plan) }, "Repeat");
+  return element("div", { className: "toolbar" }, title, button);
+}
+
+function showCheck(check, version) {
+  const isNewTrouble = check.status !== "pass" && !check.same_as;
+  const brief = element("span", { className: "quiet" }, isNewTrouble ? "See above" : check.detail);
+  byId("checks").append(element("li", {}, checkHeading(check, version, ""), brief));
+  if (!isNewTrouble) return;
+  if (!byId("troubles").firstChild) markFault(check.traceback, version);
+  const position = element("p", { className: "quiet" }, check.position?.length ? `After the moves ${listOf(check.position)}` : "Before any move");
+  const account = [...faultView(check.detail, check.traceback, version), ...outputView("It", check.output), ...commandsView(check)];
+  byId("troubles").append(element("li", {}, checkHeading(check, version, "primary"), position, ...account));
+}
+
+function showChecking(run) {
+  byId("troubles").replaceChildren();
+  byId("checks").replaceChildren();
+  run.checks.forEach((check) => showCheck(check, run.version));
+  checking = run;
+}
+
+function endCheck(...status) {
+  cancelCheck?.();
+  cancelCheck = null;
+  checking.status = status;
+  store("check", checking);
+  drawCheck();
+}
+
+function hearCheck(event) {
+  if (event.event === "progress") {
+    Object.assign(byId("progress"), { max: event.of, value: event.done });
+    checking.status = [`Check ${event.done + 1} of ${event.of}: ${event.name}`];
+  } else if (event.event === "check") {
+    checking.checks.push(event);
+    showCheck(event, checking.version);
+  } else {
+    const hasWarnings = checking.checks.some((check) => check.status === "warn");
+    endCheck(event.text, !event.passed ? "bad" : hasWarnings ? "warn" : "good");
+  }
+  drawCheck();
+}
+
+function runCheck() {
+  const { source, file } = currentVersion();
+  cancelCheck?.();
+  complain();
+  runAgain = runCheck;
+  editor.mark(null);
+  showChecking({ version: currentVersion(), checks: [], status: ["Starting…"] });
+  byId("progress").value = 0;
+  cancelCheck = startJob("check", { source, file }, hearCheck);
+  drawCheck();
+}
+
+byId("check").onclick = ({ detail }) => detail < 2 && (cancelCheck ? endCheck("Cancelled before the end.") : runCheck());
+addEventListener("pagehide", () => cancelCheck && endCheck("The check was cut short when the page was left. Run it again."));

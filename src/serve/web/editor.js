@@ -1,0 +1,81 @@
+// CodeMirror, set up for Python, with a mark for the line at fault.
+
+const { Decoration, EditorState, EditorView, StateEffect, StateField } = CodeMirror;
+
+/** Its value is a line's number, or null. */
+const markLine = StateEffect.define();
+const faultyLine = StateField.define({
+  create: () => Decoration.none,
+  update(marks, { changes, effects, startState, state }) {
+    const effect = effects.find((it) => it.is(markLine));
+    if (effect?.value) return Decoration.set(Decoration.line({ class: "at-fault" }).range(state.doc.line(effect.value).from));
+    if (effect || !marks.size) return Decoration.none;
+    // The mark follows its line until that line is edited.
+    const { from, to } = startState.doc.lineAt(marks.iter().from);
+    return changes.touchesRange(from, to) ? Decoration.none : marks.map(changes);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+class Editor {
+  /** Tab indents only once the visitor is at work here, and not after Esc. So it is never a trap. */
+  tabIndents = false;
+
+  constructor(parent, onChange) {
+    this.onChange = onChange;
+    this.view = new EditorView({ parent });
+    const on = (type, listener) => this.view.contentDOM.addEventListener(type, listener, { capture: true });
+    on("blur", () => (this.tabIndents = false));
+    on("click", () => (this.tabIndents = true));
+    on("keydown", ({ key }) => ["Tab", "Shift"].includes(key) || (this.tabIndents = key !== "Escape"));
+  }
+
+  get text() {
+    return this.view.state.doc.toString();
+  }
+
+  /** Another file, with a history of its own. */
+  load(doc) {
+    const tab = { key: "Tab", run: (view) => this.tabIndents && CodeMirror.indentMore(view), shift: (view) => this.tabIndents && CodeMirror.indentLess(view) };
+    // The page runs the bot on these keys.
+    const run = { key: "Mod-Enter", run: () => true };
+    const extensions = [
+      CodeMirror.lineNumbers(),
+      CodeMirror.highlightActiveLineGutter(),
+      CodeMirror.highlightSpecialChars(),
+      CodeMirror.history(),
+      CodeMirror.python(),
+      CodeMirror.indentUnit.compute(["doc"], (state) => indentationOf(state.doc.toString())),
+      CodeMirror.indentOnInput(),
+      CodeMirror.bracketMatching(),
+      CodeMirror.search(),
+      CodeMirror.syntaxHighlighting(CodeMirror.classHighlighter),
+      CodeMirror.keymap.of([tab, run, ...CodeMirror.defaultKeymap, ...CodeMirror.historyKeymap, ...CodeMirror.searchKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": "Your bot's code", "aria-describedby": "editor-keys", tabindex: "0" }),
+      EditorView.updateListener.of((update) => update.docChanged && this.onChange()),
+      faultyLine,
+    ];
+    this.view.setState(EditorState.create({ doc, extensions }));
+    this.view.scrollDOM.scrollTo(0, 0);
+  }
+
+  /** With null, clears the mark. It scrolls only the editor, and not under somebody who is typing. */
+  mark(number) {
+    const { view } = this;
+    view.dispatch({ effects: markLine.of(number) });
+    if (!number || view.hasFocus) return;
+    view.requestMeasure({
+      read: () => view.lineBlockAt(view.state.doc.line(Math.min(number, view.state.doc.lines)).from).top - view.scrollDOM.clientHeight / 2,
+      write: (top) => (view.scrollDOM.scrollTop = top),
+    });
+  }
+
+  goTo(number) {
+    const { doc } = this.view.state;
+    const line = doc.line(Math.min(Math.max(number, 1), doc.lines));
+    const anchor = line.from + line.text.search(/\S|$/);
+    this.view.dom.scrollIntoView({ block: "nearest" });
+    this.view.focus();
+    this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+  }
+}

@@ -1,0 +1,108 @@
+// The shared board, made to be played on: by pointer or by keyboard, with a preview of each move.
+
+class Grid {
+  /** The number that the keyboard is on, once it has been moved. */
+  cursor = null;
+  hinted = null;
+
+  constructor(container, caption, onPick) {
+    this.board = new Board(container, "button");
+    this.caption = caption;
+    this.board.onTurn = () => this.dress();
+    const { grid } = this.board;
+    Object.assign(grid, { role: "group", ariaLabel: "Numbers. The arrow keys move among them." });
+    // The second click of a double one would land on a board that has changed.
+    grid.onclick = ({ target, detail }) => target.number && detail < 2 && onPick(target.number);
+    // Only what the visitor does is previewed, and not the board changing under a pointer at rest.
+    grid.onpointermove = ({ target, pointerType }) => pointerType === "touch" || this.preview(target.number);
+    grid.onpointerleave = () => this.preview();
+    grid.onkeyup = ({ key, target }) => key === "Tab" && this.preview(target.number);
+    grid.onkeydown = (event) => this.steer(event);
+    grid.addEventListener("focusin", ({ target }) => target.number && this.moveCursor(target));
+    grid.addEventListener("focusout", () => this.preview());
+  }
+
+  reset() {
+    this.cursor = null;
+    this.board.rewind();
+  }
+
+  show(line, step, isOpening) {
+    const { board } = this;
+    const hadFocus = board.grid.contains(document.activeElement);
+    board.show(line, step, isOpening);
+    if (hadFocus) this.tabStop().focus({ preventScroll: true });
+  }
+
+  /** Never 1, which a stray Enter would name. */
+  tabStop() {
+    const cells = [...this.board.grid.children].filter((cell) => cell.number > 1);
+    const isSafe = (cell) => cell.number > 3 && cell.classList.contains("legal");
+    return cells.find((cell) => cell.number === this.cursor) ?? cells.find(isSafe) ?? cells.at(-1);
+  }
+
+  /** The grid is one stop for Tab. */
+  moveCursor(stop) {
+    this.cursor = stop.number;
+    for (const cell of this.board.grid.children) cell.tabIndex = cell === stop ? 0 : -1;
+  }
+
+  dress() {
+    const { board } = this;
+    const stop = this.tabStop();
+    for (const cell of board.grid.children) {
+      cell.tabIndex = cell === stop ? 0 : -1;
+      if (!board.line.isLegal(cell.number, board.step)) cell.ariaLabel = `${cell.number}, gone`;
+    }
+    if (this.hinted) board.cellOf(this.hinted)?.classList.add("hinted");
+    // The pager keeps its room and its focus when there is only one page.
+    board.pager.hidden = false;
+    for (const button of [board.earlier, board.later]) {
+      enable(button, !button.disabled);
+      button.disabled = false;
+    }
+    this.preview();
+  }
+
+  /** With null, takes the mark away. */
+  markHint(number) {
+    this.hinted = number;
+    this.board.grid.querySelector(".hinted")?.classList.remove("hinted");
+    if (!number) return;
+    const hadFocus = this.board.grid.contains(document.activeElement);
+    const cell = this.board.reveal(number);
+    cell.classList.add("hinted");
+    if (!hadFocus) this.moveCursor(cell);
+    else if (!this.board.grid.contains(document.activeElement)) cell.focus({ preventScroll: true });
+  }
+
+  steer(event) {
+    const columns = getComputedStyle(this.board.grid).gridTemplateColumns.split(" ").length;
+    const distances = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns, PageUp: -Board.PAGE, PageDown: Board.PAGE };
+    // A key that is held down would go on to name whatever comes under it.
+    if (event.key === "Enter" && event.repeat) event.preventDefault();
+    if (!distances[event.key] || event.altKey) return;
+    event.preventDefault();
+    const cell = this.board.reveal(event.target.number + distances[event.key]);
+    cell.focus();
+    this.preview(cell.number);
+  }
+
+  /** Marks what naming this number would remove, or says where it went. Without one, clears that. */
+  preview(number) {
+    const { line, step, last, grid } = this.board;
+    const isNumber = Number.isInteger(number) && number > 0 && number <= CAP;
+    const isLegal = isNumber && line.isLegal(number, step);
+    const doomed = new Uint8Array(isLegal ? last + 1 : 0);
+    for (let n = number; isLegal && n <= last; n++) doomed[n] = !line.isLegal(n - number, step) || doomed[n - number];
+    for (const cell of grid.children) cell.classList.toggle("doomed", doomed[cell.number] === 1 && line.isLegal(cell.number, step));
+    this.caption.textContent = isNumber ? this.describe(number, isLegal) : "";
+  }
+
+  describe(number, isLegal) {
+    const { line } = this.board;
+    if (isLegal) return number === 1 ? "Whoever names 1 loses." : `Naming ${number} removes the dashed numbers.`;
+    const step = line.goneAfter[number];
+    return line.moves[step - 1] === number ? `${number} was move ${step}.` : `${line.witness(number)}, so it is gone.`;
+  }
+}

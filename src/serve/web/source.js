@@ -1,0 +1,82 @@
+// From a file on the visitor's disk to text that can be edited, and back.
+
+const utf8Length = (text) => new TextEncoder().encode(text).length;
+/** How Python is told a file's encoding: by a comment in one of its first two lines. */
+const CODING_LINE = /^((?:[ \t\f]*(?:#.*)?(?:\r\n?|\n))??[ \t\f]*#.*?coding[:=][ \t]*)([-\w.]+)/;
+const PLAIN_FORMAT = { newline: "\n", hasBom: false };
+
+/** The nearest name that a file can have, and that a command can show as it is. */
+function usableName(name) {
+  const bare = name.toWellFormed().split("/").at(-1).replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069\ufffe\uffff]|#(?=#\[)/gu, "_");
+  const ending = bare.match(/\.py$/i)?.[0] ?? ".py";
+  const stem = [...bare.replace(/\.py$/i, "")].slice(0, SETTINGS.longestFileName);
+  while (utf8Length(stem.join("") + ending) > SETTINGS.longestFileName) stem.pop();
+  return (stem.join("") || "bot") + ending;
+}
+
+function decodedAs(encoding, bytes) {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return null;
+  }
+}
+
+/** The text, and a note if it had to be converted. Such a text is no longer the file on disk. */
+function decode(bytes) {
+  const [a, b] = bytes;
+  const wide = (a === 0xff && b === 0xfe) || (a && b === 0) ? "utf-16le" : (a === 0xfe && b === 0xff) || (a === 0 && b) ? "utf-16be" : null;
+  const unreadable = (encoding) => `is saved as ${encoding}, which Python cannot read. It is converted here: download it, and submit that copy.`;
+  if (wide) return [decodedAs(wide, bytes), unreadable("UTF-16")];
+  const western = decodedAs("windows-1252", bytes);
+  const declared = western.match(CODING_LINE)?.[2].toLowerCase().replaceAll("_", "-");
+  if (declared && !/^utf-?8/.test(declared) && bytes.some((byte) => byte > 127)) {
+    const labels = [declared, declared.replaceAll("-", ""), declared.replace(/^cp/, "windows-")];
+    const text = labels.map((label) => decodedAs(label, bytes)).find((text) => text !== null);
+    return [text ?? null, `is saved as ${declared}. It is converted to UTF-8 here, and its coding line now says so.`];
+  }
+  const text = decodedAs("utf-8", bytes);
+  return text === null ? [western, `${unreadable("something other than UTF-8")} Look over its accented letters.`] : [text, ""];
+}
+
+/** Throws, with a message for the visitor, unless it is a bot that can be edited here. */
+async function readSource(file) {
+  const shown = cut(file.name, 60);
+  const refusal = (cause, cure) => new Error(`${shown} ${cause}, so your bot is unchanged. ${cure}`);
+  const tooLarge = () => refusal(`is over the limit of ${SETTINGS.largestSource / 1024}K`, "Give it to `sylver-judge check`.");
+  if (!/\.py$/i.test(file.name)) throw refusal("is not a .py file", "Give a folder, a zip or a notebook to `sylver-judge check`.");
+  // In UTF-16 and with CRLF, a character can take four bytes where it will take one.
+  if (file.size > 4 * SETTINGS.largestSource + 2) throw tooLarge();
+  const buffer = await file.arrayBuffer().catch(() => {
+    throw refusal("could not be read", "Choose it again.");
+  });
+  const bytes = new Uint8Array(buffer);
+  const [text, conversion] = decode(bytes);
+  if (text === null || text.includes("\0")) throw refusal("is not text that can be read here", "Save it as UTF-8.");
+  const source = (conversion ? text.replace(CODING_LINE, "$1utf-8") : text).replace(/\r\n?/g, "\n");
+  if (utf8Length(source) > SETTINGS.largestSource) throw tooLarge();
+  const name = usableName(file.name);
+  const notes = [conversion && `${shown} ${conversion}`, name !== file.name && `It is called ${cut(name, 60)} here, since its own name cannot be used.`];
+  const format = { newline: text.match(/\r\n?|\n/)?.[0] ?? "\n", hasBom: bytes[0] === 0xef && bytes[1] === 0xbb };
+  return { file: name, source, format, note: notes.filter(Boolean).join(" ") };
+}
+
+/** With the line endings and the mark that its file had. */
+function asBlob(source, { newline, hasBom }) {
+  return new Blob([hasBom ? "\ufeff" : "", source.replaceAll("\n", newline)], { type: "application/octet-stream" });
+}
+
+/** What its first block is indented by. Python refuses a file that mixes tabs and spaces. */
+const indentationOf = (source) => source.match(/^(?:def|class|if|for|while|try)\b.*:.*\n+(\t| {1,8})\S/m)?.[1] ?? (/^\t/m.test(source) ? "\t" : "    ");
+
+/** Where line `number` of `before` is in `after`, or null if it has been changed. */
+function lineAfterEdits(before, after, number) {
+  const [old, now] = [before, after].map((text) => text.split("\n"));
+  const index = number - 1;
+  const isUnmoved = old.slice(0, number).every((line, at) => line === now[at]);
+  if (isUnmoved) return Math.min(number, now.length);
+  const shift = now.length - old.length;
+  if (old.slice(index).every((line, at) => line === now[index + shift + at])) return number + shift;
+  const twins = now.flatMap((line, at) => (line === old[index] ? [at + 1] : []));
+  return twins.sort((a, b) => Math.abs(a - number) - Math.abs(b - number))[0] ?? null;
+}
