@@ -1,156 +1,119 @@
-"""Uses the playground as a visitor would. It is given the address and the server's pid."""
+"""What the playground's scripts share: a server of their own, and a visitor's steps."""
 
+import contextlib
 import glob
-import re
-import sys
+import os
+import signal
+import subprocess
 import time
 
-from chromium import DESKTOP, PHONE, browser, fits_the_screen, screenshot, visit
+from chromium import DESKTOP, visit
 from playwright.sync_api import expect
 
-address, server = sys.argv[1:]
-ORIGIN = address.split("?")[0]
-SLEEPS = "import time\ndef nextMove(a, b): print('dozing'); time.sleep(200)"
-CRASHES = "def nextMove(a, b):\n    print('<img src=x onerror=alert(1)>')\n    return 1 // 0\n"
+BOTS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "..", "bots")
+LARGEST = os.path.join(BOTS, "largest.py")
+SLEEPS = "import time\ndef nextMove(a, b): print('dozing', flush=True); time.sleep(900)\n"
 expect.set_options(timeout=120000)
 
 
-def wait_for_bots(count):
-    for _ in range(1200):
-        lists = glob.glob("/proc/%s/task/*/children" % server)
-        try:
-            if sum(len(open(path).read().split()) for path in lists) == count:
-                return
-        except OSError:
-            continue
-        time.sleep(0.05)
-    raise AssertionError("the server never had %d bots" % count)
+class Server:
+    def __init__(self, process):
+        self.process = process
+        self.address = process.stdout.readline().strip()
+        self.origin = self.address.split("?")[0]
+        self.port = self.origin.strip("/").split(":")[-1]
+
+    def visit(self, chromium, device=DESKTOP):
+        return visit(chromium, self.address, device, (self.origin, "blob:"))
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(120)
+
+    def wait_for_bots(self, count):
+        for _ in range(2400):
+            lists = glob.glob("/proc/%d/task/*/children" % self.process.pid)
+            with contextlib.suppress(OSError):
+                if sum(len(open(path).read().split()) for path in lists) == count:
+                    return
+            time.sleep(0.05)
+        raise AssertionError("the server never had %d bots" % count)
+
+
+@contextlib.contextmanager
+def serving(*arguments, port="0"):
+    command = ["sylver-judge", "serve", "--seed", "1", "--clock", "300", "--port", port, *arguments]
+    server = Server(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+    try:
+        yield server
+    finally:
+        server.stop()
 
 
 def cell(page, number):
-    return page.locator(".grid").get_by_text(str(number), exact=True)
+    return page.locator("#played .grid").get_by_text(str(number), exact=True)
+
+
+def expect_moves(page, moves, table="#played"):
+    expect(page.locator(table + " .chips button")).to_have_text([str(move) for move in moves])
 
 
 def expect_turn_after(page, moves):
-    expect(page.locator("#moves button")).to_have_text([str(move) for move in moves])
-    expect(page.locator("#story")).to_contain_text("Your move")
+    expect_moves(page, moves)
+    expect(page.locator("#played .headline")).to_contain_text("Your move")
+    expect(page.locator("#name")).to_be_enabled()
 
 
-def new_game(page, rival, opening, seat="first"):
-    page.select_option("#rival", rival)
-    page.select_option("#seat", seat)
-    page.fill("#opening", opening)
-    page.click("#start")
+def ask_for_game(page, rival, opening, seat="first", form="#watch"):
+    page.select_option(form + " [name=rival]", rival)
+    page.select_option(form + " [name=seat]", seat)
+    page.fill(form + " [name=opening]", opening)
+    page.click(form + " button")
+
+
+def start_game(page, rival, opening, seat="first"):
+    """Waits for the board to be drawn again, since the last game may look the same."""
+    old = page.locator("#played .grid button").first.element_handle()
+    ask_for_game(page, rival, opening, seat, "#new-game")
+    page.wait_for_function("cell => !cell.isConnected", arg=old)
 
 
 def type_move(page, text):
-    page.fill("#move", text)
+    page.fill("#move", str(text))
     page.keyboard.press("Enter")
 
 
-def play_by_hand(page):
-    new_game(page, "largest", "4, 5")
-    expect_turn_after(page, [4, 5])
-    cell(page, 6).hover()
-    expect(page.locator(".doomed")).to_have_text(["6", "11"])
-    cell(page, 14).hover()
-    expect(page.locator("#witness")).to_have_text("Not legal: 14 = 4 + 2×5")
-    cell(page, 13).click()
-    expect(page.locator("#advice")).to_contain_text("13 = 2×4 + 5")
-    type_move(page, "7")
-    expect_turn_after(page, [4, 5, 7, 6])
-    page.click("#mode-play")
-    page.locator("#moves button").nth(2).click()
-    expect(page.locator("#story")).to_contain_text("An earlier position")
-    expect(page.locator("#moves button").nth(2)).to_be_focused()
-    page.click("#undo")
-    expect_turn_after(page, [4, 5])
-    expect(page.locator("#undo")).to_be_disabled()
-    page.click("#hint")
-    expect(page.locator(".hinted")).to_have_text("11")
-    cell(page, 10).focus()
-    page.keyboard.press("ArrowRight")
-    page.keyboard.press("Enter")
-    expect_turn_after(page, [4, 5, 11, 7])
-    cell(page, 6).click()
-    expect_turn_after(page, [4, 5, 11, 7, 6, 3])
-    type_move(page, "2")
-    expect(page.locator("#story")).to_contain_text("You win")
-
-    new_game(page, "largest", "4, 8")
-    expect(page.locator("#refusal")).to_contain_text("8 = 2×4")
-    new_game(page, "largest", "999983, 1000000", "second")
-    expect_turn_after(page, [999983, 1000000, 999999])
-    page.get_by_label("Go to a number").fill("999990")
-    page.keyboard.press("Enter")
-    cell(page, 999990).click()
-    expect_turn_after(page, [999983, 1000000, 999999, 999990, 999998])
-    assert fits_the_screen(page)
-    new_game(page, "largest", "")
-    expect_turn_after(page, [])
-    expect(page.locator(".grid > *").first).to_have_text("1")
+def write_bot(page, source):
+    page.click(".cm-content")
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(source)
 
 
-def pose(page, name):
-    new_game(page, "champion", "11, 13")
-    expect_turn_after(page, [11, 13])
-    type_move(page, "60")
-    expect(page.locator("#moves button")).to_have_count(4)
-    page.click("#hint")
-    expect(page.locator("#hint")).to_have_text("Hint")
-    page.locator(".grid .legal").nth(16).hover()
-    screenshot(page, name)
-
-
-def try_a_bot(page):
-    page.click("#mode-try")
-    assert "def nextMove" in page.input_value("#source")
-    new_game(page, "theorist", "")
-    expect(page.locator("#story")).to_contain_text("wins: ")
-
-    page.evaluate(
-        """source => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([source], "mine.py"));
-            document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-        }""",
-        CRASHES,
+def expect_code(page, source):
+    """The editor draws only the lines in sight, so this is for short bots."""
+    page.wait_for_function(
+        """source => source === [...document.querySelectorAll(".cm-line")]
+            .map(line => line.textContent).join("\\n")""",
+        arg=source,
     )
-    expect(page.locator("#source")).to_have_value(CRASHES)
-    page.click("#start")
-    expect(page.locator("#logs pre")).to_contain_text("<img src=x onerror=alert(1)>")
-    expect(page.locator("#logs pre")).to_contain_text("return 1 // 0")
-    page.click("#check")
-    expect(page.locator("#check-status")).to_contain_text("does not pass")
-    assert page.locator("#checks pre").count() == 1 and page.locator("img").count() == 0
-    screenshot(page, "try-a-bot")
-
-    page.fill("#source", SLEEPS)
-    page.click("#check")
-    expect(page.locator("#check-status")).to_contain_text("Check 1 of 25")
-    wait_for_bots(1)
-    page.click("#cancel-check")
-    wait_for_bots(0)
-    page.click("#start")
-    expect(page.locator("#clocks")).to_contain_text(re.compile(r"Your bot2\d[0-7]\."))
-    page.click("#stop")
-    expect(page.locator("#logs")).to_contain_text("dozing")
-    wait_for_bots(0)
-
-    page.set_input_files("#file", {"name": "a.png", "mimeType": "image/png", "buffer": b"PNG"})
-    expect(page.locator("#refusal")).to_contain_text("not a .py file")
-    page.reload()
-    page.click("#mode-try")
-    expect(page.locator("#source")).to_have_value(SLEEPS)
-    page.click("#start")
-    wait_for_bots(2)
 
 
-with browser() as chromium:
-    for name, device in (("desktop", DESKTOP), ("phone", PHONE)):
-        with visit(chromium, address, device, ORIGIN) as page:
-            expect_turn_after(page, [])
-            play_by_hand(page)
-            pose(page, "playground-" + name)
-            try_a_bot(page)
-        wait_for_bots(0)
+def drop(page, files, target="body"):
+    """`files` maps names to bytes."""
+    page.locator(target).evaluate(
+        """(target, files) => {
+            const dataTransfer = new DataTransfer();
+            for (const [name, bytes] of files)
+                dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+            const options = {dataTransfer, bubbles: true, cancelable: true};
+            target.dispatchEvent(new DragEvent("drop", options));
+        }""",
+        [[name, list(data)] for name, data in files.items()],
+    )
+
+
+def downloaded(page, button="#download"):
+    with page.expect_download() as started:
+        page.click(button)
+    with open(started.value.path(), "rb") as saved:
+        return started.value.suggested_filename, saved.read()

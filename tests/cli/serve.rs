@@ -1,7 +1,7 @@
 //! The playground, on a server that the test starts: its guards over HTTP, its flows in a browser.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
 
 use nix::sys::signal::Signal;
@@ -13,7 +13,6 @@ use crate::workspace::*;
 
 struct Playground {
     judge: Started,
-    address: String,
     host: String,
     query: String,
 }
@@ -26,11 +25,14 @@ struct Response {
 
 impl Playground {
     fn start(workspace: &Workspace, arguments: &str) -> Playground {
-        let mut judge = workspace.start(&format!("serve {arguments}"));
+        Playground::of(workspace.start(&format!("serve --port 0 {arguments}")))
+    }
+
+    fn of(mut judge: Started) -> Playground {
         let address =
             BufReader::new(judge.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (host, query) = address.strip_prefix("http://").unwrap().split_once('/').unwrap();
-        Playground { judge, host: host.into(), query: query.into(), address }
+        Playground { judge, host: host.into(), query: query.into() }
     }
 
     /// Written by hand, since a client library would not send a wrong Host. HTTP/1.0 keeps
@@ -57,16 +59,40 @@ impl Playground {
             &body.to_string(),
         )
     }
+
+    /// `found` is a `check` event.
+    fn repeat(&self, bot: &Value, found: &Value) -> Response {
+        let mut request = bot.clone();
+        (request["check"], request["seed"]) = (found["name"].clone(), found["seed"].clone());
+        self.post("repeat", request)
+    }
 }
 
 impl Response {
+    fn events(&mut self) -> impl Iterator<Item = Value> {
+        let lines = self.body.by_ref().lines().take(10_000);
+        lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+    }
+
     fn until(&mut self, event: &str) -> Value {
-        let events = self
-            .body
-            .by_ref()
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-        events.take(10_000).find(|found| found["event"] == event).expect(event)
+        self.events().find(|found| found["event"] == event).expect(event)
+    }
+
+    fn all(&mut self, event: &str) -> Vec<Value> {
+        self.events().filter(|found| found["event"] == event).collect()
+    }
+
+    /// The moves since the last `start`, its opening included, and the `end`.
+    fn last_game(&mut self) -> (Vec<u64>, Value) {
+        let mut moves = Vec::new();
+        for event in self.events() {
+            match text(&event["event"]) {
+                "start" => moves = serde_json::from_value(event["opening"].clone()).unwrap(),
+                "move" => moves.extend(event["move"].as_u64()),
+                _ => return (moves, event),
+            }
+        }
+        panic!("the game has no end");
     }
 
     #[track_caller]
@@ -179,7 +205,7 @@ fn a_closed_connection_or_a_stopped_server_ends_the_bots() {
 fn pasted_code_never_runs_without_the_whole_sandbox() {
     let workspace = Workspace::new();
     workspace
-        .finish(without(&[LANDLOCK], workspace.command("serve")), "")
+        .finish(without(&[LANDLOCK], workspace.command("serve --port 0")), "")
         .exits(3)
         .tells("no landlock layer");
     Playground::start(&workspace, "--sandbox off")
@@ -188,9 +214,170 @@ fn pasted_code_never_runs_without_the_whole_sandbox() {
 }
 
 #[test]
-#[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
-fn the_playground_works_in_a_browser() {
+fn a_table_that_has_a_game_can_always_start_another() {
     let workspace = Workspace::new();
-    let server = Playground::start(&workspace, "largest.py --seed 1 --clock 300");
-    browse(&workspace, "playground.py", &[server.address.clone(), server.judge.0.id().to_string()]);
+    let server = Playground::start(&workspace, "largest.py");
+    let at = |table: u64, opening: &str| {
+        let request =
+            json!({"rival": "largest", "first": true, "table": table, "opening": opening});
+        server.post("game", request)
+    };
+    let mut games = [1, 2, 3].map(|table| at(table, ""));
+    let ids = games.each_mut().map(|game| game.until("start")["game"].clone());
+    at(4, "").assert_refused(429, "3 games");
+    at(2, "4,8").assert_refused(400, "8 = 2×4");
+    let name_five = |game: &mut Response, id: &Value| {
+        game.until("turn");
+        assert_eq!(server.post("move", json!({"game": id, "move": "5"})).status, 204);
+    };
+    name_five(&mut games[1], &ids[1]);
+
+    let mut again = [0; 5].map(|_| at(2, "4,5"));
+    assert_eq!(again.each_ref().map(|game| game.status), [200; 5]);
+    assert_eq!(again[4].until("start")["opening"], json!([4, 5]));
+    server.post("move", json!({"game": ids[1], "move": "6"})).assert_refused(404, "over");
+    at(4, "").assert_refused(429, "3 games");
+    name_five(&mut games[0], &ids[0]);
+}
+
+#[test]
+fn any_game_of_a_check_is_repeated_move_for_move() {
+    let workspace = Workspace::new();
+    let server = Playground::start(&workspace, "--max-move 500");
+    let source = "import random\ndef nextMove(played, left):\n    print(random.random())\n    if len(played) > 2: raise ValueError(random.random())\n    return random.choice(left[-9:] or [n for n in (211, 223, 227) if n not in played])\n";
+    let bot = json!({"source": source, "file": "awkward.py"});
+    let checks = server.post("check", bot.clone()).all("check");
+    assert_eq!(checks.len(), 25);
+    let failures: Vec<_> = checks.iter().filter(|check| check["status"] == "fail").collect();
+    assert!(failures.len() > 10 && failures[0]["traceback"].is_string());
+    for found in failures {
+        let mut game = server.repeat(&bot, found);
+        let (moves, end) = game.last_game();
+        assert_eq!(json!(moves), found["position"], "{}", found["name"]);
+        assert_eq!(end["check"]["reproduce"], found["reproduce"]);
+        assert_eq!(end["winner"], "awkward-2");
+        if found["same_as"].is_null() {
+            assert_eq!(end["check"]["account"], found["account"]);
+        }
+    }
+    let unknown = json!({"name": "no such", "seed": 1});
+    server.repeat(&bot, &unknown).assert_refused(400, "no such check");
+}
+
+#[test]
+fn a_repeat_ends_on_the_game_that_the_check_goes_by() {
+    let workspace = Workspace::new();
+    let server = Playground::start(&workspace, "");
+    let found = json!({"name": "endgame with 1, 2, 3 and 7 left", "seed": 1});
+    let source = std::fs::read_to_string(format!("{PROJECT}/tests/bots/sets_up_at_the_start.py"));
+    let source = source.unwrap();
+    let (moves, end) = server.repeat(&json!({"source": source}), &found).last_game();
+    assert_eq!(moves, [4, 5, 6]);
+    assert_eq!([&end["reason"], &end["check"]["status"]], ["crash", "warn"]);
+    let mended = source.replace("len(played) < 2", "True");
+    let (moves, end) = server.repeat(&json!({"source": mended}), &found).last_game();
+    assert_eq!((moves[3], text(&end["check"]["status"])), (7, "pass"));
+}
+
+#[test]
+fn the_commands_that_are_shown_run_on_the_authors_own_file() {
+    let workspace = Workspace::new();
+    workspace.write("table.txt", "7");
+    let server = Playground::start(&workspace, "--share table.txt");
+    let source = "import random\ndef nextMove(a, b):\n    raise ValueError(open('table.txt').read(), random.random())\n";
+    let longest = format!("{}.py", "é".repeat(126));
+    let names = ["my bot (1).py", "it's \"$x\".py", "機器人.py", "-x.py", "random.py", "BOT.PY"];
+    for file in names.into_iter().chain(["@awkward:1.py", ".x.py", "a\\b.py", &longest]) {
+        workspace.write(file, source);
+        let bot = json!({"source": source, "file": file});
+        let end = server.repeat(&bot, &json!({"name": "rival opens 101", "seed": 1})).until("end");
+        let traceback = text(&end["check"]["traceback"]);
+        assert_has(traceback, &format!("File \"{}\", line 3", file.replace(".PY", ".py")));
+        let raised = traceback.lines().last().unwrap();
+        assert_has(raised, "ValueError: ('7', 0.");
+        for command in ["reproduce", "move_command"] {
+            let mut shell = workspace.program("sh");
+            let done = shell.args(["-c", text(&end["check"][command])]).output().unwrap();
+            assert_has(&String::from_utf8_lossy(&done.stdout), raised);
+        }
+        // The next would import a random.py that lay beside it.
+        std::fs::remove_file(workspace.path(file)).unwrap();
+    }
+}
+
+#[test]
+fn a_bots_file_name_is_never_a_path() {
+    let workspace = Workspace::new();
+    let server = Playground::start(&workspace, "");
+    let too_long = format!("{}.py", "x".repeat(253));
+    for (file, cause) in [
+        ("../x.py", "folder"),
+        ("/x.py", "folder"),
+        ("..", "followed by .py"),
+        (".py", "followed by .py"),
+        ("xéé", "followed by .py"),
+        ("x\0.py", "control"),
+        ("x\n.py", "control"),
+        (&too_long, "255 bytes"),
+    ] {
+        let request = json!({"source": "", "file": file, "rival": "parity", "first": true, "check": "moves first", "seed": 1});
+        for route in ["check", "game", "repeat"] {
+            server.post(route, request.clone()).assert_refused(400, cause);
+        }
+    }
+}
+
+#[test]
+fn a_watched_game_comes_back_with_its_seed() {
+    let workspace = Workspace::new();
+    let server = Playground::start(&workspace, "");
+    let source = "import random\ndef nextMove(a, b): print(random.random()); return 1";
+    let mut request = json!({"rival": "parity", "first": false, "source": source});
+    let mut game = server.post("game", request.clone());
+    let (start, end) = (game.until("start"), game.until("end"));
+    assert_eq!(start["names"], json!(["parity", "Your bot"]));
+    assert_ne!(server.post("game", request.clone()).until("end")["logs"], end["logs"]);
+    (request["seed"], request["file"]) = (start["seed"].clone(), json!("parity.py"));
+    let again = server.post("game", request).until("end");
+    assert_eq!((&again["logs"], text(&again["winner"])), (&end["logs"], "parity"));
+    assert_has(text(&again["reproduce"]), "sylver-judge match @parity parity.py --seed ");
+}
+
+#[test]
+fn the_usual_port_is_taken_if_it_is_free() {
+    let workspace = Workspace::new();
+    let [first, second] = [0, 1].map(|_| Playground::of(workspace.start("serve")));
+    assert_ne!(first.host, second.host);
+    assert!(TcpListener::bind("127.0.0.1:8457").is_err());
+    let port = second.host.rsplit(':').next().unwrap();
+    workspace.run(&format!("serve --port {port}")).exits(2).tells("choose another --port");
+}
+
+/// Each script starts the servers that it needs.
+fn use_in_a_browser(script: &str) {
+    browse(&Workspace::new(), script, &[]);
+}
+
+#[test]
+#[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
+fn the_playground_is_played_by_hand() {
+    use_in_a_browser("playground_play.py");
+}
+
+#[test]
+#[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
+fn the_playground_finds_and_repeats_a_crash() {
+    use_in_a_browser("playground_bot.py");
+}
+
+#[test]
+#[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
+fn the_playground_opens_and_gives_back_files() {
+    use_in_a_browser("playground_files.py");
+}
+
+#[test]
+#[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
+fn the_playground_keeps_games_and_edits() {
+    use_in_a_browser("playground_keeping.py");
 }

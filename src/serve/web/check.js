@@ -20,8 +20,8 @@ function drawCheck() {
 }
 draft.watchers.push(drawCheck);
 
-function checkHeading({ name, status, seed, position }, { source }, className) {
-  const plan = { route: "repeat", request: { check: name, seed }, found: { status, position, source } };
+function checkHeading({ name, status, seed, position }, version, className) {
+  const plan = { route: "repeat", request: { check: name, seed }, found: { status, position, version } };
   const title = element("span", {}, element("b", { className: `status ${TONES[status]}` }, status), ` ${name}`);
   const button = element("button", { className, ariaLabel: `Repeat: ${name}`, onclick: () => watch(plan) }, "Repeat");
   return element("div", { className: "toolbar" }, title, button);
@@ -33,7 +33,7 @@ function showCheck(check, version) {
   byId("checks").append(element("li", {}, checkHeading(check, version, ""), brief));
   if (!isNewTrouble) return;
   if (!byId("troubles").firstChild) markFault(check.traceback, version);
-  const position = element("p", { className: "quiet" }, check.position?.length ? `After the moves ${listOf(check.position)}` : "Before any move");
+  const position = element("p", { className: "quiet" }, check.position?.length ? `The moves so far: ${listOf(check.position)}` : "Before any move");
   const account = [...faultView(check.detail, check.traceback, version), ...outputView("It", check.output), ...commandsView(check)];
   byId("troubles").append(element("li", {}, checkHeading(check, version, "primary"), position, ...account));
 }
@@ -76,6 +76,19 @@ function runCheck() {
   showChecking({ version: currentVersion(), checks: [], status: ["Starting…"] });
   byId("progress").value = 0;
   cancelCheck = startJob("check", { source, file }, hearCheck);
+  drawCheck();
+}
+
+/** Shows the stored check, if there is one. */
+function startChecking() {
+  const resume = (run) => {
+    showChecking(run);
+    drawCheck();
+    if (changeSince(run.version)) editor.mark(null);
+  };
+  if (restore("check", resume)) return;
+  showChecking({ checks: [] });
+  checking = null;
   drawCheck();
 }
 

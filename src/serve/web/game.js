@@ -7,6 +7,11 @@ class Game {
   /** While a job plays it, that job's `start` event. */
   job = null;
   since = performance.now();
+  /** By hand: a job has been asked for; it awaits a move; a move awaits it; one is on its way. */
+  isStarting = false;
+  isAsked = false;
+  unsent = undefined;
+  isSent = false;
 
   /** `first` says whether the visitor's side moves first after the opening. Throws on an illegal move. */
   constructor({ names, isByHand, first, opening = [], moves = [], left = [CLOCK, CLOCK], ending = null }) {

@@ -19,9 +19,9 @@ class Hint {
       if (event !== "end") complain(text);
       table.advise(event === "end" ? text : "", move ? "good" : "");
       table.grid.markHint(move ?? null);
-      table.onDraw();
+      table.drawStory();
     });
-    table.onDraw();
+    table.drawStory();
   }
 
   drop() {

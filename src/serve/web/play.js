@@ -7,7 +7,8 @@ const hint = new Hint(played);
 
 const canMove = () => played.game.toMove === MINE && played.earlier === null && played.game.unsent === undefined && !played.game.isSent;
 
-function myLastMove({ game } = played) {
+function myLastMove() {
+  const { game } = played;
   const index = [game.length - 1, game.length - 2].find((index) => index >= game.opened && game.sideOf(index) === MINE);
   return index ?? null;
 }
@@ -15,6 +16,7 @@ function myLastMove({ game } = played) {
 function drawControls() {
   const { game } = played;
   hint.dropIfPassed();
+  if (played.earlier !== null) played.advise("Step forward, or pick any number, to return to the game.");
   enable(byId("name"), canMove());
   enable(byId("hint"), canMove() && !hint.isWaiting);
   enable(byId("undo"), myLastMove() !== null);
@@ -36,27 +38,26 @@ function sendMove(game) {
   post("move", { game: game.job.game, move }).catch((error) => {
     game.isSent = false;
     complain(error.message);
-    drawControls();
+    played.drawStory();
   });
 }
 
 function hear(game, event) {
   if (event.event === "move" && game.toMove === MINE && byId("move").value === game.typed) byId("move").value = "";
+  // A job that ends for want of a move is no news: the next move starts another.
+  const isNews = event.event === "refused" || (event.event === "error" && !game.isAsked);
   game.apply(event);
-  // Whether the server is waiting for a move, and whether one is on its way there.
   Object.assign(game, { isAsked: event.event === "turn", isSent: false, isStarting: false });
   if (!game.job) game.unsent = undefined;
   if (game !== played.game) return;
   sendMove(game);
   if (event.event === "move") played.advise("");
   if (event.slip) played.advise(event.slip, "bad");
-  // A game that was only left waiting goes on with the next move.
-  if (event.event === "refused" || (event.event === "error" && !game.wasAsked)) complain(event.text);
-  game.wasAsked = game.isAsked;
+  if (isNews) complain(event.text);
   if (event.event === "end") showPlayed(game);
-  else if (event.event === "turn") drawControls();
-  else played.draw();
-  if (event.event !== "turn") store("game", game);
+  else if (event.event === "move") played.draw();
+  else played.drawStory();
+  if (event.event === "move" || event.event === "end") store("game", game);
 }
 
 function takeUp(game) {
@@ -74,6 +75,7 @@ function newGame(pairing) {
       game = Game.started(event, true);
       played.grid.reset();
       showPlayed(game);
+      store("game", game);
       byId("move").value = "";
       byId("played").scrollIntoView({ block: "nearest" });
     }
@@ -92,7 +94,7 @@ function nameNumber(typed) {
   game.unsent = game.typed = typed;
   takeUp(game);
   sendMove(game);
-  drawControls();
+  played.drawStory();
 }
 
 function undo() {
@@ -118,7 +120,7 @@ function startPlaying() {
   };
   if (!restore("game", resume)) showPlayed(new Game({ names: ["You", firstRival], isByHand: true, first: true }));
   if (played.game.toMove === RIVAL) takeUp(played.game);
-  played.draw();
+  played.drawStory();
 }
 
 onPairing(byId("new-game"), newGame);
@@ -145,6 +147,6 @@ byId("pause").onclick = () => {
   } else {
     complain();
     takeUp(game);
-    played.draw();
+    played.drawStory();
   }
 };

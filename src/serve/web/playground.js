@@ -56,15 +56,8 @@ for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, onF
 addEventListener("pagehide", () => Place.all.forEach((place) => place.leave()));
 
 if (!restore("draft", loadDraft)) loadDraft(STARTER);
-if (!restore("check", (run) => (showChecking(run), drawCheck()))) {
-  showChecking({ checks: [] });
-  checking = null;
-  drawCheck();
-}
-if (!restore("watched", restoreWatched)) {
-  viewing = watched.game = null;
-  byId("watched").hidden = true;
-}
+startChecking();
+startWatching();
 startPlaying();
 showTab("play");
 restore("tab", (name) => TABS.includes(name) && showTab(name));

@@ -26,8 +26,8 @@ function decodedAs(encoding, bytes) {
 function decode(bytes) {
   const [a, b] = bytes;
   const wide = (a === 0xff && b === 0xfe) || (a && b === 0) ? "utf-16le" : (a === 0xfe && b === 0xff) || (a === 0 && b) ? "utf-16be" : null;
-  const unreadable = (encoding) => `is saved as ${encoding}, which Python cannot read. It is converted here: download it, and submit that copy.`;
-  if (wide) return [decodedAs(wide, bytes), unreadable("UTF-16")];
+  const cure = "It is converted here: download it, and submit that copy.";
+  if (wide) return [decodedAs(wide, bytes), `is saved as UTF-16, which Python cannot read. ${cure}`];
   const western = decodedAs("windows-1252", bytes);
   const declared = western.match(CODING_LINE)?.[2].toLowerCase().replaceAll("_", "-");
   if (declared && !/^utf-?8/.test(declared) && bytes.some((byte) => byte > 127)) {
@@ -36,7 +36,7 @@ function decode(bytes) {
     return [text ?? null, `is saved as ${declared}. It is converted to UTF-8 here, and its coding line now says so.`];
   }
   const text = decodedAs("utf-8", bytes);
-  return text === null ? [western, `${unreadable("something other than UTF-8")} Look over its accented letters.`] : [text, ""];
+  return text === null ? [western, `is not saved as UTF-8, which Python expects. ${cure} Look over its accented letters.`] : [text, ""];
 }
 
 /** Throws, with a message for the visitor, unless it is a bot that can be edited here. */
@@ -67,7 +67,7 @@ function asBlob(source, { newline, hasBom }) {
 }
 
 /** What its first block is indented by. Python refuses a file that mixes tabs and spaces. */
-const indentationOf = (source) => source.match(/^(?:def|class|if|for|while|try)\b.*:.*\n+(\t| {1,8})\S/m)?.[1] ?? (/^\t/m.test(source) ? "\t" : "    ");
+const indentationOf = (source) => source.match(/^(?:def|class|if|for|while|try)\b.*: *\n+(\t| {1,8})\S/m)?.[1] ?? (/^\t/m.test(source) ? "\t" : "    ");
 
 /** Where line `number` of `before` is in `after`, or null if it has been changed. */
 function lineAfterEdits(before, after, number) {

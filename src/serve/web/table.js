@@ -12,14 +12,15 @@ const FORFEITS = {
 };
 
 /** The headline of a game that is over, a sentence under it, and their tone. */
-function wordsForEnding({ names, isByHand, ending: { winner, reason } }) {
+function wordsForEnding({ names, isByHand, line, ending: { winner, reason } }) {
   if (!reason) return ["No result.", ""];
   if (winner === null) return ["Neither bot loaded.", "", "bad"];
   const [won, lost] = [winner, 1 - winner].map((side) => cut(names[side], 22));
   const [youWon, youLost] = [MINE, RIVAL].map((side) => isByHand && winner === side);
   const onTheBoard = { named_one: "named 1, and whoever names 1 loses", forced_one: `${youLost ? "were" : "was"} left with only 1` };
   const headline = youWon ? "You win." : youLost ? "You lose." : `${won} wins.`;
-  return [headline, `${lost} ${onTheBoard[reason] ?? FORFEITS[reason]}.`, winner === MINE ? "good" : "bad"];
+  const when = line.moves.length && reason !== "load_error" ? ` when it had to answer ${line.moves.at(-1)}` : "";
+  return [headline, `${lost} ${onTheBoard[reason] ?? FORFEITS[reason] + when}.`, winner === MINE ? "good" : "bad"];
 }
 
 class Table {
@@ -66,14 +67,19 @@ class Table {
   draw() {
     const { game, step } = this;
     this.drawClocks();
-    const [headline, sentence, tone] = this.story();
-    say(this.part("headline"), headline, tone);
-    say(this.part("last-move"), sentence);
     // After a 1 every number is a sum, so the board stays as it was.
     const shown = game.line.moves[step - 1] === 1 ? step - 1 : step;
     this.grid.show(game.line, shown, shown <= game.opened);
     if (shown < step) this.grid.board.cellOf(1)?.setAttribute("class", "last");
     this.drawMoves();
+    this.drawStory();
+  }
+
+  /** For a change that leaves the position as it is. */
+  drawStory() {
+    const [headline, sentence, tone] = this.story();
+    say(this.part("headline"), headline, tone);
+    say(this.part("last-move"), sentence);
     this.onDraw();
   }
 
@@ -85,6 +91,7 @@ class Table {
     let sentence = step ? `From the opening ${listOf(game.line.moves.slice(0, step))}.` : "Nothing has been named yet.";
     if (step > game.opened) sentence = `${name(game.sideOf(step - 1))} named ${move}, which ${effectOf(game.line, step)}.`;
     if (this.earlier !== null) return [`Looking back: move ${step} of ${game.length}.`, sentence];
+    if (game.unsent !== undefined) return [`${name(RIVAL)} is getting ready…`, sentence];
     if (game.isByHand && game.toMove === MINE) return ["Your move: pick a tinted number.", sentence];
     return [`${name(game.toMove)} is ${game.job || game.isStarting ? "thinking…" : "stopped."}`, sentence];
   }

@@ -14,7 +14,7 @@ let runAgain = () => runCheck();
 
 /** What playing a check's game again has shown. */
 function verdictOnRepeat({ plan: { found }, version, end: { check }, game }) {
-  const isSameBot = found.source === version.source;
+  const isSameBot = JSON.stringify(found.version) === JSON.stringify(version);
   const wasFine = found.status === "pass";
   if (check.status === "fail") return [wasFine ? "It now fails this check." : isSameBot ? "It fails again." : "Not fixed: it still fails this check.", "bad"];
   if (check.status === "warn") return [`${isSameBot || wasFine ? "A warning" : "Not fixed yet"}: ${check.detail}.`, "warn"];
@@ -48,6 +48,8 @@ function showWatched(view) {
   byId("watched").hidden = false;
   byId("watched-title").textContent = byId("watched-title").title = plan.found ? `Check: ${plan.request.check}` : `Against ${plan.request.rival}`;
   watched.show(game);
+  // A forfeit is about the move that it failed to answer.
+  if (game.ending?.reason in FORFEITS && game.length) watched.grid.board.reveal(game.line.moves.at(-1));
   watched.part("logs").replaceChildren(...(game.ending ? [...endingView(game, version), ...commandsView(end?.check ?? end ?? {})] : []));
 }
 
@@ -109,10 +111,16 @@ function watch(plan) {
   });
 }
 
-function restoreWatched(stored) {
-  const ending = stored.game.ending ?? { detail: "It was cut short when the page was left." };
-  showWatched({ ...stored, game: new Game({ ...stored.game, ending }), waiting: [] });
-  if (!stored.plan.found) fillPairing(byId("watch"), stored.plan.request);
+/** Shows the stored game, if there is one. */
+function startWatching() {
+  const resume = (stored) => {
+    const ending = stored.game.ending ?? { detail: "It was cut short when the page was left." };
+    showWatched({ ...stored, game: new Game({ ...stored.game, ending }), waiting: [] });
+    if (!stored.plan.found) fillPairing(byId("watch"), stored.plan.request);
+  };
+  if (restore("watched", resume)) return;
+  viewing = watched.game = null;
+  byId("watched").hidden = true;
 }
 
 onPairing(byId("watch"), (request) => watch({ route: "game", request }));
