@@ -8,6 +8,7 @@ from playground import (
     BOTS,
     SLEEPS,
     ask_for_game,
+    downloaded,
     drop,
     expect_code,
     expect_moves,
@@ -80,6 +81,18 @@ def a_pass_is_only_for_the_code_that_earned_it(page):
     expect(status).to_contain_text("The bot has changed")
 
 
+def an_edit_that_only_dodges_the_position_is_told(page):
+    source = "def nextMove(a, b):\n    assert a[:1] != [5]\n    return b[-1] if b else %d\n"
+    write_bot(page, source % 5)
+    page.click("#check")
+    expect(page.locator("#troubles")).to_contain_text("moves first")
+    write_bot(page, source % 2)
+    page.locator("#troubles").get_by_role("button", name="Repeat: moves first").click()
+    expect(page.locator("#verdict")).to_contain_text("went another way, and never reached 5, ")
+    expect(page.locator("#check")).to_have_text("Run check")
+    downloaded(page)
+
+
 def what_a_bot_says_stays_text(page):
     source = "def nextMove(a, b):\n    print('%s')\n    raise ValueError('%s')\n" % (MARKUP, MARKUP)
     drop(page, {MARKUP + ".py": source.encode()})
@@ -142,6 +155,7 @@ with browser() as chromium, serving("--max-move", "2000") as server:
         mends_the_crash(page)
         page.set_viewport_size(DEVICES["desktop-light"]["viewport"])
         a_pass_is_only_for_the_code_that_earned_it(page)
+        an_edit_that_only_dodges_the_position_is_told(page)
         what_a_bot_says_stays_text(page)
         the_editor_is_no_trap(page)
         a_bot_that_hangs_can_be_stopped(page, server)

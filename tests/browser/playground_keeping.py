@@ -67,13 +67,17 @@ def a_rival_that_was_thinking_thinks_again(page, server):
 def a_full_server_serves_its_own_tabs(page, server):
     tabs = [page] + [page.context.new_page() for _ in range(3)]
     for number, tab in enumerate(tabs[:3], 5):
+        # A tab in the background is slowed down.
+        tab.bring_to_front()
         tab.goto(server.address)
         start_game(tab, "largest", str(number))
         expect_turn_after(tab, [number])
     fourth = tabs[3]
+    fourth.bring_to_front()
     fourth.goto(server.address)
     type_move(fourth, 5)
     expect(fourth.locator("#notice")).to_contain_text("3 games are running")
+    page.bring_to_front()
     page.locator("#new-game").evaluate(
         """form => ["9", "11", "5, 7"].forEach(opening => {
             form.elements.opening.value = opening;

@@ -350,7 +350,7 @@ fn the_usual_port_is_taken_if_it_is_free() {
     assert_ne!(first.host, second.host);
     assert!(TcpListener::bind("127.0.0.1:8457").is_err());
     let port = second.host.rsplit(':').next().unwrap();
-    workspace.run(&format!("serve --port {port}")).exits(2).tells("choose another --port");
+    Workspace::new().run(&format!("serve --port {port}")).exits(2).tells("choose another --port");
 }
 
 /// Each script starts the servers that it needs.
