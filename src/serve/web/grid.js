@@ -57,10 +57,9 @@ class Grid {
     if (this.hinted) board.cellOf(this.hinted)?.classList.add("hinted");
     // The pager keeps its room and its focus when there is only one page.
     board.pager.hidden = false;
-    for (const button of [board.earlier, board.later]) {
-      enable(button, !button.disabled);
-      button.disabled = false;
-    }
+    board.earlier.disabled = board.later.disabled = false;
+    enable(board.earlier, board.first > 1);
+    enable(board.later, board.last < board.end);
     this.preview();
   }
 
