@@ -4,8 +4,7 @@ use serde::Serialize;
 
 pub use super::scenarios::Scenario;
 use super::scenarios::scenarios;
-use super::trial::HOPELESS_AFTER;
-pub use super::trial::{Trial, TrialGame};
+use super::trial::{HOPELESS_AFTER, Trial, TrialGame};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Opening;

@@ -34,6 +34,16 @@ pub struct TrialGame {
 
 impl Trial<'_> {
     pub fn play(&self, host: &Host, cancel: &Cancel) -> Result<TrialGame> {
+        self.play_by(host, cancel, |game, seated| game.play(seated, &mut |_| Ok(())))
+    }
+
+    /// For a caller that follows the game as it is played.
+    pub fn play_by(
+        &self,
+        host: &Host,
+        cancel: &Cancel,
+        play: impl FnOnce(&Game, [&mut Contestant; 2]) -> Result<Record>,
+    ) -> Result<TrialGame> {
         let other_name = format!("{}-2", self.rival.name);
         let mut bot = Contestant::new(self.bot, host, cancel);
         let player = self.rival.opponent(host, cancel);
@@ -43,7 +53,7 @@ impl Trial<'_> {
             rival.name = &other_name;
         }
         let game = Game { rules: self.rules, ..Game::new(1, self.seed, self.opening, host) };
-        let record = game.play(self.seat.arrange(&mut bot, &mut rival), &mut |_| Ok(()))?;
+        let record = play(&game, self.seat.arrange(&mut bot, &mut rival))?;
         let arguments = self.seat.arrange(self.bot, self.rival).map(|bot| bot.argument.clone());
         Ok(TrialGame { record, seat: self.seat, arguments })
     }

@@ -10,7 +10,7 @@ use super::jobs::{Job, JobRunner};
 use super::visitor::Visitor;
 use crate::error::{Error, Result};
 use crate::game::Opening;
-use crate::grading::checks::{self, Scenario, Trial, TrialGame};
+use crate::grading::checks::{self, Scenario};
 use crate::record::{BuiltIn, Identity, Record, Seat};
 use crate::referee::{Contestant, Game};
 use crate::report::cause::sentence;
@@ -64,7 +64,10 @@ impl JobRunner<'_> {
         let rules = &Rules { warm_up, ..host.rules.clone() };
         let seed = pairing.seed.unwrap_or(self.seed.of_game(job.id));
         let game = Game { rules, ..Game::new(job.id, seed, opening, host) };
-        let record = tell(job, &game, *seat, own, Contestant::new(rival, host, cancel))?;
+        let mut seated = seat.arrange(own, Contestant::new(rival, host, cancel));
+        let record = tell(job, &game, *seat, seated.each_mut())?;
+        // Its processes end before the page hears that the game has.
+        drop(seated);
         let mut end = ending(&record);
         end["reproduce"] = json!(bot.map(|bot| {
             let arguments = seat.arrange(bot.argument, rival.argument.clone());
@@ -78,14 +81,8 @@ impl JobRunner<'_> {
         let bot = repeat.draft.enter(host.scratch)?;
         let mut told = Vec::new();
         let check = checks::play(repeat.scenario, &host.rules, repeat.seed, &bot, |trial| {
-            let Trial { rival, seat, opening, rules, seed, .. } = *trial;
-            let name = if rival.name == bot.name { "awkward-2" } else { &rival.name };
-            let opponent = Contestant { name, ..Contestant::new(rival, host, cancel) };
-            let game = Game { rules, ..Game::new(job.id, seed, opening, host) };
-            let record = tell(job, &game, seat, Contestant::new(&bot, host, cancel), opponent)?;
-            told.push(rules.warm_up);
-            let arguments = seat.arrange(&bot, rival).map(|bot| bot.argument.clone());
-            Ok(TrialGame { record, seat, arguments })
+            told.push(trial.rules.warm_up);
+            trial.play_by(host, cancel, |game, seated| tell(job, game, trial.seat, seated))
         })?;
         let record = &check.game.record;
         // After a crash the check tries again with a warm-up, and may then go by its first game.
@@ -98,21 +95,15 @@ impl JobRunner<'_> {
     }
 }
 
-/// Plays it, and sends all but its end. `seat` is that of `own`.
-fn tell<'a>(
-    job: &Job,
-    game: &Game,
-    seat: Seat,
-    own: Contestant<'a>,
-    rival: Contestant<'a>,
-) -> Result<Record> {
-    let mut seated = seat.arrange(own, rival);
+/// Plays it, and sends all but its end. `seat` is the visitor's.
+fn tell(job: &Job, game: &Game, seat: Seat, mut seated: [&mut Contestant; 2]) -> Result<Record> {
     let names = seated.each_ref().map(|contestant| contestant.name);
     job.events.send(start(job, names, game.opening.moves(), game.seed, seat))?;
-    let played = game
-        .play(seated.each_mut(), &mut |made| job.events.send(moved(made.number, made.time_left)));
+    let played = game.play(seated.each_mut().map(|it| &mut **it), &mut |made| {
+        job.events.send(moved(made.number, made.time_left))
+    });
     if let Err(Error::Interrupted) = played {
-        let logs = seated.map(|mut contestant| printable(&contestant.player.finish(true)));
+        let logs = seated.map(|contestant| printable(&contestant.player.finish(true)));
         job.events.send(json!({"event": "error", "text": "Stopped.", "logs": logs}))?;
     }
     played

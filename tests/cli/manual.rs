@@ -42,7 +42,7 @@ fn run_page(page: &Path) -> usize {
             continue;
         };
         if line.starts_with("serve") {
-            let mut server = workspace.start(line);
+            let mut server = workspace.start(&format!("{line} --port 0"));
             assert_eq!(
                 std::io::Read::bytes(std::io::BufReader::new(server.0.stdout.take().unwrap()))
                     .next()
