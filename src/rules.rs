@@ -63,10 +63,8 @@ impl Rules {
 
     /// What must agree between machines, or across a system update: Python's patch level need not.
     pub fn across_machines(&self) -> Rules {
-        let python = self
-            .python
-            .as_deref()
-            .map(|version| version.rsplit_once('.').map_or(version, |(minor, _)| minor).to_owned());
+        let minor = |version: &str| itertools::join(version.split('.').take(2), ".");
+        let python = self.python.as_deref().map(minor);
         Rules { python, ..self.clone() }
     }
 

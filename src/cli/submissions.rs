@@ -220,8 +220,7 @@ fn with_latest_only(mut class: Vec<Submission>) -> Vec<Submission> {
     class.reverse();
     class.retain(|one| {
         let Some(account) = &one.account else { return true };
-        let is_latest =
-            seen.insert((account.system, account.student.id.clone(), account.email.clone()));
+        let is_latest = seen.insert(account.key());
         if !is_latest {
             console::note(&format!(
                 "note: {} is named twice, and the later counts",

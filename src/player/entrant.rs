@@ -11,7 +11,7 @@ use super::champion::ChampionPlayer;
 use super::human::Human;
 use super::python::{Host, Inspection, PythonBot};
 use super::untimed::Untimed;
-use super::{Fault, Player, Reply};
+use super::{Fault, Player, Provenance, Reply};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Board;
@@ -26,8 +26,7 @@ pub struct Entrant {
     pub argument: String,
     /// The same without its folders.
     pub file: String,
-    /// The class's export that it came out of, as that was typed.
-    pub export: Option<String>,
+    pub provenance: Provenance,
     kind: Kind,
 }
 
@@ -95,11 +94,8 @@ impl Lineup<'_> {
                     taken(Bundle::of_upload(self.scratch, &search, upload, pick)?)
                 }
             };
-            let export = match bot {
-                BotArg::Upload { export, .. } => Some(export.display().to_string()),
-                _ => None,
-            };
-            Ok(Entrant { name, argument: bot.to_string(), file: bot.file(), export, kind })
+            let provenance = Provenance::default();
+            Ok(Entrant { name, argument: bot.to_string(), file: bot.file(), provenance, kind })
         };
         bots.iter().zip(unique_names(bots)).map(enter).collect()
     }
@@ -123,7 +119,7 @@ impl Entrant {
             name: "awkward".into(),
             argument: script.to_string(),
             file: script.to_string(),
-            export: None,
+            provenance: Provenance::default(),
             kind: Kind::Awkward(script),
         }
     }
@@ -136,7 +132,13 @@ impl Entrant {
     pub fn of_source(scratch: &Scratch, name: &str, source: &str) -> Result<Entrant> {
         let kind = Kind::Python(Bundle::of_source(scratch, name, source.as_bytes())?.into());
         let file = format!("{name}.py");
-        Ok(Entrant { name: name.to_owned(), argument: file.clone(), file, export: None, kind })
+        Ok(Entrant {
+            name: name.to_owned(),
+            argument: file.clone(),
+            file,
+            provenance: Provenance::default(),
+            kind,
+        })
     }
 
     /// `None` if these parts make no bot that can play unattended.
@@ -157,7 +159,13 @@ impl Entrant {
             Makeup::Human => return None,
         };
         let (name, argument) = (name.to_owned(), argument.to_owned());
-        Some(Entrant { name, file: argument.clone(), argument, export: None, kind })
+        Some(Entrant {
+            name,
+            file: argument.clone(),
+            argument,
+            provenance: Provenance::default(),
+            kind,
+        })
     }
 
     pub fn makeup(&self) -> Makeup {

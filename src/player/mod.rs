@@ -17,7 +17,7 @@ pub use human::read_move;
 #[cfg(test)]
 pub use python::move_in;
 pub use python::{FunctionTime, Host, HostSettings, Inspection};
-pub use submission::{Arrival, Submission};
+pub use submission::{Arrival, Provenance, Submission};
 
 use crate::error::Result;
 use crate::game::Board;

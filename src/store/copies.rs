@@ -3,15 +3,15 @@
 //! They lie in a hidden folder, which no bot's copy and no `--share` takes along, and which only
 //! its owner can enter.
 
-use std::fs::{self, DirBuilder};
-use std::os::unix::fs::DirBuilderExt;
-use std::path::{Component, Path, PathBuf};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::files::{read_document, write_document};
 use crate::error::{Error, Result, write_failure};
-use crate::player::{BotArg, Entrant, Makeup};
+use crate::player::{Entrant, Makeup, Provenance};
 use crate::record::Identity;
 use crate::sandbox::Scratch;
 use crate::submission::{Shared, Snapshot};
@@ -30,40 +30,14 @@ pub struct Copies {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct BotCopy {
     pub name: String,
-    identity: Identity,
+    pub identity: Identity,
     /// As it was last typed.
     argument: String,
-    /// The class's export that it came out of, as that was typed.
-    export: Option<String>,
+    pub provenance: Provenance,
     makeup: Makeup,
 }
 
-fn plain(path: &Path) -> PathBuf {
-    path.components().filter(|part| *part != Component::CurDir).collect()
-}
-
 impl BotCopy {
-    /// Whether it was taken from where this bot is.
-    pub fn is_of(&self, bot: &BotArg) -> bool {
-        bot.path().is_some()
-            && self.export.is_none()
-            && plain(self.argument.as_ref()) == plain(bot.to_string().as_ref())
-    }
-
-    /// Whether an argument named it: by its path, by its export's, or by a glob that the shell
-    /// has left as it is for want of a match.
-    pub fn was_named_by(&self, typed: &Path) -> bool {
-        let own = plain(self.export.as_ref().unwrap_or(&self.argument).as_ref());
-        let (typed, own) = (plain(typed), own.to_string_lossy());
-        let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
-        let pattern = glob::Pattern::new(&typed.to_string_lossy());
-        let is_built_in = own.starts_with('@');
-        // `--entry` adds a file to the path.
-        own.strip_prefix(&*typed.to_string_lossy())
-            .is_some_and(|pick| pick.is_empty() || pick.starts_with(':'))
-            || (!is_built_in && pattern.is_ok_and(|pattern| pattern.matches_with(&own, options)))
-    }
-
     fn folder_name(&self) -> String {
         let version = serde_json::to_string(&self.identity).expect("an identity is plain data");
         slug(&self.name, Some(&version))
@@ -82,8 +56,13 @@ impl Copies {
         Copies { folder, bots }
     }
 
-    pub fn of_bot(&self, name: &str, version: &Identity) -> Option<&BotCopy> {
+    fn of_bot(&self, name: &str, version: &Identity) -> Option<&BotCopy> {
         self.bots.iter().find(|copy| copy.name == name && copy.identity.is_same_as(version))
+    }
+
+    /// Those of these versions that are here, in their order.
+    pub fn of_bots(&self, versions: impl IntoIterator<Item = (String, Identity)>) -> Vec<&BotCopy> {
+        versions.into_iter().filter_map(|(name, version)| self.of_bot(&name, &version)).collect()
     }
 
     fn home_of_bot(&self, copy: &BotCopy) -> PathBuf {
@@ -96,14 +75,16 @@ impl Copies {
 
     /// Adds what is missing, and mends what is damaged. The results' folder must be locked.
     pub fn keep(&self, bots: &[Entrant], shared: &[Shared]) -> Result<()> {
-        let made = DirBuilder::new().recursive(true).mode(0o700).create(&self.folder);
+        let made = fs::create_dir_all(&self.folder);
         made.map_err(|cause| write_failure(&self.folder, &cause))?;
+        // Each time, since git and zips keep no such mode. Some file systems have none.
+        let _ = fs::set_permissions(&self.folder, Permissions::from_mode(0o700));
         for bot in bots {
             let copy = BotCopy {
                 name: bot.name.clone(),
                 identity: bot.identity(),
                 argument: bot.argument.clone(),
-                export: bot.export.clone(),
+                provenance: bot.provenance.clone(),
                 makeup: bot.makeup(),
             };
             let home = self.home_of_bot(&copy);
@@ -130,7 +111,7 @@ impl Copies {
         });
         let bot = Entrant::of_makeup(name, &copy.argument, &copy.makeup, files.transpose()?);
         let mut bot = bot.ok_or_else(|| self.lacks(name))?;
-        bot.export.clone_from(&copy.export);
+        bot.provenance.clone_from(&copy.provenance);
         Ok(bot)
     }
 

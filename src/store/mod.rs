@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-pub use copies::Copies;
+pub use copies::{BotCopy, Copies};
 #[cfg(test)]
 pub use reader::parse;
 pub use reader::{Damage, games_files, read_games, read_games_up_to};

@@ -190,8 +190,12 @@ impl Archive {
 }
 
 impl Results {
-    /// The `row` of the standing of the bot in this seat.
-    pub fn row_of(&self, record: &Record, seat: Seat) -> Option<usize> {
-        self.versions.find(record.names()[seat], &record.bot(seat)?.identity)
+    /// The places in the standings of a game's bots, from 0, in seat order.
+    pub fn places_of(&self, record: &Record) -> Option<[usize; 2]> {
+        let place = |seat: Seat| {
+            let row = self.versions.find(record.names()[seat], &record.bot(seat)?.identity)?;
+            self.standings.iter().position(|standing| standing.row == row)
+        };
+        Some([place(Seat::First)?, place(Seat::Second)?])
     }
 }

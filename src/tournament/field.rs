@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::record::Identity;
 use crate::store::files::first_difference;
+use crate::text::shortened;
 
 /// The version of each bot, by its name.
 pub type Field = BTreeMap<String, Identity>;
@@ -39,7 +40,9 @@ impl Update {
         let name = self.entered.keys().chain(&self.withdrawn).min().cloned().unwrap_or_default();
         let [then, now] = [before, &self.entered].map(|field| {
             let identity = field.get(&name).map(Identity::essentials);
-            let hash = identity.as_ref().map(|it| it.sha256.as_deref().unwrap_or("without files"));
+            let hash = identity.as_ref().map(|it| {
+                it.sha256.as_deref().map_or("without files".into(), |hash| shortened(hash, 12))
+            });
             json!({"bots": {&name: hash}, "identities": {&name: identity}})
         });
         first_difference(&then, &now).unwrap_or(name)

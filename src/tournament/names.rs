@@ -22,14 +22,14 @@ pub fn keep_names(
     let possible = bots.iter().map(BotArg::possible_names).collect_vec();
     let identities = entrants.iter().map(Entrant::identity).collect_vec();
     let (field, versions) = (plan.field(), plan.versions());
-    let past_copies =
-        versions.iter().filter_map(|(name, version)| copies.of_bot(name, version)).collect_vec();
+    let past_copies = copies.of_bots(versions.clone());
     let could_be = |bot: usize, name: &String| {
         let number = name.strip_prefix(&possible[bot][0]).and_then(|rest| rest.strip_prefix('-'));
         possible[bot].contains(name) || number.is_some_and(|it| it.parse::<u32>().is_ok())
     };
-    let had_this_path = |bot: usize| {
-        let copies = past_copies.iter().filter(|copy| copy.is_of(&bots[bot]));
+    let had_this_source = |bot: usize| {
+        let copies =
+            past_copies.iter().filter(|copy| copy.provenance.is_same_as(&entrants[bot].provenance));
         copies.map(|copy| copy.name.clone()).collect()
     };
     let had_this_code = |bot: usize| {
@@ -42,7 +42,7 @@ pub fn keep_names(
             *name = claims(bot).into_iter().find(|name| taken.insert(name.clone()));
         }
     };
-    claim(&mut names, &had_this_path);
+    claim(&mut names, &had_this_source);
     claim(&mut names, &had_this_code);
     // A new version at a new path takes its bot's place, unless another could as well.
     let claimants = names.iter().positions(Option::is_none).flat_map(|bot| &possible[bot]).counts();

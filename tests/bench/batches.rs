@@ -62,6 +62,9 @@ pub fn site(bench: &Bench) {
     report_ratio("a site of 234,000 games / of 23,400", all, tenth, 12.0);
     let [tenth, all] = ["tenth", "forty"].map(|folder| bench.peak_memory(&line(folder)));
     report_memory(&format!("a site of 234,000 games; 23,400 take {tenth:.0} MB"), all, 1.2 * tenth);
+    let mut reviewed = 0.0;
+    let time = seconds(|| reviewed = bench.peak_memory("report forty --site reviewed --review"));
+    report_memory(&format!("the same with --review, which takes {time:.0} s"), reviewed, 300.0);
     bench.judge(&line("four"));
     let Some(python) = std::env::var_os("SYLVER_TEST_PLAYWRIGHT") else {
         return println!("to time its pages too, set SYLVER_TEST_PLAYWRIGHT");

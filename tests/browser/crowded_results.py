@@ -60,9 +60,9 @@ with browser() as chromium:
         page.locator("#standings a", has_text="team_39").click()
         # More than one part holds its losses, and the forfeit is the last of them.
         lost = int(
-            re.search(
-                r"of the ([\d,]+)", page.locator("#loss-count", has_text="lost").inner_text()
-            )[1].replace(",", "")
+            re.search(r"lost ([\d,]+)", page.locator("#loss-count", has_text="lost").inner_text())[
+                1
+            ].replace(",", "")
         )
         for count in (100, 200, 400, 800, lost):
             page.click("#more")

@@ -82,10 +82,17 @@ def forfeits_have_a_step(page):
     expect(page.locator("#moves [aria-current]")).to_have_text("Forfeit")
     page.click("#back")
     expect(page.locator("#clocks > div", has_text="hangs")).to_contain_text("2.000 s")
-    game = page.inner_text("#game-name")
-    page.click("#later-game")
-    expect(page.locator("#game-name")).not_to_have_text(game)
-    expect(page.locator("#later-game")).to_be_focused()
+    page.get_by_role("button", name="Next loss").focus()
+    # Into the next round, which on a site is another file.
+    for _ in range(3):
+        game = page.inner_text("#game-name")
+        page.keyboard.press("Enter")
+        expect(page.locator("#game-name")).not_to_have_text(re.compile("^(%s)?$" % game))
+        expect(page.locator("#later-game")).to_be_focused()
+        expect(page.locator("#games [aria-current]")).to_contain_text("lost: out of time")
+    expect(page.locator("#later-game")).to_be_disabled()
+    page.click("#to-losses")
+    expect(page.locator("#how")).to_have_value("timeout")
 
 
 def text_stays_text(page):
@@ -107,6 +114,10 @@ def addresses_last(page, front, game):
         page.goto(front + ending)
         expect(page.locator("#game-name")).to_have_text(game)
         expect(page.locator("#score a")).to_have_text(["champion", "largest"])
+    page.goto(front + "#match=largest--champion")
+    expect(page.locator("#games a").first).to_have_attribute("aria-current", "true")
+    page.get_by_role("button", name="Next game").click()
+    expect(page.locator("#games a").nth(1)).to_have_attribute("aria-current", "true")
     page.goto(front + "#1-2")
     expect(page.locator("#score")).to_contain_text("theorist")
     page.goto(front)

@@ -83,7 +83,8 @@ fn an_update_plays_only_what_is_missing_and_old_games_count_again() {
     assert!(workspace.read("t/games.jsonl").starts_with(&lines));
     workspace.run("verify t").exits(0);
     // Of a version that is no longer in the field.
-    workspace.run("replay t 25").exits(0).prints("came out the same");
+    let replay = workspace.run("replay t 25").exits(0).prints("came out the same");
+    assert!(!replay.stderr.contains("Python"), "{}", replay.stderr);
 }
 
 #[test]
@@ -118,6 +119,37 @@ fn a_namesake_who_joins_or_leaves_renames_nobody() {
     workspace.bot("moved/al/bot.py", RANDOM);
     let left = update(&workspace, "moved/al/bot.py x.py").tells("Update 2:\n  bot leaves").json();
     assert_eq!((names(&left), ids(&workspace, "t").len()), (vec!["al/bot", "x"], 12));
+}
+
+#[test]
+fn a_student_keeps_their_name_and_their_entry_from_export_to_export() {
+    let workspace = Workspace::new();
+    let bot = |number: u32| format!("def nextMove(a, b): return b[-1] # {number}");
+    let first = files!["leeann_103_901_x.py" => bot(1), "leeann_103_902_y.py" => bot(2), "bo_5_903_bot.py" => bot(3)];
+    let second = [first.clone(), files!["leeann_77_904_bot.py" => bot(4)]].concat();
+    let third = files!["bo_5_903_bot.py" => bot(3), "leeann_77_905_bot.py" => bot(5)];
+    workspace.write("1.zip", zip(first)).write("2.zip", zip(second)).write("3.zip", zip(third));
+    workspace.bot("two/x.py", "return 1").bot("two/y.py", RANDOM);
+    workspace
+        .run(&format!("{RUN} 1.zip two --entry 103=y.py --entry two=y.py {RULES} --out t"))
+        .exits(0);
+    update(&workspace, "2.zip two").tells("Update 1:\n  leeann (77) joins\n24 games");
+    let last = update(&workspace, "3.zip two").tells("leeann (77) changes").tells("leeann leaves");
+    assert_eq!(names(&last.json()), ["bo", "leeann (77)", "two"]);
+}
+
+#[test]
+fn a_glob_that_matches_nothing_keeps_nobody_in_and_brings_nobody_back() {
+    let workspace = league(&["a.py", "b.py", "late/c.py"]);
+    fs::remove_file(workspace.path("late/c.py")).unwrap();
+    update(&workspace, "a.py b.py late/*").tells("c leaves");
+    update(&workspace, "a.py b.py late/*").tells("Nobody joins");
+    fs::remove_dir(workspace.path("late")).unwrap();
+    workspace
+        .run(&format!("{RUN} a.py b.py late/* --out t --update"))
+        .exits(2)
+        .tells("cannot find");
+    update(&workspace, "a.py b.py late/c.py").tells("c joins again");
 }
 
 #[test]
@@ -173,7 +205,7 @@ fn shards_merge_only_after_the_same_updates() {
     shard(1, "1", &["a.py b.py", "a.py b.py @parity"]);
     shard(2, "2", &["a.py b.py"]);
     workspace.run("report 1 2").exits(2).tells("it has taken 0 updates, and the other 1");
-    workspace.run(&format!("{RUN} a.py b.py @parity --out 2 --update")).exits(0);
+    workspace.run(&format!("{RUN} a.py b.py @parity --out 2 --update --shard 2/2")).exits(0);
     assert_eq!(without_times(workspace.run("report 2 1 --json").json()), without_times(whole));
     shard(2, "other", &["a.py b.py", "a.py @parity", "a.py b.py @parity"]);
     workspace.run("report 1 other").exits(2).tells("update 1 was not the same");

@@ -140,6 +140,9 @@ fn a_publication_replaces_the_last_and_nothing_else() {
     let kept = "data/games-largest--parity--2.0.js";
     assert_eq!((&*after["CNAME"], &after[kept]), ("mine", &before[kept]));
     assert!(before.keys().filter(|it| it.ends_with(".html")).all(|page| after.contains_key(page)));
+    // A cache must not answer a new page with old games.
+    let edition = |page: &str| page.split("results.js?").nth(1).unwrap()[..8].to_owned();
+    assert_ne!(edition(&before["bots/parity.html"]), edition(&after["bots/parity.html"]));
     assert_has(&after["matches/largest--resigns.html"], "no longer count");
     assert!(after.values().all(|text| !text.contains("resigns")));
 

@@ -9,11 +9,11 @@ use crate::cancel::Cancel;
 use crate::cli::console;
 use crate::cli::submissions::{Expects, Reader, check_picks};
 use crate::error::{Error, Result};
-use crate::player::{BotArg, Entrant, Lineup, Submission};
-use crate::record::{Identity, RefusalKind};
+use crate::player::{BotArg, Entrant, Lineup, Provenance, Submission};
+use crate::record::RefusalKind;
 use crate::report::cause::of_refusal;
 use crate::sandbox::Scratch;
-use crate::store::Copies;
+use crate::store::{BotCopy, Copies};
 use crate::submission::{FileRule, Neighbours};
 use crate::text::{counted, one_line};
 use crate::tournament::{Field, Plan, keep_names};
@@ -41,11 +41,8 @@ impl Gathering<'_> {
             Some(plan) if args.bots.is_empty() => plan.field(),
             _ => Field::new(),
         };
-        let mut is_there = |typed: &&PathBuf| {
-            let copied = self.copies_for(typed);
-            kept.extend(copied.clone());
-            copied.is_empty()
-        };
+        let mut is_there =
+            |typed: &&PathBuf| self.stand_ins(typed).map(|bots| kept.extend(bots)).is_none();
         let typed = args.bots.iter().filter(&mut is_there).cloned().collect_vec();
         let gauntlet = args.gauntlet.as_ref().filter(|_| !args.bots.is_empty()).filter(is_there);
         let mut class = self.read(&typed, kept.len())?;
@@ -82,20 +79,25 @@ impl Gathering<'_> {
         Ok(Gathered { entrants, originals, gauntlet })
     }
 
-    /// The bots that an argument stood for, if there is nothing at its path any more. One that
+    /// The bots that an argument stands for, if there is nothing at its path any more. One that
     /// has been withdrawn comes back only by its own path, and not by a glob.
-    fn copies_for(&self, typed: &Path) -> Field {
-        let Some(plan) = self.stored.filter(|_| BotArg::parse(typed).is_err()) else {
-            return Field::new();
-        };
-        let was_it = |(name, version): &(String, Identity)| {
-            self.copies.of_bot(name, version).is_some_and(|copy| copy.was_named_by(typed))
-        };
-        let current: Field = plan.field().into_iter().filter(was_it).collect();
-        match current.is_empty() {
-            true => plan.versions().into_iter().filter(was_it).take(1).collect(),
-            false => current,
+    fn stand_ins(&self, typed: &Path) -> Option<Field> {
+        let plan = self.stored.filter(|_| BotArg::parse(typed).is_err())?;
+        let (field, all) =
+            (self.copies.of_bots(plan.field()), self.copies.of_bots(plan.versions()));
+        let was_named = |copy: &&BotCopy| copy.provenance.was_named(typed);
+        let mut found = field.iter().copied().filter(was_named).collect_vec();
+        found.extend(all.into_iter().find(was_named).filter(|_| found.is_empty()));
+        if found.is_empty() && typed.to_string_lossy().contains(['*', '?']) {
+            // In an update, taking the last file out of a folder withdraws it like any other.
+            if self.args.update && typed.with_file_name(".").is_dir() {
+                console::note(&format!("note: nothing matches {}", typed.display()));
+                return Some(Field::new());
+            }
+            found.extend(field.into_iter().filter(|copy| copy.provenance.matches(typed)));
         }
+        let version = |copy: &BotCopy| (copy.name.clone(), copy.identity.clone());
+        (!found.is_empty()).then(|| found.into_iter().map(version).collect())
     }
 
     /// `others` is the count of bots that need no reading.
@@ -145,7 +147,13 @@ impl Gathering<'_> {
     fn copy(&self, class: &[Submission], rule: FileRule) -> Result<Vec<Entrant>> {
         let withheld = self.args.out.canonicalize().into_iter().collect_vec();
         let (scratch, cancel, neighbours) = (self.scratch, self.cancel, Neighbours::None);
-        Lineup { scratch, rule, neighbours, withheld: &withheld, cancel }.enter_all(class, |_| None)
+        let field = self.stored.filter(|_| self.args.inherits()).map(Plan::field);
+        let field = self.copies.of_bots(field.unwrap_or_default());
+        let recall = |one: &Submission| {
+            let own = Provenance::of(one);
+            field.iter().find(|copy| copy.provenance.is_same_as(&own))?.provenance.pick.clone()
+        };
+        Lineup { scratch, rule, neighbours, withheld: &withheld, cancel }.enter_all(class, recall)
     }
 
     /// A version that the first release entered goes on with the files that it took. Those that

@@ -42,7 +42,7 @@ pub struct Args {
     /// Where each game is stored as it ends, with a copy of each bot
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Make these bots the whole field, and play only what is missing. Flags that are left out keep their stored values
+    /// Make these bots the whole field, and play only what is missing. Rules, openings and entries that are left out stay as they were
     #[arg(long, requires = "bots")]
     update: bool,
     /// Games in a match, seats alternating [default: 100]
@@ -58,7 +58,7 @@ pub struct Args {
     #[arg(long, value_name = "BOT")]
     gauntlet: Option<PathBuf>,
     /// Play share I of N, for one machine of several; needs --seed
-    #[arg(long, value_name = "I/N", requires = "given_seed")]
+    #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
     entries: EntryFlags,
@@ -89,6 +89,11 @@ pub fn run(mut args: Args, cancel: &Cancel) -> Result<Exit> {
             "{} holds no tournament to go on with. Name the bots of a new one",
             args.out.display()
         )));
+    }
+    if stored.is_none() && args.shard.is_some() && args.rules.given_seed().is_none() {
+        return Err(Error::Input(
+            "--shard needs --seed or --seed-file, the same for every shard".into(),
+        ));
     }
     let (scratch, copies) = (Scratch::new()?, Copies::of(&args.out));
     let plan = stored.as_ref().map(|stored| &stored.plan);

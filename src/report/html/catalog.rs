@@ -1,12 +1,13 @@
 //! The bots and matches of a publication, their lasting names, and the shelves of their games.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::annotator::Placed;
 use super::game::{Game, Turning};
 use super::shelves::Shelves;
-use crate::record::{Reason, Record, Seat};
+use crate::record::{Reason, Seat};
 use crate::text::{one_line, slug};
 use crate::tournament::Results;
 
@@ -17,8 +18,6 @@ pub struct Catalog<'a> {
     pub results: &'a Results,
     /// By place.
     pub bots: Vec<Bot>,
-    /// By the row that the results know a bot by.
-    places: HashMap<usize, usize>,
     /// The games that each side won, by pair and round.
     pub matches: BTreeMap<(Pair, u64), [u64; 2]>,
     pub shelves: Shelves,
@@ -61,22 +60,14 @@ pub fn match_key([a, b]: [&str; 2], round: u64) -> String {
 impl<'a> Catalog<'a> {
     pub fn new(results: &'a Results) -> Catalog<'a> {
         let standings = results.standings.iter();
-        let bots = standings
-            .clone()
-            .map(|it| Bot { key: slug(&it.bot, None), name: one_line(&it.bot, 200) });
+        let bots =
+            standings.map(|it| Bot { key: slug(&it.bot, None), name: one_line(&it.bot, 200) });
         Catalog {
             results,
             bots: bots.collect(),
-            places: standings.enumerate().map(|(place, standing)| (standing.row, place)).collect(),
             matches: BTreeMap::new(),
             shelves: Shelves::default(),
         }
-    }
-
-    /// In seat order.
-    pub fn places_of(&self, record: &Record) -> Option<[usize; 2]> {
-        let place = |seat| self.places.get(&self.results.row_of(record, seat)?).copied();
-        Some([place(Seat::First)?, place(Seat::Second)?])
     }
 
     pub fn pair(&self, mut places: [usize; 2]) -> Pair {
@@ -88,8 +79,7 @@ impl<'a> Catalog<'a> {
         pair.map(|place| &*self.bots[place].key)
     }
 
-    /// `places` are in seat order.
-    pub fn add(&mut self, mut game: Game, places: [usize; 2], round: u64) {
+    pub fn add(&mut self, Placed { mut game, places, round }: Placed) {
         let pair = self.pair(places);
         let key = match_key(self.keys(pair), round);
         game.first = usize::from(pair != places);

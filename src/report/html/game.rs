@@ -2,17 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Judging, words};
+use super::words;
 use crate::record::{Reason, Record, Seat};
 use crate::referee::verify;
-use crate::review::{DEFAULT_STATES, Review, Reviewer};
+use crate::review::Review;
 use crate::text::{grouped, slug};
-
-/// So many games get the default search each. More of them share that budget.
-const GAMES_SEARCHED_IN_FULL: u64 = 200;
-const FEWEST_STATES: u64 = 10_000;
-/// What the solver remembers is dropped after so many games, and so stays bounded.
-const GAMES_A_REVIEWER: u64 = 1000;
 
 pub struct Detail {
     pub logs: bool,
@@ -139,11 +133,12 @@ impl Game {
         }
     }
 
-    pub fn is_shown(&self) -> bool {
-        matches!(self.course, Course::Shown(_))
+    /// Its record, if its moves are shown. Without the bots, those of a scripted one are judged too.
+    pub fn for_review(&self, record: Record) -> Option<Record> {
+        matches!(self.course, Course::Shown(_)).then(|| Record { bots: Vec::new(), ..record })
     }
 
-    fn mark(&mut self, Review { mistakes, unjudged }: Review) {
+    pub fn mark(&mut self, Review { mistakes, unjudged }: Review) {
         let Course::Shown(course) = &mut self.course else { return };
         let blunders = mistakes.iter().map(|mistake| Blunder {
             step: mistake.index + 1,
@@ -180,33 +175,5 @@ impl Moves {
             mistakes: Vec::new(),
             unjudged: vec![[1, record.moves.len()]],
         }
-    }
-}
-
-/// Marks the mistakes in a known number of games.
-pub struct Annotator {
-    reviewer: Reviewer,
-    states: u64,
-    games: u64,
-}
-
-impl Annotator {
-    pub fn new(judging: Judging, games: u64) -> Option<Annotator> {
-        let Judging::Review(states) = judging else { return None };
-        let share = DEFAULT_STATES * GAMES_SEARCHED_IN_FULL / games.max(1);
-        let states = states.unwrap_or(share.clamp(FEWEST_STATES, DEFAULT_STATES));
-        Some(Annotator { reviewer: Reviewer::new(states), states, games: 0 })
-    }
-
-    pub fn annotate(&mut self, game: &mut Game, record: Record) {
-        if !game.is_shown() {
-            return;
-        }
-        self.games += 1;
-        if self.games.is_multiple_of(GAMES_A_REVIEWER) {
-            self.reviewer = Reviewer::new(self.states);
-        }
-        // Without its bots, so that the moves of a scripted one are judged too.
-        game.mark(self.reviewer.review(&Record { bots: Vec::new(), ..record }));
     }
 }

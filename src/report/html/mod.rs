@@ -3,6 +3,7 @@
 //! Both are one template and one script over one kind of data. A page never shows a seed, from
 //! which an entrant could work out a rival's random numbers in the games to come.
 
+mod annotator;
 mod catalog;
 mod game;
 mod page;

@@ -1,6 +1,7 @@
 //! Fills the one template: as the front page, a bot's page, a match's, or all of them in one.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
 use minijinja::value::Serde;
@@ -78,6 +79,8 @@ pub struct Pages<'a> {
     publication: &'a Publication<'a>,
     pub catalog: &'a Catalog<'a>,
     templates: Environment<'static>,
+    /// In the address of all that a page loads, so that no cache answers with an earlier publication's.
+    edition: String,
 }
 
 impl<'a> Pages<'a> {
@@ -85,7 +88,9 @@ impl<'a> Pages<'a> {
         let mut templates = Environment::new();
         let added = templates.add_template("results.html", include_str!("../web/results.html"));
         added.expect("the template is valid");
-        Pages { publication, catalog, templates }
+        let mut hash = catalog.shelves.hash.clone();
+        (STYLES, SCRIPTS).hash(&mut hash);
+        Pages { publication, catalog, templates, edition: format!("{:x}", hash.finish()) }
     }
 
     pub fn standing(&self, place: usize) -> Standing<'a> {
@@ -124,7 +129,7 @@ impl<'a> Pages<'a> {
         let is_whole = matches!(contents.subject, Subject::All);
         let data = serde_json::to_string(contents).expect("the contents are plain data");
         let values = context! {
-            title, heading, left_out, subject => Serde(contents.subject),
+            title, heading, left_out, edition => self.edition.as_str(), subject => Serde(contents.subject),
             // Inside a script element only this character could end it.
             data => data.replace('<', "\\u003c"),
             root => if has_front { "" } else { "../" },

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use itertools::Itertools;
 
 use super::Publication;
+use super::annotator::{Annotator, Placed};
 use super::catalog::Catalog;
-use super::game::{Annotator, Detail, Game};
+use super::game::{Detail, Game};
 use super::page::{Contents, Pages};
 use crate::error::Result;
 use crate::record::{Reason, Record, Seat};
@@ -85,14 +86,14 @@ struct Chosen {
     bytes: usize,
 }
 
-fn choose(publication: &Publication, catalog: &Catalog) -> Result<Vec<Chosen>> {
+fn choose(publication: &Publication) -> Result<Vec<Chosen>> {
     let ids_are_unique = publication.archive.is_tournament();
     let detail =
         Detail { logs: true, longest_log: LONGEST_LOG, longest_game: LONGEST_GAME, ids_are_unique };
     let (mut seen, mut chosen, mut bytes) = (Seen::default(), BTreeMap::new(), 0);
     let (mut count, mut first_dropped) = (0u64, None);
     publication.archive.for_each(|record, place| {
-        let Some(places) = catalog.places_of(&record).filter(|_| place.counts) else {
+        let Some(places) = publication.results.places_of(&record).filter(|_| place.counts) else {
             return Ok(());
         };
         count += 1;
@@ -102,7 +103,7 @@ fn choose(publication: &Publication, catalog: &Catalog) -> Result<Vec<Chosen>> {
         }
         let game = Game::of(&record, &detail);
         let size = serde_json::to_vec(&game).map_or(0, |json| json.len());
-        let record = game.is_shown().then(|| Record { bots: Vec::new(), ..record });
+        let record = game.for_review(record);
         bytes += size;
         chosen.insert(rank, Chosen { game, places, record, bytes: size });
         while (chosen.len() > MOST_GAMES || bytes > MOST_BYTES)
@@ -118,18 +119,17 @@ fn choose(publication: &Publication, catalog: &Catalog) -> Result<Vec<Chosen>> {
 
 pub fn one_page(publication: &Publication) -> Result<String> {
     let mut catalog = Catalog::new(publication.results);
-    let chosen = choose(publication, &catalog)?;
+    let chosen = choose(publication)?;
     let (count, all) = (chosen.len() as u64, publication.results.games);
-    let mut annotator = Annotator::new(publication.judging, count);
-    for (done, Chosen { mut game, places, record, .. }) in (1..).zip(chosen) {
-        publication.cancel.check()?;
-        if let Some((annotator, record)) = annotator.as_mut().zip(record) {
-            annotator.annotate(&mut game, record);
-        }
-        // Here a pair's rounds make one list.
-        catalog.add(game, places, 0);
-        (publication.progress)(done, count);
+    let mut annotator = Annotator::new(publication, count, |placed| {
+        catalog.add(placed);
+        Ok(())
+    });
+    // Here a pair's rounds make one list.
+    for Chosen { game, places, record, .. } in chosen {
+        annotator.add(Placed { game, places, round: 0 }, record)?;
     }
+    annotator.finish()?;
     let parts = catalog.shelves.take();
     let pages = Pages::new(publication, &catalog);
     let pairs = pages.crossed().chain(catalog.matches.keys().map(|&(pair, _)| pair)).unique();

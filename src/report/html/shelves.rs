@@ -1,6 +1,7 @@
 //! Long lists of rows, cut into parts that a page can load one at a time.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash};
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
@@ -17,6 +18,8 @@ pub struct Shelves {
     /// The rows that have not been taken yet.
     pending: Parts,
     pub pending_bytes: usize,
+    /// Of every row so far.
+    pub hash: DefaultHasher,
 }
 
 #[derive(Default)]
@@ -42,6 +45,7 @@ impl Shelves {
                 (shelf.rows, shelf.bytes) = (0, 0);
             }
         }
+        (&name, row.get()).hash(&mut self.hash);
         shelf.all_rows += 1;
         shelf.rows += 1;
         shelf.bytes += row.get().len();

@@ -8,8 +8,9 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::Publication;
+use super::annotator::{Annotator, Placed};
 use super::catalog::{Catalog, match_key};
-use super::game::{Annotator, Detail, Game};
+use super::game::{Detail, Game};
 use super::page::{Contents, Pages, SCRIPTS, STYLES, Subject};
 use super::shelves::{Parts, Shelves};
 use crate::error::{Error, Result};
@@ -54,27 +55,24 @@ fn write_games(
 ) -> Result<BTreeSet<String>> {
     let (ids_are_unique, all) = (publication.archive.is_tournament(), publication.results.games);
     let detail = Detail { logs, longest_log: usize::MAX, longest_game: usize::MAX, ids_are_unique };
-    let (mut annotator, mut gone, mut done) =
-        (Annotator::new(publication.judging, all), BTreeSet::new(), 0);
+    let mut gone = BTreeSet::new();
+    let mut annotator = Annotator::new(publication, all, |placed| {
+        catalog.add(placed);
+        let is_due = catalog.shelves.pending_bytes > MOST_BYTES_PENDING;
+        if is_due { write_parts(catalog.shelves.take(), draft) } else { Ok(()) }
+    });
     publication.archive.for_each(|record, place| {
-        let Some(places) = catalog.places_of(&record).filter(|_| place.counts) else {
+        let Some(places) = publication.results.places_of(&record).filter(|_| place.counts) else {
             let [a, b] = record.names().map(|name| slug(name, None));
             gone.insert(match_page(&match_key([&a, &b], place.round)));
             gone.extend([bot_page(&a), bot_page(&b)]);
             return Ok(());
         };
-        let mut game = Game::of(&record, &detail);
-        if let Some(annotator) = &mut annotator {
-            annotator.annotate(&mut game, record);
-        }
-        catalog.add(game, places, place.round);
-        if catalog.shelves.pending_bytes > MOST_BYTES_PENDING {
-            write_parts(catalog.shelves.take(), draft)?;
-        }
-        done += 1;
-        (publication.progress)(done, all);
-        Ok(())
+        let game = Game::of(&record, &detail);
+        let record = game.for_review(record);
+        annotator.add(Placed { game, places, round: place.round }, record)
     })?;
+    annotator.finish()?;
     write_parts(catalog.shelves.take(), draft).map(|()| gone)
 }
 
@@ -125,6 +123,7 @@ fn write_matches(pages: &Pages, draft: &Draft, publication: &Publication) -> Res
         let contents = Contents {
             subject: Subject::Match(&key),
             bots: vec![a, b],
+            standings: pair.map(|place| pages.standing(place)).into(),
             matches: near.map(|&(pair, round)| catalog.match_of(pair, round)).collect(),
             ..Contents::default()
         };

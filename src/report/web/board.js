@@ -139,12 +139,12 @@ class Board {
   }
 }
 
-/** "removed 3 more numbers, leaving 5", for the move that made `step`. */
+/** "removed 3 more numbers and left 5 legal", for the move that made `step`. */
 function effectOf(line, step) {
   const { legal, gcd } = line.steps[step];
   const others = line.steps[step - 1].legal - legal - 1;
-  const removed = others ? `removed ${grouped(others)} more` : "removed only itself";
-  return `${removed} and left ${grouped(legal)}${gcd === 1 ? "" : " up to the cap"}`;
+  const removed = others ? `removed ${grouped(others)} more number${others === 1 ? "" : "s"}` : "removed only itself";
+  return `${removed} and left ${grouped(legal)} legal${gcd === 1 ? "" : " up to the cap"}`;
 }
 
 /** `left` holds each seat's seconds, or null for a player without a clock. */

@@ -29,25 +29,22 @@ function fillChoices(select, choices, chosen) {
   select.replaceChildren(...choices.map(([value, text]) => new Option(text, value, false, value === chosen)));
 }
 
-/** Loads only as many parts as it takes to fill the list. */
 async function listLosses(standing, most) {
   const [rival, how] = [byId("rival").value, byId("how").value];
   const query = (lossQuery = { standing, most });
-  const isWanted = (loss) => (!rival || loss.rival === rival) && ["", loss.reason, isForfeit(loss.reason) ? "forfeit" : "board"].includes(how);
   const found = [];
-  for (let part = 0; part < standing.loss_parts && found.length <= most; part++) {
-    found.push(...(await loadPart(`losses-${standing.key}`, part)).filter(isWanted));
-  }
+  for await (const loss of lossesOf(standing, { rival, how })) if (found.push(loss) > most) break;
   if (query !== lossQuery) return;
   const item = (loss) => {
-    const href = linkTo({ match: loss.match, game: loss.key, move: loss.turning.step });
+    const href = linkTo(routeToLoss(loss, { loser: standing.key, rival, how }));
     return element("li", {}, element("a", { href }, `Game ${loss.id} against ${names.get(loss.rival) ?? loss.rival}`), element("span", { className: isForfeit(loss.reason) ? "bad" : "" }, turningPoint(loss)));
   };
   byId("losses").replaceChildren(...found.slice(0, most).map(item));
   byId("more").hidden = found.length <= most;
-  const shown = `${found.length > most ? "The first " : ""}${counted(Math.min(found.length, most), "game")}`;
+  const count = grouped(Math.min(found.length, most));
+  const shown = found.length > most ? `The first ${count} are shown.` : rival || how ? `${count} of them ${count === "1" ? "fits" : "fit"} these filters.` : "";
   const sample = standing.losses_listed === standing.losses ? "" : ` This page holds only ${standing.losses_listed} of them.`;
-  byId("loss-count").textContent = standing.losses === "0" ? "It has lost no game." : `${shown} of the ${standing.losses} that it lost.${sample}`;
+  byId("loss-count").textContent = standing.losses === "0" ? "It has lost no game." : `It lost ${standing.losses} game${standing.losses === "1" ? "" : "s"}.${sample} ${shown}`;
   rememberRoute({ bot: standing.key, rival, how, shown: most > LOSSES_AT_A_TIME ? most : "" });
 }
 

@@ -1,6 +1,6 @@
 // What a results page knows, how it loads the rest, and the addresses of what it can show.
 //
-// A route is some of: bot, match, game, move, and a list's filters. It holds names and ids, never
+// A route is some of: bot, match, game, move, and a list of losses. It holds names and ids, never
 // a rank. On a site a bot and a match have files; all else follows the #.
 
 const page = JSON.parse(byId("data").textContent);
@@ -31,7 +31,8 @@ async function loadPart(shelf, number) {
   const part = `${shelf}.${number}`;
   if (isOneFile) return page.parts[part];
   const load = (resolve, reject) => {
-    const script = element("script", { src: `${document.body.dataset.root}data/${part}.js`, rows: [] });
+    const { root, edition } = document.body.dataset;
+    const script = element("script", { src: `${root}data/${part}.js?${edition}`, rows: [] });
     script.onload = () => resolve(script.rows.sort((a, b) => a.id - b.id));
     script.onerror = () => {
       loading.delete(part);
@@ -78,6 +79,15 @@ async function findGame(wanted, matches) {
   }
 }
 
+/** A bot's lost games that pass the filters, in order. It loads only as far as they are read. */
+async function* lossesOf(standing, { rival, how }) {
+  const isWanted = (loss) => (!rival || loss.rival === rival) && (!how || [loss.reason, isForfeit(loss.reason) ? "forfeit" : "board"].includes(how));
+  for (let part = 0; part < standing.loss_parts; part++) yield* (await loadPart(`losses-${standing.key}`, part)).filter(isWanted);
+}
+
+/** `list` says whose losses are being gone through, and with which filters. */
+const routeToLoss = (loss, list) => ({ match: loss.match, game: loss.key, move: loss.turning.step, ...list });
+
 async function allMatches() {
   const parts = Array.from({ length: page.match_parts }, (_, number) => loadPart("matches", number));
   return isOneFile ? page.matches : (await Promise.all(parts)).flat();
@@ -91,6 +101,7 @@ function turningPoint({ reason, turning }) {
   if (kind === "mistake") return `Lost at move ${grouped(step)}: named ${named}, where ${betterMove(turning)}`;
   if (kind === "unjudged") return `Lost at move ${grouped(step)} or earlier: ${named} was not judged, and no later move would have helped`;
   if (kind === "opening") return "Lost from the start: no other move would have won against this play";
+  if (step === 0) return "Left with only 1 by the opening";
   return `${reason === "named_one" ? "Named 1 at" : "Left with only 1 after"} move ${grouped(step)}`;
 }
 

@@ -24,9 +24,10 @@ class Replay {
     });
   }
 
-  show(match, game, step) {
+  /** `list` is the part of the route that names a list of losses. */
+  show(match, game, step, list) {
     const seats = [game.first, 1 - game.first].map((side) => names.get(match.bots[side]));
-    Object.assign(this, { match, game, seats, listedFrom: null });
+    Object.assign(this, { match, game, list, seats, listedFrom: null });
     byId("game-name").textContent = `Game ${game.id}`;
     byId("verdict").replaceChildren(element("b", {}, `${seats[game.winner] ?? "Nobody"} won:`), ` ${game.loss}.`);
     showLogs(byId("logs"), seats, game.logs ?? []);
@@ -43,7 +44,7 @@ class Replay {
 
   goTo(step) {
     this.draw(step);
-    rememberRoute({ match: this.match.key, game: this.game.key, move: this.step || "" });
+    rememberRoute({ match: this.match.key, game: this.game.key, move: this.step || "", ...this.list });
   }
 
   draw(wanted) {

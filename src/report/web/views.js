@@ -9,8 +9,8 @@ function showTrouble({ message }) {
 }
 
 function missingGame(game) {
-  const sample = document.querySelector(".left-out") ? "It may have been left out to keep this page small, or one" : "Check its number. One";
-  return new Error(`Game ${game.split("~")[0].slice(0, 20)} is not here. ${sample} of its bots may have been replaced or withdrawn since, so that it no longer counts.`);
+  const causes = [document.querySelector(".left-out") && "it may have been left out to keep this page small", "it may not have been played yet", "one of its bots may have been replaced or withdrawn"];
+  return new Error(`Game ${game.split("~")[0].slice(0, 20)} is not here. If its number is right, ${causes.filter(Boolean).join(", or ")}.`);
 }
 
 /** An earlier release linked to #ROW-COLUMN and #ROW-COLUMN-ID. Ranks move, but an id holds. */
@@ -25,7 +25,9 @@ function fromOldForm() {
 async function resolve(route) {
   if (page.subject.kind === "front" && route.bot && names.has(route.bot)) return location.replace(linkTo(route));
   if (route.bot && page.subject.kind !== "match") return showBot(route);
-  let match = page.matches.find(({ key }) => key === route.match);
+  const [a, b, ...round] = (route.match ?? "").split("--");
+  const isIt = ({ key }) => key === route.match || key === [b, a, ...round].join("--");
+  let match = page.matches.find(isIt) ?? (route.match && (await allMatches()).find(isIt));
   let found;
   if (route.game) {
     const matches = page.subject.kind === "match" ? [match] : await allMatches();
@@ -42,15 +44,16 @@ async function resolve(route) {
 
 async function followAddress(isArrival) {
   const own = ++visit;
-  const shown = await resolve(fromOldForm() ?? currentRoute()).catch((trouble) => ({ view: "front", trouble }));
+  const route = fromOldForm() ?? currentRoute();
+  const shown = await resolve(route).catch((trouble) => ({ view: "front", trouble }));
   if (own !== visit || !shown) return;
-  const isPaging = !byId("match")?.hidden && document.activeElement.matches("#earlier-game, #later-game");
   Object.keys(VIEWS).forEach((view) => byId(view)?.toggleAttribute("hidden", view !== shown.view));
   shown.draw?.();
   if (isOneFile) document.title = shown.title ? `${shown.title} · ${firstTitle}` : firstTitle;
   byId("trouble").hidden = true;
   if (shown.trouble) return showTrouble(shown.trouble);
-  if (isPaging && shown.view === "match") return;
+  // The button that led here keeps the focus, from one file to the next too.
+  if (shown.view === "match" && ["earlier-game", "later-game"].includes(route.by)) return byId(route.by).focus();
   // Back returns to the link that was followed from here.
   const [holder, href] = history.state ?? [];
   const followed = shown.view !== "match" && [...(byId(holder)?.querySelectorAll("a") ?? [])].find((link) => link.href === href);

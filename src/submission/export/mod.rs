@@ -53,6 +53,16 @@ pub struct Account {
 }
 
 impl Account {
+    /// The same in every export that holds this student.
+    pub fn key(&self) -> String {
+        format!(
+            "{:?} {} {}",
+            self.system,
+            self.student.id,
+            self.email.as_deref().unwrap_or_default()
+        )
+    }
+
     pub fn new(name: &str, id: &str, system: Option<System>) -> Account {
         let [name, id] = [name, id].map(|text| one_line(text.trim(), LONGEST_NAME));
         Account { student: Student { name, id, late: false }, system, email: None }
