@@ -214,7 +214,7 @@ fn cure_for_hint(hint: &Hint) -> String {
             "{file} lies beside it, but was left out of its private copy. Put both in a folder and name the folder as the bot, or pass {file} with --share"
         ),
         Hint::NotInstalled(python) => format!(
-            "Install it (not as editable) for {python}, choose another --python, or put it in the bot's folder"
+            "Install it (not as editable) for {python}, choose another --python, or put it in the bot's folder or pass it with --share"
         ),
         Hint::ForbiddenProcess => "The sandbox forbids starting processes, and so multiprocessing and subprocess. Use threading or ThreadPoolExecutor".into(),
         Hint::ForbiddenNetwork => "The sandbox forbids the network and all sockets. Put what the bot needs in its folder".into(),

@@ -40,6 +40,10 @@ impl CheckReport {
         let account = account_of(check);
         let detail = match check.same_as {
             None => account.to_string(),
+            // Time can run out anywhere, in one slow bot or in several loops.
+            Some(first) if record.reason == Reason::Timeout => {
+                format!("Perhaps the same cause as in \"{first}\": {}", account.what)
+            }
             // Without an exception's traceback the likeness is a guess, so it is still told.
             Some(first) if game.traceback().is_none() || record.reason != Reason::Crash => {
                 format!("The same cause as in \"{first}\": {}", account.what)

@@ -30,9 +30,12 @@ impl JobRunner<'_> {
             Outcome::Win(Some(number)) if board.is_legal(number) => {
                 (Some(number), format!("{number} wins{proviso}."))
             }
-            Outcome::Win(_) => {
-                (None, format!("You can win{proviso}, but the solver found no move in time."))
-            }
+            Outcome::Win(_) => (
+                None,
+                format!(
+                    "A theorem says that you can win{proviso}, but not how. Ask again after a move or two."
+                ),
+            ),
             Outcome::Loss => (
                 None,
                 format!(

@@ -20,7 +20,7 @@ const STYLES: [&str; 4] = [
 ];
 const LIBRARIES: [&str; 2] = [include_str!("web/vendor/codemirror.min.js"), BOARD_SCRIPT];
 /// They run as one module, each after those that it uses.
-const SCRIPTS: [&str; 15] = [
+const SCRIPTS: [&str; 16] = [
     include_str!("web/common.js"),
     include_str!("web/storage.js"),
     include_str!("web/jobs.js"),
@@ -30,6 +30,7 @@ const SCRIPTS: [&str; 15] = [
     include_str!("web/source.js"),
     include_str!("web/editor.js"),
     include_str!("web/draft.js"),
+    include_str!("web/aside.js"),
     include_str!("web/logs.js"),
     include_str!("web/hint.js"),
     include_str!("web/play.js"),

@@ -1,4 +1,4 @@
-"""For the benchmark: prints the median seconds that each kind of page takes to open, on each site."""
+"""For the benchmark: the median seconds that each kind of page takes to open, on each site."""
 
 import json
 import statistics

@@ -55,6 +55,8 @@ def mends_the_crash(page):
     expect(page.locator(".cm-activeLineGutter")).to_have_text("13")
     page.keyboard.press("Control+Enter")
     expect(page.locator("#verdict")).to_have_text("Not fixed: it still fails this check.")
+    # The first reaches only as far as the line has wrapped.
+    page.keyboard.press("Shift+End")
     page.keyboard.press("Shift+End")
     page.keyboard.insert_text("return 5")
     expect(page.locator(".at-fault")).to_have_count(0)
@@ -88,7 +90,7 @@ def an_edit_that_only_dodges_the_position_is_told(page):
     expect(page.locator("#troubles")).to_contain_text("moves first")
     write_bot(page, source % 2)
     page.locator("#troubles").get_by_role("button", name="Repeat: moves first").click()
-    expect(page.locator("#verdict")).to_contain_text("went another way, and never reached 5, ")
+    expect(page.locator("#verdict")).to_contain_text("It passes, but the game went another way")
     expect(page.locator("#check")).to_have_text("Run check")
     downloaded(page)
 

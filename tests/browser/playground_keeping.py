@@ -126,7 +126,7 @@ def a_new_server_takes_the_game_up(page, old):
 
 def damaged_storage_is_passed_over(page):
     keys = page.evaluate("Object.keys(localStorage)") + ["sylver-judge check"]
-    assert len(keys) == 5, keys
+    assert len(keys) == 6, keys
     for damage in "{", "null", '{"names": ["a", "b"], "opening": [4, 8], "moves": [], "game": {}}':
         page.evaluate("([keys, it]) => keys.forEach(k => sessionStorage[k] = it)", [keys, damage])
         page.reload()

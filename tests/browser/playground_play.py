@@ -75,6 +75,9 @@ def loses_and_undoes_by_keyboard(page):
     expect(cell(page, 7)).to_be_focused()
     expect(page.locator("#played .notes")).to_have_text("")
     page.keyboard.press("PageUp")
+    expect(cell(page, 7)).to_be_focused()
+    for _ in range(6):
+        page.keyboard.press("ArrowLeft")
     expect(page.locator("#played .preview")).to_have_text("Whoever names 1 loses.")
     page.keyboard.press("Enter")
     story = page.locator("#played .story")

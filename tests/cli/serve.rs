@@ -381,3 +381,9 @@ fn the_playground_opens_and_gives_back_files() {
 fn the_playground_keeps_games_and_edits() {
     use_in_a_browser("playground_keeping.py");
 }
+
+#[test]
+#[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
+fn the_playground_takes_edits_as_they_are_meant() {
+    use_in_a_browser("playground_editing.py");
+}

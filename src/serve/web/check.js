@@ -71,7 +71,7 @@ function runCheck() {
   const { source, file } = currentVersion();
   cancelCheck?.();
   complain();
-  runAgain = runCheck;
+  noteRun("check");
   editor.mark(null);
   showChecking({ version: currentVersion(), checks: [], status: ["Starting…"] });
   byId("progress").value = 0;

@@ -21,16 +21,19 @@ const currentVersion = () => ({ file: draft.file, source: editor.text, rules: JS
 /** What has changed since that version, or null. */
 function changeSince(version) {
   const now = currentVersion();
-  if (version.source !== now.source || version.file !== now.file) return "The bot has changed";
+  if (version.file !== now.file) return `The bot has changed from ${cut(version.file, 40)}`;
+  if (version.source !== now.source) return "The bot has changed";
   return version.rules === now.rules ? null : "The rules have changed";
 }
 
 function drawDraft() {
   const isStarter = editor.text === STARTER.source;
   say(byId("draft-state"), isStarter ? "Edit this starter, or drop your .py file here." : isEdited() ? "Edited, and not yet downloaded." : "");
+  drawSetAside();
 }
 
 function draftChanged() {
+  setAsideOthersEdits();
   store("draft", storedDraft());
   drawDraft();
   draft.watchers.forEach((watch) => watch());
@@ -42,6 +45,14 @@ function loadDraft({ file, source, format, note, onDisk = source }) {
   byId("file-note").textContent = note;
   editor.load(source);
   drawDraft();
+}
+
+/** The box may still have the focus, and so have told of no change. */
+function takeFileName() {
+  const box = byId("file-name");
+  if (box.value === draft.file) return;
+  box.value = draft.file = usableName(box.value);
+  draftChanged();
 }
 
 function download() {
@@ -58,6 +69,7 @@ function replaceDraft(next) {
   const replace = () => {
     complain();
     loadDraft(next);
+    forgetSetAside(next);
     draftChanged();
   };
   if (!isEdited() || next.source === editor.text || !editor.text.trim()) return replace();
@@ -84,8 +96,5 @@ byId("file").onchange = ({ target }) => {
 };
 byId("download").onclick = download;
 byId("starter").onclick = () => replaceDraft(STARTER);
-byId("file-name").onchange = ({ target }) => {
-  target.value = draft.file = usableName(target.value);
-  draftChanged();
-};
+byId("file-name").onchange = takeFileName;
 addEventListener("beforeunload", (event) => isEdited() && !isStored("draft", storedDraft()) && event.preventDefault());

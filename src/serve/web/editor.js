@@ -17,6 +17,19 @@ const faultyLine = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** CodeMirror's own Enter goes by the syntax, which a line that is half typed misleads. */
+function breakLine(view) {
+  const { state } = view;
+  const { from } = state.selection.main;
+  const before = state.sliceDoc(state.doc.lineAt(from).from, from);
+  const unit = state.facet(CodeMirror.indentUnit);
+  let indent = before.match(/^\s*/)[0];
+  if (/^[^#]*:\s*(#.*)?$/.test(before)) indent += unit;
+  else if (/^\s*(return|raise|pass|break|continue)\b(.*[^,([{\\])?$/.test(before)) indent = indent.slice(unit.length);
+  view.dispatch(state.replaceSelection(`\n${indent}`), { scrollIntoView: true, userEvent: "input" });
+  return true;
+}
+
 class Editor {
   /** Tab indents only once the visitor is at work here, and not after Esc. So it is never a trap. */
   tabIndents = false;
@@ -50,9 +63,10 @@ class Editor {
       CodeMirror.bracketMatching(),
       CodeMirror.search(),
       CodeMirror.syntaxHighlighting(CodeMirror.classHighlighter),
-      CodeMirror.keymap.of([tab, run, ...CodeMirror.defaultKeymap, ...CodeMirror.historyKeymap, ...CodeMirror.searchKeymap]),
+      CodeMirror.keymap.of([tab, run, { key: "Enter", run: breakLine }, ...CodeMirror.defaultKeymap, ...CodeMirror.historyKeymap, ...CodeMirror.searchKeymap]),
       EditorView.contentAttributes.of({ "aria-label": "Your bot's code", "aria-describedby": "editor-keys", tabindex: "0" }),
       EditorView.updateListener.of((update) => update.docChanged && this.onChange()),
+      EditorView.lineWrapping,
       faultyLine,
     ];
     this.view.setState(EditorState.create({ doc, extensions }));

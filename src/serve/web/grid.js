@@ -55,11 +55,8 @@ class Grid {
       if (!board.line.isLegal(cell.number, board.step)) cell.ariaLabel = `${cell.number}, gone`;
     }
     if (this.hinted) board.cellOf(this.hinted)?.classList.add("hinted");
-    // The pager keeps its room and its focus when there is only one page.
+    // The pager keeps its room when there is only one page.
     board.pager.hidden = false;
-    board.earlier.disabled = board.later.disabled = false;
-    enable(board.earlier, board.first > 1);
-    enable(board.later, board.last < board.end);
     this.preview();
   }
 
@@ -82,7 +79,9 @@ class Grid {
     if (event.key === "Enter" && event.repeat) event.preventDefault();
     if (!distances[event.key] || event.altKey) return;
     event.preventDefault();
-    const cell = this.board.reveal(event.target.number + distances[event.key]);
+    const wanted = event.target.number + distances[event.key];
+    // Running into the top must not land on 1.
+    const cell = wanted < 1 ? event.target : this.board.reveal(wanted);
     cell.focus();
     this.preview(cell.number);
   }

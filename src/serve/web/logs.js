@@ -15,6 +15,7 @@ function markFault(traceback, version) {
 
 function lineButton(label, number, version) {
   const onclick = () => {
+    if (version.file !== draft.file) return complain(`That line is in ${cut(version.file, 60)}, which is not the file in the editor.`);
     const now = lineAfterEdits(version.source, editor.text, number);
     editor.goTo(now ?? number);
     editor.mark(now);
@@ -29,7 +30,10 @@ function logView(text, version) {
     const margin = line.search(/File "/);
     return number ? [line.slice(0, margin), lineButton(line.slice(margin), number, version), "\n"] : [`${line}\n`];
   };
-  return element("pre", { className: "log", tabIndex: 0 }, ...text.trimEnd().split("\n").flatMap(linked));
+  const log = element("pre", { className: "log", tabIndex: 0 }, ...text.trimEnd().split("\n").flatMap(linked));
+  // Its last lines are nearest to the trouble.
+  requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
+  return log;
 }
 
 /** A sentence on what went wrong, with the way to its line, and the traceback. */

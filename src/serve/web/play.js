@@ -17,7 +17,7 @@ function drawControls() {
   const { game } = played;
   hint.dropIfPassed();
   if (played.earlier !== null) played.advise("Step forward, or pick any number, to return to the game.");
-  enable(byId("name"), canMove());
+  enable(byId("name"), canMove() || played.earlier !== null);
   enable(byId("hint"), canMove() && !hint.isWaiting);
   enable(byId("undo"), myLastMove() !== null);
   const isRunning = Boolean(game.job || game.isStarting);
@@ -124,6 +124,11 @@ function startPlaying() {
 }
 
 onPairing(byId("new-game"), newGame);
+// A first game that has not begun is against whoever is chosen.
+byId("new-game").elements.rival.onchange = ({ target }) => {
+  const { length, job, isStarting, toMove } = played.game;
+  if (!length && !job && !isStarting && toMove === MINE) showPlayed(new Game({ names: ["You", target.value], isByHand: true, first: true }));
+};
 byId("example")?.addEventListener("click", () => {
   fillPairing(byId("new-game"), { first: true, opening: "4, 5" });
   byId("new-game").requestSubmit();
@@ -142,8 +147,9 @@ byId("undo").onclick = undo;
 byId("pause").onclick = () => {
   const { game } = played;
   if (game.job || game.isStarting) {
+    const dropped = game.unsent === undefined ? "" : ` Your ${game.unsent} was not played.`;
     playedPlace.leave();
-    played.advise(game.toMove === MINE ? "The rival is stopped. It starts again when you move." : "");
+    played.advise(game.toMove === MINE ? `The rival is stopped, until you move.${dropped}` : "");
   } else {
     complain();
     takeUp(game);

@@ -37,6 +37,7 @@ addEventListener("keydown", (event) => {
   const action = (event.ctrlKey || event.metaKey) && !byId("bot").hidden && !byId("replace").open && { Enter: runAgain, s: download }[event.key];
   if (!action) return;
   event.preventDefault();
+  takeFileName();
   if (!event.repeat) action();
 });
 

@@ -92,7 +92,7 @@ class Table {
     if (step > game.opened) sentence = `${name(game.sideOf(step - 1))} named ${move}, which ${effectOf(game.line, step)}.`;
     if (this.earlier !== null) return [`Looking back: move ${step} of ${game.length}.`, sentence];
     if (game.unsent !== undefined) return [`${name(RIVAL)} is getting ready…`, sentence];
-    if (game.isByHand && game.toMove === MINE) return ["Your move: pick a tinted number.", sentence];
+    if (game.isByHand && game.toMove === MINE) return ["Your move: pick a number.", sentence];
     return [`${name(game.toMove)} is ${game.job || game.isStarting ? "thinking…" : "stopped."}`, sentence];
   }
 

@@ -9,8 +9,11 @@ const watchedPlace = new Place();
  * for a check what that `found`. `end` is the last event, and `waiting` those not yet shown.
  */
 let viewing = null;
+
 /** What Ctrl+Enter does. */
-let runAgain = () => runCheck();
+const runAgain = () => (viewing && lastRun === "game" ? watch(viewing.plan) : runCheck());
+let lastRun = "check";
+const noteRun = (kind) => store("last run", (lastRun = kind));
 
 /** What playing a check's game again has shown. */
 function verdictOnRepeat({ plan: { found }, version, end: { check }, game }) {
@@ -21,8 +24,9 @@ function verdictOnRepeat({ plan: { found }, version, end: { check }, game }) {
   if (wasFine) return ["It passes this check, which asks only that it plays to the end.", "good"];
   if (isSameBot) return ["It passed this time, with the same code. So the trouble rests on timing, or on chance that no seed fixes.", "warn"];
   const wasReached = (found.position ?? []).every((move, index) => game.line.moves[index] === move);
-  const proviso = wasReached ? "" : ` But the game went another way, and never reached ${listOf(found.position)}.`;
-  return [`Fixed: it now passes this check.${proviso} Run the check again for the rest.`, "good"];
+  if (!wasReached) return [`It passes, but the game went another way, and never reached ${listOf(found.position)}. So the fault may remain.`, "warn"];
+  const passes = found.version.file === version.file ? "Fixed: it now passes" : `${cut(version.file, 40)} passes`;
+  return [`${passes} this check. Run the check again for the rest.`, "good"];
 }
 
 function verdict() {
@@ -91,7 +95,7 @@ function watch(plan) {
   const view = { plan, version, waiting: [] };
   const asker = document.activeElement;
   complain();
-  runAgain = () => watch(view.plan);
+  noteRun("game");
   watchedPlace.start(plan.route, { ...plan.request, source: version.source, file: version.file }, (event) => {
     if (view.game) {
       view.waiting.push(event.event === "lost" ? { ...event, text: "It was cut short: the judge stopped, or another game needed its place." } : event);
@@ -118,6 +122,7 @@ function startWatching() {
     showWatched({ ...stored, game: new Game({ ...stored.game, ending }), waiting: [] });
     if (!stored.plan.found) fillPairing(byId("watch"), stored.plan.request);
   };
+  restore("last run", (kind) => (lastRun = kind));
   if (restore("watched", resume)) return;
   viewing = watched.game = null;
   byId("watched").hidden = true;
