@@ -44,6 +44,7 @@ def cross_by_keyboard(page):
 with browser() as chromium:
     for front, device in (("page.html", PHONE), ("site/index.html", DESKTOP)):
         with visit(chromium, FOLDER + front, device, FOLDER) as page:
+            expect(page.locator("#crosstable .result")).to_have_count(1560)
             nothing_is_cut(page, "th.name")
             assert fits_the_screen(page)
             assert not re.search(r"-0\b", page.inner_text("#standings"))

@@ -37,8 +37,12 @@ function filterStandings() {
   byId("found").textContent = wanted && `${counted(rows.filter((row) => !row.hidden).length, "bot")} found.`;
 }
 
+let crosstableFilled;
+
 function setUpFront() {
-  fillCrosstable(byId("crosstable"));
+  // It grows as the square of the field, so the first frame does not wait for it.
+  const firstFrame = new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  crosstableFilled = firstFrame.then(() => fillCrosstable(byId("crosstable")));
   byId("find").oninput = filterStandings;
   byId("go").onsubmit = (event) => {
     event.preventDefault();

@@ -56,6 +56,7 @@ async function followAddress(isArrival) {
   if (shown.view === "match" && ["earlier-game", "later-game"].includes(route.by)) return byId(route.by).focus();
   // Back returns to the link that was followed from here.
   const [holder, href] = history.state ?? [];
+  if (holder === "crosstable") await crosstableFilled;
   const followed = shown.view !== "match" && [...(byId(holder)?.querySelectorAll("a") ?? [])].find((link) => link.href === href);
   if (followed) return followed.focus();
   if (isArrival && !shown.heading) return;
