@@ -65,6 +65,10 @@ impl Provenance {
             && (self.student.is_some() || (self.path.is_some() && self.path == other.path))
     }
 
+    pub fn is_a_students(&self) -> bool {
+        self.student.is_some()
+    }
+
     pub fn was_named(&self, typed: &Path) -> bool {
         self.path == Some(plain(typed))
     }

@@ -136,6 +136,8 @@ fn a_student_keeps_their_name_and_their_entry_from_export_to_export() {
     update(&workspace, "2.zip two").tells("Update 1:\n  leeann (77) joins\n24 games");
     let last = update(&workspace, "3.zip two").tells("leeann (77) changes").tells("leeann leaves");
     assert_eq!(names(&last.json()), ["bo", "leeann (77)", "two"]);
+    fs::remove_file(workspace.path("2.zip")).unwrap();
+    workspace.run(&format!("{RUN} 2.zip two --out t --update")).exits(2).tells("cannot find");
 }
 
 #[test]

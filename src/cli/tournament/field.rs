@@ -80,14 +80,15 @@ impl Gathering<'_> {
     }
 
     /// The bots that an argument stands for, if there is nothing at its path any more. One that
-    /// has been withdrawn comes back only by its own path, and not by a glob.
+    /// has been withdrawn comes back only by its own path, and not by a glob or an export.
     fn stand_ins(&self, typed: &Path) -> Option<Field> {
         let plan = self.stored.filter(|_| BotArg::parse(typed).is_err())?;
         let (field, all) =
             (self.copies.of_bots(plan.field()), self.copies.of_bots(plan.versions()));
         let was_named = |copy: &&BotCopy| copy.provenance.was_named(typed);
         let mut found = field.iter().copied().filter(was_named).collect_vec();
-        found.extend(all.into_iter().find(was_named).filter(|_| found.is_empty()));
+        let mut withdrawn = all.into_iter().filter(|copy| !copy.provenance.is_a_students());
+        found.extend(withdrawn.find(was_named).filter(|_| found.is_empty()));
         if found.is_empty() && typed.to_string_lossy().contains(['*', '?']) {
             // In an update, taking the last file out of a folder withdraws it like any other.
             if self.args.update && typed.with_file_name(".").is_dir() {
