@@ -11,6 +11,7 @@ mod grading;
 mod kits;
 mod matches;
 mod player;
+mod proof;
 mod record;
 mod referee;
 mod report;

@@ -9,7 +9,7 @@ use clap::Parser;
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
-use super::solve::{Solve, SolveFlags, no_position, with_solver};
+use super::solve::{Session, SolveFlags, no_position, with_solver};
 use super::{Exit, console, values};
 use crate::error::{Blame, Result};
 use crate::game::{Board, parse_numbers};
@@ -88,7 +88,7 @@ struct Engine {
 }
 
 impl Engine {
-    fn answer(&mut self, request: Request, solve: &mut Solve) -> Result<Reply, Reply> {
+    fn answer(&mut self, request: Request, session: &mut Session) -> Result<Reply, Reply> {
         match request {
             Request::Open { id, cap, moves } => {
                 let cap = values::cap(&cap).map_err(|cause| format!("max_move: {cause}"));
@@ -109,7 +109,8 @@ impl Engine {
             Request::List(game) => Ok(Reply::Remaining(remaining(self.boards.get(game)?))),
             Request::Solve { position, flags } => {
                 let flags = self.parse(flags).map_err(Reply::Error)?;
-                let analysis = parse_numbers(&position).and_then(|numbers| solve(&numbers, flags));
+                let analysis =
+                    parse_numbers(&position).and_then(|numbers| session.solve(&numbers, flags));
                 let analysis = analysis.map_err(|cause| Reply::Error(no_position(cause)))?;
                 Ok(Reply::Solution(analysis.into()))
             }
@@ -144,14 +145,14 @@ fn state(board: &Board) -> Reply {
 
 pub fn run() -> Result<Exit> {
     let mut engine = Engine::default();
-    with_solver(&ProgressBar::hidden(), |solve| {
+    with_solver(&ProgressBar::hidden(), |session| {
         for line in std::io::stdin().lock().split(b'\n') {
             let line = line.or_input(|| "cannot read stdin".into())?;
             let request = serde_json::from_slice(&line).map_err(|_| {
                 Reply::Error("this sylver-judge is not of the Python package's version".into())
             });
             let (Ok(reply) | Err(reply)) =
-                request.and_then(|request| engine.answer(request, solve));
+                request.and_then(|request| engine.answer(request, session));
             console::print_json(&reply)?;
         }
         Ok(Exit::Success)

@@ -1,6 +1,8 @@
 //! `solve`: who wins a position, how and why.
 
-use std::io::{BufRead, BufReader, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek};
+use std::path::{Path, PathBuf};
 use std::sync::RwLock;
 use std::time::{Duration, Instant};
 
@@ -9,11 +11,13 @@ use serde::Serialize;
 
 use super::values::{cap, memory, seconds};
 use super::{Exit, console};
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Error, Result, write_failure};
 use crate::game::{Position, parse_line, parse_numbers};
 use crate::report::solution::solution;
 use crate::rules::{Bytes, CAPS};
-use crate::solver::{Analysis, Resources, Solver, Wanted};
+use crate::solver::{Analysis, Resources, Solver, Unproved, Wanted};
+use crate::store::files::nameless_draft_for;
+use crate::store::outputs::check_reports;
 use crate::text::{counted, decoder, grouped};
 
 const LONGEST_LINE: Bytes = Bytes(1 << 20);
@@ -26,6 +30,7 @@ P means that the player to move loses, and N that they win.
 Examples:
   sylver-judge solve 4 5 --explain
   sylver-judge solve 16,23,36 --threads 2
+  sylver-judge solve 8 10 22 --proof 8-10-22.proof
   sylver-judge solve 6 9 --max-move 100 --all
   sylver-judge solve --batch < positions.txt")]
 pub struct Args {
@@ -37,6 +42,9 @@ pub struct Args {
     batch: bool,
     #[command(flatten)]
     flags: SolveFlags,
+    /// Write a proof of the outcome, which `verify FILE` checks. --time does not bound the writing
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    proof: Option<PathBuf>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -64,27 +72,59 @@ pub struct SolveFlags {
     threads: u16,
 }
 
-/// Answers for the moves so far, or says why they are no position.
-pub type Solve<'a> = dyn FnMut(&[u32], &SolveFlags) -> Result<Analysis, String> + 'a;
+/// One solver for many questions, each with a deadline of its own.
+pub struct Session<'a> {
+    solver: Solver<'a>,
+    deadline: &'a RwLock<Option<Instant>>,
+    may_go_on: &'a (dyn Fn(u64) -> bool + Sync),
+}
 
-/// All the questions of `work` go to one solver, each with a deadline of its own.
-pub fn with_solver<T>(bar: &ProgressBar, work: impl FnOnce(&mut Solve) -> T) -> T {
-    const SOUND: &str = "nothing that holds the lock can panic";
-    let deadline = RwLock::new(Instant::now());
+const SOUND: &str = "nothing that holds the lock can panic";
+
+pub fn with_solver<T>(bar: &ProgressBar, work: impl FnOnce(&mut Session) -> T) -> T {
+    let deadline = RwLock::new(None);
     let may_go_on = |states| {
         bar.set_position(states);
-        Instant::now() < *deadline.read().expect(SOUND)
+        deadline.read().expect(SOUND).is_none_or(|deadline| Instant::now() < deadline)
     };
-    let mut solver = Solver::default();
-    work(&mut |numbers, flags| {
+    work(&mut Session { solver: Solver::default(), deadline: &deadline, may_go_on: &may_go_on })
+}
+
+impl Session<'_> {
+    /// Answers for the moves so far, or says why they are no position.
+    pub fn solve(&mut self, numbers: &[u32], flags: &SolveFlags) -> Result<Analysis, String> {
         let position = position_after(numbers, flags.max_move)?;
-        *deadline.write().expect(SOUND) = Instant::now() + Duration::from_secs_f64(flags.time);
-        let (bytes, threads) = (flags.memory.0 as usize, flags.threads.into());
-        solver.set_resources(Resources { bytes, threads, may_go_on: &may_go_on });
-        solver.set_cap(flags.max_move);
+        self.allow(Some(Duration::from_secs_f64(flags.time)), flags.memory, flags.threads);
+        self.solver.set_cap(flags.max_move);
         let wanted = Wanted { all_moves: flags.all, explanation: flags.explain };
-        Ok(solver.analyse(&position, wanted, u64::MAX))
-    })
+        Ok(self.solver.analyse(&position, wanted, u64::MAX))
+    }
+
+    fn allow(&mut self, time: Option<Duration>, memory: Bytes, threads: u16) {
+        *self.deadline.write().expect(SOUND) = time.map(|time| Instant::now() + time);
+        let (bytes, threads, may_go_on) = (memory.0 as usize, threads.into(), self.may_go_on);
+        self.solver.set_resources(Resources { bytes, threads, may_go_on });
+    }
+
+    /// An earlier file stays as it was unless the whole proof can be made.
+    fn prove(&mut self, analysis: &Analysis, path: &Path, memory: Bytes) -> Result<()> {
+        self.allow(None, memory, 1);
+        let unwritten = |cause| write_failure(path, &cause);
+        let mut draft = BufWriter::new(nameless_draft_for(path).map_err(unwritten)?);
+        self.solver.prove(analysis, &mut draft).map_err(|why| {
+            let why = match why {
+                Unproved::Unwritten(cause) => return unwritten(cause),
+                Unproved::Unknown => "the outcome is not known",
+                Unproved::TooWide => "a proof needs a smallest number of at most 512",
+                Unproved::TooLong => "a step of it would be longer than the limit of 64M",
+                Unproved::OutOfMemory => "its replies could not all be found again. Raise --memory",
+            };
+            Error::Judge(format!("no proof was written, since {why}"))
+        })?;
+        let mut draft = draft.into_inner().map_err(|failure| unwritten(failure.into_error()))?;
+        let copied = draft.rewind().and_then(|()| io::copy(&mut draft, &mut File::create(path)?));
+        copied.map(drop).map_err(unwritten)
+    }
 }
 
 pub fn no_position(cause: String) -> String {
@@ -93,18 +133,22 @@ pub fn no_position(cause: String) -> String {
 
 pub fn run(args: Args) -> Result<Exit> {
     if args.batch {
-        return with_solver(&ProgressBar::hidden(), |solve| batch(solve, &args.flags));
+        return with_solver(&ProgressBar::hidden(), |session| batch(session, &args.flags));
     }
+    check_reports(args.proof.iter(), &[])?;
     let bar = console::spinner(&format!("of at most {}s:", args.flags.time), "positions looked at");
-    let analysis = parse_numbers(&args.position.join(" "))
-        .and_then(|numbers| with_solver(&bar, |solve| solve(&numbers, &args.flags)));
+    with_solver(&bar, |session| {
+        let analysis = parse_numbers(&args.position.join(" "))
+            .and_then(|numbers| session.solve(&numbers, &args.flags))
+            .map_err(|cause| Error::Input(no_position(cause)))?;
+        bar.suspend(|| match args.json {
+            true => console::print_json(&analysis),
+            false => console::print(&solution(&analysis, args.flags.all)),
+        })?;
+        args.proof.iter().try_for_each(|path| session.prove(&analysis, path, args.flags.memory))
+    })
+    .inspect_err(|_| bar.finish_and_clear())?;
     bar.finish_and_clear();
-    let analysis = analysis.map_err(|cause| Error::Input(no_position(cause)))?;
-    if args.json {
-        console::print_json(&analysis)?;
-    } else {
-        console::print(&solution(&analysis, args.flags.all))?;
-    }
     Ok(Exit::Success)
 }
 
@@ -117,7 +161,7 @@ struct BatchLine {
     error: Option<String>,
 }
 
-fn batch(solve: &mut Solve, flags: &SolveFlags) -> Result<Exit> {
+fn batch(session: &mut Session, flags: &SolveFlags) -> Result<Exit> {
     let unreadable = || "cannot read stdin".to_owned();
     let mut stdin = std::io::stdin().lock();
     // The decoder waits for three bytes, and a first question may have only two.
@@ -137,7 +181,8 @@ fn batch(solve: &mut Solve, flags: &SolveFlags) -> Result<Exit> {
         for numbers in positions {
             line += 1;
             let Some(numbers) = numbers else { continue };
-            let (analysis, error) = match numbers.and_then(|numbers| solve(&numbers, flags)) {
+            let (analysis, error) = match numbers.and_then(|numbers| session.solve(&numbers, flags))
+            {
                 Ok(analysis) => (Some(analysis), None),
                 Err(cause) => (None, Some(no_position(cause))),
             };

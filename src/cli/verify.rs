@@ -1,21 +1,25 @@
-//! `verify`: referees stored games again.
+//! `verify`: referees stored games again, and checks proofs.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::{Exit, console};
-use crate::error::{Error, Result};
+use crate::error::{Blame, Error, Result};
+use crate::proof::{self, Flaw};
 use crate::referee::verify;
+use crate::report::proof::ProofReport;
 use crate::store::{games_files, read_games};
-use crate::text::{counted, grouped, one_line};
+use crate::text::{counted, decoder, grouped, one_line};
 
-/// Referee stored games again, and name any whose moves, times or result do not hold
+/// Referee stored games again, and name any whose moves, times or result do not hold; or check a proof
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sylver-judge verify results")]
 pub struct Args {
-    /// Folders that --out wrote, games.jsonl files, or saved output of `match --json`
+    /// Folders that --out wrote, games.jsonl files, saved output of `match --json`, or what `solve --proof` wrote
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print one JSON document
@@ -30,6 +34,8 @@ struct Summary {
     failures: Vec<Failure>,
     /// How many games are an earlier one again, under another id or in another file.
     repeats: u64,
+    /// Those that hold.
+    proofs: Vec<ProofReport>,
 }
 
 #[derive(Serialize)]
@@ -45,7 +51,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut summary = Summary::default();
     let (mut wrong, mut damaged) = (0u64, 0u64);
     let mut games_seen = HashSet::new();
-    for path in games_files(&args.paths)? {
+    let (proofs, games): (Vec<_>, Vec<_>) =
+        games_files(&args.paths)?.into_iter().partition(|it| is_proof(it));
+    proofs.iter().try_for_each(|path| check_proof(path, &mut summary, args.json))?;
+    for path in games {
         let mut seen = HashSet::new();
         read_games(&path, |entry| {
             let (id, detail) = match entry.game {
@@ -80,7 +89,7 @@ pub fn run(args: Args) -> Result<Exit> {
             ))
         })?;
     }
-    if summary.games + damaged == 0 {
+    if summary.games + damaged == 0 && proofs.is_empty() {
         return Err(Error::Input(
             "there are no games to verify there. Store some with `match --out DIR`".into(),
         ));
@@ -91,7 +100,7 @@ pub fn run(args: Args) -> Result<Exit> {
             grouped(summary.repeats)
         ));
     }
-    summary.passed = wrong + damaged == 0;
+    summary.passed = wrong + damaged == 0 && summary.proofs.len() == proofs.len();
     if args.json {
         console::print_json(&summary)?;
     } else if wrong > 0 {
@@ -112,4 +121,38 @@ pub fn run(args: Args) -> Result<Exit> {
         )));
     }
     Ok(Exit::gated_on(summary.passed))
+}
+
+/// A pipe can be read only once, and is taken for games.
+fn is_proof(path: &Path) -> bool {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| decoder(file).take(100).read_to_end(&mut start));
+    }
+    proof::is_proof(&start)
+}
+
+fn check_proof(path: &Path, summary: &mut Summary, is_for_json: bool) -> Result<()> {
+    let shown = path.display().to_string();
+    let file = File::open(path).or_input(|| format!("cannot read {shown}"))?;
+    let text = match proof::check(BufReader::with_capacity(1 << 16, decoder(file))) {
+        Ok(proved) => {
+            let report = ProofReport::new(shown, proved);
+            let text = report.text();
+            summary.proofs.push(report);
+            text
+        }
+        Err((line, Flaw::Wrong(detail))) => {
+            let text = format!(
+                "{} line {line}: {detail}.\nThe proof does not hold. Write it again with `solve --proof`.\n",
+                one_line(&shown, 500)
+            );
+            summary.failures.push(Failure { path: shown, line, id: None, detail });
+            text
+        }
+        Err((line, Flaw::Refused(why))) => {
+            return Err(Error::Input(format!("{shown} line {line}: {}", one_line(&why, 300))));
+        }
+    };
+    if is_for_json { Ok(()) } else { console::print(&text) }
 }

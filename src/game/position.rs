@@ -90,9 +90,7 @@ impl Position {
 
     /// `None` if there are infinitely many.
     pub fn gaps(&self) -> Option<Gaps> {
-        let modulus = self.least.len() as u64;
-        (self.gcd == 1)
-            .then(|| Gaps(self.least.iter().map(|least| (least / modulus) as u32).collect()))
+        (self.gcd == 1).then(|| Gaps::of_least_sums(&self.least))
     }
 
     /// Whether no legal move is over the cap, so that the games with and without it agree.
@@ -128,6 +126,11 @@ impl std::fmt::Display for Position {
 pub struct Gaps(Vec<u32>);
 
 impl Gaps {
+    /// From the least sum in each residue.
+    pub fn of_least_sums(least: &[u64]) -> Gaps {
+        Gaps(least.iter().map(|sum| (sum / least.len() as u64) as u32).collect())
+    }
+
     pub fn counts(&self) -> &[u32] {
         &self.0
     }

@@ -12,6 +12,7 @@ pub mod html;
 pub mod junit;
 pub mod markdown;
 pub mod marks;
+pub mod proof;
 pub mod replay;
 pub mod review;
 pub mod score;

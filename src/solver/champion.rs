@@ -56,7 +56,8 @@ fn effort(gaps: &Gaps) -> f64 {
 impl Champion {
     /// `clock` is the seconds for the whole game.
     pub fn new(seed: Seed, clock: f64) -> Champion {
-        let solver = Solver::new(Resources { bytes: BYTES, ..Resources::default() });
+        let solver =
+            Solver::new(Resources { bytes: BYTES, ..Resources::default() }).without_periodicity();
         Champion { solver, seed, budget: (clock.min(LONGEST_CLOCK_USED) * STATES_A_SECOND) as u64 }
     }
 

@@ -1,6 +1,8 @@
 //! Positions with infinitely many legal moves. A search can find a win in any of them, but can
-//! prove P only in a short one, where a theorem leaves finitely many moves that could win.
+//! prove P only where finitely many moves are left that could win: in a short position by a
+//! theorem, and under a gcd of 2 by periodicity.
 
+use super::periodicity::{self, OddMoves, Period};
 use super::theorems::{is_quiet_ender, large_prime_factor};
 use super::{Outcome, Solver};
 use crate::game::{Position, gcd};
@@ -12,11 +14,15 @@ const MOST_REMEMBERED: usize = 200_000;
 /// How many times a line of play may keep the gcd above 1.
 const DEEPEST: usize = 200;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Progress {
     outcome: Outcome,
     /// Every smaller move that would make the position finite is known to lose.
     next_ending: u32,
+    /// By which all those moves lose.
+    pub period: Option<Period>,
+    /// The first position below it whose period its outcome rests on.
+    pub rests_on: Option<(Vec<u32>, Period)>,
 }
 
 /// The legal moves of g·S, less those that a theorem shows to lose.
@@ -72,7 +78,7 @@ impl Solver<'_> {
     pub(super) fn deepen(&mut self, position: &Position, until: u64) -> Outcome {
         let mut round = FIRST_ROUND;
         while self.left(until) > 0 {
-            let outcome = self.explore(position, round.min(self.left(until)), 0);
+            let outcome = self.explore(position, round.min(self.left(until)), 0).outcome;
             if outcome != Outcome::Unknown || round == u64::MAX {
                 return outcome;
             }
@@ -81,31 +87,76 @@ impl Solver<'_> {
         Outcome::Unknown
     }
 
-    fn explore(&mut self, position: &Position, states: u64, depth: usize) -> Outcome {
+    /// Whether it could be proved P.
+    fn can_close(&self, candidates: &Candidates) -> bool {
+        candidates.is_short()
+            || (self.periodicity.is_some() && periodicity::applies_to(candidates.position))
+    }
+
+    fn explore(&mut self, position: &Position, states: u64, depth: usize) -> Progress {
         let until = self.spent.saturating_add(states);
-        let remembered = self.infinite.get(position.generators()).copied();
-        let mut progress = remembered
-            .unwrap_or_else(|| Progress { outcome: self.by_theorem(position), next_ending: 4 });
+        let remembered = self.infinite.get(position.generators()).cloned();
+        let is_kept = remembered.is_some();
+        let mut progress = remembered.unwrap_or_else(|| Progress {
+            outcome: self.by_theorem(position),
+            next_ending: 4,
+            period: None,
+            rests_on: None,
+        });
         if progress.outcome == Outcome::Unknown && states >= LEAST_SHARE && depth < DEEPEST {
             let candidates = Candidates::of(position);
-            progress.outcome = match self.try_endings(
-                &candidates,
-                &mut progress.next_ending,
-                until - states / 3,
-            ) {
-                Outcome::Win(number) => Outcome::Win(number),
-                endings => match self.try_continuations(&candidates, until, depth) {
-                    Outcome::Loss if endings != Outcome::Loss || !candidates.is_short() => {
-                        Outcome::Unknown
+            progress.outcome =
+                match self.try_all_endings(&candidates, &mut progress, until - states / 3) {
+                    Outcome::Win(number) => {
+                        progress.rests_on = None;
+                        Outcome::Win(number)
                     }
-                    outcome => outcome,
-                },
-            };
+                    endings => {
+                        match self.try_continuations(&candidates, &mut progress, until, depth) {
+                            Outcome::Loss
+                                if endings != Outcome::Loss || !self.can_close(&candidates) =>
+                            {
+                                Outcome::Unknown
+                            }
+                            outcome => outcome,
+                        }
+                    }
+                };
         }
-        if remembered.is_some() || self.infinite.len() < MOST_REMEMBERED {
-            self.infinite.insert(position.generators().to_vec(), progress);
+        if is_kept || self.infinite.len() < MOST_REMEMBERED {
+            self.infinite.insert(position.generators().to_vec(), progress.clone());
         }
-        progress.outcome
+        progress
+    }
+
+    /// One by one, and where they are endless, by periodicity too.
+    fn try_all_endings(
+        &mut self,
+        candidates: &Candidates,
+        progress: &mut Progress,
+        until: u64,
+    ) -> Outcome {
+        if progress.period.is_some() {
+            return Outcome::Loss;
+        }
+        if candidates.is_short() || !self.can_close(candidates) {
+            return self.try_endings(candidates, &mut progress.next_ending, until);
+        }
+        // The search is the quicker on small moves. If it cannot pass them, no period is in reach.
+        let is_far_up = |progress: &Progress| progress.next_ending > 4 * candidates.largest;
+        let share = self.left(until) / if is_far_up(progress) { 3 } else { 1 };
+        let outcome = self.try_endings(candidates, &mut progress.next_ending, self.spent + share);
+        if outcome != Outcome::Unknown || !is_far_up(progress) {
+            return outcome;
+        }
+        match self.odd_moves(candidates.position, until) {
+            Some(OddMoves::FirstWin(number)) => Outcome::Win(Some(number)),
+            Some(OddMoves::AllLose(period)) => {
+                progress.period = Some(period);
+                Outcome::Loss
+            }
+            None => Outcome::Unknown,
+        }
     }
 
     /// `Loss` here means only that all these moves lose.
@@ -122,8 +173,14 @@ impl Solver<'_> {
         Outcome::Loss
     }
 
-    /// `Loss` here means only that all these moves lose, and only in a short position.
-    fn try_continuations(&mut self, candidates: &Candidates, until: u64, depth: usize) -> Outcome {
+    /// `Loss` here means only that all these moves lose, and only in a position that can be closed.
+    fn try_continuations(
+        &mut self,
+        candidates: &Candidates,
+        progress: &mut Progress,
+        until: u64,
+        depth: usize,
+    ) -> Outcome {
         let most = 16 + self.left(until).isqrt() as usize / 16;
         let numbers: Vec<u32> = candidates.continuing().take(most + 1).collect();
         let mut outcome = if numbers.len() > most { Outcome::Unknown } else { Outcome::Loss };
@@ -136,11 +193,17 @@ impl Solver<'_> {
             self.spent += super::STATES_A_QUESTION;
             // Small moves leave easier positions, so they get the larger shares. Unless this
             // position could be proved P, a child matters only if it could be.
-            let is_worth_it = candidates.is_short() || Candidates::of(&child).is_short();
+            let is_worth_it = self.can_close(candidates) || self.can_close(&Candidates::of(&child));
             let share = if is_worth_it { self.left(until) / (2 + undecided) } else { 0 };
-            match self.explore(&child, share, depth + 1) {
-                Outcome::Loss => return Outcome::Win(Some(number)),
-                Outcome::Win(_) => {}
+            let found = self.explore(&child, share, depth + 1);
+            let own = found.period.filter(|_| found.outcome == Outcome::Loss);
+            let basis = own.map(|period| (child.generators().to_vec(), period)).or(found.rests_on);
+            match found.outcome {
+                Outcome::Loss => {
+                    progress.rests_on = basis;
+                    return Outcome::Win(Some(number));
+                }
+                Outcome::Win(_) => progress.rests_on = progress.rests_on.take().or(basis),
                 Outcome::Unknown => {
                     outcome = Outcome::Unknown;
                     undecided += u64::from(is_worth_it);

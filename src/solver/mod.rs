@@ -6,6 +6,8 @@ mod champion;
 mod cliques;
 mod draw;
 mod infinite;
+mod periodicity;
+mod prover;
 mod search;
 mod theorems;
 mod veteran;
@@ -18,9 +20,11 @@ use serde::Serialize;
 pub use analysis::{Analysis, Wanted};
 pub use champion::Champion;
 pub use draw::{PAIRED_SIZES, SIZES as DRAWN_SIZES, draw_paired};
+pub use prover::Unproved;
 pub use veteran::Veteran;
 
 use crate::game::{Board, Gaps, Position};
+use periodicity::Periodicity;
 use search::{Allowance, Search, Shape};
 use theorems::{Pairing, is_ender, large_prime_factor};
 
@@ -66,13 +70,14 @@ impl Default for Resources<'_> {
 }
 
 /// Remembers what it has proved, so related questions get cheaper.
-#[derive(Default)]
 pub struct Solver<'a> {
     resources: Resources<'a>,
     /// The largest move, when the game has one.
     cap: Option<u32>,
     searches: BTreeMap<Shape, Box<dyn Search>>,
     infinite: HashMap<Vec<u32>, infinite::Progress>,
+    /// `None` for a player whose moves were fixed without it.
+    periodicity: Option<Periodicity>,
     spent: u64,
     ran_out_of_memory: bool,
 }
@@ -80,9 +85,28 @@ pub struct Solver<'a> {
 /// What making a position and trying the theorems on it costs, in states.
 const STATES_A_QUESTION: u64 = 100;
 
+impl Default for Solver<'_> {
+    fn default() -> Self {
+        Solver::new(Resources::default())
+    }
+}
+
 impl<'a> Solver<'a> {
     pub fn new(resources: Resources<'a>) -> Solver<'a> {
-        Solver { resources, ..Solver::default() }
+        Solver {
+            resources,
+            cap: None,
+            searches: BTreeMap::new(),
+            infinite: HashMap::new(),
+            periodicity: Some(Periodicity::default()),
+            spent: 0,
+            ran_out_of_memory: false,
+        }
+    }
+
+    /// For the champions, whose moves stored runs rest on.
+    fn without_periodicity(self) -> Solver<'a> {
+        Solver { periodicity: None, ..self }
     }
 
     pub fn set_resources(&mut self, resources: Resources<'a>) {
@@ -184,6 +208,13 @@ impl<'a> Solver<'a> {
 
     fn search_finite(&mut self, position: &Position, gaps: &Gaps, until: u64) -> Outcome {
         let shape = Shape::of(gaps.counts());
+        let is_long = gaps.counts().iter().any(|&count| count >= u8::MAX.into());
+        if is_long
+            && self.is_uncapped(position)
+            && let Some(outcome) = self.solve_long(position, until)
+        {
+            return outcome;
+        }
         // A position too wide for vectors, or for any search, may have a small move that wins.
         if shape.is_none_or(|shape| shape.cost() > 1) {
             let narrowing = gaps
@@ -208,6 +239,7 @@ impl<'a> Solver<'a> {
         };
         let (Resources { bytes, threads, may_go_on }, before) = (self.resources, self.spent);
         let held: usize = self.searches.values().map(|other| other.bytes()).sum();
+        let bytes = bytes.saturating_sub(self.periodicity.as_ref().map_or(0, Periodicity::bytes));
         let may_go_on = |seen| may_go_on(before + seen * shape.cost());
         let searched = search.solve(
             gaps.counts(),
@@ -236,5 +268,7 @@ impl<'a> Solver<'a> {
     }
 }
 
+#[cfg(test)]
+mod proof_tests;
 #[cfg(test)]
 mod tests;

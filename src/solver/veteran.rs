@@ -22,7 +22,7 @@ pub struct Veteran {
 
 impl Veteran {
     pub fn new(seed: Seed) -> Veteran {
-        Veteran { solver: Solver::default(), seed }
+        Veteran { solver: Solver::default().without_periodicity(), seed }
     }
 
     /// A legal move, and not 1 unless nothing else is left.

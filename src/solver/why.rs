@@ -3,10 +3,11 @@
 use itertools::join;
 
 use super::infinite::Candidates;
+use super::periodicity::{self, Period};
 use super::theorems::{Pairing, is_ender, is_quiet_ender, large_prime_factor, quiet_end_reduction};
 use super::{Outcome, Solver};
 use crate::game::{Gaps, Position};
-use crate::text::counted;
+use crate::text::{counted, grouped, listed};
 
 impl Solver<'_> {
     pub(super) fn why(&self, position: &Position, outcome: Outcome) -> String {
@@ -49,6 +50,9 @@ impl Solver<'_> {
             None if Candidates::of(position).is_short() => format!(
                 "It is a short position, so only finitely many moves could win, but their search {ran_out}"
             ),
+            None if periodicity::applies_to(position) => format!(
+                "Its gcd is 2, so its odd moves are periodic in the end, and only finitely many others could win. But the search for a win or a period {ran_out}"
+            ),
             None => "It has infinitely many legal moves, so a search can find a win but never rule one out. This one found none. If there is one, a larger --time may find it.".into(),
         }
     }
@@ -65,6 +69,21 @@ impl Solver<'_> {
         if let Some(pairing) = Pairing::of(position).filter(|_| self.is_uncapped(position)) {
             return why_paired(position, pairing);
         }
+        let progress = self.infinite.get(position.generators()).filter(|_| self.cap.is_none());
+        let basis = progress.and_then(|it| it.rests_on.as_ref()).map(|(below, period)| {
+            format!(
+                " One line of play leads to {{{}}}, which is P by periodicity: {}.",
+                listed(below),
+                why_periodic(*period)
+            )
+        });
+        let basis = basis.unwrap_or_default();
+        if let Some(period) = progress.and_then(|progress| progress.period) {
+            return format!(
+                "Its gcd is 2, so by the periodicity theorem what its odd moves leave repeats in the end: {}. Its even moves are finitely many, and the search showed that each of them loses.{basis}",
+                why_periodic(period)
+            );
+        }
         match (self.gaps(position), large_prime_factor(position.gcd())) {
             (Some(gaps), _) => format!(
                 "An exact search found a winning reply to each of its {} besides 1.",
@@ -74,7 +93,7 @@ impl Solver<'_> {
                 "Every legal move is coprime to the prime {prime}, and by Hutchings' theorem any two coprime numbers but 2 and 3 are a win for the next player."
             ),
             (None, None) => format!(
-                "It is {factor} times the quiet ender {reduced}, which makes it a short position. By the quiet end theorem, a move coprime to {factor} leaves another quiet ender, and so loses, unless it is legal in {reduced}. That leaves finitely many moves to try, and the search showed that each of them loses.",
+                "It is {factor} times the quiet ender {reduced}, which makes it a short position. By the quiet end theorem, a move coprime to {factor} leaves another quiet ender, and so loses, unless it is legal in {reduced}. That leaves finitely many moves to try, and the search showed that each of them loses.{basis}",
                 factor = position.gcd(),
                 reduced = position.reduced(),
             ),
@@ -105,6 +124,15 @@ impl Solver<'_> {
             "{what}. So it is N, by strategy stealing: either {t} wins, or it has a winning reply, and that reply played at once leaves the same position."
         )
     }
+}
+
+fn why_periodic(Period { start, length }: Period) -> String {
+    format!(
+        "every odd move up to {} loses, and from {} on the replies repeat with a period of {}",
+        grouped(start + length - 2),
+        grouped(start),
+        grouped(length)
+    )
 }
 
 fn why_paired(position: &Position, pairing: Pairing) -> String {

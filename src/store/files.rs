@@ -21,6 +21,11 @@ pub(super) fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
 }
 
+/// For a long write, of which nothing is left if the run is killed.
+pub fn nameless_draft_for(path: &Path) -> io::Result<File> {
+    if is_special(path) { tempfile::tempfile() } else { draft_for(path).map(|it| it.into_file()) }
+}
+
 /// A link, a device such as /dev/stdout, or a pipe must be written through, not replaced.
 pub(super) fn is_special(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|about| !about.is_file())

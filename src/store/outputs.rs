@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{draft_for, is_special};
 use crate::error::{Error, Result, write_failure};
+use crate::proof::is_proof;
 
 /// A loop of links must end somewhere.
 const MOST_LINKS: u32 = 6;
@@ -69,7 +70,8 @@ fn is_precious(file: &Path) -> bool {
     }
     let kind = file.extension().unwrap_or_default().to_ascii_lowercase();
     start.contains(&0)
-        || ["py", "ipynb", "pdf", "toml", "jsonl"].iter().any(|precious| kind == *precious)
+        || (kind == "jsonl" && !is_proof(&start))
+        || ["py", "ipynb", "pdf", "toml"].iter().any(|precious| kind == *precious)
         || ["tournament.json", "grading.json", "marks.json"].iter().any(|name| file.ends_with(name))
 }
 

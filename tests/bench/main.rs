@@ -21,7 +21,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 21] = [
+const SECTIONS: [(&str, Section); 23] = [
     ("moves", games::moves),
     ("start", games::start),
     ("lists", games::lists),
@@ -40,6 +40,8 @@ const SECTIONS: [(&str, Section); 21] = [
     ("site", batches::site),
     ("api", api::loops),
     ("solver", solver::threads),
+    ("periodicity", solver::periodicity),
+    ("proofs", solver::proofs),
     ("champion", skill::champion),
     ("ladder", skill::ladder),
     ("advanced", skill::advanced),

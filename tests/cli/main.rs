@@ -18,6 +18,7 @@ mod matches;
 mod moves;
 mod packaging;
 mod pages;
+mod proofs;
 mod python;
 mod samples;
 #[cfg(target_os = "linux")]
