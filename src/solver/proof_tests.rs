@@ -26,10 +26,10 @@ fn a_period_needs_every_one_of_its_steps() {
     let at = lines.iter().position(|line| line["period"].is_object()).unwrap();
     let steps = lines[at]["period"]["steps"].as_array().unwrap();
     assert!(holds(&lines) && steps.len() > 8);
-    for left_out in 0..steps.len() {
+    for (left_out, step) in steps.iter().enumerate() {
         let mut lines = lines.clone();
         lines[at]["period"]["steps"].as_array_mut().unwrap().remove(left_out);
-        assert!(!holds(&lines), "{}", steps[left_out]);
+        assert!(!holds(&lines), "{step}");
     }
 }
 

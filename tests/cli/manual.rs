@@ -114,3 +114,10 @@ fn every_command_has_an_example_and_completes() {
         assert_has(&completions, &format!("({command})"));
     }
 }
+
+#[test]
+fn the_example_of_a_proof_holds() {
+    let page = std::fs::read_to_string(format!("{PROJECT}/docs/proofs.md")).unwrap();
+    let example = page.split("```json\n").nth(1).unwrap().split("```").next().unwrap();
+    Workspace::new().write("proof", example).run("verify proof").exits(0).prints("the rules alone");
+}

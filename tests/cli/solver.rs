@@ -235,3 +235,20 @@ fn a_batch_answers_before_its_input_ends() {
     wait_for("an answer", || reader.is_finished().then_some(()));
     assert_has(&reader.join().unwrap(), "\"outcome\":\"P\"");
 }
+
+#[test]
+fn a_period_is_named_and_serves_a_review_too() {
+    let workspace = Workspace::new();
+    for position in ["8 10 22", "10 16 24"] {
+        let answer = workspace.run(&format!("solve {position} --time 200 --json")).json();
+        assert_eq!(answer["outcome"], "P");
+        assert_has(text(&answer["why"]), "from 33 on the replies repeat with a period of 8");
+    }
+    let game = workspace.game("resigns.py largest.py --opening 8,10,22");
+    let review =
+        workspace.write("game.json", game.to_string()).run("review game.json --json").json();
+    assert_eq!(
+        [&review["bots"]["resigns"]["decided"], &review["bots"]["resigns"]["mistakes"]],
+        [1, 0]
+    );
+}
