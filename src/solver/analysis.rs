@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::cliques::{self, Group, Refutation};
 use super::infinite::Candidates;
+use super::periodicity::OddMoves;
 use super::theorems::Pairing;
 use super::{Outcome, Solver};
 use crate::game::Position;
@@ -108,12 +109,40 @@ impl Solver<'_> {
         (numbers, is_whole)
     }
 
+    /// Finitely many moves of an infinite position, outside which none can win.
+    fn shortlist(&mut self, position: &Position, wins: &[u32], until: u64) -> Option<Vec<u32>> {
+        // A winning move also answers each move that it makes a sum.
+        let mut left = wins.iter().filter_map(|&win| position.with(win).gaps());
+        if let Some(gaps) = left.find(|gaps| gaps.count() < MOST_LISTED as u64) {
+            return Some(gaps.numbers().skip(1).collect());
+        }
+        let odd = match self.odd_moves(position, until)? {
+            OddMoves::AllLose(_) => Vec::new(),
+            OddMoves::FirstWin(first) => {
+                let halves = position.reduced().gaps()?;
+                halves.numbers().chain([0]).map(|half| first + 2 * half).collect()
+            }
+        };
+        Some(Candidates::of(position).continuing().chain(odd).collect())
+    }
+
     /// Whether every move was settled.
     fn find_more_wins(&mut self, position: &Position, wins: &mut Vec<u32>, until: u64) -> bool {
-        let (mut open, is_whole) = self.candidates(position);
+        let (mut open, mut is_whole) = self.candidates(position);
         open.retain(|number| !wins.contains(number));
+        let is_infinite = self.gaps(position).is_none();
         let mut round = FIRST_ROUND;
-        while !open.is_empty() && self.left(until) > 0 && round < u64::MAX {
+        while self.left(until) > 0 && round < u64::MAX {
+            if is_infinite && !is_whole {
+                let until = self.spent + self.left(until).min(round);
+                if let Some(numbers) = self.shortlist(position, wins, until) {
+                    (open, is_whole) = (numbers, true);
+                    open.retain(|number| !wins.contains(number));
+                }
+            }
+            if open.is_empty() && (is_whole || !is_infinite) {
+                break;
+            }
             // Larger moves are mostly harder, so each failure lessens the next one's share.
             let mut failures = 0;
             open.retain(|&number| {

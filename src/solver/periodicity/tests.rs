@@ -90,3 +90,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_winning_moves_of_a_long_position_are_listed_in_full() {
+    let wanted = crate::solver::Wanted { all_moves: true, explanation: false };
+    for moves in
+        [&[8, 10][..], &[6, 20, 22], &[8, 14, 18], &[6, 16, 26], &[10, 12, 14], &[8, 30, 34]]
+    {
+        let position = Position::new(moves);
+        let analysis = Solver::default().analyse(&position, wanted, PLENTY);
+        assert!(analysis.complete, "{position}");
+        let mut solver = Solver::default();
+        let mut wins = |number: &u32| {
+            !position.contains(*number)
+                && solver.outcome(&position.with(*number), PLENTY) == Outcome::Loss
+        };
+        let one_by_one: Vec<u32> = (2..400).chain(49_300..49_500).filter(&mut wins).collect();
+        assert_eq!(analysis.winning_moves, one_by_one, "{position}");
+    }
+}
