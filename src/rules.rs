@@ -29,6 +29,10 @@ pub struct Rules {
     pub keep_alive: bool,
     /// Whether a bot is first shown the empty position, off the clock and its answer unused.
     pub warm_up: bool,
+    /// The installed modules that every bot's process has from the start, in order of name.
+    pub preload: Vec<String>,
+    /// PYTHONHASHSEED, where it cannot follow the game's seed: forks share their template's.
+    pub preload_hash_seed: Option<u32>,
     /// The interpreter's version.
     pub python: Option<String>,
     /// The SHA-256 of each `--share`d file or folder, by name.
@@ -49,6 +53,8 @@ impl Default for Rules {
             max_threads: 64,
             keep_alive: false,
             warm_up: false,
+            preload: Vec::new(),
+            preload_hash_seed: None,
             python: None,
             shared: BTreeMap::new(),
         }
@@ -59,6 +65,11 @@ impl Rules {
     /// Seconds for the warm-up. A puzzle's short clock would not do for an opening move.
     pub fn warm_up_allowance(&self) -> f64 {
         if self.warm_up { self.clock.max(self.startup) } else { 0.0 }
+    }
+
+    /// Seconds for the judge's own imports, which may have to compile what they import.
+    pub fn import_allowance(&self) -> f64 {
+        (5.0 * self.startup).max(60.0)
     }
 
     /// What must agree between machines, or across a system update: Python's patch level need not.
@@ -93,6 +104,7 @@ impl Rules {
                 ("--memory", rules.memory.to_string()),
                 ("--disk", rules.disk.to_string()),
                 ("--max-threads", rules.max_threads.to_string()),
+                ("--preload", rules.preload.join(",")),
             ]
         };
         let defaults = all(&Rules::default());

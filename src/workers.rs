@@ -1,11 +1,25 @@
 //! Runs independent pieces of work on several threads.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
+use std::thread::Scope;
 
 use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
+
+/// How many results may wait, for each job, behind one that is slow to come.
+const MOST_EARLY: usize = 64;
+
+fn start<'scope>(
+    jobs: usize,
+    scope: &'scope Scope<'scope, '_>,
+    worker: impl FnOnce() + Clone + Send + 'scope,
+) -> Result<()> {
+    std::iter::repeat_n(worker, jobs).try_for_each(|worker| {
+        let started = std::thread::Builder::new().spawn_scoped(scope, worker);
+        started.map(drop).or_judge(|| "cannot start a worker; lower --jobs".into())
+    })
+}
 
 /// Takes items one at a time, and gives each result to `collect` on the calling thread as it
 /// is ready. After an error no more work is begun. Work that was under way is
@@ -22,20 +36,14 @@ pub fn for_each<T, R: Send>(
     std::thread::scope(|scope| {
         // No queue: a worker begins nothing until its last result has been taken.
         let (sender, results) = mpsc::sync_channel(0);
-        for _ in 0..jobs {
-            let (sender, next, work) = (sender.clone(), &next, &work);
-            let run = move || {
-                while let Some(item) = next() {
-                    if sender.send(cancel.check().and_then(|()| work(item))).is_err() {
-                        break;
-                    }
+        let (next, work) = (&next, &work);
+        start(jobs, scope, move || {
+            while let Some(item) = next() {
+                if sender.send(cancel.check().and_then(|()| work(item))).is_err() {
+                    break;
                 }
-            };
-            std::thread::Builder::new()
-                .spawn_scoped(scope, run)
-                .or_judge(|| "cannot start a worker; lower --jobs".into())?;
-        }
-        drop(sender);
+            }
+        })?;
         let mut failure = None;
         for result in results {
             match result {
@@ -50,30 +58,37 @@ pub fn for_each<T, R: Send>(
     })
 }
 
-/// The same, with the results in the order of the items.
-pub fn for_each_in_order<T: Sync, R: Send>(
+/// The same, with the results in the order of the items. So are errors: one is given only
+/// once all that came before it is collected. `collect` says whether to go on.
+pub fn while_in_order<T, R: Send>(
     jobs: usize,
     cancel: &Cancel,
-    items: &[T],
-    work: impl Fn(&T) -> Result<R> + Sync,
-    mut collect: impl FnMut(R) -> Result<()>,
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> Result<R> + Sync,
+    mut collect: impl FnMut(R) -> Result<bool>,
 ) -> Result<()> {
-    let (mut early, mut next) = (HashMap::new(), 0);
-    let numbered = |(index, item)| Ok((index, work(item)?));
-    for_each(
-        jobs.min(items.len()),
-        cancel,
-        items.iter().enumerate(),
-        numbered,
-        |(index, result)| {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&next) {
-                next += 1;
-                collect(result)?;
+    let jobs = items.size_hint().1.map_or(jobs, |count| count.min(jobs));
+    let (items, work) = (&Mutex::new(items), &work);
+    std::thread::scope(|scope| {
+        let (queue, promised) = mpsc::sync_channel(jobs * MOST_EARLY);
+        let next = move || {
+            let mut items = items.lock().ok()?;
+            let (item, (sender, result)) = (items.next()?, mpsc::sync_channel(1));
+            queue.send(result).ok().map(|()| (item, sender))
+        };
+        start(jobs, scope, move || {
+            while let Some((item, sender)) = next() {
+                let _ = sender.send(cancel.check().and_then(|()| work(item)));
             }
-            Ok(())
-        },
-    )
+        })?;
+        // A result is missing only if its worker panicked, which the scope passes on.
+        for result in promised.into_iter().map_while(|result| result.recv().ok()) {
+            if !collect(result?)? {
+                break;
+            }
+        }
+        Ok(())
+    })
 }
 
 pub fn map<T: Sync, R: Send>(
@@ -83,9 +98,34 @@ pub fn map<T: Sync, R: Send>(
     work: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
     let mut results = Vec::new();
-    for_each_in_order(jobs, cancel, items, work, |result| {
+    while_in_order(jobs, cancel, items.iter(), work, |result| {
         results.push(result);
-        Ok(())
+        Ok(true)
     })?;
     Ok(results)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicUsize;
+
+    use super::*;
+    use crate::error::Error;
+
+    #[test]
+    fn results_keep_their_order_and_few_wait_behind_a_slow_one() {
+        let (begun, mut collected) = (AtomicUsize::new(0), Vec::new());
+        let work = |item: usize| {
+            begun.fetch_add(1, Ordering::Relaxed);
+            std::thread::sleep(std::time::Duration::from_millis(if item == 0 { 200 } else { 0 }));
+            if item == 3 { Err(Error::Interrupted) } else { Ok(item) }
+        };
+        let collect = |item| {
+            collected.push(item);
+            Ok(item < 2)
+        };
+        while_in_order(2, &Cancel::default(), 0..100_000, work, collect).unwrap();
+        assert_eq!(collected, [0, 1, 2]);
+        assert!(begun.into_inner() <= 2 * MOST_EARLY + 3);
+    }
 }

@@ -16,11 +16,11 @@ class _Call:
     """Stands in for a function of `os`. Like that, and unlike a def, it never binds as a method."""
 
     refusal = errno.EPERM
+    folder = ""
 
-    def __init__(self, call: "Callable[..., Any]", folder: str) -> None:
+    def __init__(self, call: "Callable[..., Any]") -> None:
         self.__wrapped__ = call
         self.__name__ = call.__name__
-        self._folder = folder
 
     def __call__(self, *args: "Any", **kwargs: "Any") -> "Any":
         try:
@@ -43,7 +43,7 @@ class _Call:
             path = "/proc/self/fd/%d" % path
         start = "" if dir_fd is None else "/proc/self/fd/%d" % dir_fd
         real = os.path.realpath(os.path.join(start, os.fsdecode(path)))
-        return (real + "/").startswith(self._folder + "/")
+        return (real + "/").startswith(self.folder + "/")
 
 
 class _SetModeOrTimes(_Call):
@@ -113,9 +113,11 @@ _STAND_INS = {
 
 
 def allow_own(folder: str) -> None:
+    """A forked process has the stand-ins already, and only its folder is new."""
+    _Call.folder = folder
     for name, stand_in in _STAND_INS.items():
-        if hasattr(posix, name):
-            call = stand_in(getattr(posix, name), folder)
+        if hasattr(posix, name) and not isinstance(getattr(posix, name), _Call):
+            call = stand_in(getattr(posix, name))
             # `os` takes its functions from `posix`, unless it has done so already.
             for module in (posix, sys.modules.get("os", posix)):
                 setattr(module, name, call)

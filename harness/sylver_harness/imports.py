@@ -29,8 +29,7 @@ def find_on_path(name: str, path: "Any" = None) -> "Optional[ModuleSpec]":
 class Seeder:
     """Seeds each generator as it is imported: most of a short game would go on `random`."""
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
+    _seed = 0
 
     def reseed(self, seed: int) -> None:
         self._seed = seed
@@ -43,6 +42,9 @@ class Seeder:
         seed = getattr(module, "seed", None)
         if seed is not None:
             seed(self._seed if module.__name__ == "random" else self._seed % 2**32)
+
+
+_SEEDER = Seeder()
 
 
 def _fall_back_on_thread_locks(context: "ModuleType") -> None:
@@ -100,9 +102,10 @@ class _HookRunner:
     They can take 50 ms, and exist to supply such modules (setuptools' distutils, say).
     """
 
-    def __init__(self, hooks: "List[List[str]]", own_folder: str) -> None:
+    own_folder = ""
+
+    def __init__(self, hooks: "List[List[str]]") -> None:
         self._hooks = hooks
-        self._own_folder = own_folder
 
     def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "Optional[ModuleSpec]":
         if not self._hooks or path is not None or not self._asked_by_bot_or_package():
@@ -122,7 +125,7 @@ class _HookRunner:
         asker = __file__
         while frame is not None and (asker == __file__ or "importlib" in asker):
             asker, frame = frame.f_code.co_filename, frame.f_back
-        return asker.startswith(self._own_folder) or "-packages/" in asker
+        return asker.startswith(self.own_folder) or "-packages/" in asker
 
 
 def _own_frame() -> "Any":
@@ -156,7 +159,7 @@ class _FromSite:
         return repr(self._real())
 
 
-def prepare(load: "Message") -> Seeder:
+def _install(load: "Message") -> None:
     """Restores what starting Python with -S left out."""
     harness_folder = sys.path[0]
     sys.path[:] = [*load["path"], harness_folder]
@@ -164,14 +167,21 @@ def prepare(load: "Message") -> Seeder:
     builtins.__dict__.update(exit=_exit, quit=_exit)
     for name in ("help", "copyright", "credits", "license"):
         setattr(builtins, name, _FromSite(name))
+    seeded = dict.fromkeys(_SEEDED_MODULES, _SEEDER.apply)
+    locks = {"multiprocessing.context": _fall_back_on_thread_locks}
+    sys.meta_path.insert(0, _AfterImport({**seeded, **locks}))
+    sys.meta_path.insert(1, _LibraryFinder(load["path"], harness_folder))
+    sys.meta_path.append(_HookRunner(load["hooks"]))
+
+
+def prepare(load: "Message") -> Seeder:
+    """A forked process has had the template's, and only its folder and seed are new."""
+    if not _HookRunner.own_folder:
+        _install(load)
+    _HookRunner.own_folder = load["folder"]
     if "bytecode" in load:
         from .bytecode import read_from
 
         read_from(load["bytecode"])
-    seeder = Seeder(load["seed"])
-    seeded = dict.fromkeys(_SEEDED_MODULES, seeder.apply)
-    locks = {"multiprocessing.context": _fall_back_on_thread_locks}
-    sys.meta_path.insert(0, _AfterImport({**seeded, **locks}))
-    sys.meta_path.insert(1, _LibraryFinder(load["path"], harness_folder))
-    sys.meta_path.append(_HookRunner(load["hooks"], load["folder"]))
-    return seeder
+    _SEEDER.reseed(load["seed"])
+    return _SEEDER

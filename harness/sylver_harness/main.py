@@ -85,18 +85,21 @@ class _Session:
             wire.send_line(b'{"turn":%d,"move":%d}\n' % (turn, move))
 
 
-class _Reserve:
+class Reserve:
     """What describing a fault needs, and a bot may have used up or changed."""
 
     def __init__(self) -> None:
         self._memory: List[bytes] = [bytes(_BYTES_FOR_REPORTING)]
-        self._files = [posix.dup(0) for _ in range(_FILES_FOR_REPORTING)]
+        self._files: List[int] = []
         self._recursion_limit = sys.getrecursionlimit()
         self._sys = sys.__dict__.copy()
         self._import_lists = {
             name: self._sys[name][:] for name in ("path", "meta_path", "path_hooks")
         }
         self._modules = sys.modules.copy()
+
+    def hold_files(self) -> None:
+        self._files = [posix.dup(0) for _ in range(_FILES_FOR_REPORTING)]
 
     def release(self) -> None:
         self._memory.clear()
@@ -125,10 +128,12 @@ def _describe(session: _Session, ending: object, was_raised: bool, folder: str) 
     return faults.wrong_answer(ending)
 
 
-def serve() -> None:
+def serve(reserve: "Optional[Reserve]" = None) -> None:
+    """A template makes one reserve for all its forks, since that touches every module."""
     # All that can fail without a bot comes before the greeting, where the judge takes the blame.
     wire = Wire()
-    reserve = _Reserve()
+    reserve = reserve or Reserve()
+    reserve.hold_files()
     session = _Session(wire)
     _show_stack_when_asked()
     wire.send_line(b'{"protocol":%d}\n' % PROTOCOL)

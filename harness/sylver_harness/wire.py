@@ -1,7 +1,7 @@
 """JSON lines to and from the judge, out of reach of the bot's `print` and `input`."""
 
 import posix
-from posix import write
+from posix import read, write
 
 from . import BUILTINS as __builtins__  # type: ignore[no-redef]  # noqa: F401
 
@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from typing import Any, Callable, Dict, NoReturn, Tuple
 
     Message = Dict[str, Any]
+
+# Python takes so small a block from its own pools.
+_USUAL_LINE = 448
 
 
 class _ScannerSettings:
@@ -31,11 +34,22 @@ def json_scanner() -> "Callable[[str, int], Tuple[Any, int]]":
         return JSONDecoder().raw_decode
 
 
+def read_line(descriptor: int) -> bytes:
+    """Empty at the end. The judge sends one line at a time, so this needs no costly buffer."""
+    line = read(descriptor, _USUAL_LINE)
+    if line[-1:] == b"\n":
+        return line
+    parts = [line]
+    while parts[-1] and parts[-1][-1:] != b"\n":
+        parts.append(read(descriptor, 1 << 16))
+    return b"".join(parts) if parts[-1] else b""
+
+
 class Wire:
     """Takes over stdin and stdout. The bot gets an empty stdin, and prints to stderr."""
 
     def __init__(self) -> None:
-        self._read_line = open(posix.dup(0), "rb", 1 << 16).readline
+        self._requests = posix.dup(0)
         self._replies = posix.dup(1)
         self._scan = json_scanner()
         self._judge = posix.getppid()
@@ -46,8 +60,8 @@ class Wire:
 
     def receive(self) -> "Message":
         try:
-            line = self._read_line()
-        except (OSError, ValueError):
+            line = read_line(self._requests)
+        except OSError:
             line = b""
         if not line:
             self._hang_up()
@@ -71,8 +85,11 @@ class Wire:
         posix._exit(1)
 
     def send_fault(self, turn: int, fault: "Dict[str, str]") -> None:
-        fields = b",".join(_quote(key) + b":" + _quote(fault[key]) for key in fault)
-        self.send_line(b'{"turn":%d,"fault":{%s}}\n' % (turn, fields))
+        self.send_line(b'{"turn":%d,"fault":%s}\n' % (turn, json_object(fault)))
+
+
+def json_object(fields: "Dict[str, str]") -> bytes:
+    return b"{%s}" % b",".join(_quote(key) + b":" + _quote(fields[key]) for key in fields)
 
 
 _ESCAPES = {code: "\\u%04x" % code for code in (*range(32), ord('"'), ord("\\"))}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::options::{JobFlags, RuleFlags, enter_own};
+use super::options::{JobFlags, RuleFlags, advise_on_preload, enter_own};
 use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -78,6 +78,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         Ok(())
     })?;
     drop(bar);
+    advise_on_preload(&host, [&bot], cancel);
     let checks: Vec<_> = checks.iter().map(|check| CheckReport::of(check, &flags)).collect();
     let passed = checks.iter().all(|check| check.status < failing);
 

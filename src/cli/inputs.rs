@@ -42,7 +42,7 @@ impl OpeningFlags {
     }
 
     /// At least one; with neither flag, the empty position.
-    pub fn read(&self, cap: u32, seed: Seed) -> Result<Box<dyn Iterator<Item = Opening>>> {
+    pub fn read(&self, cap: u32, seed: Seed) -> Result<Box<dyn Iterator<Item = Opening> + Send>> {
         Ok(match self.are_balanced() {
             true => Box::new(balanced_openings(seed, cap)?),
             false => Box::new(self.listed(cap)?.into_iter()),

@@ -7,8 +7,8 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::inputs::OpeningFlags;
-use super::options::{RuleFlags, enter_own};
-use super::values::share_of_one;
+use super::options::{RuleFlags, advise_on_preload, enter_own, jobs_within_limits};
+use super::values::{jobs, share_of_one};
 use super::{Exit, console, review};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
@@ -16,7 +16,6 @@ use crate::grading::GradingFolder;
 use crate::matches::{self, Event, MOST_GAMES, Score, Summary};
 use crate::player::{BotArg, Entrant};
 use crate::record::{Reason, Record, Seat};
-use crate::referee::Contestant;
 use crate::report::cause::worded;
 use crate::report::game::{MoveTable, ending};
 use crate::report::score::{match_summary, running_score};
@@ -52,6 +51,9 @@ pub struct Args {
     /// Stop once it is known whether A is ELO1 stronger or only ELO0; exit 0 only for ELO1
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+    /// How many games to play at once. The games and the result are those of one job
+    #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = jobs())]
+    jobs: u16,
     /// Keep each bot's process for the whole match, giving up isolation between games
     #[arg(long)]
     keep_alive: bool,
@@ -88,6 +90,7 @@ struct Document<'a> {
 
 pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
     let bots = [BotArg::parse(&args.a)?, BotArg::parse(&args.b)?];
+    let jobs = count_jobs(&args, &bots)?;
     let mut settings = args.rules.settings(Mode::BestEffort, &bots, args.out.as_deref());
     let seed = args.rules.seed()?;
     let openings = args.openings.read(settings.rules.max_move, seed)?;
@@ -107,7 +110,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         games,
         first_id: store.as_ref().map_or(Ok(0), last_id)? + 1,
         seed,
-        rules: &host.rules,
+        jobs: if games == 1 { 1 } else { jobs },
         sprt: args.sprt,
     };
     let (a, b) = (&entrants[0], &entrants[1]);
@@ -127,13 +130,12 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
         origin: origin_of_games(&args, [a, b]),
         records: args.json.then(Vec::new),
     };
-    let mut contestants = [a, b].map(|entrant| Contestant::new(entrant, &host, cancel));
-    let summary = matches::run(&settings, openings, &mut contestants, &host, cancel, |event| {
-        listener.hear(event)
-    })?;
+    let summary =
+        matches::run(&settings, openings, [a, b], &host, cancel, |event| listener.hear(event))?;
     let Listener { bar, review, records, .. } = listener;
     drop(bar);
 
+    advise_on_preload(&host, &entrants, cancel);
     warn_of_repeats(&summary, &args);
     let score = &summary.score;
     warn_of_deciding_seat(score, &args);
@@ -264,6 +266,15 @@ fn warn_of_deciding_seat(score: &Score, args: &Args) {
         score.wins_by_seat[seat],
         score.games
     ));
+}
+
+fn count_jobs(args: &Args, bots: &[BotArg]) -> Result<usize> {
+    let has_human = bots.iter().any(|bot| matches!(bot, BotArg::Human));
+    if args.jobs > 1 && (args.keep_alive || has_human) {
+        let cause = if has_human { "@human" } else { "--keep-alive" };
+        return Err(Error::Input(format!("{cause} plays one game at a time. Leave --jobs out")));
+    }
+    Ok(jobs_within_limits(args.jobs.into()))
 }
 
 /// `listed` is the count of lines in a file of openings.

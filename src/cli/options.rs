@@ -1,11 +1,12 @@
 //! The flags that every command with bots shares, resolved once into rules and a host.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use super::console;
-use super::values::{cap, disk, memory, seconds, seed_in_file};
+use super::values::{cap, disk, jobs, memory, modules, seconds, seed_in_file};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::player::{BotArg, Entrant, Host, HostSettings, Lineup};
@@ -16,10 +17,11 @@ use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
 use crate::sandbox::{Layer, Mode, Scratch, available_memory};
 use crate::seed::Seed;
 use crate::submission::{FileRule, Neighbours, Shared};
+use crate::text::counted;
 
 const DEFAULT_PYTHON: &str = "python3";
 /// Those whose values a stored game holds.
-pub const RULE_FLAGS: [&str; 10] = [
+pub const RULE_FLAGS: [&str; 11] = [
     "clock",
     "clock_kind",
     "max_move",
@@ -30,6 +32,7 @@ pub const RULE_FLAGS: [&str; 10] = [
     "memory",
     "disk",
     "max_threads",
+    "preload",
 ];
 
 #[derive(clap::Args)]
@@ -65,6 +68,9 @@ pub struct RuleFlags {
     /// Each bot's threads, the main one included [default: 64]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
     max_threads: Option<u32>,
+    /// Import these installed modules once, such as numpy,random, and fork each game's process from there
+    #[arg(long, value_name = "MODULES", value_parser = modules)]
+    preload: Vec<BTreeSet<String>>,
     /// Add a file or folder to every bot's private copy; may be repeated
     #[arg(long, value_name = "PATH")]
     pub share: Vec<PathBuf>,
@@ -111,7 +117,9 @@ impl HostFlags {
 impl RuleFlags {
     /// `base` holds for each flag that was left out.
     pub fn over(&self, base: Rules) -> Rules {
+        let preload = Vec::from_iter(self.preload.iter().flatten().sorted().dedup().cloned());
         Rules {
+            preload: if preload.is_empty() { base.preload } else { preload },
             clock: self.clock.unwrap_or(base.clock),
             warm_up: self.warm_up || base.warm_up,
             max_move: self.max_move.unwrap_or(base.max_move),
@@ -234,6 +242,33 @@ pub fn enter_own(
     Ok(entrants)
 }
 
+/// At the end of a run: what would make the next one much quicker.
+pub fn advise_on_preload<'a>(
+    host: &Host,
+    entrants: impl IntoIterator<Item = &'a Entrant>,
+    cancel: &Cancel,
+) {
+    let bots = Vec::from_iter(entrants.into_iter().filter_map(|it| Some((&it.name, it.bundle()?))));
+    let mut afresh = bots.iter().filter_map(|(name, bundle)| Some((name, host.clash_of(bundle)?)));
+    if let Some((name, module)) = afresh.next() {
+        let others = match afresh.count() as u64 {
+            0 => String::new(),
+            count => format!(" So did {}", counted(count, "other bot")),
+        };
+        console::note(&format!(
+            "note: {name} started afresh in each game, since it has a module {module} of its own, and one of that name is preloaded.{others}"
+        ));
+    }
+    // The results are in, and advice that fails is no reason to lose them.
+    if let Ok(Some(advice)) = host.suggest_preload(bots.iter().map(|bot| bot.1), cancel) {
+        console::note(&format!(
+            "note: {:.0}% of this run went on starting Python and on imports. A new run would save most of that with --preload {}",
+            100.0 * advice.share,
+            advice.modules.join(",")
+        ));
+    }
+}
+
 pub fn warn_of_other_python(stored: &Rules, host: &Host) {
     let [then, now] = [stored, &host.rules].map(|rules| rules.across_machines().python);
     if let Some(version) = then.filter(|version| Some(version) != now.as_ref()) {
@@ -275,7 +310,7 @@ pub fn start_host<'a>(
 #[derive(clap::Args)]
 pub struct JobFlags {
     /// How many games to play at once [default: as many as the cores and memory allow]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, short, value_name = "N", value_parser = jobs())]
     jobs: Option<u16>,
 }
 
@@ -284,13 +319,16 @@ impl JobFlags {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let games_that_fit =
             available_memory().map_or(cores, |bytes| (bytes / (2 * rules.memory.0)) as usize);
-        let wanted = self.jobs.map_or(cores.min(games_that_fit).max(1), usize::from);
-        let jobs = games_that_descriptors_allow(wanted);
-        if jobs < wanted {
-            console::note(&format!(
-                "note: playing {jobs} games at a time, for want of descriptors. For {wanted}, raise `ulimit -n`"
-            ));
-        }
-        jobs
+        jobs_within_limits(self.jobs.map_or(cores.min(games_that_fit).max(1), usize::from))
     }
+}
+
+pub fn jobs_within_limits(wanted: usize) -> usize {
+    let jobs = games_that_descriptors_allow(wanted);
+    if jobs < wanted {
+        console::note(&format!(
+            "note: playing {jobs} games at a time, for want of descriptors. For {wanted}, raise `ulimit -n`"
+        ));
+    }
+    jobs
 }

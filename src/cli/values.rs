@@ -1,5 +1,7 @@
 //! Reads the value of one flag.
 
+use std::collections::BTreeSet;
+
 use super::inputs::read_file;
 use crate::rules::{Bytes, CAPS, LONGEST_CLOCK};
 use crate::seed::Seed;
@@ -20,6 +22,23 @@ pub fn cap(typed: &str) -> Result<u32, String> {
     cap.ok_or_else(|| {
         format!("give a whole number from {} to {}", CAPS.start(), grouped(CAPS.end()))
     })
+}
+
+pub fn jobs() -> clap::builder::RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..=1024)
+}
+
+pub fn modules(typed: &str) -> Result<BTreeSet<String>, String> {
+    let names = typed.split([',', ';', ' ']).filter(|name| !name.is_empty());
+    let names = BTreeSet::from_iter(names.map(String::from));
+    let is_word =
+        |word: &str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || it == '_');
+    match !names.is_empty() && names.iter().flat_map(|name| name.split('.')).all(is_word) {
+        true => Ok(names),
+        false => {
+            Err("name modules as `import` does, with commas between: numpy,scipy.stats".into())
+        }
+    }
 }
 
 pub fn seed_in_file(path: &str) -> Result<Seed, String> {

@@ -85,10 +85,10 @@ pub fn run(
         let play = |scenario: &Scenario| {
             play(scenario, settings.rules, settings.seed, bot, |trial| trial.play(host, cancel))
         };
-        workers::for_each_in_order(
+        workers::while_in_order(
             settings.jobs,
             cancel,
-            &scenarios[done..done + size],
+            scenarios[done..done + size].iter(),
             play,
             |check| {
                 let neighbours = Check::of_neighbours(bot, &check.game).filter(|_| done == 0);
@@ -99,7 +99,7 @@ pub fn run(
                     checks.push(check);
                 }
                 done += 1;
-                next(done).map(&mut listen).transpose().map(drop)
+                next(done).map(&mut listen).transpose().map(|_| true)
             },
         )?;
     }

@@ -11,7 +11,7 @@ use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::Signal;
 
 use super::machine::{self, thread_cpu_time};
-use super::stopwatch::Lap;
+use super::stopwatch::{Lap, WAKING};
 use super::{Limit, Process, os};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
@@ -95,7 +95,10 @@ impl Process {
     fn run_turn(&mut self, request: &[u8], limit: Duration, cancel: &Cancel) -> Result<TurnEnd> {
         let mut transfer =
             Transfer { unsent: request, received: Vec::new(), held_the_bot_up: true };
-        let mut judge_wait = os::own_core_wait();
+        // A turn under `WAKING` is charged its CPU time whatever the waits were, so a run of
+        // quick turns shares its readings of them.
+        let lately = |now: Instant| now.checked_sub(WAKING).unwrap_or(now);
+        let mut judge_wait = os::own_core_wait(lately(Instant::now()));
         let turn_start = Instant::now();
         let mut lap_start = turn_start;
         let (mut chores, mut starvation) = (Duration::ZERO, 0);
@@ -109,7 +112,8 @@ impl Process {
                 end = self.wait_for_pipes(&mut transfer, timeout)?;
             }
             let now = Instant::now();
-            let judge_wait_before = std::mem::replace(&mut judge_wait, os::own_core_wait());
+            let since = if now - turn_start < WAKING { lately(now) } else { now };
+            let judge_wait_before = std::mem::replace(&mut judge_wait, os::own_core_wait(since));
             // The judge may have lost its core before it read the time, and the bot answered.
             end = end.or_else(|| self.receive(&mut transfer));
             if end.is_some() {
@@ -124,7 +128,7 @@ impl Process {
                 judge_wait: judge_wait.saturating_sub(judge_wait_before),
                 // In this order: a bot that has run has reported its wait.
                 cpu_time: self.gauges.cpu_time(),
-                main_wait: self.gauges.new_main_wait(),
+                main_wait: self.gauges.new_main_wait(since),
             });
             let turn = now - turn_start;
             self.placement.adapt_to(turn);

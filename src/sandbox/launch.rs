@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use super::c_strings::CStrings;
-use super::os::THREAD_RLIMIT;
+use super::os::{Cell, THREAD_RLIMIT};
 use super::{Layer, MOST_OPEN_FILES, Sandbox};
 use crate::error::{Error, Result};
 use crate::rules::{Bytes, Rules};
@@ -73,18 +73,18 @@ impl Limits {
         Ok(())
     }
 
-    pub(super) fn apply(&self, with_memory: bool) -> io::Result<()> {
-        if with_memory {
-            lower_limit(Resource::RLIMIT_AS, self.memory.0)?;
-        }
-        for (resource, limit) in [
+    pub(super) fn ceilings(&self, with_memory: bool) -> impl Iterator<Item = (Resource, u64)> {
+        with_memory.then_some((Resource::RLIMIT_AS, self.memory.0)).into_iter().chain([
             (Resource::RLIMIT_FSIZE, self.disk.0),
             (Resource::RLIMIT_CPU, self.cpu_seconds),
             (Resource::RLIMIT_NOFILE, MOST_OPEN_FILES),
             (Resource::RLIMIT_CORE, 0),
-        ] {
-            lower_limit(resource, limit)?;
-        }
+        ])
+    }
+
+    pub(super) fn apply(&self, with_memory: bool) -> io::Result<()> {
+        self.ceilings(with_memory)
+            .try_for_each(|(resource, limit)| lower_limit(resource, limit))?;
         // Undoes a soft limit of the user's shell. macOS may refuse it.
         let _ = lower_limit(Resource::RLIMIT_DATA, u64::MAX);
         // Each thread reserves a stack of this size out of the memory limit. A bot may raise it.
@@ -94,7 +94,7 @@ impl Limits {
     }
 }
 
-fn hard_limit(resource: Resource) -> u64 {
+pub(super) fn hard_limit(resource: Resource) -> u64 {
     getrlimit(resource).map_or(u64::MAX, |(_, hard)| hard as _)
 }
 
@@ -140,6 +140,8 @@ pub(super) fn spawn(
     program: &Program,
     home: &Path,
     limits: Limits,
+    mut cell: Cell,
+    stdin: Stdio,
 ) -> io::Result<Child> {
     let executable = program.executable.clone().into_os_string();
     let arguments = CStrings::new([executable].into_iter().chain(program.arguments.clone()))?;
@@ -147,12 +149,11 @@ pub(super) fn spawn(
         [OsString::from(name), "=".into(), value.clone()].into_iter().collect()
     });
     let environment = CStrings::new(settings)?;
-    let mut cell = sandbox.jail.cell(home, limits.threads)?;
     let has_rlimits = sandbox.layers.contains(&Layer::Rlimits);
     let limits_memory = sandbox.limits_memory;
     let (console, has_own_group) = (program.console, program.has_own_group());
     let mut command = Command::new(&program.executable);
-    command.current_dir(home).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.current_dir(home).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
     // SAFETY: the closure makes system calls only, on data that was prepared above.
     unsafe {
         command.pre_exec(move || {

@@ -22,6 +22,9 @@
 //! 6. seccomp, last, since it forbids the calls that the others need.
 //!
 //! The judge then fills the bot's folder, and supervises it from outside (`exchange`, `watch`).
+//!
+//! With `--preload` the process is forked from a `Template`, and the judge adopts it. It then puts
+//! on the same layers, by calls that the judge writes down for it.
 
 mod c_strings;
 mod disk;
@@ -65,7 +68,7 @@ pub use exchange::TurnEnd;
 pub use helper::{dies_by_itself, run_helper};
 pub use launch::{Console, Limits, Program};
 pub use limit::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES, MOST_OPEN_FILES};
-pub use os::{available_memory, stay_on_this_core};
+pub use os::{Template, available_memory, stay_on_this_core};
 pub use process::Process;
 pub use promise::{Layer, Promise};
 pub use scratch::{PrivateDir, Scratch};

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
@@ -11,7 +11,9 @@ use super::c_strings::CStrings;
 use super::machine::ClockFlaw;
 use super::stopwatch::Survey;
 pub use super::tether::Tether;
-use super::{Access, Layer};
+use super::{Access, Layer, Limits, PrivateDir, Process, Program, Sandbox};
+use crate::cancel::Cancel;
+use crate::error::Result;
 
 pub const THREAD_RLIMIT: Option<nix::sys::resource::Resource> = None;
 
@@ -48,6 +50,29 @@ impl Cell {
     }
 }
 
+/// There is none: only Linux lets the judge adopt another's forks.
+pub enum Template {}
+
+impl Template {
+    pub fn start(
+        _: &Sandbox,
+        _: &Program,
+        _: PrivateDir,
+        _: &Path,
+        _: Limits,
+    ) -> io::Result<Template> {
+        Err(io::Error::other("it needs Linux on x86-64 or aarch64"))
+    }
+
+    pub fn ask(&self, _: &[u8], _: Duration, _: &Cancel) -> Result<Option<Vec<u8>>> {
+        match *self {}
+    }
+
+    pub fn fork(&self, _: &Sandbox, _: PrivateDir, _: Limits, _: &Cancel) -> Result<Process> {
+        match *self {}
+    }
+}
+
 pub fn die_with(_: Pid) -> io::Result<()> {
     Ok(())
 }
@@ -57,7 +82,7 @@ pub fn signal_main_thread(pid: Pid, signal: Signal) {
     let _ = kill(pid, signal);
 }
 
-pub fn own_core_wait() -> Duration {
+pub fn own_core_wait(_: Instant) -> Duration {
     Duration::ZERO
 }
 
@@ -94,7 +119,7 @@ impl Gauges {
         Duration::ZERO
     }
 
-    pub fn new_main_wait(&mut self) -> Duration {
+    pub fn new_main_wait(&mut self, _: Instant) -> Duration {
         Duration::ZERO
     }
 

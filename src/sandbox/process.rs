@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, ExitStatus};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
@@ -27,8 +27,24 @@ use crate::rules::ClockKind;
 const PATIENCE: Duration = Duration::from_secs(10);
 const PIPE_BYTES: usize = 1 << 16;
 
+pub(super) struct Pipes {
+    pub requests: ChildStdin,
+    pub replies: ChildStdout,
+    pub prints: ChildStderr,
+}
+
+/// A child of the judge's that nothing watches yet.
+pub(super) struct Started {
+    pub pid: Pid,
+    /// `None` for one that was forked from a template.
+    pub child: Option<Child>,
+    pub pipes: Pipes,
+    pub has_own_group: bool,
+}
+
 pub struct Process {
-    child: Child,
+    pid: Pid,
+    child: Option<Child>,
     pub(super) requests: ChildStdin,
     pub(super) replies: ChildStdout,
     /// `None` once the bot has closed it.
@@ -70,14 +86,31 @@ impl Process {
             )
         };
         stop_sharing_core();
-        let mut child = launch::spawn(sandbox, program, home.path(), limits).or_judge(failure)?;
-        let pid = Pid::from_raw(child.id() as _);
-        let owner = sandbox.jail.owner(pid);
-        let mut process = Process {
+        let cell = sandbox.jail.cell(home.path(), limits.threads).or_judge(failure)?;
+        let mut child = launch::spawn(sandbox, program, home.path(), limits, cell, Stdio::piped())
+            .or_judge(failure)?;
+        let pipes = Pipes {
             requests: child.stdin.take().expect("stdin is piped"),
             replies: child.stdout.take().expect("stdout is piped"),
-            prints: child.stderr.take(),
+            prints: child.stderr.take().expect("stderr is piped"),
+        };
+        let (pid, has_own_group) = (Pid::from_raw(child.id() as _), program.has_own_group());
+        let started = Started { pid, child: Some(child), pipes, has_own_group };
+        Process::supervise(sandbox, started, home, limits).or_judge(failure)
+    }
+
+    pub(super) fn supervise(
+        sandbox: &Sandbox,
+        Started { pid, child, pipes, has_own_group }: Started,
+        home: PrivateDir,
+        limits: Limits,
+    ) -> io::Result<Process> {
+        let mut process = Process {
+            pid,
             child,
+            requests: pipes.requests,
+            replies: pipes.replies,
+            prints: Some(pipes.prints),
             gauges: Gauges::new(pid),
             placement: Placement::new(pid),
             stopwatch: Stopwatch::default(),
@@ -87,17 +120,17 @@ impl Process {
             peak_memory: 0,
             buffer: vec![0; PIPE_BYTES].into(),
             log: Log::default(),
-            owner,
+            owner: sandbox.jail.owner(pid),
             tether: None,
-            has_own_group: program.has_own_group(),
+            has_own_group,
             is_reaped: false,
             home,
             _same_thread: PhantomData,
         };
-        process.tether = Some(Tether::new(pid).or_judge(failure)?);
+        process.tether = Some(Tether::new(pid)?);
         let prints = process.prints.iter().map(AsFd::as_fd);
         for pipe in prints.chain([process.requests.as_fd(), process.replies.as_fd()]) {
-            fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK)).or_judge(failure)?;
+            fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         }
         Ok(process)
     }
@@ -113,15 +146,19 @@ impl Process {
             let _ = std::os::unix::fs::fchown(prints, Some(uid), Some(gid));
         }
         if let Some(limits) = self.limits {
-            let deleted = DeletedFiles::new(self.pid(), self.owner);
+            let deleted = DeletedFiles::new(self.pid, self.owner);
             let meter = Meter::hand_over(self.home(), self.owner, deleted, limits.disk)?;
             self.watch = Some(Watch::new(meter));
         }
         Ok(())
     }
 
-    fn pid(&self) -> Pid {
-        Pid::from_raw(self.child.id() as _)
+    pub fn is_forked(&self) -> bool {
+        self.child.is_none()
+    }
+
+    pub fn cpu_time(&self) -> Duration {
+        self.gauges.cpu_time()
     }
 
     /// Starts charging afresh. `allowance` sizes the backstops in wall time.
@@ -178,7 +215,7 @@ impl Process {
         let log = std::mem::take(&mut self.log);
         let (started, cpu_time) = (Instant::now(), self.gauges.cpu_time());
         if !self.is_reaped {
-            signal_main_thread(self.pid(), signal);
+            signal_main_thread(self.pid, signal);
         }
         self.signal(Signal::SIGCONT);
         while !self.is(libc::WEXITED)
@@ -199,8 +236,8 @@ impl Process {
     pub(super) fn signal(&self, signal: Signal) {
         if !self.is_reaped {
             let _ = match self.has_own_group {
-                true => killpg(self.pid(), signal),
-                false => kill(self.pid(), signal),
+                true => killpg(self.pid, signal),
+                false => kill(self.pid, signal),
             };
         }
     }
@@ -211,7 +248,7 @@ impl Process {
         unsafe {
             let mut info: libc::siginfo_t = std::mem::zeroed();
             let options = states | libc::WNOHANG | libc::WNOWAIT;
-            libc::waitid(libc::P_PID, self.child.id() as _, &mut info, options) == 0
+            libc::waitid(libc::P_PID, self.pid.as_raw() as _, &mut info, options) == 0
                 && info.si_signo != 0
         }
     }
@@ -238,9 +275,25 @@ impl Process {
         self.kill();
         // Both go by its pid, which is about to be free.
         (self.watch, self.tether) = (None, None);
+        let status = match &mut self.child {
+            _ if self.is_reaped => None,
+            Some(child) => child.wait_timeout(PATIENCE).ok().flatten(),
+            None => self.reap_fork(),
+        };
         self.is_reaped = true;
-        let status = self.child.wait_timeout(PATIENCE).ok().flatten();
         status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL))
+    }
+
+    fn reap_fork(&self) -> Option<ExitStatus> {
+        let (started, mut status) = (Instant::now(), 0);
+        while started.elapsed() < PATIENCE {
+            // SAFETY: it writes only into `status`.
+            match unsafe { libc::waitpid(self.pid.as_raw(), &mut status, libc::WNOHANG) } {
+                0 => std::thread::sleep(Duration::from_micros(50)),
+                reaped => return (reaped > 0).then(|| ExitStatus::from_raw(status)),
+            }
+        }
+        None
     }
 }
 

@@ -10,7 +10,7 @@ const STALL: Duration = Duration::from_millis(2);
 /// By this much, that the whole machine or container may not have been.
 const FREEZE: Duration = Duration::from_millis(250);
 /// An idle core takes up to this long to wake, which the kernel does not report as a wait.
-const WAKING: Duration = Duration::from_micros(200);
+pub const WAKING: Duration = Duration::from_micros(200);
 /// What one thread may be owed for a wait that is not over, while another runs.
 const HELPERS_GRACE: Duration = Duration::from_millis(100);
 const BACKSTOP_CLOCKS: u32 = 5;

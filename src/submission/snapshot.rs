@@ -14,6 +14,7 @@ use super::source::Source;
 use crate::error::{Blame, Result};
 use crate::record::{Refusal, RefusalKind};
 use crate::sandbox::{PrivateDir, Scratch};
+use crate::text::hexadecimal;
 
 /// Each file's SHA-256, or `None` for a folder. A folder sorts before what it holds.
 type Hashes = BTreeMap<PathBuf, Option<String>>;
@@ -24,10 +25,6 @@ pub struct Snapshot {
     sha256: String,
     /// Of the files that the first release would have taken, where those are others.
     pub old_sha256: Option<String>,
-}
-
-fn hexadecimal(digest: &[u8]) -> String {
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn overall_hash(entries: &Hashes) -> String {
@@ -175,6 +172,15 @@ impl Snapshot {
     /// The dotted names by which its Python files reach into modules.
     pub fn imported_names(&self) -> BTreeSet<String> {
         self.sources().flat_map(|source| Scan::of_source(&source).dotted_names).collect()
+    }
+
+    /// What its folders and its files of code could be imported as, wherever they lie.
+    pub fn module_names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|(path, hash)| {
+            let is_code =
+                path.extension().is_some_and(|it| it == "py" || it == "pyc" || it == "so");
+            path.file_name()?.to_str()?.split('.').next().filter(|_| is_code || hash.is_none())
+        })
     }
 
     pub fn copy_into(&self, home: &Path) -> io::Result<()> {

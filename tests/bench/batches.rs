@@ -17,6 +17,10 @@ pub fn jobs(bench: &Bench) {
     };
     let [one, two] = medians(5, [&|| time(1), &|| time(2)]);
     report_ratio("a tournament of bots that think, --jobs 2 / 1", two, one, 1.0 / 1.8);
+    let time =
+        |jobs| bench.time(&format!("match a.py b.py --opening 5,7 --games 20 --jobs {jobs}"));
+    let [one, two] = medians(5, [&|| time(1), &|| time(2)]);
+    report_ratio("a match of the same bots, --jobs 2 / 1", two, one, 1.0 / 1.8);
 }
 
 /// On copies of one real record, spread over a hundred bots.

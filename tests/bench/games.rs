@@ -5,6 +5,24 @@ use std::process::Stdio;
 
 use crate::bench::*;
 
+/// On a thread of its own, so that only it and its child are held to one core.
+#[cfg(target_os = "linux")]
+fn bare_round_trip_on_one_core(bench: &Bench) -> f64 {
+    use nix::sched::{CpuSet, sched_getcpu, sched_setaffinity};
+    let confined = || {
+        let mut core = CpuSet::new();
+        core.set(sched_getcpu().unwrap()).unwrap();
+        sched_setaffinity(nix::unistd::Pid::from_raw(0), &core).unwrap();
+        bare_round_trip(bench)
+    };
+    std::thread::scope(|scope| scope.spawn(confined).join().unwrap())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn bare_round_trip_on_one_core(_: &Bench) -> f64 {
+    f64::NAN
+}
+
 fn bare_round_trip(bench: &Bench) -> f64 {
     const TRIPS: u32 = 20_000;
     let echo = "import sys\nread, out = sys.stdin.buffer, sys.stdout.buffer\nfor line in read: out.write(line); out.flush()";
@@ -33,36 +51,57 @@ fn move_cost(bench: &Bench, cap: u32, moves: u32, games: u32) -> f64 {
 }
 
 pub fn moves(bench: &Bench) {
-    let [bare, short, long] = medians(
-        7,
-        [&|| bare_round_trip(bench), &|| move_cost(bench, 1500, 1000, 20), &|| {
-            move_cost(bench, 1_000_000, 20_000, 2)
-        }],
+    let [bare, one_core, short, long] = medians(
+        11,
+        [
+            &|| bare_round_trip(bench),
+            &|| bare_round_trip_on_one_core(bench),
+            &|| move_cost(bench, 1500, 1000, 20),
+            &|| move_cost(bench, 1_000_000, 20_000, 2),
+        ],
     );
-    report_ratio("a move, lists of 1,000 / a bare line and back", short, bare, 4.0);
+    report_ratio("a move, lists of 1,000 / a bare line and back, two cores", short, bare, 4.0);
+    report_ratio("the same / a bare line and back, one core", short, one_core, 3.0);
     report_ratio("a move, lists of a million / lists of 1,000", long, short, 2.0);
 }
 
+/// Each further game of this bot against itself.
+fn short_game(bench: &Bench, bot: &str, flags: &str, games: u32) -> f64 {
+    let time =
+        |games| bench.time(&format!("match {bot} {bot} --opening 4,5 --games {games} {flags}"));
+    (time(games + 1) - time(1)) / f64::from(games)
+}
+
+fn interpreter_start(bench: &Bench) -> f64 {
+    const STARTS: u32 = 60;
+    let start = |_| assert!(bench.python("pass").status().unwrap().success());
+    seconds(|| (0..STARTS).for_each(start)) / f64::from(STARTS)
+}
+
 pub fn start(bench: &Bench) {
-    const GAMES: u32 = 30;
     bench.bot("largest.py", "remaining[-1]");
-    let game = |mode: &str| {
-        let time = |games| {
-            bench.time(&format!(
-                "match largest.py largest.py --opening 4,5 --games {games} --sandbox {mode}"
-            ))
-        };
-        (time(GAMES + 1) - time(1)) / f64::from(GAMES)
-    };
-    let two_starts = || {
-        seconds(|| {
-            (0..2 * GAMES).for_each(|_| assert!(bench.python("pass").status().unwrap().success()))
-        }) / f64::from(GAMES)
-    };
+    let game = |flags: &str| short_game(bench, "largest.py", flags, 30);
     let [bare, sandboxed, open] =
-        medians(31, [&two_starts, &|| game("best-effort"), &|| game("off")]);
+        medians(31, [&|| 2.0 * interpreter_start(bench), &|| game(""), &|| game("--sandbox off")]);
     report_ratio("a short game, fresh processes / two interpreter starts", sandboxed, bare, 1.5);
     report_ratio("the same game / with --sandbox off", sandboxed, open, 1.1);
+}
+
+pub fn preload(bench: &Bench) {
+    bench.bot("largest.py", "remaining[-1]");
+    let game = || short_game(bench, "largest.py", "--preload random", 200);
+    let [bare, forked] = medians(9, [&|| interpreter_start(bench), &game]);
+    report_ratio("a short game with --preload / one interpreter start", forked, bare, 1.0);
+    let Ok(python) = std::env::var("SYLVER_TEST_NUMPY") else {
+        return println!("numpy is not timed: set SYLVER_TEST_NUMPY to a Python that has it");
+    };
+    let source = "import numpy\ndef nextMove(played, remaining): return int(numpy.max(remaining))";
+    bench.write("arrays.py", source);
+    // Too few games for the judge to time the imports, as it does to suggest the flag.
+    let fresh = || short_game(bench, "arrays.py", &format!("--python {python}"), 6);
+    let flags = format!("--python {python} --preload numpy");
+    let [fresh, forked] = medians(9, [&fresh, &|| short_game(bench, "arrays.py", &flags, 200)]);
+    report_ratio("a game of numpy bots with --preload / without", forked, fresh, 1.0 / 8.0);
 }
 
 pub fn lists(bench: &Bench) {

@@ -21,9 +21,10 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 23] = [
+const SECTIONS: [(&str, Section); 24] = [
     ("moves", games::moves),
     ("start", games::start),
+    ("preload", games::preload),
     ("lists", games::lists),
     ("longest", games::longest),
     ("rivals", clock::rivals),

@@ -118,7 +118,7 @@ fn everything_runs_on(variable: &str, version: &str) {
     let python = format!("--python {}", installed(variable));
     let workspace = Workspace::new();
     workspace.bot("Zoë.py", "print('é')\nreturn 1");
-    for (arguments, reason) in [
+    let games = [
         ("@searcher @theorist", "forced_one"),
         ("@parity @random_mover", "forced_one"),
         ("Zoë.py largest.py", "named_one"),
@@ -131,9 +131,11 @@ fn everything_runs_on(variable: &str, version: &str) {
         ("crashes.py largest.py", "crash"),
         ("loops.py largest.py --clock 0.2", "timeout"),
         ("hogs.py:Memory largest.py --memory 200M", "resource_limit"),
-    ] {
-        let game = workspace.game(&format!("{arguments} {python}"));
-        assert_eq!(game["reason"], reason, "{}", game["bots"]);
+    ];
+    let flags = if cfg!(target_os = "linux") { &["", "--preload random"][..] } else { &[""] };
+    for ((arguments, reason), flag) in itertools::iproduct!(games, flags) {
+        let game = workspace.game(&format!("{arguments} {python} {flag}"));
+        assert_eq!(game["reason"], reason, "{flag} {}", game["bots"]);
         assert!(text(&game["rules"]["python"]).starts_with(version));
         let has_traceback = game["bots"][0]["traceback"].is_string();
         assert!(has_traceback || !["crash", "timeout"].contains(&reason), "{game}");

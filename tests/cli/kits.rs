@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::Value;
 
 use crate::interpreters::installed;
-use crate::sandbox::{LANDLOCK, without};
+use crate::layers::{LANDLOCK, without};
 use crate::tournament::without_times;
 use crate::workspace::*;
 use crate::zips::{files, patched, zip};

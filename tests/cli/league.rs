@@ -275,7 +275,7 @@ fn a_damaged_copy_is_refused_and_mended_from_its_original() {
 #[test]
 #[cfg(target_os = "linux")]
 fn no_bot_can_read_the_copies_or_is_given_them() {
-    for workspace in Workspace::for_each_user() {
+    for workspace in Workspace::for_each_user("") {
         let line = "tournament largest.py --games 1 --rounds 1 --opening 4,5 --update --out";
         workspace.run(&format!("{line} t @parity")).exits(0);
         let copy = glob::glob(&format!("{}/*/files/*", workspace.path("t/.copies/bots").display()));

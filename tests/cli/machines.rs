@@ -9,7 +9,7 @@ use landlock::{
 };
 use seccompiler::{SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompRule};
 
-use crate::sandbox::{refusing, without};
+use crate::layers::{refusing, without};
 use crate::workspace::*;
 
 fn in_shell(workspace: &Workspace, script: &str) -> Run {
@@ -64,7 +64,7 @@ fn a_limit_on_file_size_is_an_error_and_no_signal() {
 
 #[test]
 fn a_refused_change_of_a_pipes_owner_ends_no_run() {
-    for workspace in Workspace::for_each_user() {
+    for workspace in Workspace::for_each_user("") {
         let command = without(&[libc::SYS_fchown], workspace.command("match @parity @parity"));
         workspace.finish(command, "").exits(0).prints("forced_one");
     }

@@ -3,12 +3,13 @@
 mod bots;
 mod check;
 mod class;
-mod clock;
 mod first_release;
 mod grade;
 mod interpreters;
 #[cfg(target_os = "linux")]
 mod kits;
+#[cfg(target_os = "linux")]
+mod layers;
 mod league;
 #[cfg(target_os = "linux")]
 mod machines;
@@ -18,18 +19,39 @@ mod matches;
 mod moves;
 mod packaging;
 mod pages;
+#[cfg(target_os = "linux")]
+mod preload;
 mod proofs;
 mod python;
 mod samples;
-#[cfg(target_os = "linux")]
-mod sandbox;
 #[cfg(target_os = "linux")]
 mod serve;
 mod snapshots;
 mod solver;
 mod stored;
 mod tournament;
-mod verdicts;
 mod verify;
 mod workspace;
 mod zips;
+
+// What must hold however a bot's process is started.
+#[path = "promises"]
+mod fresh {
+    const FLAGS: &str = "";
+
+    mod clock;
+    #[cfg(target_os = "linux")]
+    mod sandbox;
+    mod verdicts;
+}
+
+#[cfg(target_os = "linux")]
+#[path = "promises"]
+#[allow(clippy::duplicate_mod, reason = "the same tests, with another flag")]
+mod forked {
+    const FLAGS: &str = "--preload random";
+
+    mod clock;
+    mod sandbox;
+    mod verdicts;
+}

@@ -237,3 +237,28 @@ fn balanced_openings_show_the_skill_that_the_seat_hides() {
     assert_eq!(openings[6].to_string(), "[11,30,34,42,48,50,51,57,58,65]");
     workspace.run(&format!("{line} --max-move 29")).exits(2).tells("at least 30");
 }
+
+#[test]
+fn several_jobs_give_the_games_and_the_result_of_one() {
+    let workspace = Workspace::new();
+    workspace.write("openings.txt", "4,5\n5,7\n6,7");
+    for line in [
+        "@parity @random_mover --sprt 0,100",
+        "@champion @theorist --openings @balanced --games 9",
+        "largest.py resigns.py --openings openings.txt --sprt 0,1",
+    ] {
+        let [one, many] = [1, 5].map(|jobs| {
+            let out = format!("{}-{jobs}", line.len());
+            let run =
+                workspace.run(&format!("match {line} --seed 3 --jobs {jobs} --out {out} --json"));
+            let mut document = run.json();
+            assert_eq!(document["games"], json!(workspace.stored(&out)));
+            let games = document["games"].as_array_mut().unwrap();
+            games.iter_mut().for_each(|game| game["times"] = json!(null));
+            (run.code, document)
+        });
+        assert_eq!(one, many, "{line}");
+    }
+    workspace.run("match @parity @parity --jobs 2 --keep-alive").exits(2).tells("Leave --jobs out");
+    workspace.run("match @human @parity --jobs 2").exits(2).tells("@human plays one game");
+}

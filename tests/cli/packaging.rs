@@ -234,7 +234,7 @@ fn a_bad_archive_costs_only_its_owner_and_an_unreadable_one_no_mark() {
 #[test]
 fn a_file_that_the_machine_withholds_gets_no_mark_and_takes_none_away() {
     use std::os::unix::fs::PermissionsExt;
-    let workspace = Workspace::for_each_user().pop().unwrap();
+    let workspace = Workspace::for_each_user("").pop().unwrap();
     if workspace.uid.is_none() && nix::unistd::geteuid().is_root() {
         return;
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
-use crate::sandbox::{LANDLOCK, children_of, without};
+use crate::layers::{LANDLOCK, children_of, without};
 use crate::tournament::browse;
 use crate::workspace::*;
 

@@ -220,7 +220,7 @@ fn a_long_run_leaks_no_descriptor_or_process() {
         // The least of many, since a look at the bot's folder opens a few more for a moment.
         let open =
             (0..200).map(|_| std::fs::read_dir(&descriptors).unwrap().count()).min().unwrap();
-        let children = crate::sandbox::children_of(&judge).len();
+        let children = crate::layers::children_of(&judge).len();
         std::fs::write(home.join("go"), "").unwrap();
         wait_for("the game to end", || (!home.exists()).then_some(()));
         (open, children)

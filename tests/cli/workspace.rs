@@ -13,6 +13,7 @@ use tempfile::TempDir;
 
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const NOBODY: u32 = 65534;
+const PLAYING: [&str; 4] = ["match", "check", "grade", "tournament"];
 /// Only ends a test that would otherwise hang.
 const PATIENCE: Duration = Duration::from_secs(240);
 
@@ -28,6 +29,8 @@ pub struct Workspace {
     judge: PathBuf,
     python: PathBuf,
     pub uid: Option<u32>,
+    /// Added to each command that plays games.
+    flags: &'static str,
 }
 
 #[derive(Debug)]
@@ -115,6 +118,10 @@ impl Drop for Started {
 
 impl Workspace {
     pub fn new() -> Workspace {
+        Workspace::with("")
+    }
+
+    pub fn with(flags: &'static str) -> Workspace {
         let folder =
             tempfile::Builder::new().permissions(Permissions::from_mode(0o755)).tempdir().unwrap();
         fs::create_dir(folder.path().join("tmp")).unwrap();
@@ -123,13 +130,14 @@ impl Workspace {
             judge: env!("CARGO_BIN_EXE_sylver-judge").into(),
             python: PYTHON.clone(),
             uid: None,
+            flags,
         }
     }
 
     /// This user; and under root also root with a Python that lets each bot have a uid of its
     /// own, and an ordinary user.
-    pub fn for_each_user() -> Vec<Workspace> {
-        let mut workspaces = vec![Workspace::new()];
+    pub fn for_each_user(flags: &'static str) -> Vec<Workspace> {
+        let mut workspaces = vec![Workspace::with(flags)];
         if !nix::unistd::geteuid().is_root() {
             return workspaces;
         }
@@ -149,9 +157,9 @@ impl Workspace {
             );
             return workspaces;
         };
-        workspaces.push(Workspace { python: python.into(), ..Workspace::new() });
+        workspaces.push(Workspace { python: python.into(), ..Workspace::with(flags) });
         let mut workspace =
-            Workspace { python: python.into(), uid: Some(NOBODY), ..Workspace::new() };
+            Workspace { python: python.into(), uid: Some(NOBODY), ..Workspace::with(flags) };
         // The build may lie in root's home. A file that this process wrote could not be run
         // while another test's fork still held it open, so cp writes it.
         assert!(
@@ -238,7 +246,8 @@ impl Workspace {
             .filter(|word| word.ends_with(".py"))
             .for_each(|name| self.fetch(name));
         let mut command = self.program(&self.judge);
-        command.args(words);
+        let plays = words.first().is_some_and(|it| PLAYING.contains(&it.as_str()));
+        command.args(words).args(self.flags.split_whitespace().filter(|_| plays));
         command
     }
 

@@ -12,7 +12,7 @@ use super::rubric::{read_rubric, rivals_of};
 use crate::cancel::Cancel;
 use crate::cli::console;
 use crate::cli::inputs::read_file;
-use crate::cli::options::{all_accepted, enter_own};
+use crate::cli::options::{advise_on_preload, all_accepted, enter_own};
 use crate::error::{Blame, Error, Result};
 use crate::grading::overrides::{self, EMPTY_OVERRIDES, Override};
 use crate::grading::similar::{self, Likeness, Work};
@@ -110,6 +110,7 @@ pub fn mark(args: &Args, class: Class, scratch: &Scratch, cancel: &Cancel) -> Re
     let unmarked = ledger.marks.values().filter(|marks| marks.sections.is_empty()).count();
     announce(&settings, members.len(), members.len() - waiting.len() - unmarked, &rubric, &host);
     ledger.play(args, &settings, &groups, &host, cancel)?;
+    advise_on_preload(&host, sitting.iter().copied().chain(&opponents), cancel);
 
     let shared = host.shared.iter().map(|shared| {
         Fingerprint::of(shared.files.sources().map(|source| (String::new(), source)))

@@ -5,7 +5,7 @@ mod field;
 use std::path::PathBuf;
 
 use super::inputs::OpeningFlags;
-use super::options::{JobFlags, RuleFlags};
+use super::options::{JobFlags, RuleFlags, advise_on_preload};
 use super::report::ReportFlags;
 use super::submissions::EntryFlags;
 use super::{Exit, console};
@@ -141,6 +141,7 @@ pub fn run(mut args: Args, cancel: &Cancel) -> Result<Exit> {
     let (mut store, backlog) = folder.commit()?;
     let jobs = args.jobs.count(&host.rules);
     play(&tournament::Settings { backlog: &backlog, bots, jobs }, seed, &mut store, &host, cancel)?;
+    advise_on_preload(&host, bots, cancel);
     args.report.publish(&out, cancel)
 }
 

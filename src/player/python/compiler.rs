@@ -1,19 +1,18 @@
-//! Runs the bot of the judge's own that compiles another's libraries.
+//! Runs the bot of the judge's own that imports another's libraries, to compile or to time them.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::time::Duration;
 
-use super::{Host, PythonBot};
+use super::{Host, Owner, PythonBot};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::player::Player;
 use crate::rules::{Bytes, Rules};
+use crate::sandbox::Process;
 use crate::seed::Seed;
 use crate::submission::Bundle;
 
 const COMPILER_BOT: &str = include_str!("compiler_bot.py");
-/// Compiling takes several times as long as the import that --startup is meant for.
-const ALLOWANCE_IN_STARTUPS: f64 = 5.0;
-const LEAST_ALLOWANCE: f64 = 60.0;
 
 pub fn compile_libraries_of(bundle: &Bundle, host: &Host, cancel: &Cancel) -> Result<()> {
     let shared = host.shared.iter().map(|shared| &shared.files);
@@ -23,14 +22,37 @@ pub fn compile_libraries_of(bundle: &Bundle, host: &Host, cancel: &Cancel) -> Re
     })
 }
 
-/// What goes wrong with an import here will go wrong again for the bot, which is then told.
 fn compile(names: &[String], host: &Host, cancel: &Cancel) -> Result<Option<File>> {
-    let source = format!("{COMPILER_BOT}\ncompile_libraries({})\n", serde_json::json!(names));
+    let archive = |process: &mut Process| File::open(process.home().join("bytecode")).ok();
+    import("compile_libraries", names, host, cancel, archive)
+}
+
+/// The modules behind these names, and the CPU time that a process takes to start with them.
+pub fn time_imports(
+    names: &[String],
+    host: &Host,
+    cancel: &Cancel,
+) -> Result<(Vec<String>, Duration)> {
+    import("list_modules", names, host, cancel, |process| {
+        let listed = fs::read_to_string(process.home().join("modules")).unwrap_or_default();
+        (listed.lines().map(String::from).collect(), process.cpu_time())
+    })
+}
+
+/// What goes wrong with an import here will go wrong again for the bot, which is then told.
+fn import<T>(
+    function: &str,
+    names: &[String],
+    host: &Host,
+    cancel: &Cancel,
+    read: impl FnOnce(&mut Process) -> T,
+) -> Result<T> {
+    let source = format!("{COMPILER_BOT}\n{function}({})\n", serde_json::json!(names));
     let bundle = Bundle::of_source(host.scratch, "compiler", source.as_bytes())?;
-    let startup = (host.rules.startup * ALLOWANCE_IN_STARTUPS).max(LEAST_ALLOWANCE);
+    let startup = host.rules.import_allowance();
     let rules = Rules { startup, disk: Bytes(1 << 30), warm_up: false, ..host.rules.clone() };
     let mut compiler = PythonBot::new(host, &bundle, "compiler", cancel);
-    compiler.start(Seed::draw()?, &rules, false)?;
+    compiler.start(Seed::draw()?, &rules, Owner::Compiler)?;
     compiler.load()?;
-    Ok(File::open(compiler.process().home().join("bytecode")).ok())
+    Ok(read(compiler.process()))
 }

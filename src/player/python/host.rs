@@ -3,8 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::Interpreter;
 use super::bytecode::Bytecode;
+use super::preload::{self, Preload};
+use super::usage::Usage;
+use super::{Interpreter, Owner};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::rules::Rules;
@@ -13,8 +15,7 @@ use crate::seed::Seed;
 use crate::submission::{Bundle, Shared};
 use crate::text::one_line;
 
-const START_HARNESS: &str =
-    "import sys; sys.path[0] = sys.argv[1]; from sylver_harness.main import serve; serve()";
+const START_HARNESS: &str = "from sylver_harness.main import serve; serve()";
 
 /// One thread for each numerical library, and one malloc arena: each further one reserves
 /// tens of megabytes of the memory limit, and that of a free-threaded Python a gigabyte.
@@ -57,6 +58,8 @@ pub struct Host<'a> {
     pub sandbox: Sandbox,
     pub scratch: &'a Scratch,
     pub(super) bytecode: Bytecode,
+    pub(super) preload: Option<Preload>,
+    pub(super) usage: Usage,
     games_a_process: u64,
     pub shared: Vec<Shared>,
     tracer: Option<fn(&str)>,
@@ -72,22 +75,36 @@ impl<'a> Host<'a> {
                 )));
             }
         }
+        preload::settle(&mut rules)?;
         let interpreter = Interpreter::probe(settings.python, scratch, cancel)?;
         rules.python = Some(interpreter.version.clone());
         let limits = Limits::new(&rules, settings.games_a_process);
         let private =
             [settings.sources, settings.withheld, vec![scratch.path().to_owned()]].concat();
         let sandbox = Sandbox::new(settings.sandbox, &interpreter.access(), &limits, &private)?;
-        Ok(Host {
+        let mut host = Host {
             rules,
             interpreter,
             sandbox,
             scratch,
             bytecode: Bytecode::default(),
+            preload: None,
+            usage: Usage::default(),
             games_a_process: settings.games_a_process,
             shared: settings.shared,
             tracer: settings.tracer,
-        })
+        };
+        if !host.rules.preload.is_empty() {
+            host.preload = Some(Preload::start(&host, cancel)?);
+            preload::try_forking(&host, cancel)?;
+        }
+        Ok(host)
+    }
+
+    /// A module of the bot's own, or a shared one, for which it starts afresh under --preload.
+    pub fn clash_of<'b>(&'b self, bundle: &'b Bundle) -> Option<&'b str> {
+        let mut files = self.shared.iter().map(|shared| &shared.files).chain([&bundle.files]);
+        files.find_map(|files| self.preload.as_ref()?.hides(files))
     }
 
     /// Starts the harness in a fresh copy of the bot's files.
@@ -96,22 +113,30 @@ impl<'a> Host<'a> {
         bundle: &Bundle,
         seed: Seed,
         rules: &Rules,
-        with_shared: bool,
+        owner: Owner,
         console: Option<Console>,
+        cancel: &Cancel,
     ) -> Result<Process> {
         let home = self.scratch.private_dir("game-")?;
-        let program = self.program(home.path(), seed, console);
-        let mut process = Process::spawn(
-            &self.sandbox,
-            &program,
-            home,
-            Limits::new(rules, self.games_a_process),
-        )?;
+        let limits = Limits::new(rules, self.games_a_process);
+        let may_fork = match owner {
+            Owner::User => console.is_none() && self.clash_of(bundle).is_none(),
+            Owner::Compiler => false,
+            Owner::Trial => true,
+        };
+        let mut process = match self.preload.as_ref().filter(|_| may_fork) {
+            Some(preload) => preload.template.fork(&self.sandbox, home, limits, cancel)?,
+            None => {
+                let hash_seed = seed.derive("hash", 0).value() as u32;
+                let program = self.program(START_HARNESS, home.path(), hash_seed, console);
+                Process::spawn(&self.sandbox, &program, home, limits)?
+            }
+        };
         // Copied while the interpreter starts. The bot's own file wins over a shared namesake.
         let home = process.home();
         let copy = || {
             bundle.files.copy_into(home)?;
-            for folder in bundle.own_folders().filter(|_| with_shared) {
+            for folder in bundle.own_folders().filter(|_| owner == Owner::User) {
                 let is_given =
                     |shared: &&Shared| !bundle.files.contains(&folder.join(&shared.name));
                 let mut given = self.shared.iter().filter(is_given);
@@ -124,12 +149,22 @@ impl<'a> Host<'a> {
         Ok(process)
     }
 
-    fn program(&self, home: &Path, seed: Seed, console: Option<Console>) -> Program {
+    /// `hash_seed` holds unless the rules fix one.
+    pub(super) fn program(
+        &self,
+        code: &str,
+        home: &Path,
+        hash_seed: u32,
+        console: Option<Console>,
+    ) -> Program {
         let interpreter = &self.interpreter;
         let mut environment: Vec<(&str, OsString)> = vec![
             ("HOME", home.into()),
             ("TMPDIR", home.into()),
-            ("PYTHONHASHSEED", (seed.derive("hash", 0).value() as u32).to_string().into()),
+            (
+                "PYTHONHASHSEED",
+                self.rules.preload_hash_seed.unwrap_or(hash_seed).to_string().into(),
+            ),
             ("SYLVER_MAX_MOVE", self.rules.max_move.to_string().into()),
         ];
         environment.extend(FIXED_ENVIRONMENT.map(|(name, value)| (name, value.into())));
@@ -137,8 +172,9 @@ impl<'a> Host<'a> {
         // For the debugger's line editing.
         environment.extend(console.and(std::env::var_os("TERM")).map(|kind| ("TERM", kind)));
         // Not -I, which ignores PYTHONHASHSEED. -S skips site.py, which can take 50 ms.
+        let code = format!("import sys; sys.path[0] = sys.argv[1]; {code}");
         let mut arguments: Vec<OsString> =
-            ["-S", "-s", "-B", "-u", "-c", START_HARNESS].map(Into::into).into();
+            ["-S", "-s", "-B", "-u", "-c", &code].map(Into::into).into();
         arguments.push(interpreter.harness.clone().into());
         Program { executable: interpreter.executable.clone(), arguments, environment, console }
     }

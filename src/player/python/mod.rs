@@ -7,8 +7,10 @@ mod diagnose;
 mod host;
 mod inspection;
 mod interpreter;
+mod preload;
 mod protocol;
 mod stack;
+mod usage;
 
 use std::time::Duration;
 
@@ -31,6 +33,16 @@ use protocol::{Conversation, Failure, Message, Request};
 /// For the interpreter to reach the harness. That is the judge's affair, on nobody's clock.
 const BOOT_ALLOWANCE: Duration = Duration::from_secs(60);
 
+/// Whose code a process is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    User,
+    /// It needs wider limits than a fork can have, and imports that are not done already.
+    Compiler,
+    /// Nobody's: it only shows that forking works.
+    Trial,
+}
+
 pub struct PythonBot<'a> {
     host: &'a Host<'a>,
     bundle: &'a Bundle,
@@ -40,8 +52,12 @@ pub struct PythonBot<'a> {
     /// This game's, which may differ from the host's in its clocks.
     rules: Rules,
     process: Option<Process>,
+    /// The last game's. It is reaped later, so that the two bots' memory is freed at once.
+    dying: Option<Process>,
     /// Whether the process has been through `load`, which it outlives only under --keep-alive.
     is_loaded: bool,
+    /// The CPU time that that took.
+    loading: Duration,
     conversation: Conversation,
     /// What it printed when its time ran out, and it was asked where it was.
     stack: Option<String>,
@@ -65,7 +81,9 @@ impl<'a> PythonBot<'a> {
             seed: 0,
             rules: host.rules.clone(),
             process: None,
+            dying: None,
             is_loaded: false,
+            loading: Duration::ZERO,
             conversation: Conversation::default(),
             stack: None,
             turns: 0,
@@ -73,7 +91,8 @@ impl<'a> PythonBot<'a> {
         }
     }
 
-    fn start(&mut self, seed: Seed, rules: &Rules, with_shared: bool) -> Result<()> {
+    fn start(&mut self, seed: Seed, rules: &Rules, owner: Owner) -> Result<()> {
+        self.dying = None;
         self.rules.clone_from(rules);
         (self.seed, self.turns) = (seed.value(), 0);
         if self.is_loaded {
@@ -82,7 +101,7 @@ impl<'a> PythonBot<'a> {
             self.conversation = Conversation::new(self.host.interpreter.copies_lists);
             let console = self.console();
             self.process =
-                Some(self.host.launch(self.bundle, seed, rules, with_shared, console)?);
+                Some(self.host.launch(self.bundle, seed, rules, owner, console, self.cancel)?);
         }
         Ok(())
     }
@@ -154,6 +173,12 @@ impl<'a> PythonBot<'a> {
             _ => "did not answer".to_owned(),
         };
         let (output, memory) = (self.process().take_output(), self.rules.memory);
+        if self.process().is_forked() {
+            let cause = output.lines().last().unwrap_or_default();
+            return Err(preload::unavailable(&format!(
+                "a forked process {trouble} before any bot was loaded. {cause}"
+            )));
+        }
         let cure = match diagnose::speaks_of_memory(&output) && self.host.sandbox.limits_memory() {
             true => format!("It needs more than {memory} to start: raise --memory"),
             false => "Choose another --python; `sylver-judge doctor` may say more".into(),
@@ -171,7 +196,7 @@ impl<'a> PythonBot<'a> {
 impl Player for PythonBot<'_> {
     fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
         compiler::compile_libraries_of(self.bundle, self.host, self.cancel)?;
-        self.start(seed, rules, true)
+        self.start(seed, rules, Owner::User)
     }
 
     fn load(&mut self) -> Result<Option<Fault>> {
@@ -184,7 +209,9 @@ impl Player for PythonBot<'_> {
             let (host, bundle, inspection) = (self.host, self.bundle, self.inspection);
             let request = protocol::load_request(host, bundle, &home, self.seed, inspection).into();
             match self.ask(&request, allowance)?.0 {
-                Ok(Message::Ready) => self.is_loaded = true,
+                Ok(Message::Ready) => {
+                    (self.is_loaded, self.loading) = (true, self.process().cpu_time())
+                }
                 message => return self.blame(message, Stage::Loading).map(Some),
             }
         }
@@ -234,7 +261,12 @@ impl Player for PythonBot<'_> {
     fn finish(&mut self, forfeited: bool) -> String {
         let output = self.take_output();
         if forfeited || !self.rules.keep_alive {
-            self.process = None;
+            if let Some(process) = self.process.take() {
+                let loading = std::mem::take(&mut self.loading);
+                self.host.usage.add(self.bundle, loading, process.cpu_time().max(loading));
+                process.kill();
+                self.dying = Some(process);
+            }
             self.is_loaded = false;
         }
         output

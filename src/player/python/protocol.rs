@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::inspection::{Inspection, Order};
-use super::{Host, credit};
+use super::{Host, Interpreter, credit};
 use crate::game::Board;
 use crate::record::EntryProblem;
 use crate::rules::Remaining;
@@ -129,6 +129,48 @@ fn python_path(path: &Path) -> Box<RawValue> {
     RawValue::from_string(json + "\"").expect("it is one JSON string")
 }
 
+#[derive(Serialize)]
+struct Load<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bytecode: Option<Box<RawValue>>,
+    class: Option<&'a str>,
+    file: &'a str,
+    folder: Box<RawValue>,
+    hooks: Vec<(Box<RawValue>, &'a String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inspection: Option<Order>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layout: Option<&'a Layout>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    modules: Option<&'a [String]>,
+    path: Vec<Box<RawValue>>,
+    prefix: Box<RawValue>,
+    seed: u64,
+}
+
+impl<'a> Load<'a> {
+    fn without_a_bot(host: &'a Host, home: &Path) -> Load<'a> {
+        let Interpreter { hooks, path, prefix, .. } = &host.interpreter;
+        Load {
+            bytecode: host.bytecode.folder().map(python_path),
+            class: None,
+            file: "",
+            folder: python_path(home),
+            hooks: hooks.iter().map(|(folder, line)| (python_path(folder), line)).collect(),
+            inspection: None,
+            layout: None,
+            modules: None,
+            path: path.iter().map(|folder| python_path(folder)).collect(),
+            prefix: python_path(prefix),
+            seed: 0,
+        }
+    }
+}
+
+pub fn preload_order(host: &Host, home: &Path) -> Vec<u8> {
+    line(&Load { modules: Some(&host.rules.preload), ..Load::without_a_bot(host, home) })
+}
+
 pub fn load_request(
     host: &Host,
     bundle: &Bundle,
@@ -136,34 +178,13 @@ pub fn load_request(
     seed: u64,
     inspection: Option<Inspection>,
 ) -> Vec<u8> {
-    #[derive(Serialize)]
-    struct Load<'a> {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        bytecode: Option<Box<RawValue>>,
-        class: Option<&'a str>,
-        file: &'a str,
-        folder: Box<RawValue>,
-        hooks: Vec<(Box<RawValue>, &'a String)>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        inspection: Option<Order>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        layout: Option<&'a Layout>,
-        path: Vec<Box<RawValue>>,
-        prefix: Box<RawValue>,
-        seed: u64,
-    }
-    let interpreter = &host.interpreter;
     let load = Load {
-        bytecode: host.bytecode.folder().map(python_path),
         class: bundle.class.as_deref(),
         file: &bundle.entry,
-        folder: python_path(home),
-        hooks: interpreter.hooks.iter().map(|(folder, line)| (python_path(folder), line)).collect(),
         inspection: inspection.map(Inspection::order),
         layout: Some(&bundle.layout).filter(|&layout| *layout != Layout::default()),
-        path: interpreter.path.iter().map(|folder| python_path(folder)).collect(),
-        prefix: python_path(&interpreter.prefix),
         seed,
+        ..Load::without_a_bot(host, home)
     };
     line(&std::collections::BTreeMap::from([("load", load)]))
 }

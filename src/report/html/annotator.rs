@@ -67,7 +67,7 @@ impl<'a, F: FnMut(Placed) -> Result<()>> Annotator<'a, F> {
             (self.done)(placed)
         };
         let Some(states) = self.states else { return games.try_for_each(hand_on) };
-        let review = |records: &&[Option<Record>]| {
+        let review = |records: &[Option<Record>]| {
             let mut reviewer = Reviewer::new(states);
             let review = |record: &Option<Record>| {
                 cancel.check().map(|()| record.as_ref().map(|record| reviewer.review(record)))
@@ -75,12 +75,13 @@ impl<'a, F: FnMut(Placed) -> Result<()>> Annotator<'a, F> {
             records.iter().map(review).collect::<Result<Vec<_>>>()
         };
         let jobs = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_JOBS);
-        let chunks = Vec::from_iter(records.chunks(GAMES_A_REVIEWER));
-        workers::for_each_in_order(jobs, cancel, &chunks, review, |reviews| {
+        let chunks = records.chunks(GAMES_A_REVIEWER);
+        workers::while_in_order(jobs, cancel, chunks, review, |reviews| {
             reviews.into_iter().zip(&mut games).try_for_each(|(review, mut placed)| {
                 review.into_iter().for_each(|review| placed.game.mark(review));
                 hand_on(placed)
-            })
+            })?;
+            Ok(true)
         })
     }
 }

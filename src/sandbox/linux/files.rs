@@ -6,8 +6,8 @@ use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access as _, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, Scope, make_bitflags,
+    ABI, Access as _, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, PathFdError, Ruleset,
+    RulesetAttr, RulesetCreatedAttr, Scope, make_bitflags,
 };
 use nix::errno::Errno;
 use nix::fcntl::{OFlag, open};
@@ -88,9 +88,22 @@ impl FileRules {
     }
 
     pub fn ruleset(&self, home: Option<&Path>) -> io::Result<OwnedFd> {
-        let home = home.map(PathFd::new).transpose().map_err(io::Error::other)?;
+        self.ruleset_with(home.map(|home| (home, OWN)))
+    }
+
+    /// A fork can only narrow it, so it has whatever any of them will be granted.
+    pub fn template_ruleset(&self, scratch: &Path) -> io::Result<OwnedFd> {
+        self.ruleset_with([(scratch, OWN), (Path::new("/proc"), READ)])
+    }
+
+    fn ruleset_with<'a>(
+        &self,
+        more: impl IntoIterator<Item = (&'a Path, BitFlags<AccessFs>)>,
+    ) -> io::Result<OwnedFd> {
+        let more = more.into_iter().map(|(path, rights)| Ok((PathFd::new(path)?, rights)));
+        let more = more.collect::<Result<Vec<_>, PathFdError>>().map_err(io::Error::other)?;
         let grants = self.0.iter().map(|(_, descriptor, rights)| (descriptor, *rights));
-        let grants = grants.chain(home.iter().map(|home| (home, OWN)));
+        let grants = grants.chain(more.iter().map(|(descriptor, rights)| (descriptor, *rights)));
         let build =
             || {
                 Ruleset::default()
@@ -122,22 +135,23 @@ const OWN_PROC_FILES: [&CStr; 5] = [
 
 /// Runs between fork and exec, since only then do these files exist.
 pub fn grant_own_proc_files(ruleset: &OwnedFd) {
+    let files = OWN_PROC_FILES.iter().flat_map(|&path| open(path, OFlag::O_PATH, Mode::empty()));
+    files.for_each(|file| grant_reading(ruleset, &file));
+}
+
+pub fn grant_proc_files_of(pid: Pid, ruleset: &OwnedFd) {
+    hold_proc_files(pid).iter().for_each(|file| grant_reading(ruleset, file));
+}
+
+fn grant_reading(ruleset: &OwnedFd, file: &OwnedFd) {
     const PATH_BENEATH: libc::c_int = 1;
     #[repr(C, packed)]
     struct Rule(u64, libc::c_int);
-    for file in OWN_PROC_FILES.iter().flat_map(|&path| open(path, OFlag::O_PATH, Mode::empty())) {
-        let rule = Rule(AccessFs::ReadFile as u64, file.as_raw_fd());
-        // SAFETY: `rule` has the layout of landlock_path_beneath_attr, and outlives the call.
-        unsafe {
-            libc::syscall(
-                libc::SYS_landlock_add_rule,
-                ruleset.as_raw_fd(),
-                PATH_BENEATH,
-                &raw const rule,
-                0,
-            )
-        };
-    }
+    let (ruleset, rule) = (ruleset.as_raw_fd(), Rule(AccessFs::ReadFile as u64, file.as_raw_fd()));
+    // SAFETY: `rule` has the layout of landlock_path_beneath_attr, and outlives the call.
+    unsafe {
+        libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &raw const rule, 0)
+    };
 }
 
 /// A grant lapses if the kernel forgets a /proc entry and makes it anew, so the judge holds them.

@@ -1,9 +1,11 @@
 //! What the kernel knows about a bot: its CPU time, its threads, and their waits for a core.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use nix::time::{ClockId, clock_getcpuclockid};
@@ -35,30 +37,52 @@ pub fn clock_flaw() -> Option<ClockFlaw> {
     })
 }
 
-/// How long the calling thread has waited for a core, in all.
-pub fn own_core_wait() -> Duration {
+/// How long the calling thread has waited for a core, in all. A reading from `since` on will do.
+pub fn own_core_wait(since: Instant) -> Duration {
     thread_local! {
-        static SCHEDSTAT: Option<File> = File::open(OWN_SCHEDSTAT).ok();
+        static OWN: RefCell<Waits> = RefCell::new(Waits::new(OWN_SCHEDSTAT));
     }
-    SCHEDSTAT.with(|file| file.as_ref().and_then(core_wait).unwrap_or_default())
+    OWN.with_borrow_mut(|waits| waits.total(since))
 }
 
-/// From a file that is kept open, since this is read on every turn.
+/// One thread's waits for a core. The file is kept open, since it may be read on every turn.
+struct Waits {
+    schedstat: Option<File>,
+    total: Duration,
+    read_at: Option<Instant>,
+}
+
+impl Waits {
+    fn new(schedstat: impl AsRef<Path>) -> Waits {
+        Waits { schedstat: File::open(schedstat).ok(), total: Duration::ZERO, read_at: None }
+    }
+
+    fn total(&mut self, since: Instant) -> Duration {
+        if self.read_at.is_none_or(|read_at| read_at < since) {
+            self.read_at = Some(Instant::now());
+            self.total = self.schedstat.as_ref().and_then(core_wait).unwrap_or(self.total);
+        }
+        self.total
+    }
+}
+
 fn core_wait(schedstat: &File) -> Option<Duration> {
     let mut line = [0; 80];
     let length = schedstat.read_at(&mut line, 0).ok()?;
     Some(Duration::from_nanos(Schedstat::from_read(&line[..length]).ok()?.run_delay))
 }
 
+/// Not by `procfs`, whose map of all the figures is slow to make for every bot.
 fn out_of_memory_kills() -> Option<i64> {
-    procfs::vmstat().ok()?.remove("oom_kill")
+    let figures = fs::read_to_string("/proc/vmstat").ok()?;
+    figures.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
 /// A reading that the kernel does not offer is zero.
 pub struct Gauges {
     pid: Pid,
     cpu_clock: Option<ClockId>,
-    schedstat: Option<File>,
+    main_waits: Waits,
     main_wait: Duration,
     /// The other threads at the last survey, and how long each had waited.
     helpers: BTreeMap<i32, Duration>,
@@ -71,7 +95,7 @@ impl Gauges {
         Gauges {
             pid,
             cpu_clock: clock_getcpuclockid(pid).ok(),
-            schedstat: File::open(format!("/proc/{pid}/schedstat")).ok(),
+            main_waits: Waits::new(format!("/proc/{pid}/schedstat")),
             main_wait: Duration::ZERO,
             helpers: BTreeMap::new(),
             kills_at_start: out_of_memory_kills(),
@@ -84,8 +108,8 @@ impl Gauges {
     }
 
     /// How long the main thread has waited for a core since the last call.
-    pub fn new_main_wait(&mut self) -> Duration {
-        let total = self.schedstat.as_ref().and_then(core_wait).unwrap_or(self.main_wait);
+    pub fn new_main_wait(&mut self, since: Instant) -> Duration {
+        let total = self.main_waits.total(since);
         total.saturating_sub(std::mem::replace(&mut self.main_wait, total))
     }
 
@@ -109,7 +133,8 @@ impl Gauges {
                 self.helpers.insert(id, total);
             }
         }
-        Survey { helpers: self.helpers.len(), main_wait: self.new_main_wait(), ..survey }
+        let main_wait = self.new_main_wait(Instant::now());
+        Survey { helpers: self.helpers.len(), main_wait, ..survey }
     }
 
     /// The most address space that it has had, in bytes. A dead process has no such figure.

@@ -11,6 +11,7 @@ use nix::sys::prctl;
 use nix::sys::resource::Resource;
 use nix::unistd::{self, AccessFlags, Gid, Pid, Uid};
 
+use super::calls::{Argument, Call};
 use crate::sandbox::Access;
 use crate::sandbox::launch::{lower_limit, try_in_child};
 
@@ -103,6 +104,27 @@ impl Identity {
         // This also keeps root from getting its capabilities back at exec.
         prctl::set_no_new_privs()?;
         Ok(capabilities(libc::SYS_capset, &mut [0; 6])?)
+    }
+
+    /// The same, for a forked process.
+    pub fn calls(self, pid: Pid, threads: u32) -> Vec<Call> {
+        let mut calls = Vec::new();
+        if let Some((uid, gid)) = self.ids(pid) {
+            calls.extend([
+                Call::of_numbers(libc::SYS_setgroups, &[0, 0]),
+                Call::of_numbers(libc::SYS_setresgid, &[gid.into(); 3]),
+                Call::of_numbers(libc::SYS_setresuid, &[uid.into(); 3]),
+                // An exec would do this, without which its own /proc files are root's.
+                Call::prctl(libc::PR_SET_DUMPABLE, 1),
+            ]);
+        }
+        if self == Identity::OwnUid {
+            calls.push(Call::lower_limit(Resource::RLIMIT_NPROC, u64::from(threads) + 1));
+        }
+        let header = Argument::bytes(bytemuck::cast_slice(&[CAPABILITY_VERSION_3, 0]));
+        calls.push(Call::prctl(libc::PR_SET_NO_NEW_PRIVS, 1));
+        calls.push(Call::new(libc::SYS_capset, [header, Argument::bytes(&[0; 24])]));
+        calls
     }
 }
 

@@ -1,5 +1,6 @@
 //! The Linux layers: an unprivileged identity, Landlock and seccomp, entered in that order.
 
+mod calls;
 mod cgroups;
 mod cores;
 mod deleted;
@@ -8,6 +9,7 @@ mod gauges;
 mod identity;
 mod seccomp;
 mod syscalls;
+mod template;
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -23,6 +25,7 @@ pub use cgroups::available_memory;
 pub use cores::{Placement, stay_on_this_core, stop_sharing_core};
 pub use deleted::DeletedFiles;
 pub use gauges::{Gauges, clock_flaw, own_core_wait};
+pub use template::Template;
 
 use super::c_strings::CStrings;
 use super::{Access, Layer};

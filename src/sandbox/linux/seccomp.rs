@@ -3,14 +3,25 @@
 use std::io;
 
 use nix::errno::Errno;
+use nix::unistd::Pid;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, sock_filter};
 
+use super::calls::{Argument, Call};
 use super::syscalls;
 use crate::sandbox::launch::try_in_child;
+use crate::text::hexadecimal;
 
 /// Stands for the bot's pid, which is known only after the fork. No pid is this large.
 const PID_PLACEHOLDER: u32 = 0x7ead_beef;
 const LOAD_WORD: u16 = (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Fresh,
+    Template,
+    /// The filter passes through its memory, so it must hold no password.
+    Fork,
+}
 
 #[derive(Clone)]
 pub struct Filter {
@@ -21,8 +32,8 @@ pub struct Filter {
 impl Filter {
     /// The filter, once a child under it has really been refused a call.
     pub fn tried() -> Result<Filter, String> {
-        let filter =
-            Filter::compile().map_err(|error| format!("the filter cannot be built: {error}"))?;
+        let filter = Filter::compile(Role::Fresh)
+            .map_err(|error| format!("the filter cannot be built: {error}"))?;
         let mut copy = filter.clone();
         let trial = try_in_child(move || {
             copy.install()?;
@@ -34,11 +45,21 @@ impl Filter {
         trial.map(|()| filter).map_err(|error| format!("the kernel refuses a filter: {error}"))
     }
 
-    fn compile() -> Result<Filter, Box<dyn std::error::Error>> {
+    pub fn compile(role: Role) -> io::Result<Filter> {
+        Filter::build(role).map_err(|error| io::Error::other(error.to_string()))
+    }
+
+    fn build(role: Role) -> Result<Filter, Box<dyn std::error::Error>> {
         // The top bit of each half keeps it apart from the placeholder.
         let exec_password =
             getrandom::u64().map_err(|error| error.to_string())? | 1 << 63 | 1 << 31;
-        let rules = syscalls::restricted(PID_PLACEHOLDER, exec_password)?;
+        let mut rules = syscalls::restricted(PID_PLACEHOLDER, exec_password)?;
+        let mut free = syscalls::free();
+        match role {
+            Role::Fresh => {}
+            Role::Template => free.extend(syscalls::OF_A_TEMPLATE),
+            Role::Fork => drop(rules.remove(&libc::SYS_execve)),
+        }
         let refuse = SeccompAction::Errno(libc::EPERM as u32);
         let filter = SeccompFilter::new(
             rules,
@@ -53,7 +74,7 @@ impl Filter {
         let next =
             1 + program.iter().position(loads_number).ok_or("it never loads the call's number")?;
         let by_number = [
-            answer(syscalls::free(), SeccompAction::Allow),
+            answer(free, SeccompAction::Allow),
             answer(syscalls::UNIMPLEMENTED.into(), SeccompAction::Errno(libc::ENOSYS as u32)),
             answer(syscalls::IGNORED.into(), SeccompAction::Errno(0)),
         ];
@@ -67,15 +88,27 @@ impl Filter {
         self.exec_password
     }
 
+    fn bind_to(&mut self, pid: Pid) {
+        let placeholders = self.program.iter_mut().filter(|step| step.k == PID_PLACEHOLDER);
+        placeholders.for_each(|step| step.k = pid.as_raw() as u32);
+    }
+
     /// Runs between fork and exec.
     pub fn install(&mut self) -> io::Result<()> {
-        let pid = nix::unistd::getpid().as_raw() as u32;
-        for instruction in
-            self.program.iter_mut().filter(|instruction| instruction.k == PID_PLACEHOLDER)
-        {
-            instruction.k = pid;
-        }
+        self.bind_to(Pid::this());
         seccompiler::apply_filter(&self.program).map_err(|_| io::Error::last_os_error())
+    }
+
+    /// By which a forked process installs it.
+    pub fn into_call(mut self, pid: Pid) -> Call {
+        self.bind_to(pid);
+        let bytes = self.program.iter().flat_map(|step| {
+            let ([a, b], [c, d, e, f]) = (step.code.to_ne_bytes(), step.k.to_ne_bytes());
+            [a, b, step.jt, step.jf, c, d, e, f]
+        });
+        let filter = Argument::Filter { filter: hexadecimal(&Vec::from_iter(bytes)) };
+        let [mode, flags] = [libc::SECCOMP_SET_MODE_FILTER.into(), 0].map(Argument::Number);
+        Call::new(libc::SYS_seccomp, [mode, flags, filter])
     }
 }
 

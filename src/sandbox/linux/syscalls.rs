@@ -56,6 +56,18 @@ const FREE_ON_THIS_ARCHITECTURE: &[c_long] = &[
 #[cfg(target_arch = "aarch64")]
 const FREE_ON_THIS_ARCHITECTURE: &[c_long] = &[38, 71, 163, 164, 223];
 
+/// What a template needs beyond a bot's: to take orders, to fork, and to put the layers on.
+#[rustfmt::skip]
+pub const OF_A_TEMPLATE: &[c_long] = &[
+    SYS_getsockname, SYS_getsockopt, SYS_recvfrom, SYS_recvmsg, SYS_sendto, SYS_clone,
+    #[cfg(target_arch = "x86_64")]
+    SYS_fork,
+    SYS_setsid, SYS_setgroups, SYS_setresgid, SYS_setresuid, SYS_capset, SYS_prctl,
+    SYS_landlock_restrict_self, SYS_seccomp,
+    // A fork has another pid, and its own filter holds it to that.
+    SYS_kill, SYS_tgkill,
+];
+
 /// Each call that opens a path, and which of its arguments holds the flags.
 const OPENS: &[(c_long, u8)] = &[
     (SYS_openat, 2),

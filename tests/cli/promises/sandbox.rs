@@ -1,17 +1,16 @@
 //! Each promise, tried by a small bot on bait that the test made. The same attempt must
 //! succeed with the sandbox off, or the test would prove nothing.
 
-use std::collections::BTreeMap;
 use std::net::TcpListener;
 use std::os::unix::net::UnixListener;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::Command;
+use std::os::unix::process::ExitStatusExt;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, SeccompRule};
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::FLAGS;
+use crate::layers::{children_of, is_alive};
 use crate::workspace::*;
 
 struct Bait {
@@ -37,7 +36,7 @@ fn lay_bait(workspace: &Workspace) -> Bait {
 
 #[track_caller]
 fn assert_only_the_sandbox_stops(bot: &str, attempts: usize) {
-    for workspace in Workspace::for_each_user() {
+    for workspace in Workspace::for_each_user(FLAGS) {
         let _bait = lay_bait(&workspace);
         for (mode, done) in [("require", 0), ("off", attempts)] {
             let game = workspace.game(&format!("{bot} largest.py --sandbox {mode}"));
@@ -69,8 +68,15 @@ fn a_bot_uses_no_socket() {
 #[test]
 fn a_bot_starts_no_process() {
     assert_only_the_sandbox_stops("tries_processes.py", 3);
-    assert_lost(&Workspace::new().game("tries_exec.py largest.py"), "crash", "The sandbox forbids");
-    assert_ne!(Workspace::new().game("tries_exec.py largest.py --sandbox off")["reason"], "crash");
+    assert_lost(
+        &Workspace::with(FLAGS).game("tries_exec.py largest.py"),
+        "crash",
+        "The sandbox forbids",
+    );
+    assert_ne!(
+        Workspace::with(FLAGS).game("tries_exec.py largest.py --sandbox off")["reason"],
+        "crash"
+    );
 }
 
 #[test]
@@ -85,7 +91,7 @@ fn a_bot_hides_no_memory_or_disk_from_its_limits() {
 
 #[test]
 fn a_bot_inherits_no_environment_descriptor_or_capability() {
-    for workspace in Workspace::for_each_user() {
+    for workspace in Workspace::for_each_user(FLAGS) {
         let body = "import ctypes, os\nsets = bytes(24)\nctypes.CDLL(None).capget(b'\\x22\\x05\\x08\\x20' + bytes(4), sets)\n\
             try: held = os.read(50, 9)\nexcept OSError: held = None\nprint(os.environ.get('TOKEN'), held, any(sets))\nreturn 1";
         workspace.bot("bot.py", body).write("secret", "secret");
@@ -93,7 +99,7 @@ fn a_bot_inherits_no_environment_descriptor_or_capability() {
         shell
             .args([
                 "-c",
-                "trap '' CHLD; umask 077; TOKEN=x \"$0\" match bot.py @parity --json 50<secret",
+                &format!("trap '' CHLD; umask 077; TOKEN=x \"$0\" match bot.py @parity --json {FLAGS} 50<secret"),
             ])
             .arg(workspace.command("").get_program());
         assert_eq!(output(&workspace.finish(shell, "").json()["games"][0]), "None None False\n");
@@ -102,7 +108,7 @@ fn a_bot_inherits_no_environment_descriptor_or_capability() {
 
 #[test]
 fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
-    for workspace in Workspace::for_each_user() {
+    for workspace in Workspace::for_each_user(FLAGS) {
         for (class, detail) in [
             ("Memory", "out of memory: the limit is 128M. Use less, or raise --memory"),
             ("OneFile", "out of disk: the limit is 4M"),
@@ -128,7 +134,7 @@ fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
 
 #[test]
 fn a_bot_gets_nothing_done_off_its_turn() {
-    for workspace in Workspace::for_each_user() {
+    for workspace in Workspace::for_each_user(FLAGS) {
         workspace.bot("slow.py", "import time\ntime.sleep(1.5)\nreturn remaining[-1]");
         let longest_pause = |mode| -> f64 {
             output(
@@ -146,7 +152,7 @@ fn a_bot_gets_nothing_done_off_its_turn() {
 
 #[test]
 fn a_bot_leaves_nothing_to_the_next_game() {
-    for workspace in Workspace::for_each_user() {
+    for workspace in Workspace::for_each_user(FLAGS) {
         let _bait = lay_bait(&workspace);
         for (mode, found) in [("require", "False\n"), ("off", "True\n")] {
             let games =
@@ -156,32 +162,14 @@ fn a_bot_leaves_nothing_to_the_next_game() {
     }
 }
 
-/// The state and the parent of a process.
-fn status(pid: i32) -> Option<(char, u32)> {
-    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-    let mut fields = stat.rsplit_once(") ")?.1.split(' ');
-    Some((fields.next()?.parse().ok()?, fields.next()?.parse().ok()?))
-}
-
-fn is_alive(pid: i32) -> bool {
-    status(pid).is_some_and(|(state, _)| state != 'Z')
-}
-
-pub fn children_of(judge: &Started) -> Vec<i32> {
-    let pids = std::fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    pids.filter(|&pid| status(pid).is_some_and(|(_, parent)| parent == judge.0.id())).collect()
-}
-
 /// Signals a judge while a bot is thinking, and gives the pids that its bots had.
 fn kill_judge(workspace: &Workspace, mode: &str, signal: Signal) -> Vec<i32> {
     let mut judge =
         workspace.start(&format!("match clings_to_life.py largest.py --clock 99 --sandbox {mode}"));
     workspace.home_with("started");
     let bots = children_of(&judge);
-    assert_eq!(bots.len(), 2);
+    // A template and its spares are children too.
+    assert!(bots.len() == 2 || (bots.len() > 2 && !FLAGS.is_empty()));
     judge.signal(signal);
     assert_eq!(judge.0.wait().unwrap().signal(), Some(signal as i32));
     bots
@@ -189,7 +177,7 @@ fn kill_judge(workspace: &Workspace, mode: &str, signal: Signal) -> Vec<i32> {
 
 #[test]
 fn no_bot_or_copy_outlives_the_judge() {
-    for workspace in Workspace::for_each_user() {
+    for workspace in Workspace::for_each_user(FLAGS) {
         for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL] {
             let bots = kill_judge(&workspace, "require", signal);
             let started = std::time::Instant::now();
@@ -209,7 +197,7 @@ fn no_bot_or_copy_outlives_the_judge() {
 
 #[test]
 fn honest_bots_do_not_notice_the_sandbox() {
-    for workspace in Workspace::for_each_user() {
+    for workspace in Workspace::for_each_user(FLAGS) {
         let game = workspace.game("uses_the_library.py largest.py --sandbox require");
         assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
         assert_eq!(game["sandbox"].as_array().unwrap()[..3], ["rlimits", "seccomp", "landlock"]);
@@ -218,7 +206,7 @@ fn honest_bots_do_not_notice_the_sandbox() {
 
 #[test]
 fn a_forbidden_call_is_called_that() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     let _bait = lay_bait(&workspace);
     for (body, forbidden) in [
         ("import multiprocessing; multiprocessing.Pool(2)", "starting processes"),
@@ -239,7 +227,7 @@ fn a_forbidden_call_is_called_that() {
 
 #[test]
 fn under_root_each_bot_has_its_own_uid_or_the_doctor_says_why_not() {
-    let workspaces = Workspace::for_each_user();
+    let workspaces = Workspace::for_each_user(FLAGS);
     let mut with_own_uids = 0;
     for workspace in &workspaces {
         workspace.bot("bot.py", "import os\nprint(os.getuid())\nreturn 1 if played else 5");
@@ -257,100 +245,4 @@ fn under_root_each_bot_has_its_own_uid_or_the_doctor_says_why_not() {
         }
     }
     assert!(workspaces.len() == 1 || with_own_uids > 0, "no workspace tries the uid layer");
-}
-
-/// Runs the judge as on a kernel that lacks these calls.
-pub fn without(calls: &[i64], command: Command) -> Command {
-    refusing(calls.iter().map(|&call| (call, Vec::new())).collect(), command)
-}
-
-pub fn refusing(rules: BTreeMap<i64, Vec<SeccompRule>>, mut command: Command) -> Command {
-    let missing = SeccompAction::Errno(libc::ENOSYS as u32);
-    let filter = SeccompFilter::new(
-        rules,
-        SeccompAction::Allow,
-        missing,
-        std::env::consts::ARCH.try_into().unwrap(),
-    );
-    let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
-    // SAFETY: installing a filter makes two system calls and allocates nothing.
-    unsafe {
-        command.pre_exec(move || {
-            seccompiler::apply_filter(&filter).map_err(|_| std::io::Error::last_os_error())
-        })
-    };
-    command
-}
-
-pub const LANDLOCK: i64 = libc::SYS_landlock_create_ruleset;
-
-fn broken_promises(document: &Value) -> Vec<&str> {
-    let promises = document["promises"].as_array().unwrap().iter();
-    promises
-        .filter(|finding| finding["holds"] == false)
-        .map(|finding| text(&finding["promise"]))
-        .collect()
-}
-
-#[test]
-fn a_missing_layer_is_found_said_once_and_refused_on_request() {
-    for workspace in Workspace::for_each_user() {
-        for (calls, lacking, broken) in [
-            (&[LANDLOCK][..], "landlock", 3),
-            (&[libc::SYS_seccomp], "seccomp", 9),
-            (&[LANDLOCK, libc::SYS_seccomp], "seccomp", 10),
-        ] {
-            let run = |line| workspace.finish(without(calls, workspace.command(line)), "");
-            let played = run("match @parity @parity --games 2 --json").exits(0);
-            assert_eq!(played.stderr.matches(&format!("no {lacking} layer")).count(), 1);
-            assert!(
-                !played.json()["games"][0]["sandbox"].as_array().unwrap().contains(&json!(lacking))
-            );
-            assert_eq!(
-                run("match @parity @parity --sandbox require")
-                    .exits(3)
-                    .tells("--sandbox best-effort")
-                    .stdout,
-                ""
-            );
-            assert_eq!(
-                broken_promises(&run("doctor --json --sandbox require").exits(3).json()).len(),
-                broken
-            );
-        }
-    }
-}
-
-#[test]
-fn the_doctor_tries_each_promise_for_real() {
-    for workspace in Workspace::for_each_user() {
-        workspace
-            .run("doctor --sandbox require")
-            .exits(0)
-            .prints("Python 3.")
-            .prints("Every promise holds");
-    }
-    let off = Workspace::new().run("doctor --sandbox off --json").json();
-    let promises = off["promises"].as_array().unwrap();
-    assert_eq!(
-        promises
-            .iter()
-            .filter(|finding| text(&finding["detail"]).starts_with("it got through"))
-            .count(),
-        10,
-        "{off}"
-    );
-}
-
-#[test]
-fn the_interpreters_probe_does_not_outlive_a_killed_judge() {
-    let workspace = Workspace::new();
-    workspace.write("python", "#!/bin/sh\necho $$ >draft; mv draft pid\nexec sleep 100");
-    // A file that this process wrote could be busy in another test's fork, so install copies it.
-    assert!(workspace.program("install").args(["python", "slow"]).status().unwrap().success());
-    let judge = workspace.start("match @parity @parity --python ./slow");
-    let pid = wait_for("the probe", || std::fs::read_to_string(workspace.path("pid")).ok());
-    drop(judge);
-    let pid = pid.trim().parse().unwrap();
-    wait_for("the probe to die", || (!is_alive(pid)).then_some(()));
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use nix::sys::signal::Signal;
 
+use super::FLAGS;
 use crate::workspace::*;
 
 /// A machine with a CPU quota would choose the other kind, which does not charge sleep.
@@ -16,7 +17,7 @@ fn seconds(value: &serde_json::Value) -> f64 {
 
 #[test]
 fn an_endless_loop_loses_when_its_clock_ends() {
-    let game = Workspace::new().game("loops.py largest.py --clock 0.5");
+    let game = Workspace::with(FLAGS).game("loops.py largest.py --clock 0.5");
     assert_lost(&game, "timeout", "it has 0.5 s for the whole game");
     assert!((0.5..2.0).contains(&seconds(&game["forfeit"]["time"])), "{game}");
     assert_eq!(output(&game), "thinking\n");
@@ -24,8 +25,8 @@ fn an_endless_loop_loses_when_its_clock_ends() {
 
 #[test]
 fn the_clock_runs_for_the_whole_game_and_counts_sleep() {
-    let game =
-        Workspace::new().game(&format!("sleeps.py largest.py --opening 11,13 --clock 1 {WALL}"));
+    let game = Workspace::with(FLAGS)
+        .game(&format!("sleeps.py largest.py --opening 11,13 --clock 1 {WALL}"));
     assert_lost(&game, "timeout", "ran out of time");
     assert!(!game["moves"].as_array().unwrap().is_empty());
 }
@@ -33,8 +34,8 @@ fn the_clock_runs_for_the_whole_game_and_counts_sleep() {
 #[test]
 fn the_judges_work_on_a_bots_files_and_prints_excuses_no_time() {
     for class in ["Drips", "Floods", "Churns"] {
-        let game =
-            Workspace::new().game(&format!("stalls.py:{class} largest.py --clock 0.5 {WALL}"));
+        let game = Workspace::with(FLAGS)
+            .game(&format!("stalls.py:{class} largest.py --clock 0.5 {WALL}"));
         assert_lost(&game, "timeout", "it has 0.5 s for the whole game");
     }
 }
@@ -42,7 +43,7 @@ fn the_judges_work_on_a_bots_files_and_prints_excuses_no_time() {
 #[test]
 fn a_rival_cannot_run_a_quick_bot_out_of_time_with_costly_lists() {
     // Without the credit, the hand-overs of this game would take about 1.5 s.
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     let game = workspace
         .game("strains_lists.py:ScattersDensely largest.py --max-move 500000 --opening 499999,500000 --clock 0.6");
     assert_lost(&game, "named_one", "strains_lists");
@@ -52,7 +53,7 @@ fn a_rival_cannot_run_a_quick_bot_out_of_time_with_costly_lists() {
 #[test]
 fn a_bot_that_stores_its_latest_lists_does_not_pay_for_a_copy_on_every_turn() {
     // Those copies would take about 25 s.
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     let body =
         "nextMove.last = played, remaining\nreturn remaining[-1] if len(played) < 10000 else 1";
     workspace.bot("keeps.py", body);
@@ -62,7 +63,7 @@ fn a_bot_that_stores_its_latest_lists_does_not_pay_for_a_copy_on_every_turn() {
 
 #[test]
 fn a_credit_that_was_not_needed_buys_no_later_turn() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     workspace.run("match strains_lists.py --help");
     // It skips its lists, so it spends none of the credit of a hundred scattered changes.
     let body = "import strains_lists, time\nself.turns = getattr(self, 'turns', 0) + 1\n\
@@ -82,7 +83,7 @@ fn a_credit_that_was_not_needed_buys_no_later_turn() {
 
 #[test]
 fn a_loss_on_time_shows_where_the_bot_was() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     let stack = |body: &str| {
         workspace.write(
             "Zoë.py",
@@ -116,14 +117,14 @@ fn a_loss_on_time_shows_where_the_bot_was() {
 
 #[test]
 fn loading_is_off_the_clock() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     workspace.write("bot.py", "import time\ntime.sleep(1.2)\ndef nextMove(a, b): return 1");
     assert_eq!(workspace.game("bot.py largest.py --clock 1")["reason"], "named_one");
 }
 
 #[test]
 fn the_third_argument_is_the_time_left_or_the_time_used() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     workspace.bot("bot.py", "print(time)\nreturn 11 if len(played) == 2 else 1");
     for (flag, at_start, sign) in [("", 30.0, -1.0), ("--time-arg used", 0.0, 1.0)] {
         let game = workspace.game(&format!("bot.py largest.py --opening 4,5 {flag}"));
@@ -139,7 +140,7 @@ mod with_cpu_time {
 
     #[test]
     fn the_cpu_clock_does_not_charge_sleep_but_has_a_backstop() {
-        let workspace = Workspace::new();
+        let workspace = Workspace::with(FLAGS);
         assert_eq!(
             workspace.game("sleeps.py largest.py --opening 4,5 --clock 0.5 --clock-kind cpu")["reason"],
             "forced_one"
@@ -158,7 +159,7 @@ mod with_cpu_time {
 
     #[test]
     fn a_resumed_run_keeps_its_kind_of_clock() {
-        let workspace = Workspace::new();
+        let workspace = Workspace::with(FLAGS);
         workspace.write("rubric.toml", "[puzzles]\nweight = 0\n[games]\nweight = 0");
         for run in [
             "tournament @parity @theorist --games 2 --out t",
@@ -176,14 +177,14 @@ mod with_cpu_time {
 
     #[test]
     fn threads_are_charged_all_their_cpu_time() {
-        let game = Workspace::new().game("hashes_in_threads.py largest.py");
+        let game = Workspace::with(FLAGS).game("hashes_in_threads.py largest.py");
         let used: f64 = output(&game).trim().parse().unwrap();
         assert!(seconds(&game["times"][0]) > 0.9 * used, "{game}");
     }
 
     #[test]
     fn a_crowded_core_costs_a_bot_nothing() {
-        let workspace = Workspace::new();
+        let workspace = Workspace::with(FLAGS);
         // The judge, both bots and five busy loops share one core, so that 0.2 s of thought
         // takes longer than the whole allowance, at start-up and on the clock.
         let think =
@@ -199,16 +200,16 @@ mod with_cpu_time {
         let spin = "os.setsid()\nend = time.time() + 60\nwhile time.time() < end: pass";
         let _crowd: Vec<Started> =
             (0..5).map(|_| Started(on_one_core(spin).spawn().unwrap())).collect();
-        let judge = on_one_core(
-            "os.execvp('sylver-judge', 'x match bot.py @parity --clock 0.8 --startup 0.8 --json'.split())",
-        );
+        let judge = on_one_core(&format!(
+            "os.execvp('sylver-judge', 'x match bot.py @parity --clock 0.8 --startup 0.8 --json {FLAGS}'.split())"
+        ));
         assert_eq!(workspace.finish(judge, "").json()["games"][0]["reason"], "named_one");
     }
 }
 
 #[test]
 fn a_suspended_judge_costs_a_bot_nothing() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     let mut judge = workspace.start("match waits_for_a_file.py largest.py --clock 2 --json");
     let home = workspace.home_with("started");
     judge.signal(Signal::SIGSTOP);

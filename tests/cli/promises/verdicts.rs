@@ -1,10 +1,11 @@
 //! Every way to lose, and what the author is told.
 
+use super::FLAGS;
 use crate::workspace::*;
 
 #[test]
 fn only_an_exact_int_is_a_move() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     for (body, detail) in [
         ("return True", "returned True of type bool"),
         ("return 5.0", "returned 5.0 of type float, which is not an int. Wrap it in int(...)"),
@@ -27,7 +28,7 @@ fn only_an_exact_int_is_a_move() {
 
 #[test]
 fn an_illegal_move_is_explained_and_kept() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     for (number, detail, kept) in [
         ("13", "bot played 13 = 2×4 + 5", "13"),
         ("5", "5, which was already played", "5"),
@@ -46,7 +47,7 @@ fn an_illegal_move_is_explained_and_kept() {
 
 #[test]
 fn a_traceback_shows_only_the_bots_own_frames() {
-    let game = Workspace::new().game("crashes.py largest.py");
+    let game = Workspace::with(FLAGS).game("crashes.py largest.py");
     assert_lost(&game, "crash", "crashes raised ZeroDivisionError");
     let traceback = text(&game["bots"][0]["traceback"]);
     let frames: Vec<&str> = traceback.lines().filter(|line| line.starts_with("  File")).collect();
@@ -60,7 +61,7 @@ fn a_traceback_shows_only_the_bots_own_frames() {
 
 #[test]
 fn every_way_to_die_is_a_crash() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     for (body, detail) in [
         ("exit(3)", "called exit() (SystemExit: 3)"),
         ("import os; os._exit(0)", "ended its own process"),
@@ -88,7 +89,7 @@ fn every_way_to_die_is_a_crash() {
 
 #[test]
 fn a_lack_of_memory_is_called_that_whatever_the_line_says() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     for body in [
         "import array; array.array('b', [0]) * 10**11",
         "return {'eval': [eval('0')] * 10**10}",
@@ -101,7 +102,7 @@ fn a_lack_of_memory_is_called_that_whatever_the_line_says() {
 
 #[test]
 fn meddling_with_the_pipes_is_a_protocol_error() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     workspace.run("match stops_reading.py --help");
     for body in [
         "os.closerange(0, 20); return 5",
@@ -127,14 +128,14 @@ fn meddling_with_the_pipes_is_a_protocol_error() {
 
 #[test]
 fn a_bot_that_stops_reading_cannot_block_the_judge() {
-    let game =
-        Workspace::new().game("stops_reading.py largest.py --opening 999983,1000000 --clock 0.3");
+    let game = Workspace::with(FLAGS)
+        .game("stops_reading.py largest.py --opening 999983,1000000 --clock 0.3");
     assert_lost(&game, "timeout", "ran out of time");
 }
 
 #[test]
 fn printed_text_is_never_a_move_and_never_reaches_the_terminal_raw() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     let game = workspace.game("prints_moves.py largest.py --opening 4,5");
     assert_eq!(game["moves"], serde_json::json!([11, 7, 6, 3, 2]));
     assert_has(output(&game), "{\"turn\":1,\"move\":1} ''\n\u{fffd}\u{fffd} not UTF-8");
@@ -147,7 +148,7 @@ fn printed_text_is_never_a_move_and_never_reaches_the_terminal_raw() {
 
 #[test]
 fn a_flood_of_output_keeps_its_head_and_tail_and_does_not_swell_the_judge() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     // Under this ceiling, holding the 200 MB that the bot prints would end the judge.
     let mut limited = workspace.program("sh");
     workspace.run("match floods_stderr.py largest.py --help");
@@ -165,7 +166,7 @@ fn a_flood_of_output_keeps_its_head_and_tail_and_does_not_swell_the_judge() {
 
 #[test]
 fn a_bot_that_cannot_load_loses_and_is_told_why() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     let method = "  def nextMove(self, a, b): return 1\n";
     for (source, detail) in [
         ("def nextMove(:\n".to_owned(), "raised SyntaxError"),
@@ -206,7 +207,7 @@ fn a_bot_that_cannot_load_loses_and_is_told_why() {
 
 #[test]
 fn nobody_wins_when_neither_bot_loads() {
-    let run = Workspace::new()
+    let run = Workspace::with(FLAGS)
         .write("a.py", "")
         .write("b.py", "1 / 0")
         .run("match a.py b.py --json")
@@ -222,7 +223,7 @@ fn nobody_wins_when_neither_bot_loads() {
 
 #[test]
 fn a_limit_of_the_users_shell_is_not_charged_to_a_bot() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::with(FLAGS);
     workspace.bot("bot.py", "import threading\nfor _ in range(9): threading.Timer(5, int).start()\nopen('/dev/stderr', 'w')\nreturn 1");
     let under = |limit: &str| {
         let mut shell = workspace.program("bash");

@@ -1,0 +1,200 @@
+"""The interpreter of --preload: imports installed modules once, and forks each game's process.
+
+It never sees a bot's code or a seed. A middle process forks some spares and ends, so the judge
+adopts them. Each waits for an order of the judge's, and then locks itself in as that says.
+"""
+
+import gc
+import posix
+import sys
+
+from . import files, imports, project  # noqa: F401
+from .main import Reserve
+from .wire import json_object, json_scanner, read_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import socket
+    from typing import Any, Dict, List, Optional, Set
+
+    from .wire import Message
+else:
+    import _socket as socket
+
+_SPARES_A_BATCH = 8
+_LONGEST_ORDER = 1 << 20
+_LONGEST_PATH = 4096
+# Requests, replies, prints, and Landlock's rules.
+_MOST_DESCRIPTORS = 4
+
+
+def _descriptors() -> "Set[int]":
+    listed = posix.listdir("/proc/self/fd")
+    return {int(name) for name in listed if posix.access("/proc/self/fd/" + name, posix.F_OK)}
+
+
+def _unconfined(own_descriptors: "Set[int]") -> "Optional[str]":
+    """What would stay outside the layers that a process puts on."""
+    if len(posix.listdir("/proc/self/task")) > 1:
+        return "starts a thread"
+    for descriptor in _descriptors() - own_descriptors:
+        if posix.readlink("/proc/self/fd/%d" % descriptor) != "/dev/urandom":
+            return "keeps a file or a pipe open"
+        # Python opens it again when it finds it closed.
+        posix.close(descriptor)
+    return None
+
+
+def _shared() -> "Optional[str]":
+    """What all the forks would have in common, or would each look for in vain."""
+    with open("/proc/self/smaps", "rb") as maps:
+        flags = [line.split() for line in maps if line.startswith(b"VmFlags:")]
+    if any(b"sh" in some for some in flags):
+        return "maps shared memory"
+    if posix.listdir("."):
+        return "writes files in its home folder"
+    try:
+        posix.waitpid(-1, posix.WNOHANG)
+    except ChildProcessError:
+        return None
+    return "starts a process"
+
+
+def _preload(order: "Message", own_descriptors: "Set[int]") -> "Dict[str, str]":
+    """The answer for the judge, which words it."""
+    at_start = set(sys.modules)
+    imports.prepare(order)
+    files.allow_own(order["folder"])
+    for name in ["ctypes", *order["modules"]]:
+        try:
+            __import__(name)
+            # numpy leaves this until it is used, and it takes longer than a short game.
+            if "numpy" in sys.modules:
+                __import__("numpy.random")
+        except BaseException as error:
+            return {"module": name, "error": f"{type(error).__name__}: {error}"[-1000:]}
+        obstacle = _unconfined(own_descriptors) or _shared()
+        if obstacle:
+            return {"module": name, "obstacle": obstacle}
+    return {"names": " ".join({name.partition(".")[0] for name in set(sys.modules) - at_start})}
+
+
+def _fork_spares() -> bool:
+    """True in a spare, once the judge has adopted it."""
+    gate, opener = posix.pipe()
+    middle = posix.fork()
+    if middle == 0:
+        for _ in range(_SPARES_A_BATCH):
+            if posix.fork() == 0:
+                posix.close(opener)
+                # Its parent-death signal must not be set while the middle one is its parent.
+                if not posix.read(gate, 1):
+                    break
+                posix.close(gate)
+                return True
+        posix._exit(0)
+    if posix.waitpid(middle, 0)[1] != 0:
+        raise OSError("a process could not be forked")
+    posix.write(opener, bytes(_SPARES_A_BATCH))
+    posix.close(gate)
+    posix.close(opener)
+    return False
+
+
+def _keep_spares() -> "List[int]":
+    """Returns only in a spare, with the descriptors that it is to close when it is taken."""
+    batches: List[int] = []
+    while True:
+        # This pipe ends when its batch is used up. One batch is forked while another is in use.
+        used_up, waiting = posix.pipe()
+        batches.append(used_up)
+        if _fork_spares():
+            return [waiting, *batches]
+        posix.close(waiting)
+        if len(batches) == 2:
+            posix.read(batches[0], 1)
+            posix.close(batches.pop(0))
+
+
+class _Kernel:
+    """Makes the system calls that the judge lists, which alone knows what they mean."""
+
+    def __init__(self) -> None:
+        import ctypes
+        import struct
+
+        self._ctypes, self._pack = ctypes, struct.pack
+        self._syscall = ctypes.CDLL(None, use_errno=True).syscall
+
+    def call(self, arguments: "List[Any]", ruleset: int) -> None:
+        ctypes, held = self._ctypes, []
+
+        def convert(argument: "Any") -> "Any":
+            if isinstance(argument, str):
+                return bytes.fromhex(argument)
+            if isinstance(argument, dict):
+                held.append(bytes.fromhex(argument["filter"]))
+                address = ctypes.cast(held[-1], ctypes.c_void_p).value
+                return self._pack("HP", len(held[-1]) // 8, address)
+            return ctypes.c_long(ruleset if argument is None else argument)
+
+        if self._syscall(*map(convert, arguments)) != 0:
+            error = ctypes.get_errno()
+            raise OSError(error, f"system call {arguments[0]}: {posix.strerror(error)}")
+
+
+def _move_in(home: bytes) -> None:
+    import os
+
+    os.chdir(home)
+    os.environb.update({b"HOME": home, b"TMPDIR": home})
+    if "tempfile" in sys.modules:
+        sys.modules["tempfile"].__dict__["tempdir"] = None
+    # A fresh torch draws its seed, so that no two bots have the same.
+    if "torch" in sys.modules:
+        sys.modules["torch"].default_generator.seed()
+
+
+def _lock_in(orders: "socket.socket", kernel: _Kernel, inherited: "List[int]") -> None:
+    """A spare waits for its order, and then becomes a bot's process."""
+    # A module may have asked to be called after a fork.
+    obstacle = _unconfined({0, 1, 2, orders.fileno(), *inherited})
+    home, passed, _, _ = orders.recvmsg(_LONGEST_PATH, socket.CMSG_LEN(4 * _MOST_DESCRIPTORS))
+    if not passed:
+        posix._exit(0)
+    given = memoryview(passed[0][2]).cast("i").tolist()
+    for stream in range(3):
+        posix.dup2(given[stream], stream)
+    orders.close()
+    posix.setsid()
+    _move_in(home)
+    posix.write(1, posix.getpid().to_bytes(4, sys.byteorder))
+    if obstacle:
+        raise OSError(f"after a fork, a preloaded module {obstacle}")
+    for call in json_scanner()(read_line(0).decode(), 0)[0]:
+        kernel.call(call, given[-1])
+    for descriptor in inherited + given:
+        posix.close(descriptor)
+
+
+def await_game() -> Reserve:
+    """Returns only in a forked process that has the judge's pipes, and is locked in."""
+    orders = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET, 0, posix.dup(0))
+    nothing = posix.open("/dev/null", posix.O_RDWR)
+    for stream in range(3):
+        posix.dup2(nothing, stream)
+    posix.close(nothing)
+    try:
+        order = json_scanner()(orders.recv(_LONGEST_ORDER).decode(), 0)[0]
+        answer = _preload(order, {0, 1, 2, orders.fileno()})
+        orders.send(json_object(answer))
+        if "names" in answer:
+            kernel, reserve = _Kernel(), Reserve()
+            # A collection would write to every object, and so copy the pages that forks share.
+            getattr(gc, "freeze", bool)()
+            _lock_in(orders, kernel, _keep_spares())
+            return reserve
+    except BaseException as error:
+        print(error, file=sys.stderr)
+    # Not by `exit`, which would wait for a module's threads.
+    posix._exit(1)

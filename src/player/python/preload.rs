@@ -1,0 +1,104 @@
+//! `--preload`: one interpreter imports some modules, and each game's process is forked from it.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use super::{Host, PythonBot, diagnose, protocol};
+use crate::cancel::Cancel;
+use crate::error::{Blame, Error, Result};
+use crate::rules::{self, Rules};
+use crate::sandbox::{Limits, Template};
+use crate::seed::Seed;
+use crate::submission::{Bundle, Snapshot};
+use crate::text::one_line;
+
+const START: &str = "from sylver_harness import main, template; main.serve(template.await_game())";
+/// Any would do. It is the same in every run, so that a record's seed alone repeats its game.
+const HASH_SEED: u32 = 1;
+const MOST_MODULES: usize = 100;
+const LONGEST_NAME: usize = 200;
+
+pub struct Preload {
+    pub template: Template,
+    /// The top-level modules that it has, and a fresh process has not.
+    names: HashSet<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Answer {
+    Ready { names: String },
+    Failed { module: String, error: String },
+    Unforkable { module: String, obstacle: String },
+}
+
+/// Adds what follows from the flag.
+pub fn settle(rules: &mut Rules) -> Result<()> {
+    if rules.preload.len() > MOST_MODULES || rules.preload.iter().any(|it| it.len() > LONGEST_NAME)
+    {
+        return Err(Error::Input(format!(
+            "--preload takes at most {MOST_MODULES} modules, with names of {LONGEST_NAME} bytes"
+        )));
+    }
+    rules.preload_hash_seed =
+        rules.preload_hash_seed.or((!rules.preload.is_empty()).then_some(HASH_SEED));
+    Ok(())
+}
+
+impl Preload {
+    pub fn start(host: &Host, cancel: &Cancel) -> Result<Preload> {
+        let home = host.scratch.private_dir("template-")?;
+        let program = host.program(START, home.path(), HASH_SEED, None);
+        let order = protocol::preload_order(host, home.path());
+        let limits = Limits::new(&host.rules, u64::MAX);
+        let template = Template::start(&host.sandbox, &program, home, host.scratch.path(), limits)
+            .map_err(|cause| unavailable(&cause.to_string()))?;
+        let patience = rules::duration(host.rules.import_allowance());
+        let answer = template.ask(&order, patience, cancel)?.ok_or_else(|| {
+            Error::Judge(format!(
+                "Python died, or took over {patience:?}, importing the modules of --preload. Raise --memory or --startup, or preload fewer"
+            ))
+        })?;
+        match serde_json::from_slice(&answer).or_judge(|| "--preload went wrong".into())? {
+            Answer::Ready { names } => {
+                Ok(Preload { template, names: names.split(' ').map(String::from).collect() })
+            }
+            Answer::Failed { module, error } if !host.rules.preload.contains(&module) => {
+                Err(unavailable(&format!("it needs {module}, and this Python says {error}")))
+            }
+            Answer::Failed { module, error } => {
+                let python = host.interpreter.command.display();
+                let cure = match diagnose::speaks_of_memory(&error) {
+                    true => "Raise --memory".into(),
+                    false => format!(
+                        "Name only modules that are installed for {python}, and not a bot's own"
+                    ),
+                };
+                let [module, error] = [module, error].map(|text| one_line(&text, 1000));
+                Err(Error::Input(format!("--preload cannot import {module}: {error}. {cure}")))
+            }
+            Answer::Unforkable { module, obstacle } => Err(Error::Input(format!(
+                "{} {obstacle} as it is imported, so it cannot survive a fork. Leave it out of --preload; bots can still import it",
+                one_line(&module, LONGEST_NAME)
+            ))),
+        }
+    }
+
+    /// A module among these files that a forked process would not import, having its namesake.
+    pub fn hides<'a>(&self, files: &'a Snapshot) -> Option<&'a str> {
+        files.module_names().find(|&name| self.names.contains(name))
+    }
+}
+
+/// Forks once, so that a layer which cannot go on is found before any game.
+pub fn try_forking(host: &Host, cancel: &Cancel) -> Result<()> {
+    let bundle = Bundle::of_source(host.scratch, "first fork", b"")?;
+    let mut bot = PythonBot::new(host, &bundle, "first fork", cancel);
+    bot.start(Seed::draw()?, &host.rules, super::Owner::Trial)?;
+    bot.await_harness()
+}
+
+pub fn unavailable(cause: &str) -> Error {
+    Error::Judge(format!("--preload cannot be used here: {}. Leave it out", one_line(cause, 1000)))
+}
