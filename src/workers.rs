@@ -36,10 +36,12 @@ pub fn for_each<T, R: Send>(
     std::thread::scope(|scope| {
         // No queue: a worker begins nothing until its last result has been taken.
         let (sender, results) = mpsc::sync_channel(0);
-        let (next, work) = (&next, &work);
+        let (next, work, is_stopping) = (&next, &work, &is_stopping);
         start(jobs, scope, move || {
             while let Some(item) = next() {
-                if sender.send(cancel.check().and_then(|()| work(item))).is_err() {
+                let result = cancel.check().and_then(|()| work(item));
+                is_stopping.fetch_or(result.is_err(), Ordering::Relaxed);
+                if sender.send(result).is_err() {
                     break;
                 }
             }
@@ -48,18 +50,15 @@ pub fn for_each<T, R: Send>(
         for result in results {
             match result {
                 Ok(result) => collect(result)?,
-                Err(error) => {
-                    is_stopping.store(true, Ordering::Relaxed);
-                    failure.get_or_insert(error);
-                }
+                Err(error) => _ = failure.get_or_insert(error),
             }
         }
         failure.map_or(Ok(()), Err)
     })
 }
 
-/// The same, with the results in the order of the items. So are errors: one is given only
-/// once all that came before it is collected. `collect` says whether to go on.
+/// Gives the results to `collect` in the order of the items, for as long as it says to go on.
+/// An error ends the work when its turn comes.
 pub fn while_in_order<T, R: Send>(
     jobs: usize,
     cancel: &Cancel,

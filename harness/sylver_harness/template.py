@@ -71,6 +71,8 @@ def _preload(order: "Message", own_descriptors: "Set[int]") -> "Dict[str, str]":
             # numpy leaves this until it is used, and it takes longer than a short game.
             if "numpy" in sys.modules:
                 __import__("numpy.random")
+            # There must still be room for one.
+            Reserve()
         except BaseException as error:
             return {"module": name, "error": f"{type(error).__name__}: {error}"[-1000:]}
         obstacle = _unconfined(own_descriptors) or _shared()

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::options::{JobFlags, RuleFlags, advise_on_preload, enter_own};
+use super::host::{advise_on_preload, enter_own};
+use super::options::{JobFlags, RuleFlags};
 use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::Result;

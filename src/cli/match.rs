@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::host::{advise_on_preload, enter_own};
 use super::inputs::OpeningFlags;
-use super::options::{RuleFlags, advise_on_preload, enter_own, jobs_within_limits};
+use super::options::{RuleFlags, jobs_within_limits};
 use super::values::{jobs, share_of_one};
 use super::{Exit, console, review};
 use crate::cancel::Cancel;
@@ -60,7 +61,7 @@ pub struct Args {
     /// Mark each move that threw away a won position
     #[arg(long)]
     review: bool,
-    /// Add each game to DIR/games.jsonl as it ends
+    /// Add each game to DIR/games.jsonl, in order, as soon as it can be
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print one JSON document

@@ -7,6 +7,7 @@ mod console;
 mod doctor;
 mod engine;
 mod grade;
+mod host;
 mod inputs;
 mod r#match;
 mod r#move;

@@ -3,7 +3,8 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::options::{RULE_FLAGS, RuleFlags, enter_own, warn_of_other_python};
+use super::host::{enter_own, warn_of_other_python};
+use super::options::{RULE_FLAGS, RuleFlags};
 use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::options::{HostFlags, start_host, warn_of_other_python};
+use super::host::{start_host, warn_of_other_python};
+use super::options::HostFlags;
 use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::options::{RuleFlags, enter_own};
+use super::host::enter_own;
+use super::options::RuleFlags;
 use super::{Exit, console};
 use crate::cancel::Cancel;
 use crate::error::Result;

@@ -31,14 +31,7 @@ pub fn jobs() -> clap::builder::RangedI64ValueParser<u16> {
 pub fn modules(typed: &str) -> Result<BTreeSet<String>, String> {
     let names = typed.split([',', ';', ' ']).filter(|name| !name.is_empty());
     let names = BTreeSet::from_iter(names.map(String::from));
-    let is_word =
-        |word: &str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || it == '_');
-    match !names.is_empty() && names.iter().flat_map(|name| name.split('.')).all(is_word) {
-        true => Ok(names),
-        false => {
-            Err("name modules as `import` does, with commas between: numpy,scipy.stats".into())
-        }
-    }
+    Some(names).filter(|names| !names.is_empty()).ok_or("name a module, such as numpy".into())
 }
 
 pub fn seed_in_file(path: &str) -> Result<Seed, String> {
@@ -61,7 +54,7 @@ pub fn mark(typed: &str) -> Result<f64, String> {
 pub fn points(typed: &str) -> Result<f64, String> {
     from_zero_to(1e6, typed)
         .filter(|&points| points > 0.0)
-        .ok_or("give a number of points above 0".into())
+        .ok_or("give a number of points above 0, and at most 1,000,000".into())
 }
 
 pub fn title(typed: &str) -> Result<String, String> {

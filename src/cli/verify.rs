@@ -1,6 +1,5 @@
 //! `verify`: referees stored games again, and checks proofs.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -10,7 +9,7 @@ use serde::Serialize;
 use super::{Exit, console};
 use crate::error::{Blame, Error, Result};
 use crate::proof::{self, Flaw};
-use crate::referee::verify;
+use crate::referee::Audit;
 use crate::report::proof::ProofReport;
 use crate::store::{games_files, read_games};
 use crate::text::{counted, decoder, grouped, one_line};
@@ -50,12 +49,12 @@ struct Failure {
 pub fn run(args: Args) -> Result<Exit> {
     let mut summary = Summary::default();
     let (mut wrong, mut damaged) = (0u64, 0u64);
-    let mut games_seen = HashSet::new();
+    let mut audit = Audit::default();
     let (proofs, games): (Vec<_>, Vec<_>) =
         games_files(&args.paths)?.into_iter().partition(|it| is_proof(it));
     proofs.iter().try_for_each(|path| check_proof(path, &mut summary, args.json))?;
     for path in games {
-        let mut seen = HashSet::new();
+        audit.begin_file();
         read_games(&path, |entry| {
             let (id, detail) = match entry.game {
                 Err(damage) => {
@@ -64,12 +63,7 @@ pub fn run(args: Args) -> Result<Exit> {
                 }
                 Ok(record) => {
                     summary.games += 1;
-                    let is_new = seen.insert(record.setup() ^ record.id);
-                    summary.repeats +=
-                        u64::from(!games_seen.insert(record.fingerprint()) && is_new);
-                    let verdict =
-                        if is_new { verify(&record) } else { Err("it is stored twice".into()) };
-                    let Err(detail) = verdict else { return Ok(()) };
+                    let Err(detail) = audit.check(&record) else { return Ok(()) };
                     wrong += 1;
                     (Some(record.id), detail)
                 }
@@ -89,6 +83,7 @@ pub fn run(args: Args) -> Result<Exit> {
             ))
         })?;
     }
+    summary.repeats = audit.repeats;
     if summary.games + damaged == 0 && proofs.is_empty() {
         return Err(Error::Input(
             "there are no games to verify there. Store some with `match --out DIR`".into(),

@@ -1,9 +1,11 @@
 //! One game: the turn loop, the clocks and the verdict. Every command judges through it.
 
+mod audit;
 mod verify;
 
 use std::time::Duration;
 
+pub use audit::Audit;
 pub use verify::verify;
 
 use crate::cancel::Cancel;

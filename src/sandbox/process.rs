@@ -284,16 +284,19 @@ impl Process {
         status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL))
     }
 
+    /// With the rest of its group: without the sandbox it may have children, which the judge adopts.
     fn reap_fork(&self) -> Option<ExitStatus> {
-        let (started, mut status) = (Instant::now(), 0);
+        let (started, mut status, mut own) = (Instant::now(), 0, None);
         while started.elapsed() < PATIENCE {
             // SAFETY: it writes only into `status`.
-            match unsafe { libc::waitpid(self.pid.as_raw(), &mut status, libc::WNOHANG) } {
+            match unsafe { libc::waitpid(-self.pid.as_raw(), &mut status, libc::WNOHANG) } {
+                ..0 => break,
                 0 => std::thread::sleep(Duration::from_micros(50)),
-                reaped => return (reaped > 0).then(|| ExitStatus::from_raw(status)),
+                pid if pid == self.pid.as_raw() => own = Some(ExitStatus::from_raw(status)),
+                _ => {}
             }
         }
-        None
+        own
     }
 }
 

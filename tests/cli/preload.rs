@@ -140,12 +140,22 @@ fn a_module_that_cannot_survive_a_fork_is_refused_by_name() {
         ("reads", "open('/etc/passwd')", 2, "PermissionError"),
         ("exits", "raise SystemExit(3)", 2, "cannot import exits: SystemExit"),
         ("large", "block = bytearray(3 << 30)", 2, "Raise --memory"),
+        (
+            "fills",
+            "kept = []\ntry:\n for _ in range(3000): kept.append(bytes(1 << 20))\nexcept MemoryError: del kept[-3:]",
+            2,
+            "Raise --memory",
+        ),
         ("aborts", "import os\nos.abort()", 3, "Python died"),
         ("restarts", &*restarts, 3, "after a fork, a preloaded module starts a thread"),
     ];
     let workspace = with_modules(&modules.map(|(name, source, ..)| (name, source)));
     workspace.write("beside.py", "");
-    let absent = [("beside", "", 2, "not a bot's own"), ("../x", "", 2, "as `import` does")];
+    let absent = [
+        ("beside", "", 2, "not a bot's own"),
+        ("../x", "", 2, "as `import` does"),
+        ("venv.__main__", "", 2, "is no library"),
+    ];
     for (name, _, code, complaint) in modules.into_iter().chain(absent) {
         let run = workspace.run(&format!("match @parity @parity --python venv --preload {name}"));
         assert_eq!(run.exits(code).tells(complaint).stdout, "");

@@ -146,6 +146,9 @@ class Commands(unittest.TestCase):
         lost = sylver_judge.match(self.bot, "@parity", min_score=1)
         self.assertEqual((lost.passed, lost.games[0].reason), (False, "crash"))
         self.assertTrue(sylver_judge.move(self.bot, Game([4, 5])).wins)
+        self.assertEqual(
+            Game().max_move, sylver_judge.match("@parity", "@parity").games[0].rules.max_move
+        )
         capped = Game([4, 5], max_move=10)
         self.assertEqual(sylver_judge.move(self.bot, capped).move, 7)
         self.assertEqual(

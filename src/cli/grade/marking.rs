@@ -1,4 +1,4 @@
-//! Marks whoever needs it, and stores each as they finish.
+//! Sets a grading up, and marks whoever needs it.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -8,11 +8,12 @@ use itertools::Itertools;
 
 use super::Args;
 use super::class::Class;
+use super::ledger::{Ledger, Member};
 use super::rubric::{read_rubric, rivals_of};
 use crate::cancel::Cancel;
 use crate::cli::console;
+use crate::cli::host::{advise_on_preload, all_accepted, enter_own};
 use crate::cli::inputs::read_file;
-use crate::cli::options::{advise_on_preload, all_accepted, enter_own};
 use crate::error::{Blame, Error, Result};
 use crate::grading::overrides::{self, EMPTY_OVERRIDES, Override};
 use crate::grading::similar::{self, Likeness, Work};
@@ -20,10 +21,9 @@ use crate::grading::{
     self, Event, Exam, ExamResult, ExamVersion, Gradebook, GradingFolder, Marks, OVERRIDES_FILE,
     Rubric, StoredGrading, Target,
 };
-use crate::player::{BotArg, Entrant, Host, Lineup, Submission};
-use crate::record::{Record, RefusalKind};
-use crate::report::cause::{of_forfeit, of_refusal, sentence};
-use crate::report::marks::{feedback, of_result};
+use crate::player::{BotArg, Entrant, Host, Lineup};
+use crate::report::cause::{of_forfeit, sentence};
+use crate::report::marks::of_result;
 use crate::rules::{self, Bytes, ClockKind};
 use crate::sandbox::{Mode, Scratch, backstop};
 use crate::seed::Seed;
@@ -44,16 +44,6 @@ pub struct Marked {
     pub folder: Option<GradingFolder>,
     pub gradebook: Option<(Gradebook, Target)>,
 }
-
-/// Takes each student's marks as they come.
-struct Ledger<'a> {
-    folder: Option<&'a GradingFolder>,
-    overrides: HashMap<String, Override>,
-    marks: HashMap<String, Marks>,
-    failures: HashSet<String>,
-}
-
-type Member<'a> = (&'a Submission, &'a Entrant);
 
 pub fn mark(args: &Args, class: Class, scratch: &Scratch, cancel: &Cancel) -> Result<Marked> {
     let Class { submissions, mut students, gradebook, stored } = class;
@@ -92,12 +82,7 @@ pub fn mark(args: &Args, class: Class, scratch: &Scratch, cancel: &Cancel) -> Re
     };
     let seed = folder.as_ref().map_or_else(|| args.rules.seed(), |folder| Ok(folder.seed()))?;
     let version = folder.as_ref().map_or(ExamVersion::CURRENT, GradingFolder::exam_version);
-    let mut ledger = Ledger {
-        folder: folder.as_ref(),
-        overrides,
-        marks: HashMap::new(),
-        failures: HashSet::new(),
-    };
+    let mut ledger = Ledger::new(folder.as_ref(), overrides);
     earlier.iter_mut().try_for_each(|marks| ledger.update(marks, None))?;
     let waiting = ledger.settle_without_play(&current)?;
     let exam = Exam::new(version, &rubric, seed, &opponents, host.rules.max_move, cancel)?;
@@ -109,7 +94,7 @@ pub fn mark(args: &Args, class: Class, scratch: &Scratch, cancel: &Cancel) -> Re
         grading::Settings { exam: &exam, students: &sitting, jobs: args.jobs.count(&host.rules) };
     let unmarked = ledger.marks.values().filter(|marks| marks.sections.is_empty()).count();
     announce(&settings, members.len(), members.len() - waiting.len() - unmarked, &rubric, &host);
-    ledger.play(args, &settings, &groups, &host, cancel)?;
+    play(&mut ledger, args, &settings, &groups, &host, cancel)?;
     advise_on_preload(&host, sitting.iter().copied().chain(&opponents), cancel);
 
     let shared = host.shared.iter().map(|shared| {
@@ -172,120 +157,48 @@ fn take_up<'a>(
     Ok((earlier, overrides.or_input(|| format!("{} is wrong", path.display()))?, current))
 }
 
-impl Ledger<'_> {
-    /// Brings stored marks up to date with who the student is, and with the overrides.
-    fn update(&self, marks: &mut Marks, submission: Option<&Submission>) -> Result<()> {
-        let has_changed = self.label(marks, submission);
-        self.folder
-            .filter(|_| has_changed)
-            .map_or(Ok(()), |folder| folder.amend(marks, &feedback(marks)))
-    }
-
-    fn label(&self, marks: &mut Marks, submission: Option<&Submission>) -> bool {
-        let known = self.folder.and_then(|folder| folder.account_of(&marks.bot));
-        let student = submission
-            .and_then(|one| one.account.as_ref())
-            .or(known)
-            .map(|account| account.student.clone());
-        let is_another = std::mem::replace(&mut marks.student, student) != marks.student;
-        marks.set_override(self.overrides.get(&marks.bot)) || is_another
-    }
-
-    fn add(
-        &mut self,
-        (submission, student): Member,
-        mut marks: Marks,
-        games: &[Record],
-    ) -> Result<()> {
-        self.label(&mut marks, Some(submission));
-        // The machine's fault takes no earlier mark away.
-        let may_save = |folder: &&GradingFolder| {
-            !self.failures.contains(&marks.bot) || folder.marks_of(&marks.bot).is_none()
-        };
-        if let Some(folder) = self.folder.filter(may_save) {
-            folder.save(
-                &marks,
-                games,
-                student.bundle().map(Bundle::fingerprint).as_ref(),
-                &feedback(&marks),
-            )?;
+fn play(
+    ledger: &mut Ledger,
+    args: &Args,
+    settings: &grading::Settings,
+    groups: &[&[Member]],
+    host: &Host,
+    cancel: &Cancel,
+) -> Result<()> {
+    let bar = console::progress_bar(groups.len() as u64, "submissions");
+    let (flags, mut has_warned) = (args.rules.beyond_the_rules(), false);
+    let groups: HashMap<&String, &[Member]> =
+        groups.iter().map(|&group| (&group[0].1.name, group)).collect();
+    grading::run(settings, host, cancel, |event| {
+        match event {
+            Event::OpponentCannotLoad { opponent: Entrant { name, .. }, fault } => {
+                let account = of_forfeit(name, &fault.cause, &host.rules);
+                return Err(Error::Input(format!("the rubric's opponent {account}")));
+            }
+            Event::Marked { student, result } => {
+                if let Some(gift) =
+                    gift_in(&result).filter(|_| !std::mem::replace(&mut has_warned, true))
+                {
+                    bar.suspend(|| {
+                        console::warn(&format!(
+                            "an opponent is giving marks away, so mend or replace it: {gift}"
+                        ))
+                    });
+                }
+                for &member in groups[&student.name] {
+                    let (marks, games) = of_result(member.1, &result, &flags);
+                    ledger.add(member, marks, &games)?;
+                }
+            }
+            Event::NotMarked { student, error } => {
+                let mut members = groups[&student.name].iter();
+                members
+                    .try_for_each(|&member| ledger.add_unmarked(member, error.to_string(), true))?;
+            }
         }
-        self.marks.insert(marks.bot.clone(), marks);
+        bar.inc(1);
         Ok(())
-    }
-
-    fn add_unmarked(
-        &mut self,
-        member: Member,
-        cause: String,
-        is_machines_fault: bool,
-    ) -> Result<()> {
-        self.failures.extend(is_machines_fault.then(|| member.1.name.clone()));
-        self.add(member, Marks { cause: Some(cause), ..Marks::blank(member.1) }, &[])
-    }
-
-    /// Gives those who are left: neither marked already, nor beyond marking.
-    fn settle_without_play<'m>(&mut self, members: &[Member<'m>]) -> Result<Vec<Member<'m>>> {
-        let mut waiting = Vec::new();
-        for &member @ (submission, student) in members {
-            if let Some(refusal) = student.refusal().filter(|refusal| refusal.why.hides_the_bot()) {
-                let is_machines_fault = matches!(refusal.why, RefusalKind::Unreadable(_));
-                self.add_unmarked(member, of_refusal(refusal).to_string(), is_machines_fault)?;
-            } else if let Some(mut marks) = self.folder.and_then(|folder| folder.finished(student))
-            {
-                self.update(&mut marks, Some(submission))?;
-                self.marks.insert(marks.bot.clone(), marks);
-            } else {
-                waiting.push(member);
-            }
-        }
-        Ok(waiting)
-    }
-
-    fn play(
-        &mut self,
-        args: &Args,
-        settings: &grading::Settings,
-        groups: &[&[Member]],
-        host: &Host,
-        cancel: &Cancel,
-    ) -> Result<()> {
-        let bar = console::progress_bar(groups.len() as u64, "submissions");
-        let (flags, mut has_warned) = (args.rules.beyond_the_rules(), false);
-        let groups: HashMap<&String, &[Member]> =
-            groups.iter().map(|&group| (&group[0].1.name, group)).collect();
-        grading::run(settings, host, cancel, |event| {
-            match event {
-                Event::OpponentCannotLoad { opponent: Entrant { name, .. }, fault } => {
-                    let account = of_forfeit(name, &fault.cause, &host.rules);
-                    return Err(Error::Input(format!("the rubric's opponent {account}")));
-                }
-                Event::Marked { student, result } => {
-                    if let Some(gift) =
-                        gift_in(&result).filter(|_| !std::mem::replace(&mut has_warned, true))
-                    {
-                        bar.suspend(|| {
-                            console::warn(&format!(
-                                "an opponent is giving marks away, so mend or replace it: {gift}"
-                            ))
-                        });
-                    }
-                    for &member in groups[&student.name] {
-                        let (marks, games) = of_result(member.1, &result, &flags);
-                        self.add(member, marks, &games)?;
-                    }
-                }
-                Event::NotMarked { student, error } => {
-                    let mut members = groups[&student.name].iter();
-                    members.try_for_each(|&member| {
-                        self.add_unmarked(member, error.to_string(), true)
-                    })?;
-                }
-            }
-            bar.inc(1);
-            Ok(())
-        })
-    }
+    })
 }
 
 fn gift_in(result: &ExamResult) -> Option<String> {

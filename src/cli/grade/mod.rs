@@ -1,6 +1,7 @@
 //! `grade`: marks submissions from 0 to 100, with feedback.
 
 mod class;
+mod ledger;
 mod marking;
 mod publish;
 mod rubric;

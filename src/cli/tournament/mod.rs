@@ -4,8 +4,9 @@ mod field;
 
 use std::path::PathBuf;
 
+use super::host::advise_on_preload;
 use super::inputs::OpeningFlags;
-use super::options::{JobFlags, RuleFlags, advise_on_preload};
+use super::options::{JobFlags, RuleFlags};
 use super::report::ReportFlags;
 use super::submissions::EntryFlags;
 use super::{Exit, console};

@@ -33,12 +33,23 @@ enum Answer {
     Unforkable { module: String, obstacle: String },
 }
 
-/// Adds what follows from the flag.
+/// Checks the names, and adds what follows from them.
 pub fn settle(rules: &mut Rules) -> Result<()> {
     if rules.preload.len() > MOST_MODULES || rules.preload.iter().any(|it| it.len() > LONGEST_NAME)
     {
         return Err(Error::Input(format!(
             "--preload takes at most {MOST_MODULES} modules, with names of {LONGEST_NAME} bytes"
+        )));
+    }
+    // Stored rules may be a stranger's, and importing a `__main__` runs a program.
+    let is_word = |word: &str| {
+        !["", "__main__"].contains(&word)
+            && word.chars().all(|it| it.is_alphanumeric() || it == '_')
+    };
+    if let Some(name) = rules.preload.iter().find(|name| !name.split('.').all(is_word)) {
+        return Err(Error::Input(format!(
+            "--preload {} is no library. Name modules as `import` does, with commas between: numpy,scipy.stats",
+            one_line(name, LONGEST_NAME)
         )));
     }
     rules.preload_hash_seed =

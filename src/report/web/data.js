@@ -5,7 +5,6 @@
 
 const page = JSON.parse(byId("data").textContent);
 const isOneFile = page.subject.kind === "all";
-const isReviewed = "reviewed" in document.body.dataset;
 const names = new Map(page.bots.map(({ key, name }) => [key, name]));
 const loading = new Map();
 

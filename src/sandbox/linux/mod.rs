@@ -127,6 +127,7 @@ impl Cell {
         io::Error::last_os_error()
     }
 
+    /// A layer added here belongs in `Template::calls` too.
     fn enter(&mut self) -> io::Result<()> {
         if let Some(identity) = self.identity {
             identity.assume(self.threads)?;
