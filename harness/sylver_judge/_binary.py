@@ -54,6 +54,6 @@ def flags(options: Mapping[str, object]) -> List[str]:
             words.append(flag)
         elif name in _REPEATED and isinstance(value, (list, tuple, set)):
             words += [flag + "=" + word(one) for one in value]
-        elif value is not None and value is not False:
+        elif value is not None and value is not False and not (name == "preload" and not value):
             words.append(flag + "=" + word(value))
     return words

@@ -68,7 +68,7 @@ pub fn advise_on_preload<'a>(
         console::note(&format!(
             "note: {:.0}% of this run went on starting Python and on imports. A new run would save most of that with --preload {}",
             100.0 * advice.share,
-            advice.modules.join(",")
+            itertools::join(advice.modules, ",")
         ));
     }
 }

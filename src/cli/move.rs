@@ -188,7 +188,10 @@ fn appraise(turn: &Turn, cap: u32, states: u64, cancel: &Cancel) -> Result<Appra
 
 fn tell_what_differs(stored: &StoredGame, bot: &Entrant, seat: Seat, host: &Host) {
     if !stored.is_unchanged(bot, seat) {
-        console::note(&format!("note: {} is not the version that played this game", bot.name));
+        console::note(&format!(
+            "note: {} is not the version that played this game. In a tournament, `replay` runs the stored one",
+            bot.name
+        ));
     }
     if stored.record.rules.shared != host.rules.shared {
         console::warn("the game was played with other shared files. Pass those with --share");

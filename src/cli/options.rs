@@ -16,6 +16,7 @@ use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
 use crate::sandbox::{Layer, Mode, Scratch, available_memory};
 use crate::seed::Seed;
 use crate::submission::{FileRule, Shared};
+use crate::text::one_line;
 
 const DEFAULT_PYTHON: &str = "python3";
 /// Those whose values a stored game holds.
@@ -205,6 +206,17 @@ impl RuleFlags {
         let shared = self.share.iter().map(copy).collect::<Result<Vec<_>>>()?;
         settings.shared.extend(shared);
         start_host(scratch, settings, cancel)
+    }
+}
+
+/// People think of it as a matter of speed, and leave it out when they come back to a run.
+pub fn keep_preload(rules: &mut Rules, stored: Option<&Rules>) {
+    if let Some(stored) = stored.filter(|it| rules.preload.is_empty() && !it.preload.is_empty()) {
+        rules.preload.clone_from(&stored.preload);
+        console::note(&format!(
+            "note: keeping --preload {}",
+            one_line(&rules.preload.join(","), 200)
+        ));
     }
 }
 

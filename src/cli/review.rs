@@ -1,6 +1,6 @@
 //! `review`: marks the mistakes in stored games.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -12,6 +12,7 @@ use crate::report::command::{move_command, stored_move_command};
 use crate::report::review::{MistakeReport, accuracy, findings};
 use crate::review::{Accuracy, DEFAULT_STATES, Mistake, Review, Reviewer};
 use crate::store::{Sources, games_files, read_games};
+use crate::text::one_line;
 
 /// Mark each move in stored games that threw away a won position
 #[derive(clap::Args)]
@@ -20,6 +21,9 @@ pub struct Args {
     /// Folders that --out wrote, games.jsonl files, or saved output of `match --json`
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Only the games that this bot played
+    #[arg(long, value_name = "NAME")]
+    bot: Option<String>,
     /// How many positions the search may look at for each move; more decides more
     #[arg(long, value_name = "N", default_value_t = DEFAULT_STATES)]
     states: u64,
@@ -142,13 +146,25 @@ impl Session {
 pub fn run(args: Args) -> Result<Exit> {
     let mut session = Session::new(args.states, args.json);
     let bar = console::spinner("", "games reviewed");
+    let mut names = BTreeSet::new();
     for (path, typed) in games_files(&args.paths)?.into_iter().zip(&args.paths) {
         let mut origin = Origin::stored_at(typed);
         read_games(&path, |entry| {
-            session.add(&entry.into_verified(&path)?, &mut origin, &bar)?;
+            let record = entry.into_verified(&path)?;
+            names.extend(record.names().map(String::from));
+            if args.bot.as_deref().is_some_and(|bot| !record.names().contains(&bot)) {
+                // Its id still counts as taken.
+                origin.offer(&record, Vec::new());
+                return Ok(());
+            }
+            session.add(&record, &mut origin, &bar)?;
             bar.inc(1);
             Ok(())
         })?;
+    }
+    if let Some(bot) = args.bot.filter(|bot| !names.is_empty() && !names.contains(bot)) {
+        let names = one_line(&itertools::join(names, ", "), 500);
+        return Err(Error::Input(format!("no bot there is called {bot}. Choose among {names}")));
     }
     if bar.position() == 0 {
         return Err(Error::Input(

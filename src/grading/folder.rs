@@ -14,7 +14,7 @@ use super::version::ExamVersion;
 use crate::error::{Blame, Error, Result, write_failure};
 use crate::player::{Entrant, Submission};
 use crate::record::{Identity, Record, Seat, Stage};
-use crate::rules::{ClockKind, Rules};
+use crate::rules::Rules;
 use crate::seed::Seed;
 use crate::store::files::{first_difference, lock, read_document, write_document, write_whole};
 use crate::store::outputs::resolved;
@@ -82,8 +82,8 @@ impl StoredGrading {
         &self.settings.rubric
     }
 
-    pub fn clock_kind(&self) -> ClockKind {
-        self.settings.rules.clock_kind
+    pub fn rules(&self) -> &Rules {
+        &self.settings.rules
     }
 
     /// For its opponents and shared files, which are part of the exam.

@@ -81,7 +81,8 @@ fn advice(first_failure: &Test) -> String {
         }
         Test::Scenario { .. } => "Run `sylver-judge check --strict` on the bot, and mend what it warns of".into(),
         Test::Game { rival, .. } => format!(
-            "Start with the games against {rival}: `sylver-judge review games.jsonl` shows the move that threw each away"
+            "Start with the games against {rival}: `sylver-judge review games.jsonl --bot {}` shows the move that threw each away",
+ shell_words::quote(rival)
         ),
     }
 }

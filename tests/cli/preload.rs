@@ -8,6 +8,8 @@ use crate::interpreters::{installed, make_venv};
 use crate::layers::{LANDLOCK, children_of, is_alive, refusing, without};
 use crate::workspace::*;
 
+const STARTS_A_THREAD: &str = "import threading, time\nstart = lambda: threading.Thread(target=time.sleep, args=[60]).start()\n";
+
 /// A workspace whose `--python venv` has these modules.
 fn with_modules(modules: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::new();
@@ -121,10 +123,9 @@ fn a_bot_with_a_module_of_a_preloaded_name_starts_afresh() {
 
 #[test]
 fn a_module_that_cannot_survive_a_fork_is_refused_by_name() {
-    let thread = "import threading, time\nstart = lambda: threading.Thread(target=time.sleep, args=[60]).start()\n";
     let (starts, restarts) = (
-        format!("{thread}start()"),
-        format!("{thread}import os\nos.register_at_fork(after_in_child=start)"),
+        format!("{STARTS_A_THREAD}start()"),
+        format!("{STARTS_A_THREAD}import os\nos.register_at_fork(after_in_child=start)"),
     );
     let modules = [
         ("threads", &*starts, 2, "threads starts a thread"),
@@ -154,7 +155,7 @@ fn a_module_that_cannot_survive_a_fork_is_refused_by_name() {
     let absent = [
         ("beside", "", 2, "not a bot's own"),
         ("../x", "", 2, "as `import` does"),
-        ("venv.__main__", "", 2, "is no library"),
+        ("venv.__main__", "", 2, "not a library's name"),
     ];
     for (name, _, code, complaint) in modules.into_iter().chain(absent) {
         let run = workspace.run(&format!("match @parity @parity --python venv --preload {name}"));
@@ -224,18 +225,27 @@ fn a_stored_run_keeps_its_modules_however_they_are_typed() {
     let line = "tournament @random_mover @theorist --games 2 --rounds 1 --out league";
     workspace.run(&format!("{line} --preload random,math")).exits(0);
     workspace.run(&format!("{line} --preload 'random; math ' --preload math,")).exits(0);
-    workspace.run(line).exits(2).tells("preload was [\"math\",\"random\"]");
+    workspace.run(line).exits(0).tells("keeping --preload math,random");
+    workspace
+        .run(&format!("{line} --preload os"))
+        .exits(2)
+        .tells("preload was [\"math\",\"random\"]");
     workspace.run("tournament @random_mover @theorist @parity --out league --update").exits(0);
     assert!(workspace.stored("league").iter().all(|game| game["rules"]["preload_hash_seed"] == 1));
     workspace.run("replay league 1").exits(0);
     workspace.run("check @parity --preload random --max-move 2000").exits(0);
+    workspace.write("rubric.toml", "[puzzles]\nweight = 0\n[games]\nweight = 0");
+    let grade = |rest| workspace.run(&format!("grade --rubric rubric.toml --out marks {rest}"));
+    grade("resigns.py --preload random").exits(0);
+    grade("crashes.py").exits(0).tells("keeping --preload random");
 }
 
 #[test]
 fn a_run_that_goes_on_imports_suggests_the_flag_and_one_that_goes_on_a_bots_own_start_does_not() {
     let burn =
         "import time\nend = time.process_time() + 0.4\nwhile time.process_time() < end: pass\n";
-    let workspace = with_modules(&[("slow", burn)]);
+    let workspace =
+        with_modules(&[("slow", burn), ("threads", &format!("{burn}{STARTS_A_THREAD}\nstart()"))]);
     let resigns = "def nextMove(a, b): return 1";
     workspace.write("imports.py", format!("import slow, sys\n{resigns}"));
     workspace.write("thinks.py", format!("{burn}{resigns}"));
@@ -243,7 +253,9 @@ fn a_run_that_goes_on_imports_suggests_the_flag_and_one_that_goes_on_a_bots_own_
     let advice =
         play("imports.py").tells("A new run would save most of that with --preload ").stderr;
     assert!(advice.contains("slow") && !advice.contains("sys"), "{advice}");
-    for quiet in ["thinks.py", "imports.py --preload slow"] {
+    play("imports.py --preload os").tells("--preload os,").tells("slow");
+    workspace.write("unforkable.py", format!("import threads\n{resigns}"));
+    for quiet in ["thinks.py", "imports.py --preload slow", "unforkable.py"] {
         assert!(!play(quiet).stderr.contains("--preload"));
     }
 }

@@ -252,3 +252,15 @@ fn a_period_is_named_and_serves_a_review_too() {
         [1, 0]
     );
 }
+
+#[test]
+fn a_review_can_keep_to_one_bots_games() {
+    let workspace = Workspace::new();
+    for rival in ["@parity", "@theorist"] {
+        workspace.run(&format!("match largest.py {rival} --opening 5,7 --out games")).exits(0);
+    }
+    let games =
+        workspace.run("review games --bot theorist --json").exits(0).json()["games"].clone();
+    assert_eq!(json!([games[0]["id"], games[1]]), json!([2, null]));
+    workspace.run("review games --bot Parity").exits(2).tells("largest, parity, theorist");
+}

@@ -149,6 +149,9 @@ class Commands(unittest.TestCase):
         self.assertEqual(
             Game().max_move, sylver_judge.match("@parity", "@parity").games[0].rules.max_move
         )
+        self.assertEqual(
+            sylver_judge.match("@parity", "@parity", preload=[]).games[0].rules.preload, []
+        )
         capped = Game([4, 5], max_move=10)
         self.assertEqual(sylver_judge.move(self.bot, capped).move, 7)
         self.assertEqual(

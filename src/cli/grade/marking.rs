@@ -14,6 +14,7 @@ use crate::cancel::Cancel;
 use crate::cli::console;
 use crate::cli::host::{advise_on_preload, all_accepted, enter_own};
 use crate::cli::inputs::read_file;
+use crate::cli::options::keep_preload;
 use crate::error::{Blame, Error, Result};
 use crate::grading::overrides::{self, EMPTY_OVERRIDES, Override};
 use crate::grading::similar::{self, Likeness, Work};
@@ -52,7 +53,9 @@ pub fn mark(args: &Args, class: Class, scratch: &Scratch, cancel: &Cancel) -> Re
     let bots = submissions.iter().map(|one| one.bot.clone()).chain(rivals.clone()).collect_vec();
     let mut settings = args.rules.settings(Mode::Require, &bots, out);
     settings.sources.extend(args.gradebook.iter().filter_map(|path| path.canonicalize().ok()));
-    args.rules.keep_clock_kind(&mut settings.rules, stored.as_ref().map(StoredGrading::clock_kind));
+    let kept = stored.as_ref().map(StoredGrading::rules);
+    args.rules.keep_clock_kind(&mut settings.rules, kept.map(|rules| rules.clock_kind));
+    keep_preload(&mut settings.rules, kept);
     let rule = stored.as_ref().map_or(FileRule::Current, StoredGrading::file_rule);
     let lineup = Lineup {
         scratch,

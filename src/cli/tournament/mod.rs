@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::host::advise_on_preload;
 use super::inputs::OpeningFlags;
-use super::options::{JobFlags, RuleFlags};
+use super::options::{JobFlags, RuleFlags, keep_preload};
 use super::report::ReportFlags;
 use super::submissions::EntryFlags;
 use super::{Exit, console};
@@ -203,6 +203,7 @@ fn host_settings<'a>(
     let kind = stored.map(|plan| plan.rules.clock_kind);
     let kind = kind.or(args.shard.map(|_| Rules::default().clock_kind));
     args.rules.keep_clock_kind(&mut settings.rules, kind);
+    keep_preload(&mut settings.rules, stored.map(|plan| &plan.rules));
     settings.rules.keep_alive |= args.keep_alive;
     if settings.rules.keep_alive {
         settings.games_a_process = args.games.unwrap_or(DEFAULT_GAMES);

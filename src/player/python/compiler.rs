@@ -24,18 +24,19 @@ pub fn compile_libraries_of(bundle: &Bundle, host: &Host, cancel: &Cancel) -> Re
 
 fn compile(names: &[String], host: &Host, cancel: &Cancel) -> Result<Option<File>> {
     let archive = |process: &mut Process| File::open(process.home().join("bytecode")).ok();
-    import("compile_libraries", names, host, cancel, archive)
+    import("compile_libraries", names, Owner::Compiler, host, cancel, archive)
 }
 
-/// The modules behind these names, and the CPU time that a process takes to start with them.
+/// The modules behind these names, and the CPU time that a bot's process takes to start with
+/// them. `None` if they could not be preloaded.
 pub fn time_imports(
     names: &[String],
     host: &Host,
     cancel: &Cancel,
-) -> Result<(Vec<String>, Duration)> {
-    import("list_modules", names, host, cancel, |process| {
-        let listed = fs::read_to_string(process.home().join("modules")).unwrap_or_default();
-        (listed.lines().map(String::from).collect(), process.cpu_time())
+) -> Result<Option<(Vec<String>, Duration)>> {
+    import("list_modules", names, Owner::Trial, host, cancel, |process| {
+        let listed = fs::read_to_string(process.home().join("modules")).ok()?;
+        Some((listed.lines().map(String::from).collect(), process.cpu_time()))
     })
 }
 
@@ -43,6 +44,7 @@ pub fn time_imports(
 fn import<T>(
     function: &str,
     names: &[String],
+    owner: Owner,
     host: &Host,
     cancel: &Cancel,
     read: impl FnOnce(&mut Process) -> T,
@@ -50,9 +52,10 @@ fn import<T>(
     let source = format!("{COMPILER_BOT}\n{function}({})\n", serde_json::json!(names));
     let bundle = Bundle::of_source(host.scratch, "compiler", source.as_bytes())?;
     let startup = host.rules.import_allowance();
-    let rules = Rules { startup, disk: Bytes(1 << 30), warm_up: false, ..host.rules.clone() };
+    let disk = if owner == Owner::Compiler { Bytes(1 << 30) } else { host.rules.disk };
+    let rules = Rules { startup, disk, warm_up: false, ..host.rules.clone() };
     let mut compiler = PythonBot::new(host, &bundle, "compiler", cancel);
-    compiler.start(Seed::draw()?, &rules, Owner::Compiler)?;
+    compiler.start(Seed::draw()?, &rules, owner)?;
     compiler.load()?;
     Ok(read(compiler.process()))
 }

@@ -44,8 +44,11 @@ def import_all(names: List[str]) -> List[str]:
 def list_modules(names: List[str]) -> None:
     """The judge appends a call of this, or of the next."""
     modules = sorted(set(import_all(names)).difference(sys.builtin_module_names))
-    with open("modules", "w") as file:
-        file.writelines(module + "\n" for module in modules)
+    with open("/proc/self/status", "rb") as status:
+        # Otherwise --preload would refuse them.
+        if b"Threads:\t1\n" in status:
+            with open("modules", "w") as file:
+                file.writelines(module + "\n" for module in modules)
 
 
 def compile_libraries(names: List[str]) -> None:

@@ -19,14 +19,16 @@ const START_HARNESS: &str = "from sylver_harness.main import serve; serve()";
 
 /// One thread for each numerical library, and one malloc arena: each further one reserves
 /// tens of megabytes of the memory limit, and that of a free-threaded Python a gigabyte.
-/// LLVM's OpenMP, which torch may use, aborts when it cannot choose its own cores.
-const FIXED_ENVIRONMENT: [(&str, &str); 14] = [
+/// LLVM's OpenMP, which torch may use, aborts when it cannot choose its own cores. pyarrow,
+/// which pandas imports, would start a thread that rules a fork out.
+const FIXED_ENVIRONMENT: [(&str, &str); 15] = [
     ("LANG", "C.UTF-8"),
     ("PATH", "/usr/bin:/bin"),
     ("USER", "bot"),
     ("PYTHONUTF8", "1"),
     ("PYTHONIOENCODING", "utf-8:backslashreplace"),
     ("MALLOC_ARENA_MAX", "1"),
+    ("JE_ARROW_MALLOC_CONF", "background_thread:false"),
     ("MIMALLOC_ARENA_RESERVE", "0"),
     ("NUMBA_NUM_THREADS", "1"),
     ("OPENBLAS_NUM_THREADS", "1"),

@@ -39,7 +39,7 @@ enum Owner {
     User,
     /// It needs wider limits than a fork can have, and imports that are not done already.
     Compiler,
-    /// Nobody's: it only shows that forking works.
+    /// The judge's, to see how a bot's process would fare.
     Trial,
 }
 

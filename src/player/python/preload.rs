@@ -48,7 +48,7 @@ pub fn settle(rules: &mut Rules) -> Result<()> {
     };
     if let Some(name) = rules.preload.iter().find(|name| !name.split('.').all(is_word)) {
         return Err(Error::Input(format!(
-            "--preload {} is no library. Name modules as `import` does, with commas between: numpy,scipy.stats",
+            "--preload {} is not a library's name. Name modules as `import` does, with commas between: numpy,scipy.stats",
             one_line(name, LONGEST_NAME)
         )));
     }

@@ -1,6 +1,6 @@
 //! Where the time of a run's Python processes goes, and whether `--preload` would save most of it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ struct Totals {
 }
 
 pub struct Suggestion {
-    pub modules: Vec<String>,
+    pub modules: BTreeSet<String>,
     /// Of the run's CPU time.
     pub share: f64,
 }
@@ -57,7 +57,7 @@ impl Host<'_> {
         let all = all + own_cpu_time();
         let is_most = |saving: Duration| saving >= LEAST_SAVING.max(all / 2);
         let starting: Duration = starts.values().map(|&(_, time)| time).sum();
-        if self.preload.is_some() || !is_most(starting) {
+        if !is_most(starting) {
             return Ok(None);
         }
         // Every bot gets what is preloaded, so only what matters to many of them is.
@@ -73,13 +73,17 @@ impl Host<'_> {
         }
         names.retain(|name| weights[package_of(name)] >= starting / 4);
         // A bot's own work at its start would not be saved, so the imports are timed alone.
-        let (mut modules, cost) = compiler::time_imports(&names, self, cancel)?;
+        let Some((needed, cost)) = compiler::time_imports(&names, self, cancel)? else {
+            return Ok(None);
+        };
         let saving = starts.values().map(|&(count, time)| time.min(cost * count)).sum();
-        modules.truncate(MOST_SUGGESTED);
+        let mut modules = BTreeSet::from_iter(self.rules.preload.iter().cloned());
+        modules.extend(needed.into_iter().take(MOST_SUGGESTED));
         if modules.is_empty() {
-            modules.push("random".into());
+            modules.insert("random".into());
         }
-        Ok(is_most(saving).then(|| Suggestion { modules, share: saving.div_duration_f64(all) }))
+        let is_worth_it = is_most(saving) && modules.len() > self.rules.preload.len();
+        Ok(is_worth_it.then(|| Suggestion { modules, share: saving.div_duration_f64(all) }))
     }
 }
 
