@@ -60,6 +60,15 @@ def _shared() -> "Optional[str]":
     return "starts a process"
 
 
+def _after_a_fork(own_descriptors: "Set[int]") -> "Optional[str]":
+    """A module may have asked to be called then."""
+    trial = posix.fork()
+    if trial == 0:
+        posix._exit(bool(_unconfined(own_descriptors)))
+    has_failed = posix.waitpid(trial, 0)[1] != 0
+    return "dies, starts a thread or opens a file in each fork" if has_failed else None
+
+
 def _preload(order: "Message", own_descriptors: "Set[int]") -> "Dict[str, str]":
     """The answer for the judge, which words it."""
     at_start = set(sys.modules)
@@ -75,7 +84,7 @@ def _preload(order: "Message", own_descriptors: "Set[int]") -> "Dict[str, str]":
             Reserve()
         except BaseException as error:
             return {"module": name, "error": f"{type(error).__name__}: {error}"[-1000:]}
-        obstacle = _unconfined(own_descriptors) or _shared()
+        obstacle = _unconfined(own_descriptors) or _shared() or _after_a_fork(own_descriptors)
         if obstacle:
             return {"module": name, "obstacle": obstacle}
     return {"names": " ".join({name.partition(".")[0] for name in set(sys.modules) - at_start})}
@@ -159,7 +168,7 @@ def _move_in(home: bytes) -> None:
 
 def _lock_in(orders: "socket.socket", kernel: _Kernel, inherited: "List[int]") -> None:
     """A spare waits for its order, and then becomes a bot's process."""
-    # A module may have asked to be called after a fork.
+    # The trial fork had none, but the layers must not rest on that.
     obstacle = _unconfined({0, 1, 2, orders.fileno(), *inherited})
     home, passed, _, _ = orders.recvmsg(_LONGEST_PATH, socket.CMSG_LEN(4 * _MOST_DESCRIPTORS))
     if not passed:

@@ -148,7 +148,8 @@ fn a_module_that_cannot_survive_a_fork_is_refused_by_name() {
             "Raise --memory",
         ),
         ("aborts", "import os\nos.abort()", 3, "Python died"),
-        ("restarts", &*restarts, 3, "after a fork, a preloaded module starts a thread"),
+        ("restarts", &*restarts, 2, "restarts dies, starts a thread"),
+        ("dies", "import os\nos.register_at_fork(after_in_child=os.abort)", 2, "in each fork"),
     ];
     let workspace = with_modules(&modules.map(|(name, source, ..)| (name, source)));
     workspace.write("beside.py", "");

@@ -19,9 +19,9 @@ const START_HARNESS: &str = "from sylver_harness.main import serve; serve()";
 
 /// One thread for each numerical library, and one malloc arena: each further one reserves
 /// tens of megabytes of the memory limit, and that of a free-threaded Python a gigabyte.
-/// LLVM's OpenMP, which torch may use, aborts when it cannot choose its own cores. pyarrow,
-/// which pandas imports, would start a thread that rules a fork out.
-const FIXED_ENVIRONMENT: [(&str, &str); 15] = [
+/// LLVM's OpenMP, which torch may use, aborts when it cannot choose its own cores, at its start or
+/// after a fork. pyarrow, which pandas imports, would start a thread that rules a fork out.
+const FIXED_ENVIRONMENT: [(&str, &str); 16] = [
     ("LANG", "C.UTF-8"),
     ("PATH", "/usr/bin:/bin"),
     ("USER", "bot"),
@@ -34,6 +34,7 @@ const FIXED_ENVIRONMENT: [(&str, &str); 15] = [
     ("OPENBLAS_NUM_THREADS", "1"),
     ("OMP_NUM_THREADS", "1"),
     ("KMP_AFFINITY", "disabled"),
+    ("KMP_INIT_AT_FORK", "FALSE"),
     ("MKL_NUM_THREADS", "1"),
     ("TF_NUM_INTEROP_THREADS", "1"),
     ("TF_NUM_INTRAOP_THREADS", "1"),

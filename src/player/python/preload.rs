@@ -90,7 +90,7 @@ impl Preload {
                 Err(Error::Input(format!("--preload cannot import {module}: {error}. {cure}")))
             }
             Answer::Unforkable { module, obstacle } => Err(Error::Input(format!(
-                "{} {obstacle} as it is imported, so it cannot survive a fork. Leave it out of --preload; bots can still import it",
+                "{} {obstacle}, so it cannot be preloaded. Leave it out of --preload; bots can still import it",
                 one_line(&module, LONGEST_NAME)
             ))),
         }
