@@ -7,13 +7,14 @@ use proptest::test_runner::RngSeed;
 
 use itertools::join;
 
+use crate::class::{Gradebook, Target, overrides};
 use crate::game::{Opening, parse_numbers, parse_openings};
-use crate::grading::{Gradebook, Rubric, Target, overrides};
+use crate::grading::Rubric;
 use crate::player::move_in;
 use crate::referee::verify;
 use crate::review::Reviewer;
-use crate::store;
-use crate::submission::{Account, Fingerprint};
+use crate::store::{self, migrate::Migration};
+use crate::submission::Fingerprint;
 
 const STORED_GAMES: &str = include_str!("../tests/format-1/games.jsonl");
 const SPLINTERS: [&str; 24] = [
@@ -91,16 +92,16 @@ proptest! {
 
     #[test]
     fn a_stored_game_that_holds_can_be_reviewed_and_stored_again(line in mangled(STORED_GAMES.lines().collect())) {
-        for record in store::parse(&line).unwrap_or_default().iter().filter(|record| verify(record).is_ok()) {
+        for record in store::parse(&line, &Migration::of([])).unwrap_or_default().iter().filter(|record| verify(record).is_ok()) {
             prop_assert!(Reviewer::new(0).review(record).mistakes.iter().all(|mistake| mistake.index < record.moves.len()));
-            prop_assert_eq!(&store::parse(&store::line_of(record)).unwrap()[0].moves, &record.moves);
+            prop_assert_eq!(&store::parse(&store::line_of(record), &Migration::of([])).unwrap()[0].moves, &record.moves);
         }
     }
 
     #[test]
     fn a_gradebook_that_was_filled_can_be_filled_again_to_the_same(text in mangled(vec!["Student,ID,HW (4)\r\n    Points Possible,,20\r\n\"A, é\",7,\r\nB,8,1", "Identifier;Grade;Maximum Grade;HW - Max Points;HW\nParticipant 7;;1;2,5;"])) {
         let target = Target { column: "HW".into(), points: None };
-        let fill = |book: Gradebook| book.fill([("a", Account::new("a", "7", None), Some(50.0))].into_iter());
+        let fill = |book: Gradebook| book.fill([("7", None, Some(50.0))].into_iter());
         if let Ok(first) = Gradebook::read(&text, &target).map(fill) {
             prop_assert_eq!(Gradebook::read(&first.bytes, &target).map(|book| fill(book).count), Ok(first.count));
         }
@@ -121,10 +122,10 @@ proptest! {
     }
 
     #[test]
-    fn an_accepted_rubric_keeps_to_the_stated_limits(text in mangled(vec!["[puzzles]\nclock = 5", "[puzzles]\ntiers = [7]", "[games]\nweight = 1", "[games]\nper_opponent = 2"])) {
+    fn an_accepted_rubric_keeps_to_the_stated_limits(text in mangled(vec!["[puzzles]\nclock = 5", "[puzzles]\ntiers = [17]", "[games]\nweight = 1", "[games]\nper_opponent = 2"])) {
         if let Ok(Rubric { puzzles, games, .. }) = Rubric::parse(&text) {
             prop_assert!((0.001..=86_400.0).contains(&puzzles.clock) && (0.0..=1e6).contains(&games.weight));
-            prop_assert!(!puzzles.tiers.is_empty() && puzzles.tiers.iter().all(|tier| (5..=60).contains(tier)));
+            prop_assert!(!puzzles.tiers.is_empty() && puzzles.tiers.iter().all(|tier| (10..=80).contains(tier)));
             prop_assert!((1..=1000).contains(&games.per_opponent));
         }
     }

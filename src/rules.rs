@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::text::shown_as_stored;
 
 pub const DEFAULT_CAP: u32 = 1_000_000;
@@ -80,13 +81,13 @@ impl Rules {
     }
 
     /// Stored rules, less what the host finds out for itself.
-    pub fn to_play_again(&self) -> Result<Rules, String> {
+    pub fn to_play_again(&self) -> Result<Rules> {
         let is_allowed = |time| (0.0..=LONGEST_CLOCK).contains(time);
         if ![self.clock, self.startup].iter().all(is_allowed) || !CAPS.contains(&self.max_move) {
-            return Err(format!(
+            return Err(Error::Input(format!(
                 "the stored rules have a cap that no game can have, or allow more than the limit of {:?}. Is it the right file?",
                 duration(LONGEST_CLOCK)
-            ));
+            )));
         }
         Ok(Rules { python: None, shared: BTreeMap::new(), ..self.clone() })
     }
@@ -127,22 +128,31 @@ pub fn seconds(duration: Duration) -> f64 {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(unix, derive(clap::ValueEnum))]
 pub enum ClockKind {
+    /// Wall time, less waits for a core, and at least the CPU time
     Wall,
+    /// CPU time only, for throttled machines
     Cpu,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(unix, derive(clap::ValueEnum))]
 pub enum Remaining {
+    /// Once the gcd of the moves is 1
     Finite,
+    /// From the first move on
     Always,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(unix, derive(clap::ValueEnum))]
 pub enum TimeArg {
+    /// The seconds left on the bot's clock
     Left,
+    /// The seconds used, as the 2021 testing package passed
     Used,
 }
 

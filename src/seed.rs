@@ -3,8 +3,6 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::error::{Blame, Result};
-
 /// Below 2^53, so that JavaScript and `jq` read it exactly.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "u64")]
@@ -13,7 +11,9 @@ pub struct Seed(u64);
 impl Seed {
     pub const LARGEST: u64 = (1 << 53) - 1;
 
-    pub fn draw() -> Result<Seed> {
+    #[cfg(unix)]
+    pub fn draw() -> crate::error::Result<Seed> {
+        use crate::error::Blame;
         let bits = getrandom::u64().or_judge(|| "cannot draw a seed; pass --seed N".into())?;
         Ok(Seed(bits & Self::LARGEST))
     }

@@ -71,7 +71,7 @@ pub fn slug(name: &str, version: Option<&str>) -> String {
     }
     let hash = Sha256::digest(format!("{name}\0{}", version.unwrap_or_default()));
     let stem = if plain.is_empty() { "bot" } else { &plain };
-    format!("{stem}~{}", join(hash[..6].iter().map(|byte| format!("{byte:02x}")), ""))
+    format!("{stem}~{}", hex::encode(&hash[..6]))
 }
 
 /// 1234567 as "1,234,567".
@@ -122,11 +122,6 @@ macro_rules! shown_as_stored {
     )+};
 }
 pub(crate) use shown_as_stored;
-
-pub fn hexadecimal(bytes: &[u8]) -> String {
-    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
-}
 
 #[cfg(test)]
 mod tests {

@@ -3,7 +3,7 @@
 import posix
 import sys
 
-from . import loader
+from . import modules
 from .imports import find_on_path
 
 TYPE_CHECKING = False
@@ -34,12 +34,12 @@ def import_entry(request: "Message") -> "ModuleType":
             # A package's own random.py or types.py hides no library.
             sys.path += [own, *above]
             return _import_member(".".join([name, *inside.split("/")]))
-    module = loader.new_module(path, [own])
+    module = modules.new_module(path, [own])
     if package["relative"]:
         module.__package__ = ".".join([name, *inside.split("/")[:-1]])
     sys.path += above
     for source in _sources(path):
-        loader.run(source, module)
+        modules.run(source, module)
     return module
 
 
@@ -58,13 +58,13 @@ def _pin_package(name: str, folder: str) -> None:
         spec = ModuleSpec(name, SourceFileLoader(name, first), origin=first, is_package=True)
         spec.has_location = True
     spec.submodule_search_locations = [folder]
-    sys.meta_path.insert(1, loader.Pinned(spec))
+    sys.meta_path.insert(1, modules.Pinned(spec))
 
 
 def _import_member(name: str) -> "ModuleType":
     if name.endswith(".__init__"):
         name = name.rpartition(".")[0]
-    loader.stand_in_for_main(name)
+    modules.stand_in_for_main(name)
     __import__(name)
     return sys.modules[name]
 

@@ -1,17 +1,34 @@
 //! Results go to stdout; progress, notes and errors go to stderr.
 
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
+use crate::caller::Event;
 use crate::error::{Blame, Result};
 use crate::store::files::Document;
 use crate::text::printable;
 
-/// Whether anybody read it. A reader that has gone, as `head` does, is no error: the work and the
-/// exit code still count.
+/// The progress bar that is on the terminal, with the unit that it counts.
+static BAR: Mutex<Option<(&str, ProgressBar)>> = Mutex::new(None);
+
+fn bar() -> MutexGuard<'static, Option<(&'static str, ProgressBar)>> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Takes the bar off the terminal while `write` runs.
+fn beside_bar<T>(write: impl FnOnce() -> T) -> T {
+    match &*bar() {
+        Some((_, bar)) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Says whether anybody read the output. It is no error if the reader has gone, as `head` does:
+/// the work and the exit code still count.
 fn written(attempt: io::Result<()>) -> Result<bool> {
     match attempt {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
@@ -21,7 +38,14 @@ fn written(attempt: io::Result<()>) -> Result<bool> {
 
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())).map(drop)
+    written(beside_bar(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())))
+        .map(drop)
+}
+
+/// Prints a command's result as JSON or as text.
+pub fn show(is_json: bool, body: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    end_progress();
+    if is_json { print_json(body) } else { print(&text()) }
 }
 
 /// One document on one line, with the format's version added to `body`'s keys.
@@ -29,8 +53,9 @@ pub fn print_json(body: &impl Serialize) -> Result<()> {
     offer_json(body).map(drop)
 }
 
-/// The same, and whether there is still a reader.
+/// Does as `print_json` does, and says whether there is still a reader.
 pub fn offer_json(body: &impl Serialize) -> Result<bool> {
+    end_progress();
     let mut stdout = BufWriter::new(io::stdout().lock());
     let document =
         serde_json::to_writer(&mut stdout, &Document::new(body)).map_err(io::Error::from);
@@ -39,37 +64,53 @@ pub fn offer_json(body: &impl Serialize) -> Result<bool> {
 
 fn tell(label: &str, text: &str) {
     // With stderr gone there is nobody left to tell.
-    let _ = writeln!(anstream::stderr().lock(), "{label}{}", printable(text));
+    let _ = beside_bar(|| writeln!(anstream::stderr().lock(), "{label}{}", printable(text)));
 }
 
-pub fn note(text: &str) {
+pub fn listen(event: Event) {
+    match event {
+        Event::Status(text) => status(&text),
+        Event::Note(text) => tell("note: ", &text),
+        Event::Warning(text) => tell("\x1b[1;33mwarning:\x1b[0m ", &text),
+        Event::Progress { done, total, unit } => progress(done, total, unit),
+    }
+}
+
+pub fn status(text: &str) {
     tell("", text);
-}
-
-pub fn warn(text: &str) {
-    tell("\x1b[1;33mwarning:\x1b[0m ", text);
 }
 
 pub fn error(text: &str) {
     tell("\x1b[1;31merror:\x1b[0m ", text);
 }
 
-/// Drawn only on a terminal, and cleared when dropped.
-pub fn progress_bar(total: u64, unit: &str) -> ProgressBar {
-    animated(
-        total,
-        &format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{wide_msg}}"),
-    )
+/// Shows a bar, or a spinner if the total is not known. It is drawn only on a terminal.
+pub fn progress(done: u64, total: Option<u64>, unit: &'static str) {
+    let mut shown = bar();
+    shown.take_if(|(shown, _)| *shown != unit || total == Some(done));
+    if total != Some(done) {
+        shown.get_or_insert_with(|| (unit, new_bar(total, unit))).1.set_position(done);
+    }
 }
 
-/// For work of unknown length.
-pub fn spinner(after_time: &str, unit: &str) -> ProgressBar {
-    animated(u64::MAX, &format!("{{spinner}} {{elapsed}} {after_time} {{human_pos}} {unit}"))
+pub fn label_progress(label: String) {
+    bar().as_ref().inspect(|(_, bar)| bar.set_message(label));
 }
 
-fn animated(total: u64, template: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = ProgressBar::new(total).with_style(style);
+/// A bar clears itself when it is dropped.
+pub fn end_progress() {
+    bar().take();
+}
+
+fn new_bar(total: Option<u64>, unit: &str) -> ProgressBar {
+    let template = match total {
+        Some(_) => {
+            format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{wide_msg}}")
+        }
+        None => format!("{{spinner}} {{elapsed}} {{human_pos}} {unit}"),
+    };
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    let bar = ProgressBar::new(total.unwrap_or(u64::MAX)).with_style(style);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(250));
     }

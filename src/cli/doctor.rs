@@ -2,12 +2,11 @@
 
 use super::options::HostFlags;
 use super::{Exit, console};
-use crate::cancel::Cancel;
-use crate::doctor::{examine, probe_rules};
+use crate::caller::Caller;
+use crate::doctor;
 use crate::error::{Error, Result};
-use crate::player::{Host, HostSettings};
 use crate::report::doctor::as_text;
-use crate::sandbox::{Mode, Scratch};
+use crate::sandbox::Mode;
 
 /// Show the interpreter, and try each promise of the sandbox with a real bot
 #[derive(clap::Args)]
@@ -20,21 +19,12 @@ pub struct Args {
     host: HostFlags,
 }
 
-pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
-    let settings = args.host.settings(Mode::BestEffort);
+pub fn run(args: Args, caller: Caller) -> Result<Exit> {
+    let options = args.host.resolve(Mode::BestEffort);
+    let diagnosis = doctor::run(&options, caller.cancel)?;
+    console::show(args.json, &diagnosis, || as_text(&diagnosis))?;
     // An incomplete sandbox is what this command is for, so `require` only sets the exit code.
-    let is_required = settings.sandbox == Mode::Require;
-    let sandbox = if is_required { Mode::BestEffort } else { settings.sandbox };
-    let scratch = Scratch::new()?;
-    let host =
-        Host::new(&scratch, HostSettings { rules: probe_rules(), sandbox, ..settings }, cancel)?;
-    let diagnosis = examine(&host, cancel)?;
-    if args.json {
-        console::print_json(&diagnosis)?;
-    } else {
-        console::print(&as_text(&diagnosis))?;
-    }
-    if is_required && !diagnosis.all_hold() {
+    if options.sandbox == Mode::Require && !diagnosis.all_hold() {
         return Err(Error::Judge("not every promise holds here".into()));
     }
     Ok(Exit::Success)

@@ -1,19 +1,19 @@
 //! `engine`: the boards and the solver behind the Python package, a JSON line each way.
 //!
-//! It is hidden, and no promise: the package and the binary come in one wheel.
+//! The command is hidden and may change freely, since the package and the binary come in one wheel.
 
 use std::collections::{HashMap, VecDeque};
 use std::io::BufRead;
 
 use clap::Parser;
-use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
-use super::solve::{Session, SolveFlags, no_position, with_solver};
+use super::solve::SolveFlags;
 use super::{Exit, console, values};
 use crate::error::{Blame, Result};
 use crate::game::{Board, parse_numbers};
 use crate::solver::Analysis;
+use crate::solving::{Session, with_session};
 
 /// A list this short comes with every move, which saves asking for it.
 const LONGEST_UNASKED_LIST: u32 = 256;
@@ -109,10 +109,8 @@ impl Engine {
             Request::List(game) => Ok(Reply::Remaining(remaining(self.boards.get(game)?))),
             Request::Solve { position, flags } => {
                 let flags = self.parse(flags).map_err(Reply::Error)?;
-                let analysis =
-                    parse_numbers(&position).and_then(|numbers| session.solve(&numbers, flags));
-                let analysis = analysis.map_err(|cause| Reply::Error(no_position(cause)))?;
-                Ok(Reply::Solution(analysis.into()))
+                let analysis = session.solve(parse_numbers(&position), &flags.resolve());
+                Ok(Reply::Solution(analysis.map_err(Reply::Error)?.into()))
             }
         }
     }
@@ -145,7 +143,7 @@ fn state(board: &Board) -> Reply {
 
 pub fn run() -> Result<Exit> {
     let mut engine = Engine::default();
-    with_solver(&ProgressBar::hidden(), |session| {
+    with_session(drop, |session| {
         for line in std::io::stdin().lock().split(b'\n') {
             let line = line.or_input(|| "cannot read stdin".into())?;
             let request = serde_json::from_slice(&line).map_err(|_| {

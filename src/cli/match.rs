@@ -1,34 +1,24 @@
 //! `match`: one game or many between two players.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::host::{advise_on_preload, enter_own};
-use super::inputs::OpeningFlags;
-use super::options::{RuleFlags, jobs_within_limits};
+use super::options::{OpeningFlags, RuleFlags};
 use super::values::{jobs, share_of_one};
 use super::{Exit, console, review};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::grading::GradingFolder;
-use crate::matches::{self, Event, MOST_GAMES, Score, Summary};
-use crate::player::{BotArg, Entrant};
-use crate::record::{Reason, Record, Seat};
-use crate::report::cause::worded;
+use crate::caller::Caller;
+use crate::error::Result;
+use crate::matches::{self, Event, MOST_GAMES};
+use crate::record::{Record, Seat};
 use crate::report::game::{MoveTable, ending};
+use crate::report::review::accuracy;
 use crate::report::score::{match_summary, running_score};
-use crate::sandbox::{Mode, Scratch};
+use crate::sandbox::Mode;
 use crate::seed::Seed;
+use crate::setup::PlayOptions;
 use crate::stats::{Decision, Elo, Sprt, SprtState};
-use crate::store::{Sources, Store};
-use crate::submission::FileRule;
-use crate::tournament::StoredPlan;
-
-const MOST_GAMES_OF_A_TEST: u64 = 20_000;
-const BALANCED_GAMES: u64 = 40;
 
 /// Referee one game, or many, between two bots
 #[derive(clap::Args)]
@@ -89,243 +79,96 @@ struct Document<'a> {
     review: Option<review::Document>,
 }
 
-pub fn run(args: Args, cancel: &Cancel) -> Result<Exit> {
-    let bots = [BotArg::parse(&args.a)?, BotArg::parse(&args.b)?];
-    let jobs = count_jobs(&args, &bots)?;
-    let mut settings = args.rules.settings(Mode::BestEffort, &bots, args.out.as_deref());
-    let seed = args.rules.seed()?;
-    let openings = args.openings.read(settings.rules.max_move, seed)?;
-    let games = count_games(&args, openings.size_hint().0);
-    if args.keep_alive {
-        settings.rules.keep_alive = true;
-        settings.games_a_process = games;
-    }
-    let scratch = Scratch::new()?;
-    let entrants = enter_own(&bots, &scratch, &settings.withheld, cancel)?;
-    entrants.iter().for_each(warn_of_imported_bots);
-    let host = args.rules.start_host(&scratch, settings, FileRule::Current, cancel)?;
-    let store = args.out.as_deref().map(open_store).transpose()?;
-    let flags = args.rules.beyond_the_rules();
-    args.out.iter().try_for_each(|out| Sources::remember(out, &entrants, &flags))?;
-    let settings = matches::Settings {
-        games,
-        first_id: store.as_ref().map_or(Ok(0), last_id)? + 1,
-        seed,
-        jobs: if games == 1 { 1 } else { jobs },
-        sprt: args.sprt,
-    };
-    let (a, b) = (&entrants[0], &entrants[1]);
-    let owns_stdout = !args.json && !args.quiet;
-    if owns_stdout {
-        console::print(&format!("{} against {}, seed {seed}\n", a.name, b.name))?;
-    }
-    let shows_moves = (games == 1 && owns_stdout) || a.is_human() || b.is_human();
-    let shows_bar = !shows_moves && !args.quiet && host.is_quiet();
-    let mut listener = Listener {
-        store,
-        owns_stdout,
-        shows_moves,
-        table: None,
-        bar: if shows_bar { console::progress_bar(games, "games") } else { ProgressBar::hidden() },
-        review: args.review.then(|| review::Session::new(crate::review::DEFAULT_STATES, args.json)),
-        origin: origin_of_games(&args, [a, b]),
-        records: args.json.then(Vec::new),
-    };
-    let summary =
-        matches::run(&settings, openings, [a, b], &host, cancel, |event| listener.hear(event))?;
-    let Listener { bar, review, records, .. } = listener;
-    drop(bar);
+pub fn run(args: Args, caller: Caller) -> Result<Exit> {
+    let Args { games, sprt, review, out, keep_alive, json, quiet, .. } = args;
+    let play = PlayOptions { keep_alive, ..args.rules.resolve(Mode::BestEffort, Some(args.jobs)) };
+    let (bots, openings) = ([args.a, args.b], args.openings.resolve());
+    let mut printer = Printer { json, quiet, ..Printer::default() };
+    let options = matches::Options { bots, games, openings, sprt, review, out, play };
+    let summary = matches::run(options, caller, |event| printer.hear(event))?;
 
-    advise_on_preload(&host, &entrants, cancel);
-    warn_of_repeats(&summary, &args);
     let score = &summary.score;
-    warn_of_deciding_seat(score, &args);
-    if let Some(games) = records {
+    if json {
         console::print_json(&Document {
             winner: score.winner(),
             score: score.names.iter().map(String::as_str).zip(score.wins).collect(),
-            seed,
+            seed: summary.seed,
             elo: &summary.elo,
             deterministic: summary.is_deterministic,
             deciding_seat: score.deciding_seat(),
             sprt: summary.sprt.as_ref(),
-            games,
-            review: review.map(review::Session::document),
+            games: printer.records,
+            review: summary
+                .accuracy
+                .clone()
+                .map(|bots| review::Document { bots, ..printer.review }),
         })?;
-    } else if args.quiet {
+    } else if quiet {
         score.winner().iter().try_for_each(|winner| console::print(&format!("{winner}\n")))?;
     } else {
-        console::print(&review.map(|review| review.summary()).unwrap_or_default())?;
-        if games > 1 {
-            console::print(&match_summary(&summary, [&a.argument, &b.argument], &flags))?;
+        summary.accuracy.iter().try_for_each(|bots| console::print(&accuracy(bots)))?;
+        if printer.games > 1 {
+            console::print(&match_summary(&summary))?;
         }
     }
-    let is_shown_better =
-        summary.sprt.as_ref().is_none_or(|state| state.result == Decision::Better);
-    Ok(Exit::gated_on(meets_min_score(score, args.min_score) && is_shown_better))
-}
-
-/// The terminal and the store.
-struct Listener {
-    store: Option<Store>,
-    /// Otherwise a person's game is shown on stderr.
-    owns_stdout: bool,
-    shows_moves: bool,
-    table: Option<MoveTable>,
-    bar: ProgressBar,
-    review: Option<review::Session>,
-    origin: review::Origin,
-    /// Kept for `--json`.
-    records: Option<Vec<Record>>,
-}
-
-impl Listener {
-    fn hear(&mut self, event: Event) -> Result<()> {
-        match event {
-            Event::Started { names, opening } if self.shows_moves => {
-                let heading = self.table.insert(MoveTable::new(names)).heading(opening);
-                self.show(&heading)
-            }
-            Event::Started { .. } => Ok(()),
-            Event::Moved(made) => {
-                let row = self.table.as_mut().and_then(|table| table.row(made));
-                row.map_or(Ok(()), |row| self.show(&row))
-            }
-            Event::Ended { record, score } => {
-                let record = worded(*record);
-                self.store.iter_mut().try_for_each(|store| store.append(&record))?;
-                if let Some(table) = self.table.take() {
-                    self.show(&(table.held_back() + &ending(&record)))?;
-                }
-                if let Some(review) = &mut self.review {
-                    review.add(&record, &mut self.origin, &self.bar)?;
-                }
-                self.bar.set_message(running_score(score));
-                self.bar.inc(1);
-                if let Some(records) = &mut self.records {
-                    records.push(record);
-                }
-                Ok(())
-            }
-        }
-    }
-
-    fn show(&self, text: &str) -> Result<()> {
-        if self.owns_stdout {
-            return console::print(text);
-        }
-        console::note(text.trim_end());
-        Ok(())
-    }
-}
-
-fn origin_of_games(args: &Args, bots: [&Entrant; 2]) -> review::Origin {
-    if let Some(out) = &args.out {
-        return review::Origin::stored_at(out);
-    }
-    if args.review && args.keep_alive {
-        console::warn("without --out, the `move` commands cannot replay a bot's earlier games");
-    }
-    let bots = bots.map(|bot| (bot.name.clone(), bot.argument.clone()));
-    review::Origin::Unstored { bots, flags: args.rules.beyond_the_rules() }
-}
-
-fn open_store(out: &Path) -> Result<Store> {
-    let is_tournament = StoredPlan::read(out)?.is_some();
-    if is_tournament || GradingFolder::is_a_students(out) {
-        let (out, other) =
-            (out.display(), if is_tournament { "a tournament" } else { "a student's marks" });
-        return Err(Error::Input(format!("{out} holds {other}. Choose another --out")));
-    }
-    Store::open(out)
-}
-
-fn warn_of_repeats(summary: &Summary, args: &Args) {
-    if summary.is_deterministic && !summary.score.losses.contains_key(&Reason::LoadError) {
-        let cure = match args.openings.openings {
-            Some(_) if args.openings.are_balanced() => {
-                "Play fewer --games, or go on with another --seed"
-            }
-            Some(_) => "Add more lines to --openings",
-            None => "Give them different starts with --openings FILE, or --openings @balanced",
-        };
-        console::warn(&format!(
-            "both bots are deterministic: they repeat the same two games from each opening, and repeats are no evidence. {cure}"
-        ));
-    }
-}
-
-fn warn_of_deciding_seat(score: &Score, args: &Args) {
-    let Some(seat) = score.deciding_seat() else { return };
-    let cure = match args.openings.are_balanced() {
-        true => "The bots do about equally well in these positions; more --games may part them",
-        false => "To measure their skill, play with --openings @balanced",
-    };
-    console::warn(&format!(
-        "the seat decided this match: whoever moved {} won {} of {} games. {cure}",
-        ["first", "second"][seat],
-        score.wins_by_seat[seat],
-        score.games
-    ));
-}
-
-fn count_jobs(args: &Args, bots: &[BotArg]) -> Result<usize> {
-    let has_human = bots.iter().any(|bot| matches!(bot, BotArg::Human));
-    if args.jobs > 1 && (args.keep_alive || has_human) {
-        let cause = if has_human { "@human" } else { "--keep-alive" };
-        return Err(Error::Input(format!("{cause} plays one game at a time. Leave --jobs out")));
-    }
-    Ok(jobs_within_limits(args.jobs.into()))
-}
-
-/// `listed` is the count of lines in a file of openings.
-fn count_games(args: &Args, listed: usize) -> u64 {
-    if args.sprt.is_some() {
-        return args.games.unwrap_or(MOST_GAMES_OF_A_TEST);
-    }
-    if args.openings.are_balanced() {
-        return args.games.unwrap_or(BALANCED_GAMES);
-    }
-    if args.openings.openings.is_none() {
-        return args.games.unwrap_or(1);
-    }
-    let full = 2 * listed as u64;
-    let games = args.games.unwrap_or(full);
-    if games < full {
-        console::warn(&format!(
-            "it takes {full} games to play each opening from both seats, and --games is {games}"
-        ));
-    }
-    games
-}
-
-fn warn_of_imported_bots(entrant: &Entrant) {
-    for (path, _) in entrant.imported_neighbours().iter().filter(|(_, is_bot)| *is_bot) {
-        console::warn(&format!(
-            "{} imports {}, which is itself a bot. In grade and tournament a one-file bot gets nothing but itself",
-            entrant.name,
-            path.display()
-        ));
-    }
-}
-
-fn last_id(store: &Store) -> Result<u64> {
-    let mut last = 0;
-    store.for_each(|record| {
-        last = last.max(record.id.min(Seed::LARGEST));
-        Ok(())
-    })?;
-    Ok(last)
-}
-
-fn meets_min_score(score: &Score, min_score: Option<f64>) -> bool {
     let share = score.wins[0] as f64 / score.games as f64;
-    let missed = min_score.filter(|&wanted| share < wanted);
-    if let Some(wanted) = missed {
-        console::note(&format!(
+    let missed = args.min_score.filter(|&wanted| share < wanted).inspect(|wanted| {
+        caller.status(format!(
             "{} won {} of {}, a share of {share:.3}, which is below --min-score {wanted}",
             score.names[0], score.wins[0], score.games
-        ));
+        ))
+    });
+    let is_shown_better =
+        summary.sprt.as_ref().is_none_or(|state| state.result == Decision::Better);
+    Ok(Exit::gated_on(missed.is_none() && is_shown_better))
+}
+
+/// Prints a match as it is played, or keeps it for `--json`.
+#[derive(Default)]
+struct Printer {
+    json: bool,
+    quiet: bool,
+    games: u64,
+    shows_moves: bool,
+    table: Option<MoveTable>,
+    records: Vec<Record>,
+    review: review::Document,
+}
+
+impl Printer {
+    fn hear(&mut self, event: Event) -> Result<()> {
+        let owns_stdout = !self.json && !self.quiet;
+        let text = match event {
+            Event::MatchStarted { names: [a, b], seed, games, has_human } => {
+                (self.games, self.shows_moves) = (games, (games == 1 && owns_stdout) || has_human);
+                self.show_progress(0, String::new());
+                owns_stdout.then(|| format!("{a} against {b}, seed {seed}\n"))
+            }
+            Event::GameStarted { names, opening } => {
+                self.table = self.shows_moves.then(|| MoveTable::new(names));
+                self.table.as_ref().map(|table| table.heading(opening))
+            }
+            Event::Moved(made) => self.table.as_mut().and_then(|table| table.row(made)),
+            Event::GameEnded { record, score } => {
+                self.records.extend(self.json.then(|| record.clone()));
+                self.show_progress(score.games, running_score(score));
+                self.table.take().map(|table| table.held_back() + &ending(record))
+            }
+            Event::Reviewed(game) => return self.review.take(game, self.json),
+        };
+        match text {
+            Some(text) if owns_stdout => console::print(&text)?,
+            // A person who is playing must still see the game.
+            Some(text) => console::status(text.trim_end()),
+            None => {}
+        }
+        Ok(())
     }
-    missed.is_none()
+
+    fn show_progress(&self, done: u64, score: String) {
+        if !self.shows_moves && !self.quiet {
+            console::progress(done, Some(self.games), "games");
+            console::label_progress(score);
+        }
+    }
 }

@@ -1,14 +1,11 @@
 //! The command line: one file for each command, which parses, calls and prints.
 
 mod check;
-mod choices;
 mod completions;
 mod console;
 mod doctor;
 mod engine;
 mod grade;
-mod host;
-mod inputs;
 mod r#match;
 mod r#move;
 mod new;
@@ -18,7 +15,6 @@ mod report;
 mod review;
 mod serve;
 mod solve;
-mod submissions;
 mod tournament;
 mod values;
 mod verify;
@@ -27,6 +23,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::caller::Caller;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::sandbox::signals::{self, Interrupts};
 
@@ -88,31 +86,45 @@ enum Command {
     Engine,
 }
 
+impl Command {
+    fn run(self, interrupts: &Interrupts) -> Result<Exit> {
+        use Command::*;
+        let cancel = &match &self {
+            Move(args) if args.leaves_ctrl_c_to_the_bot() => interrupts.catch_all_but_ctrl_c()?,
+            // These have nothing to clean up, so a signal may end them at once.
+            Engine | Verify(_) | Review(_) | Solve(_) | New(_) | Completions(_) => {
+                Cancel::default()
+            }
+            _ => interrupts.catch()?,
+        };
+        let caller = Caller { cancel, listen: &console::listen };
+        match self {
+            Match(args) => r#match::run(args, caller),
+            Move(args) => r#move::run(args, caller),
+            Check(args) => check::run(args, caller),
+            Grade(args) => grade::run(args, caller),
+            Tournament(args) => tournament::run(args, caller),
+            Report(args) => report::run(args, caller),
+            Replay(args) => replay::run(args, caller),
+            Verify(args) => verify::run(args, caller),
+            Review(args) => review::run(args, caller),
+            Solve(args) => solve::run(args),
+            Serve(args) => serve::run(args, caller),
+            Doctor(args) => doctor::run(args, caller),
+            New(args) => new::run(args, caller),
+            Completions(args) => completions::run(args),
+            Engine => engine::run(),
+        }
+    }
+}
+
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     signals::survive_overlong_files();
     let command = Cli::parse().command;
     let interrupts = Interrupts::default();
-    let ending = std::panic::catch_unwind(|| match command {
-        Command::Match(args) => r#match::run(args, &interrupts.catch()?),
-        Command::Move(args) if args.leaves_ctrl_c_to_the_bot() => {
-            r#move::run(args, &interrupts.catch_all_but_ctrl_c()?)
-        }
-        Command::Move(args) => r#move::run(args, &interrupts.catch()?),
-        Command::Engine => engine::run(),
-        Command::Verify(args) => verify::run(args),
-        Command::Review(args) => review::run(args),
-        Command::Solve(args) => solve::run(args),
-        Command::Check(args) => check::run(args, &interrupts.catch()?),
-        Command::Grade(args) => grade::run(args, &interrupts.catch()?),
-        Command::New(args) => new::run(args),
-        Command::Tournament(args) => tournament::run(args, &interrupts.catch()?),
-        Command::Report(args) => report::run(args, &interrupts.catch()?),
-        Command::Replay(args) => replay::run(args, &interrupts.catch()?),
-        Command::Serve(args) => serve::run(args, &interrupts.catch()?),
-        Command::Completions(args) => completions::run(args),
-        Command::Doctor(args) => doctor::run(args, &interrupts.catch()?),
-    });
+    let ending = std::panic::catch_unwind(|| command.run(&interrupts));
+    console::end_progress();
     let ending = ending.unwrap_or_else(|_| {
         Err(Error::Judge("this is a bug in the judge, and no bot's fault. Please report it".into()))
     });

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use itertools::join;
 
-use super::inputs::read_file;
 use super::{Exit, console};
+use crate::caller::Caller;
 use crate::error::Result;
 use crate::kits::{Judge, Kit, Wheel};
 use crate::rules::Bytes;
+use crate::store::files::read_file;
 use crate::text::printable;
 
 /// Write a starter bot with a GitHub workflow, or another kit
@@ -55,15 +56,15 @@ fn wheel(typed: &str) -> Result<Wheel, String> {
     Ok(Wheel::File { name: plain(name)?, contents })
 }
 
-fn warn_of_another_platform(wheel: &Wheel) {
+fn warn_of_another_platform(wheel: &Wheel, caller: Caller) {
     let (Wheel::Url(name) | Wheel::File { name, .. }) = wheel;
     if !name.ends_with("x86_64.whl") || name.contains("macosx") {
-        console::warn("the kit runs on x86-64 Linux, and this wheel is for another platform");
+        caller.warn("the kit runs on x86-64 Linux, and this wheel is for another platform");
     }
 }
 
-pub fn run(args: Args) -> Result<Exit> {
-    args.judge_wheel.iter().for_each(warn_of_another_platform);
+pub fn run(args: Args, caller: Caller) -> Result<Exit> {
+    args.judge_wheel.iter().for_each(|wheel| warn_of_another_platform(wheel, caller));
     let judge = Judge { git: args.judge_git, wheel: args.judge_wheel };
     let written = args.kit.write(&args.folder, judge)?;
     let folder = shell_words::quote(&args.folder.to_string_lossy()).into_owned();

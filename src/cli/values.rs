@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::inputs::read_file;
 use crate::rules::{Bytes, CAPS, LONGEST_CLOCK};
 use crate::seed::Seed;
+use crate::store::files::read_file;
 use crate::submission::Pick;
 use crate::text::{decoded, grouped, printable};
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::{Probe, PromiseCheck};
 use crate::error::Result;
 use crate::game::Board;
-use crate::rules;
+use crate::referee::Turn;
 use crate::sandbox::machine::ClockFlaw;
 use crate::sandbox::{Promise, stay_on_this_core};
 
@@ -67,7 +67,7 @@ fn trial(probe: &Probe) -> Result<Trial> {
     let mut player = probe.start(&entrant)?;
     let rules = &probe.host.rules;
     let board = Board::new(rules.max_move);
-    let mut charge = || Ok(player.choose(&board, rules::duration(rules.clock))?.charged);
+    let mut charge = || Ok(player.choose(&Turn::first(&board, rules))?.charged);
     let alone: Result<Duration> = charge();
     let (is_over, started) = (AtomicBool::new(false), Instant::now());
     let spin = || {

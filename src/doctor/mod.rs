@@ -15,12 +15,14 @@ use serde::Serialize;
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::game::Board;
-use crate::player::{Entrant, Fault, Host, Player};
+use crate::player::{Entrant, Host, HostSettings};
 use crate::record::Reason;
-use crate::rules::{self, Bytes, ClockKind, Rules};
+use crate::referee::{Fault, Player, Turn};
+use crate::rules::{Bytes, ClockKind, Rules};
 use crate::sandbox::machine::ClockFlaw;
-use crate::sandbox::{Promise, dies_by_itself};
+use crate::sandbox::{Mode, Promise, Scratch, dies_by_itself};
 use crate::seed::Seed;
+use crate::setup::PlayOptions;
 use crate::text::quoted;
 
 const PROBE_BOT: &str = include_str!("probe_bot.py");
@@ -63,18 +65,22 @@ impl Diagnosis {
     }
 }
 
-/// Limits small enough to be passed without troubling the machine.
-pub fn probe_rules() -> Rules {
-    Rules {
+/// Finds out what holds even where the sandbox is incomplete, whatever `options.sandbox` requires.
+pub fn run(options: &PlayOptions, cancel: &Cancel) -> Result<Diagnosis> {
+    // These limits are small enough for the probe to pass without straining the machine.
+    let rules = Rules {
         memory: Bytes(256 << 20),
         disk: Bytes(1 << 20),
         max_threads: 4,
         clock_kind: ClockFlaw::best_kind_here(),
         ..Rules::default()
-    }
+    };
+    let sandbox = if options.sandbox == Mode::Off { Mode::Off } else { Mode::BestEffort };
+    let (scratch, settings) = (Scratch::new()?, options.host_settings(rules, &[], None));
+    examine(&Host::new(&scratch, HostSettings { sandbox, ..settings }, cancel)?, cancel)
 }
 
-pub fn examine(host: &Host, cancel: &Cancel) -> Result<Diagnosis> {
+fn examine(host: &Host, cancel: &Cancel) -> Result<Diagnosis> {
     let bait = host.scratch.private_dir("bait-")?;
     lay_out(bait.path()).or_judge(|| host.scratch.write_failure())?;
     // Without a loopback interface the probe still shows whether it can make a socket.
@@ -183,7 +189,7 @@ impl Probe<'_> {
 
     fn ask(&self, player: &mut dyn Player) -> Result<Result<i64, Fault>> {
         let rules = &self.host.rules;
-        Ok(player.choose(&Board::new(rules.max_move), rules::duration(rules.clock))?.answer)
+        Ok(player.choose(&Turn::first(&Board::new(rules.max_move), rules))?.answer)
     }
 
     fn attempt(&self, attempt: &str) -> Result<Result<i64, Fault>> {

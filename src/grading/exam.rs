@@ -4,17 +4,14 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::checks::{self, Check, Problem, Stop};
 use super::fixtures::{self, Fixture};
 use super::puzzles::{self, Puzzle};
 use super::rubric::Rubric;
-use super::scenarios::scenarios;
-use super::trial::{HOPELESS_AFTER, Trial, TrialGame};
-use super::version::ExamVersion;
 use crate::cancel::Cancel;
+use crate::check::{self, Check, HOPELESS_AFTER, Problem, SCENARIOS, Stop, Trial, TrialGame};
 use crate::error::{Error, Result};
 use crate::player::{Entrant, Host};
-use crate::record::{ChampionVersion, Reason, Seat, Stage};
+use crate::record::{BuiltIn, Reason, Seat, Stage};
 use crate::rules::Rules;
 use crate::seed::Seed;
 use crate::workers;
@@ -30,11 +27,11 @@ const EARLY_MOVES: usize = 5;
 const EARLY_FAILURES: usize = 3;
 
 pub struct Exam<'a> {
-    version: ExamVersion,
     rubric: &'a Rubric,
     pub seed: Seed,
     puzzles: Vec<Puzzle>,
-    opponents: &'a [Entrant],
+    /// It is empty if the games have no weight.
+    pub opponents: &'a [Entrant],
     fixtures: Vec<Fixture<'a>>,
 }
 
@@ -44,7 +41,7 @@ pub struct ExamResult {
 
 pub struct SectionResult {
     pub name: &'static str,
-    /// Of the exam's 100 marks.
+    /// This section's share of the exam's 100 marks.
     pub max: f64,
     pub tests: Vec<TestResult>,
 }
@@ -55,7 +52,7 @@ pub struct TestResult {
     pub credit: f64,
 }
 
-/// Each lacks its game if its section was given up.
+/// A test has no game if its section was given up before it.
 pub enum Test {
     /// `fails_on_turn` is set where the game earns nothing for having ended before that turn.
     Scenario {
@@ -109,6 +106,12 @@ impl SectionResult {
 }
 
 impl ExamResult {
+    /// Gives the verdict of the first game that the bot won because its opponent forfeited.
+    pub fn opponent_forfeit(&self) -> Option<&str> {
+        let game = self.games().find(|game| game.is_won() && game.record.reason.is_forfeit());
+        game.map(|game| &*game.record.detail)
+    }
+
     pub fn never_loaded(&self) -> bool {
         self.games().all(|game| game.forfeit().is_some_and(|cause| cause.stage == Stage::Loading))
     }
@@ -120,7 +123,6 @@ impl ExamResult {
 
 impl<'a> Exam<'a> {
     pub fn new(
-        version: ExamVersion,
         rubric: &'a Rubric,
         seed: Seed,
         opponents: &'a [Entrant],
@@ -130,26 +132,21 @@ impl<'a> Exam<'a> {
         let puzzles = puzzles::draw(seed, &rubric.puzzles, cap, cancel)?;
         let opponents = if rubric.games.weight > 0.0 { opponents } else { &[] };
         let fixtures = fixtures::draw(seed, &rubric.games, opponents, cap, cancel)?;
-        Ok(Exam { version, rubric, seed, puzzles, opponents, fixtures })
+        Ok(Exam { rubric, seed, puzzles, opponents, fixtures })
     }
 
-    /// Those that will be met.
-    pub(super) fn opponents(&self) -> &[Entrant] {
-        self.opponents
-    }
-
-    pub(super) fn sit(
+    pub fn sit(
         &self,
         bot: &Entrant,
         jobs: usize,
         host: &Host,
         cancel: &Cancel,
     ) -> Result<ExamResult> {
-        let sitting = Sitting { exam: self, bot, jobs, host, cancel };
+        let attempt = Attempt { exam: self, bot, jobs, host, cancel };
         let parts: [(_, &dyn Fn() -> Result<Vec<Test>>); 3] = [
-            ("robustness", &|| sitting.robustness()),
-            ("puzzles", &|| sitting.puzzles()),
-            ("games", &|| sitting.games()),
+            ("robustness", &|| attempt.robustness()),
+            ("puzzles", &|| attempt.puzzles()),
+            ("games", &|| attempt.games()),
         ];
         let weights = self.rubric.weights();
         let counted = parts.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0);
@@ -161,9 +158,9 @@ impl<'a> Exam<'a> {
         Ok(ExamResult { sections: sections.collect::<Result<_>>()? })
     }
 
-    /// For a bot that uses every second that it is allowed.
+    /// How long the exam takes for a bot that uses every second that it is allowed.
     pub fn worst_case(&self) -> Duration {
-        let (rubric, scenarios) = (self.rubric, scenarios(self.rubric.robustness.long_history));
+        let (rubric, scenarios) = (self.rubric, &SCENARIOS);
         let once = |clock: f64| clock + rubric.startup + OVERHEAD_SECONDS;
         let warmed_up = |clock: f64| {
             let rules = Rules { clock, startup: rubric.startup, warm_up: true, ..Rules::default() };
@@ -174,10 +171,10 @@ impl<'a> Exam<'a> {
             scenarios.iter().filter(|scenario| !scenario.opening().is_empty()).count() as f64;
         let (robustness, puzzles, games) =
             (rubric.robustness.clock, &rubric.puzzles, &rubric.games);
-        let rival = |Fixture { rival, opening, .. }: &Fixture| match rival.identity().version {
-            Some(ChampionVersion::CURRENT) => CHAMPIONS_SHARE * games.clock,
+        let rival = |Fixture { rival, opening, .. }: &Fixture| match rival.identity().built_in {
+            Some(BuiltIn::Champion) => CHAMPIONS_SHARE * games.clock,
             _ if !rival.is_built_in() => once(games.clock),
-            None if !opening.moves().is_empty() => SAMPLES_ENDGAME_SECONDS,
+            _ if !opening.moves().is_empty() => SAMPLES_ENDGAME_SECONDS,
             _ => OPPONENT_SECONDS,
         };
         let sections = [
@@ -196,8 +193,8 @@ impl<'a> Exam<'a> {
     }
 }
 
-/// One bot at one exam.
-struct Sitting<'a> {
+/// One bot's attempt at the exam.
+struct Attempt<'a> {
     exam: &'a Exam<'a>,
     bot: &'a Entrant,
     jobs: usize,
@@ -205,26 +202,19 @@ struct Sitting<'a> {
     cancel: &'a Cancel,
 }
 
-impl Sitting<'_> {
+impl Attempt<'_> {
     fn rules(&self, clock: f64) -> Rules {
         Rules { clock, startup: self.exam.rubric.startup, ..self.host.rules.clone() }
     }
 
     fn robustness(&self) -> Result<Vec<Test>> {
-        let Exam { version, seed, rubric, .. } = *self.exam;
+        let Exam { seed, rubric, .. } = *self.exam;
         let rules = &self.rules(rubric.robustness.clock);
-        let long_history = rubric.robustness.long_history;
-        let settings = checks::Settings {
-            long_history,
-            rules,
-            seed,
-            jobs: self.jobs,
-            stop: Stop::WhenHopeless,
-        };
-        let checks = checks::run(&settings, self.bot, self.host, self.cancel, |_| Ok(()))?;
-        let turn = early_failure(&checks).filter(|_| !version.credits_games_too_short_to_fail());
+        let settings = check::Settings { rules, seed, jobs: self.jobs, stop: Stop::WhenHopeless };
+        let checks = check::run_scenarios(&settings, self.bot, self.host, self.cancel, |_| Ok(()))?;
+        let turn = early_failure(&checks);
         let mut checks = checks.into_iter();
-        let tests = scenarios(long_history).iter().map(|scenario| {
+        let tests = SCENARIOS.iter().map(|scenario| {
             let check = checks.next();
             let fails_on_turn =
                 turn.filter(|_| check.as_ref().is_some_and(|check| !has_failed(check)));
@@ -234,17 +224,12 @@ impl Sitting<'_> {
     }
 
     fn puzzles(&self) -> Result<Vec<Test>> {
-        let (bot, puzzles) = (self.bot, &self.exam.puzzles);
+        let puzzles = &self.exam.puzzles;
         let rules = &Rules { warm_up: true, ..self.rules(self.exam.rubric.puzzles.clock) };
         // The rival resigns, since only the first move is marked.
         let rival = &Entrant::awkward("1".parse().map_err(Error::Judge)?);
-        let trials = puzzles.iter().map(|Puzzle { opening, seed, .. }| Trial {
-            bot,
-            rival,
-            seat: Seat::First,
-            opening,
-            rules,
-            seed: *seed,
+        let trials = puzzles.iter().map(|Puzzle { opening, seed, .. }| {
+            (Trial { seat: Seat::First, opening, rules, seed: *seed }, rival)
         });
         let games = self.unless_hopeless(trials.collect())?;
         let tests = (1..).zip(puzzles.iter().cloned()).zip(games);
@@ -260,13 +245,8 @@ impl Sitting<'_> {
 
     fn games(&self) -> Result<Vec<Test>> {
         let (rules, fixtures) = (&self.rules(self.exam.rubric.games.clock), &self.exam.fixtures);
-        let trials = fixtures.iter().map(|&Fixture { rival, seat, ref opening, seed, .. }| Trial {
-            bot: self.bot,
-            rival,
-            seat,
-            opening,
-            rules,
-            seed,
+        let trials = fixtures.iter().map(|&Fixture { rival, seat, ref opening, seed, .. }| {
+            (Trial { seat, opening, rules, seed }, rival)
         });
         let games = self.unless_hopeless(trials.collect())?;
         let tests = fixtures.iter().zip(games).map(|(&Fixture { rival, number, .. }, game)| {
@@ -282,10 +262,10 @@ impl Sitting<'_> {
     }
 
     /// Plays the trials, unless the first few show that the rest would only run out the clock.
-    fn unless_hopeless(&self, trials: Vec<Trial>) -> Result<Vec<Option<TrialGame>>> {
+    fn unless_hopeless(&self, trials: Vec<(Trial, &Entrant)>) -> Result<Vec<Option<TrialGame>>> {
         let play = |trials| {
-            workers::map(self.jobs, self.cancel, trials, |trial: &Trial| {
-                trial.play(self.host, self.cancel)
+            workers::map(self.jobs, self.cancel, trials, |(trial, rival): &(Trial, &Entrant)| {
+                trial.play(self.bot, rival, self.host, self.cancel)
             })
         };
         let (first, rest) = trials.split_at(trials.len().min(HOPELESS_AFTER));

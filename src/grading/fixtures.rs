@@ -32,10 +32,7 @@ pub fn draw<'a>(
     let starts = starts.chain(games.paired_starts.iter().map(|&size| (size, true))).collect_vec();
     let fixture = |(rival, number): (&'a Entrant, u32)| {
         cancel.check()?;
-        // Its games keep the seeds that they had under its first name.
-        let is_veteran = rival.identity().is_veteran() && rival.name == "veteran";
-        let name = if is_veteran { "champion" } else { &rival.name };
-        let seed = seed.derive(&format!("game against {name}"), number.into());
+        let seed = seed.derive(&format!("game against {}", rival.name), number.into());
         let earlier = number as usize - 1;
         let Some(&(size, is_paired)) = starts.iter().cycle().nth(earlier) else {
             let seat = Seat::to_move_after(earlier);

@@ -1,155 +1,164 @@
 //! A grading run's folder: its settings, and a folder for each finished student.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
-use super::gradebook::Target;
-use super::marks::Marks;
-use super::roster::{Occupant, Roster};
+use super::ledger::Member;
 use super::rubric::Rubric;
-use super::version::ExamVersion;
+use super::{Marks, Options};
+use crate::class::overrides::{self, EMPTY_OVERRIDES, Override};
+use crate::class::{Account, Occupant, Roster, Submission, Target};
 use crate::error::{Blame, Error, Result, write_failure};
-use crate::player::{Entrant, Submission};
+use crate::player::Entrant;
 use crate::record::{Identity, Record, Seat, Stage};
-use crate::rules::Rules;
+use crate::rules::{Bytes, Rules};
 use crate::seed::Seed;
-use crate::store::files::{first_difference, lock, read_document, write_document, write_whole};
+use crate::store::files::{
+    first_difference, lock, read_document, read_file, write_document, write_whole,
+};
 use crate::store::outputs::resolved;
-use crate::store::{GAMES_FILE, PLAN_FILE, line_of, read_games};
-use crate::submission::{Account, FileRule, Fingerprint};
+use crate::store::{GAMES_FILE, MARKS_FILE, PLAN_FILE, line_of, migrate, read_games};
+use crate::submission::Fingerprint;
 
-/// It holds the seed, so it is the teacher's alone.
+/// Raise this whenever the rules for credit change, so that no class is marked in two ways.
+const EXAM_VERSION: u64 = 2;
+/// It holds the seed, so only the teacher should see it.
 const SETTINGS_FILE: &str = "grading.json";
 const FEEDBACK_FILE: &str = "feedback.txt";
-/// Written last, so that it stands for a finished student.
-const MARKS_FILE: &str = "marks.json";
 const FINGERPRINT_FILE: &str = "fingerprint.json";
 /// In a student's folder: a numbered folder for each marking that was replaced.
 const EARLIER: &str = "earlier";
 pub const GRADEBOOK_FILE: &str = "gradebook.csv";
-pub const OVERRIDES_FILE: &str = "overrides.csv";
+const OVERRIDES_FILE: &str = "overrides.csv";
 const OWN_FILES: [&str; 3] = [SETTINGS_FILE, GRADEBOOK_FILE, OVERRIDES_FILE];
 const STUDENTS_FILES: [&str; 3] = [FEEDBACK_FILE, GAMES_FILE, MARKS_FILE];
 
 /// What every run into one folder must share.
 #[derive(Serialize, Deserialize)]
-struct Settings {
-    seed: Seed,
-    rules: Rules,
-    rubric: Rubric,
+pub struct Settings {
+    pub seed: Seed,
+    pub rules: Rules,
+    pub rubric: Rubric,
     /// The SHA-256 of each opponent that is not built in.
     opponents: BTreeMap<String, Option<String>>,
-    /// Theirs too. The first release stored none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[serde(rename = "opponents_identities")]
-    identities: Option<BTreeMap<String, Identity>>,
+    opponents_identities: BTreeMap<String, Identity>,
 }
 
+/// The contents of grading.json.
 #[derive(Serialize, Deserialize)]
 pub struct StoredGrading {
+    seed: Seed,
+    /// The other settings stay as they were written, since they may hold rules that are gone.
     #[serde(flatten)]
-    settings: Settings,
-    #[serde(default = "first_version")]
-    exam: ExamVersion,
+    settings: Map<String, Value>,
     #[serde(default)]
     pub submissions: Roster,
     /// The column that was last filled, which later runs keep up to date.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gradebook: Option<Target>,
-}
-
-fn first_version() -> ExamVersion {
-    ExamVersion::FIRST
+    #[serde(skip)]
+    folder: PathBuf,
 }
 
 impl StoredGrading {
-    /// `None` for a folder that no grading wrote.
-    pub fn read(folder: &Path) -> Result<Option<StoredGrading>> {
+    /// Gives `None` for a folder that no grading wrote.
+    fn read(folder: &Path) -> Result<Option<StoredGrading>> {
         let stored: Option<StoredGrading> = read_document(&folder.join(SETTINGS_FILE))?;
-        if stored.as_ref().is_some_and(|stored| stored.exam > ExamVersion::CURRENT) {
+        let Some(mut stored) = stored else { return Ok(None) };
+        stored.settings.remove("format");
+        if stored.settings.get("exam").and_then(Value::as_u64) > Some(EXAM_VERSION) {
             let folder = folder.display();
             return Err(Error::Input(format!(
                 "{folder} was graded with a newer exam. Upgrade sylver-judge"
             )));
         }
-        Ok(stored)
+        Ok(Some(StoredGrading { folder: folder.to_owned(), ..stored }))
     }
 
-    pub fn rubric(&self) -> &Rubric {
-        &self.settings.rubric
+    pub fn in_out_folder(options: &Options) -> Result<Option<StoredGrading>> {
+        options.out.as_deref().map_or(Ok(None), StoredGrading::read)
     }
 
-    pub fn rules(&self) -> &Rules {
-        &self.settings.rules
-    }
-
-    /// For its opponents and shared files, which are part of the exam.
-    pub fn file_rule(&self) -> FileRule {
-        if self.settings.identities.is_some() { FileRule::Current } else { FileRule::FirstRelease }
+    /// Fails if nobody more can be marked under these settings.
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = self.settings.clone();
+        migrate::grading_settings(&mut settings, &self.folder)?;
+        settings.insert("seed".into(), json!(self.seed));
+        let path = self.folder.join(SETTINGS_FILE);
+        let damaged =
+            || format!("{} is damaged; restore it, or use another folder", path.display());
+        serde_json::from_value(settings.into()).or_input(damaged)
     }
 }
 
+/// Other runs are locked out of it while this value lives.
 pub struct GradingFolder {
     folder: PathBuf,
     stored: StoredGrading,
     _lock: File,
 }
 
+fn lock_folder(folder: &Path) -> Result<File> {
+    let held = fs::create_dir_all(folder).and_then(|()| File::open(folder));
+    let held = held.map_err(|cause| write_failure(folder, &cause))?;
+    lock(&held, folder).map(|()| held)
+}
+
 impl GradingFolder {
-    /// A folder that has been used keeps its exam, and its seed unless another is asked for.
-    /// It refuses other settings.
+    /// Opens a folder to mark into. One that has been used refuses other settings than its own.
     pub fn open(
         folder: &Path,
-        seed: Option<Seed>,
+        seed: Seed,
         rules: &Rules,
         rubric: &Rubric,
         opponents: &[Entrant],
     ) -> Result<GradingFolder> {
-        let held = fs::create_dir_all(folder)
-            .and_then(|()| File::open(folder))
-            .map_err(|cause| write_failure(folder, &cause))?;
-        lock(&held, folder)?;
-        let stored = StoredGrading::read(folder)?;
-        let before = stored.as_ref().map(|stored| &stored.settings);
+        let (_lock, stored) = (lock_folder(folder)?, StoredGrading::read(folder)?);
         let opponents = opponents.iter().filter(|opponent| !opponent.is_built_in());
-        let identities: BTreeMap<String, Identity> =
-            opponents.map(|bot| (bot.name.clone(), bot.identity().essentials())).collect();
         let settings = Settings {
-            seed: seed.or(before.map(|before| before.seed)).map_or_else(Seed::draw, Ok)?,
+            seed,
             rules: rules.across_machines(),
             rubric: rubric.clone(),
-            opponents: identities
-                .iter()
-                .map(|(name, bot)| (name.clone(), bot.sha256.clone()))
+            opponents: opponents
+                .clone()
+                .map(|bot| (bot.name.clone(), bot.identity().sha256))
                 .collect(),
-            identities: before
-                .is_none_or(|before| before.identities.is_some())
-                .then_some(identities),
+            opponents_identities: opponents.map(|bot| (bot.name.clone(), bot.identity())).collect(),
         };
-        if let Some(difference) = before.and_then(|before| first_difference(before, &settings)) {
+        let before = stored.as_ref().map(StoredGrading::settings).transpose()?;
+        if let Some(difference) = before.and_then(|before| first_difference(&before, &settings)) {
             return Err(Error::Input(format!(
                 "{} was graded differently: {difference}. Restore that, or choose another --out",
                 folder.display()
             )));
         }
-        let new = StoredGrading {
-            settings,
-            exam: ExamVersion::CURRENT,
-            submissions: Roster::default(),
-            gradebook: None,
-        };
-        Ok(GradingFolder { folder: folder.to_owned(), stored: stored.unwrap_or(new), _lock: held })
+        let stored = stored.unwrap_or_else(|| {
+            let mut new = json!(settings);
+            new["exam"] = EXAM_VERSION.into();
+            serde_json::from_value(new).expect("settings hold a seed")
+        });
+        Ok(GradingFolder { folder: folder.to_owned(), stored, _lock })
+    }
+
+    /// Opens a folder only for the marks that it holds.
+    pub fn open_stored(folder: &Path) -> Result<GradingFolder> {
+        let held = folder.is_dir().then(|| lock_folder(folder)).transpose()?;
+        let (_lock, stored) = held.zip(StoredGrading::read(folder)?).ok_or_else(|| {
+            Error::Input(format!(
+                "{} holds no grading. Name the submissions to mark, or give --out the folder of an earlier grading",
+                folder.display()
+            ))
+        })?;
+        Ok(GradingFolder { folder: folder.to_owned(), stored, _lock })
     }
 
     pub fn seed(&self) -> Seed {
-        self.stored.settings.seed
-    }
-
-    pub fn exam_version(&self) -> ExamVersion {
-        self.stored.exam
+        self.stored.seed
     }
 
     pub fn roster(&self) -> &Roster {
@@ -162,14 +171,27 @@ impl GradingFolder {
     }
 
     /// Stores the settings, and whose each name is.
-    pub fn enrol<'a>(
-        &mut self,
-        class: impl Iterator<Item = (&'a Submission, &'a Entrant)>,
-    ) -> Result<()> {
-        class.for_each(|(submission, student)| {
-            self.stored.submissions.enrol(&self.folder, submission, student)
-        });
+    pub fn enrol(&mut self, members: &[Member]) -> Result<()> {
+        for (submission, student) in members {
+            self.stored.submissions.enrol(&self.folder, submission, student);
+        }
         write_document(&self.folder.join(SETTINGS_FILE), &self.stored)
+    }
+
+    /// Reads the teacher's own marks for these names. A class with ids gets an empty table to fill.
+    pub fn overrides<'a>(
+        &self,
+        names: impl Iterator<Item = &'a String>,
+    ) -> Result<HashMap<String, Override>> {
+        let path = self.folder.join(OVERRIDES_FILE);
+        if !path.exists() && self.roster().accounts().next().is_some() {
+            write_whole(&path, EMPTY_OVERRIDES)?;
+        }
+        let text = if path.exists() { read_file(&path, Bytes(1 << 20))? } else { Vec::new() };
+        let id_of = |name: &String| Some(self.account_of(name)?.student.id.clone());
+        let class = names.map(|name| (name.clone(), id_of(name))).collect_vec();
+        let overrides = overrides::parse(&text).and_then(|all| overrides::assign(all, &class));
+        overrides.or_input(|| format!("{} is wrong", path.display()))
     }
 
     pub fn save_gradebook(&mut self, bytes: &[u8], target: &Target) -> Result<PathBuf> {
@@ -183,7 +205,7 @@ impl GradingFolder {
         self.roster().get(name)?.account.as_ref()
     }
 
-    /// Everybody else who has been marked here, by name.
+    /// Gives the stored marks of everybody but `names`, sorted by name.
     pub fn class_but(&self, names: &HashSet<&String>) -> Result<Vec<Marks>> {
         let known: HashSet<PathBuf> = names.iter().map(|name| self.folder_of(name)).collect();
         let listed = || format!("cannot list {}", self.folder.display());
@@ -210,7 +232,7 @@ impl GradingFolder {
         stored.filter(Fingerprint::is_current)
     }
 
-    /// The files of a grading in `folder` that this report could be, whoever its students are.
+    /// Gives the files of a grading in `folder` that this report might overwrite.
     pub fn files_at_risk_from(report: &Path, folder: &Path) -> Vec<PathBuf> {
         let report = resolved(report);
         let inside = report.strip_prefix(resolved(folder)).ok().and_then(|inside| inside.parent());
@@ -227,7 +249,7 @@ impl GradingFolder {
         STUDENTS_FILES.map(|file| self.folder_of(&student.name).join(file))
     }
 
-    /// Whatever a name holds, its folder is one of its own, directly in the run's.
+    /// Whatever characters a name holds, it gets a folder of its own directly inside the grading's.
     fn folder_of(&self, name: &str) -> PathBuf {
         let mut safe = name.replace('%', "%25").replace('/', "%2F");
         if safe.starts_with('.') || safe.is_empty() || OWN_FILES.contains(&&*safe) {
@@ -245,20 +267,15 @@ impl GradingFolder {
 
     fn occupant(&self, name: &str) -> Occupant {
         let holds = |file: &str| self.folder_of(name).join(file).exists();
-        // The first release listed no students, so there such files are an unfinished one's.
-        let is_listed = self.stored.file_rule() != FileRule::FirstRelease;
         match self.marks_of(name) {
-            Some(marks) => Occupant::Marks(marks.into()),
-            None if holds(PLAN_FILE) || (is_listed && STUDENTS_FILES.into_iter().any(holds)) => {
-                Occupant::Stranger
-            }
+            Some(marks) => Occupant::Marks(marks.identity),
+            None if holds(PLAN_FILE) || STUDENTS_FILES.into_iter().any(holds) => Occupant::Stranger,
             None => Occupant::Nobody,
         }
     }
 
-    /// Whether marking a student afresh would replace the games in this folder.
-    pub fn is_a_students(folder: &Path) -> bool {
-        folder.join(MARKS_FILE).exists()
+    pub fn has_feedback_for(&self, name: &str) -> bool {
+        self.folder_of(name).join(FEEDBACK_FILE).exists()
     }
 
     pub fn marks_of(&self, name: &str) -> Option<Marks> {
@@ -268,7 +285,7 @@ impl GradingFolder {
     /// The stored marks, unless the submission has changed, or the machine may have been at fault.
     pub fn finished(&self, student: &Entrant) -> Option<Marks> {
         let marks = self.marks_of(&student.name)?;
-        let is_same = marks.bot == student.name && marks.identity.is_same_as(&student.identity());
+        let is_same = marks.bot == student.name && marks.identity == student.identity();
         let is_whole = self.files_of(student).iter().all(|file| file.exists());
         (is_same && is_whole && self.had_all_it_needed(&marks)).then_some(marks)
     }
@@ -301,7 +318,7 @@ impl GradingFolder {
     ) -> Result<()> {
         let folder = self.folder_of(&marks.bot);
         let is_same = |old: &Marks| {
-            old.identity.is_same_as(&marks.identity) && old.judged_score() == marks.judged_score()
+            old.identity == marks.identity && old.judged_score() == marks.judged_score()
         };
         if self.marks_of(&marks.bot).is_some_and(|old| !is_same(&old)) {
             keep_as_earlier(&folder)?;
@@ -314,7 +331,7 @@ impl GradingFolder {
         self.amend(marks, feedback)
     }
 
-    /// For the same games.
+    /// Replaces a student's marks and feedback, and keeps their games.
     pub fn amend(&self, marks: &Marks, feedback: &str) -> Result<()> {
         let folder = self.folder_of(&marks.bot);
         write_whole(&folder.join(FEEDBACK_FILE), feedback)?;
@@ -324,9 +341,9 @@ impl GradingFolder {
 
 /// Copies and does not move, so that a kill at any moment loses nothing.
 fn keep_as_earlier(folder: &Path) -> Result<()> {
-    let mut places = (1..).map(|number: u64| folder.join(EARLIER).join(number.to_string()));
+    let mut numbered = (1..).map(|number: u64| folder.join(EARLIER).join(number.to_string()));
     let place =
-        places.find(|place| !place.join(MARKS_FILE).exists()).expect("the numbers never run out");
+        numbered.find(|place| !place.join(MARKS_FILE).exists()).expect("the numbers never run out");
     STUDENTS_FILES.iter().filter(|file| folder.join(file).exists()).try_for_each(|file| {
         let bytes = fs::read(folder.join(file))
             .or_input(|| format!("cannot read {}", folder.join(file).display()))?;

@@ -1,18 +1,23 @@
 //! One submission's marks, as they are stored and reported.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::overrides::Override;
+use super::exam::{ExamResult, Test, TestResult};
+use super::feedback::{name_of, why_marks_were_lost};
+use super::summary::summary;
+use crate::class::Student;
+use crate::class::overrides::Override;
 use crate::player::Entrant;
-use crate::record::Identity;
-use crate::submission::Student;
+use crate::record::{Identity, Record};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Marks {
     pub bot: String,
     /// The submission's file or folder, without its path.
     pub file: String,
-    /// Where an export or the teacher has said whose it is.
+    /// Whose it is, if an export or the teacher has said so.
     pub student: Option<Student>,
     /// The file that was taken for the bot, unless that goes without saying.
     pub chosen: Option<String>,
@@ -22,7 +27,7 @@ pub struct Marks {
     pub score: Option<f64>,
     /// The first forfeit, or why there is no score.
     pub cause: Option<String>,
-    /// Where `score` is the teacher's.
+    /// It is set if the teacher has replaced the judge's score.
     #[serde(rename = "override", skip_serializing_if = "Option::is_none")]
     pub overridden: Option<Overridden>,
     /// Never stored, since such a bot is marked afresh in every run.
@@ -41,7 +46,49 @@ pub struct Overridden {
     pub judged: Option<f64>,
 }
 
+fn to_hundredths(marks: f64) -> f64 {
+    (marks * 100.0).round() / 100.0
+}
+
 impl Marks {
+    /// Adds up the marks, and gives the games behind them under the ids that the marks use.
+    /// `flags` are those that a command needs to repeat a game, beyond the rules.
+    pub(super) fn of_exam(
+        bot: &Entrant,
+        result: &ExamResult,
+        flags: &[String],
+    ) -> (Marks, Vec<Record>) {
+        let (mut marks, mut games, mut shown) = (Marks::blank(bot), Vec::new(), HashSet::new());
+        for section in &result.sections {
+            let mut tests = Vec::new();
+            for &TestResult { ref test, credit } in &section.tests {
+                let mut detail =
+                    if credit < 1.0 { why_marks_were_lost(test, flags) } else { String::new() };
+                // A scenario's detail already holds its traceback.
+                let game = test.game().filter(|_| !matches!(test, Test::Scenario { .. }));
+                if let Some(traceback) =
+                    game.and_then(|it| it.traceback()).filter(|&it| shown.insert(it))
+                {
+                    detail += &format!("\n{}", traceback.trim_end());
+                }
+                let id = games.len() as u64 + 1;
+                games.extend(test.game().map(|game| Record { id, ..game.record.clone() }));
+                let (game, time) =
+                    (test.game().map(|_| id), test.game().map_or(0.0, |game| game.time()));
+                tests.push(TestMark { name: name_of(test), credit, detail, game, time });
+            }
+            let [score, max] = [section.score(), section.max].map(to_hundredths);
+            marks.sections.push(Section { name: section.name.into(), score, max, tests });
+        }
+        let total = marks.sections.iter().map(|section| section.score).sum();
+        marks.score = Some(to_hundredths(total).min(100.0));
+        let first_forfeit = result.games().find(|game| game.forfeit().is_some());
+        marks.cause = first_forfeit.map(|game| game.record.detail.clone());
+        marks.never_loaded = result.never_loaded();
+        marks.summary = summary(result);
+        (marks, games)
+    }
+
     pub fn judged_score(&self) -> Option<f64> {
         self.overridden.as_ref().map_or(self.score, |overridden| overridden.judged)
     }

@@ -1,83 +1,54 @@
-//! Checks, puzzles and marks. Each is a real game through the one referee.
+//! `grade`: the rubric, the exam, the marks and the folder that stores them.
+//!
+//! Every test of the exam is a real game through the one referee.
 
-pub mod checks;
 mod exam;
+pub mod feedback;
 mod fixtures;
 mod folder;
-mod gradebook;
+mod ledger;
 mod marks;
-pub mod overrides;
+mod outcome;
 mod puzzles;
-mod roster;
 mod rubric;
-mod scenarios;
-mod sheet;
-pub mod similar;
-mod trial;
-mod version;
+mod run;
+mod students;
+mod summary;
 
-pub use exam::{Exam, ExamResult, SectionResult, Test, TestResult};
-pub use folder::{GRADEBOOK_FILE, GradingFolder, OVERRIDES_FILE, StoredGrading};
-pub use gradebook::{Filled, Gradebook, Target};
-pub use marks::{Marks, Overridden, Section, TestMark};
-pub use roster::Roster;
-pub use rubric::{DEFAULT_RUBRIC, Rubric, built_in_rubric};
-pub use trial::HOPELESS_AFTER;
-pub use version::ExamVersion;
+use std::path::PathBuf;
 
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::player::{Entrant, Fault, Host};
-use crate::referee::try_loading;
-use crate::workers;
+pub use marks::Marks;
+pub use outcome::{Graded, SavedGradebook};
+#[cfg(test)]
+pub use rubric::Rubric;
+pub use rubric::rubric_to_print;
+pub use run::run;
+pub use students::list;
 
-pub struct Settings<'a> {
-    pub exam: &'a Exam<'a>,
-    pub students: &'a [&'a Entrant],
-    pub jobs: usize,
+use crate::class::Target;
+use crate::setup::PlayOptions;
+use crate::submission::Pick;
+
+pub struct Options {
+    /// Exports or single submissions. With none, the marks that `out` holds are given again.
+    pub bots: Vec<PathBuf>,
+    /// The ids of the students to take from an export, or whose the one submission is.
+    pub students: Vec<String>,
+    pub entries: Vec<(String, Pick)>,
+    pub rubric: Option<PathBuf>,
+    pub out: Option<PathBuf>,
+    pub gradebook: Option<(PathBuf, Target)>,
+    /// Code that the class was given, which does not count as similar.
+    pub starters: Vec<PathBuf>,
+    /// The files that the caller will write from the marks. None may replace an input.
+    pub reports: Vec<PathBuf>,
+    /// Whether a student uploaded the one submission to Gradescope.
+    pub is_for_gradescope: bool,
+    pub play: PlayOptions,
 }
 
-pub enum Event<'a> {
-    /// Before anyone is marked.
-    OpponentCannotLoad {
-        opponent: &'a Entrant,
-        fault: Fault,
-    },
-    Marked {
-        student: &'a Entrant,
-        result: ExamResult,
-    },
-    /// One bot may bring the machine to its limits, and the rest must still be marked.
-    NotMarked {
-        student: &'a Entrant,
-        error: Error,
-    },
-}
-
-impl Settings<'_> {
-    pub fn students_at_once(&self) -> usize {
-        self.jobs.min(self.students.len()).max(1)
+impl Options {
+    fn gradebook_file(&self) -> Option<&PathBuf> {
+        self.gradebook.as_ref().map(|(path, _)| path)
     }
-}
-
-pub fn run(
-    settings: &Settings,
-    host: &Host,
-    cancel: &Cancel,
-    mut listen: impl FnMut(Event) -> Result<()>,
-) -> Result<()> {
-    let (&Settings { exam, students, jobs }, at_once) = (settings, settings.students_at_once());
-    for opponent in exam.opponents().iter().filter(|opponent| !opponent.is_built_in()) {
-        for (opponent, fault) in
-            try_loading(std::slice::from_ref(opponent), host, exam.seed, 1, cancel)?
-        {
-            listen(Event::OpponentCannotLoad { opponent, fault })?;
-        }
-    }
-    let mark = |student| match exam.sit(student, jobs / at_once, host, cancel) {
-        Ok(result) => Ok(Event::Marked { student, result }),
-        Err(error @ Error::Judge(_)) => Ok(Event::NotMarked { student, error }),
-        Err(error) => Err(error),
-    };
-    workers::for_each(at_once, cancel, students.iter().copied(), mark, listen)
 }

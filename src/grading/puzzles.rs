@@ -11,9 +11,6 @@ use crate::seed::Seed;
 use crate::solver::{Outcome, Solver};
 
 const STATES_A_PUZZLE: u64 = 20_000_000;
-const MOST_DRAWS: u64 = 20_000;
-/// After this many draws a tier may repeat a position: small ones are few.
-const DRAWS_BEFORE_REPEATS: u64 = 2000;
 
 #[derive(Clone)]
 pub struct Puzzle {
@@ -42,25 +39,15 @@ impl Puzzle {
     }
 }
 
-pub fn draw(seed: Seed, wanted: &Puzzles, cap: u32, cancel: &Cancel) -> Result<Vec<Puzzle>> {
-    let tiers = if wanted.weight > 0.0 { &wanted.tiers[..] } else { &[] };
-    let draw = if wanted.varied { draw_varied } else { draw_classic };
-    draw(seed, tiers, wanted.per_tier, cap, cancel)
-}
-
 /// A guess should seldom be right.
 fn is_fair(position: &Position, answers: &[u32]) -> bool {
     let moves = position.gaps().map_or(0, |gaps| gaps.count());
     !answers.is_empty() && 4 * (answers.len() as u64) < moves
 }
 
-fn draw_varied(
-    seed: Seed,
-    tiers: &[u32],
-    count: u32,
-    cap: u32,
-    cancel: &Cancel,
-) -> Result<Vec<Puzzle>> {
+pub fn draw(seed: Seed, wanted: &Puzzles, cap: u32, cancel: &Cancel) -> Result<Vec<Puzzle>> {
+    let (tiers, count) =
+        (if wanted.weight > 0.0 { &wanted.tiers[..] } else { &[] }, wanted.per_tier);
     let (mut solver, mut seen, mut puzzles) = (Solver::default(), HashSet::new(), Vec::new());
     for &tier in tiers {
         let wanted = puzzles.len() + count as usize;
@@ -83,61 +70,6 @@ fn draw_varied(
     Ok(puzzles)
 }
 
-/// `count` puzzles for each tier, which is about how many legal moves they have.
-fn draw_classic(
-    seed: Seed,
-    tiers: &[u32],
-    count: u32,
-    cap: u32,
-    cancel: &Cancel,
-) -> Result<Vec<Puzzle>> {
-    let mut solver = Solver::default();
-    let mut puzzles: Vec<Puzzle> = Vec::new();
-    for &tier in tiers {
-        for _ in 0..count {
-            cancel.check()?;
-            let seed = seed.derive("puzzle", puzzles.len() as u64);
-            let found = (0..MOST_DRAWS).find_map(|attempt| {
-                let position = random_position(seed.derive("draw", attempt), tier, cap)?;
-                let is_repeat =
-                    puzzles.iter().any(|puzzle| puzzle.opening.moves() == position.generators());
-                let answers = (!is_repeat || attempt > DRAWS_BEFORE_REPEATS)
-                    .then(|| solver.all_wins(&position, STATES_A_PUZZLE))??;
-                let opening = Opening::new(position.generators().to_vec(), cap).ok()?;
-                is_fair(&position, &answers).then_some(Puzzle {
-                    opening,
-                    answers,
-                    seed,
-                    replies: Arc::default(),
-                })
-            });
-            puzzles.push(found.ok_or_else(|| {
-                Error::Input(format!("no puzzle with {tier} legal moves fits under --max-move {cap}. Use smaller tiers in the rubric"))
-            })?);
-        }
-    }
-    Ok(puzzles)
-}
-
-/// Plays random moves until about `tier` are left. Marks rest only on positions that the cap
-/// leaves whole.
-fn random_position(seed: Seed, tier: u32, cap: u32) -> Option<Position> {
-    let size = u64::from(tier);
-    let mut position = Position::default();
-    for turn in 0..size {
-        let range = if turn == 0 { 3 + size.min(40) / 4 } else { 2 * size };
-        position = position.with(4 + (seed.derive("move", turn).value() % range) as u32);
-        match position.gaps() {
-            Some(gaps) if gaps.count() <= size + size / 8 => {
-                return (gaps.count() + size / 8 >= size && gaps.largest() <= cap.into())
-                    .then_some(position);
-            }
-            _ => {}
-        }
-    }
-    None
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -145,19 +77,16 @@ mod tests {
     #[test]
     fn puzzles_rise_by_tier_and_repeat_with_their_seed() {
         let drawn = |seed: u64| -> Vec<Opening> {
+            let wanted = Puzzles { weight: 1.0, clock: 1.0, tiers: vec![12, 24], per_tier: 4 };
             let puzzles =
-                draw_classic(seed.try_into().unwrap(), &[5, 24], 4, 1000, &Cancel::default())
-                    .unwrap();
+                draw(seed.try_into().unwrap(), &wanted, 1000, &Cancel::default()).unwrap();
             puzzles.into_iter().map(|puzzle| puzzle.opening).collect()
         };
         let sizes: Vec<u64> = drawn(1)
             .iter()
             .map(|opening| Position::new(opening.moves()).gaps().unwrap().count())
             .collect();
-        assert!(
-            sizes[..4] == [5; 4] && sizes[4..].iter().all(|size| (21..=27).contains(size)),
-            "{sizes:?}"
-        );
+        assert_eq!(sizes, [[12; 4], [24; 4]].concat());
         assert!(drawn(1) == drawn(1) && drawn(1) != drawn(2));
     }
 }

@@ -1,27 +1,30 @@
 //! What a grade is made of: weights, counts, clocks and opponents.
 
+use std::path::Path;
+
 use itertools::join;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use crate::rules::LONGEST_CLOCK;
+use super::Options;
+use crate::error::{Blame, Error, Result};
+use crate::player::BotArg;
+use crate::rules::{Bytes, LONGEST_CLOCK};
 use crate::solver::{DRAWN_SIZES, PAIRED_SIZES};
+use crate::store::files::read_file;
+use crate::store::migrate;
 use crate::text::{decoded, one_line};
 
-pub const DEFAULT_RUBRIC: &str = "@default";
-/// The base of a file that names none, and of every grading that the first release stored.
-const CLASSIC: &str = "@classic";
-const BUILT_IN: [(&str, &str); 3] = [
+const DEFAULT_RUBRIC: &str = "@default";
+const BUILT_IN: [(&str, &str); 2] = [
     (DEFAULT_RUBRIC, include_str!("rubrics/default.toml")),
     ("@advanced", include_str!("rubrics/advanced.toml")),
-    (CLASSIC, include_str!("rubrics/classic.toml")),
 ];
 const MOST_OF_A_KIND: u32 = 1000;
 const LONGEST_LIST: usize = 20;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Rubric {
-    #[serde(default = "classic")]
     pub base: String,
     pub startup: f64,
     pub robustness: Robustness,
@@ -33,8 +36,6 @@ pub struct Rubric {
 pub struct Robustness {
     pub weight: f64,
     pub clock: f64,
-    #[serde(default)]
-    pub long_history: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -43,8 +44,6 @@ pub struct Puzzles {
     pub clock: f64,
     pub tiers: Vec<u32>,
     pub per_tier: u32,
-    #[serde(default)]
-    pub varied: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -53,18 +52,24 @@ pub struct Games {
     pub clock: f64,
     pub opponents: Vec<String>,
     pub per_opponent: u32,
-    #[serde(default)]
     pub starts: Vec<u32>,
-    #[serde(default)]
     pub paired_starts: Vec<u32>,
 }
 
-fn classic() -> String {
-    CLASSIC.into()
+/// Gives the name of the built-in rubric that was typed. A file of that name wins.
+fn built_in_name(path: &Path) -> Option<&str> {
+    path.to_str().filter(|name| name.starts_with('@') && !path.exists())
 }
 
-/// As TOML, with its comments.
-pub fn built_in_rubric(name: &str) -> Result<&'static str, String> {
+pub fn rubric_to_print(typed: Option<&Path>) -> Result<&'static str> {
+    let name = typed.map_or(Some(DEFAULT_RUBRIC), built_in_name);
+    let name =
+        name.ok_or("--print-rubric prints a built-in one. Give --rubric such as @advanced".into());
+    name.and_then(built_in_rubric).map_err(Error::Input)
+}
+
+/// Gives the rubric as TOML, with its comments.
+fn built_in_rubric(name: &str) -> Result<&'static str, String> {
     let is_it = |known: &str| known[1..].eq_ignore_ascii_case(name.trim().trim_start_matches('@'));
     let found = BUILT_IN.iter().find(|(known, _)| is_it(known));
     found.map(|(_, text)| *text).ok_or_else(|| {
@@ -74,14 +79,42 @@ pub fn built_in_rubric(name: &str) -> Result<&'static str, String> {
 }
 
 impl Rubric {
-    /// What the file leaves out comes from its base.
+    /// Without `--rubric`, a stored grading keeps the built-in one that it began with.
+    pub(super) fn read(options: &Options, stored: Option<&Rubric>) -> Result<Rubric> {
+        let built_in = |name| built_in_rubric(name).map(Vec::from).map_err(Error::Input);
+        let text = match &options.rubric {
+            None => built_in(stored.map_or(DEFAULT_RUBRIC, |rubric| &rubric.base)),
+            Some(path) => {
+                built_in_name(path).map_or_else(|| read_file(path, Bytes(1 << 20)), built_in)
+            }
+        };
+        let mut rubric = Rubric::parse(&text?).or_input(|| "the rubric is wrong".into())?;
+        if let Some(clock) = options.play.clock {
+            (rubric.robustness.clock, rubric.puzzles.clock, rubric.games.clock) =
+                (clock, clock, clock);
+        }
+        rubric.startup = options.play.startup.unwrap_or(rubric.startup);
+        Ok(rubric)
+    }
+
+    /// Finds the opponents. Their paths start from the folder of the rubric's `file`.
+    pub(super) fn rivals(&self, file: Option<&Path>) -> Result<Vec<BotArg>> {
+        let folder = file.and_then(Path::parent).unwrap_or(Path::new(""));
+        let locate =
+            |name: &String| if name.starts_with('@') { name.into() } else { folder.join(name) };
+        let paths = Vec::from_iter(self.games.opponents.iter().map(locate));
+        BotArg::parse_all(&paths).or_input(|| "the rubric's games.opponents is wrong".into())
+    }
+
+    /// Keys that the file leaves out come from its base.
     pub fn parse(bytes: &[u8]) -> Result<Rubric, String> {
         let mut given: Table =
             decoded(bytes).parse().map_err(|error| format!("{error}Correct that line"))?;
         if given.is_empty() {
             return Err("it sets nothing. Start from `sylver-judge grade --print-rubric`".into());
         }
-        let base = given.remove("base").unwrap_or(CLASSIC.into());
+        migrate::rubric_file(&mut given)?;
+        let base = given.remove("base").unwrap_or(DEFAULT_RUBRIC.into());
         let base = built_in_rubric(base.as_str().unwrap_or(base.type_str()));
         let mut table: Table = base
             .map_err(|cause| format!("its base: {cause}"))?
@@ -94,25 +127,6 @@ impl Rubric {
         })?;
         rubric.validate()?;
         Ok(rubric)
-    }
-
-    /// Whether a plain `@champion` among its opponents is the one that is now `@veteran`.
-    pub fn has_first_champion(&self) -> bool {
-        self.base == CLASSIC
-    }
-
-    /// Whether the two differ at most in what they call that champion.
-    pub fn sets_same_exam_as(&self, other: &Rubric) -> bool {
-        let plain = |rubric: &Rubric| {
-            let mut rubric = rubric.clone();
-            let is_classic = rubric.has_first_champion();
-            let names = rubric.games.opponents.iter_mut();
-            names
-                .filter(|name| is_classic && *name == "@champion")
-                .for_each(|name| *name = "@veteran".into());
-            rubric
-        };
-        plain(self) == plain(other)
     }
 
     /// In the order robustness, puzzles, games.
@@ -171,9 +185,8 @@ impl Rubric {
                 format!("{list_key} must have from 1 to {LONGEST_LIST} entries. {cure}"),
             )?;
         }
-        let tiers = if puzzles.varied { DRAWN_SIZES } else { 5..=60 };
         for (key, sizes, allowed) in [
-            ("puzzles.tiers", &puzzles.tiers, tiers),
+            ("puzzles.tiers", &puzzles.tiers, DRAWN_SIZES),
             ("games.starts", &games.starts, DRAWN_SIZES),
             ("games.paired_starts", &games.paired_starts, PAIRED_SIZES),
         ] {
@@ -216,10 +229,10 @@ mod tests {
         let rubric = Rubric::parse(b"\xef\xbb\xbf[games]\r\nweight = 2.5\r\n").unwrap();
         assert_eq!(
             (rubric.games.weight, rubric.games.per_opponent, rubric.puzzles.weight),
-            (2.5, 12, 45.0)
+            (2.5, 18, 36.0)
         );
         let other = Rubric::parse(b"base = 'Advanced'\nstartup = 1").unwrap();
-        assert_eq!((&*other.base, other.startup, other.puzzles.varied), ("@advanced", 1.0, true));
+        assert_eq!((&*other.base, other.startup, other.puzzles.per_tier), ("@advanced", 1.0, 12));
     }
 
     #[test]
@@ -234,7 +247,9 @@ mod tests {
             ("[games]\nopponents = []", "games.opponents"),
             ("[games\n", "line 1"),
             ("[games]\nper_opponent = '2'", "expected a whole number in `games.per_opponent`"),
-            ("base = 3", "Choose from @default, @advanced, @classic"),
+            ("base = 3", "Choose from @default, @advanced"),
+            ("base = '@classic'", "no built-in rubric @classic"),
+            ("[puzzles]\nvaried = false", "puzzles.varied has been removed"),
             ("[games]\nstarts = [5]", "games.starts must be from 10 to 80"),
             ("", "sets nothing"),
         ] {

@@ -30,12 +30,17 @@ pub enum Wheel {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kit {
+    /// A bot that passes `check`, with a GitHub workflow
     Starter,
+    /// A GitLab job that checks a bot
     Gitlab,
+    /// A Gradescope autograder, with a copy of this judge
     Gradescope,
+    /// A Slurm job array that plays a tournament in shards
     Slurm,
+    /// A GitHub Actions matrix that does the same
     Matrix,
 }
 

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use itertools::join;
 
+use crate::built_in::Script;
 use crate::error::{Blame, Error, Result};
-use crate::player::awkward::Script;
-use crate::record::ChampionVersion;
 use crate::submission::handouts::SAMPLES;
 use crate::submission::{Pick, Upload};
 use crate::text::one_line;
@@ -18,9 +17,7 @@ const LONGEST_NAME: usize = 80;
 #[derive(Clone)]
 pub enum BotArg {
     Awkward(Script),
-    /// `None` for the current one, unless a stored run or a rubric began with another.
-    Champion(Option<ChampionVersion>),
-    Veteran,
+    Champion,
     Human,
     Sample {
         name: &'static str,
@@ -35,8 +32,8 @@ pub enum BotArg {
     Upload {
         upload: Arc<Upload>,
         export: PathBuf,
-        /// Which of its owners this stands for; `None` for all together.
-        owner: Option<usize>,
+        /// The student's or the group's name, and then that name with an id.
+        names: [String; 2],
         pick: Pick,
     },
 }
@@ -47,17 +44,12 @@ impl BotArg {
             let name = file.path().to_str()?.strip_suffix(".py")?;
             Some(BotArg::Sample { name, source: file.contents() })
         });
-        let champions = [BotArg::Veteran, BotArg::Champion(None)];
-        samples.chain(champions).chain([BotArg::Awkward(Script::default()), BotArg::Human])
+        samples.chain([BotArg::Champion, BotArg::Awkward(Script::default()), BotArg::Human])
     }
 
     pub fn parse(typed: &Path) -> Result<BotArg> {
         let text = typed.to_string_lossy();
-        let versions = [ChampionVersion::FIRST, ChampionVersion::CURRENT];
-        let versions = versions.map(|version| BotArg::Champion(Some(version)));
-        if let Some(built_in) =
-            BotArg::built_ins().chain(versions).find(|bot| bot.to_string() == text)
-        {
+        if let Some(built_in) = BotArg::built_ins().find(|bot| bot.to_string() == text) {
             return Ok(built_in);
         }
         if let Some(steps) = text.strip_prefix("@awkward:") {
@@ -96,13 +88,8 @@ impl BotArg {
         }
     }
 
-    /// Makes a plain `@champion` the first one. Says whether it was one.
-    pub fn keep_first_champion(&mut self) -> bool {
-        let is_plain = matches!(self, BotArg::Champion(None));
-        if is_plain {
-            *self = BotArg::Champion(Some(ChampionVersion::FIRST));
-        }
-        is_plain
+    pub fn parse_all<'a>(typed: impl IntoIterator<Item = &'a PathBuf>) -> Result<Vec<BotArg>> {
+        typed.into_iter().map(|path| BotArg::parse_unattended(path)).collect()
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -164,12 +151,7 @@ impl BotArg {
     pub fn possible_names(&self) -> Vec<String> {
         let names = match self {
             BotArg::Path { path, pick } => names_of_path(path, pick),
-            BotArg::Upload { upload, owner, .. } => {
-                let student = &upload.owners[owner.unwrap_or(0)].student;
-                let name = if owner.is_some() { &student.name } else { &upload.name };
-                vec![name.clone(), format!("{name} ({})", student.id)]
-            }
-            BotArg::Champion(_) => vec!["champion".into()],
+            BotArg::Upload { names, .. } => names.to_vec(),
             _ => vec![self.to_string()[1..].to_owned()],
         };
         names.iter().map(|name| as_name(name)).collect()
@@ -201,9 +183,7 @@ impl std::fmt::Display for BotArg {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             BotArg::Awkward(script) => script.fmt(f),
-            BotArg::Champion(None) => f.write_str("@champion"),
-            BotArg::Champion(Some(version)) => write!(f, "@champion:{}", version.0),
-            BotArg::Veteran => f.write_str("@veteran"),
+            BotArg::Champion => f.write_str("@champion"),
             BotArg::Human => f.write_str("@human"),
             BotArg::Sample { name, .. } => write!(f, "@{name}"),
             BotArg::Path { path, pick } => write!(f, "{}{pick}", path.display()),

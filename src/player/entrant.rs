@@ -1,23 +1,23 @@
 //! A named competitor, copied once, from which each game gets a fresh player.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Provenance;
 use super::argument::{BotArg, unique_names};
-use super::awkward::{Awkward, Script};
-use super::champion::ChampionPlayer;
 use super::human::Human;
 use super::python::{Host, Inspection, PythonBot};
 use super::untimed::Untimed;
-use super::{Fault, Player, Provenance, Reply};
+use crate::built_in::{Awkward, ChampionPlayer, Script};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::game::Board;
-use crate::record::{BuiltIn, CauseKind, ChampionVersion, Identity, Refusal, Stage};
+use crate::record::{BuiltIn, CauseKind, Identity, Refusal, Stage};
+use crate::referee::{Contestant, Fault, Player, Reply, Turn};
 use crate::sandbox::Scratch;
-use crate::submission::{Bundle, FileRule, Neighbours, Recipe, Search, Snapshot};
+use crate::sandbox::machine::thread_cpu_time;
+use crate::seed::Seed;
+use crate::submission::{Bundle, Neighbours, Recipe, Search, Snapshot};
 
 pub struct Entrant {
     /// For display. It is unique in its run.
@@ -37,7 +37,8 @@ pub enum Makeup {
     Python(Recipe),
     Refused(Refusal),
     Awkward(String),
-    Champion(ChampionVersion),
+    /// With its version.
+    Champion(u32),
     Human,
 }
 
@@ -45,14 +46,13 @@ enum Kind {
     Python(Box<Bundle>),
     Refused(Refusal),
     Awkward(Script),
-    Champion(ChampionVersion),
+    Champion,
     Human,
 }
 
 /// How to copy a set of bots that will meet.
 pub struct Lineup<'a> {
     pub scratch: &'a Scratch,
-    pub rule: FileRule,
     pub neighbours: Neighbours,
     /// Left out even from a bot's own folder: the results.
     pub withheld: &'a [PathBuf],
@@ -63,7 +63,6 @@ impl Lineup<'_> {
     /// A bot whose files are refused stays in, and fails to load in each of its games.
     pub fn enter(&self, bots: &[BotArg]) -> Result<Vec<Entrant>> {
         let search = Search {
-            rule: self.rule,
             neighbours: self.neighbours,
             withheld: &[self.withheld, &[self.scratch.path().to_owned()]].concat(),
             all_bots: &bots
@@ -79,10 +78,7 @@ impl Lineup<'_> {
             self.cancel.check()?;
             let kind = match bot {
                 BotArg::Awkward(script) => Kind::Awkward(script.clone()),
-                BotArg::Champion(version) => {
-                    Kind::Champion(version.unwrap_or(ChampionVersion::CURRENT))
-                }
-                BotArg::Veteran => Kind::Champion(ChampionVersion::FIRST),
+                BotArg::Champion => Kind::Champion,
                 BotArg::Human => Kind::Human,
                 BotArg::Sample { name, source } => {
                     Kind::Python(Bundle::of_source(self.scratch, name, source)?.into())
@@ -108,7 +104,7 @@ impl Player for Refused<'_> {
         Ok(Some(Fault::new(CauseKind::Refused(self.0.clone()), Stage::Loading)))
     }
 
-    fn choose(&mut self, _: &Board, _: Duration) -> Result<Reply> {
+    fn choose(&mut self, _: &Turn) -> Result<Reply> {
         Err(Error::Judge("a bot that did not load was asked for a move".into()))
     }
 }
@@ -155,8 +151,8 @@ impl Entrant {
                 BotArg::Awkward(script) => Kind::Awkward(script),
                 _ => return None,
             },
-            Makeup::Champion(version) => Kind::Champion(*version),
-            Makeup::Human => return None,
+            Makeup::Champion(ChampionPlayer::VERSION) => Kind::Champion,
+            Makeup::Champion(_) | Makeup::Human => return None,
         };
         let (name, argument) = (name.to_owned(), argument.to_owned());
         Some(Entrant {
@@ -173,7 +169,7 @@ impl Entrant {
             Kind::Python(bundle) => Makeup::Python(bundle.recipe()),
             Kind::Refused(refusal) => Makeup::Refused(refusal.clone()),
             Kind::Awkward(script) => Makeup::Awkward(script.to_string()),
-            Kind::Champion(version) => Makeup::Champion(*version),
+            Kind::Champion => Makeup::Champion(ChampionPlayer::VERSION),
             Kind::Human => Makeup::Human,
         }
     }
@@ -183,9 +179,25 @@ impl Entrant {
             Kind::Python(bundle) => Box::new(PythonBot::new(host, bundle, &self.name, cancel)),
             Kind::Refused(cause) => Box::new(Refused(cause)),
             Kind::Awkward(script) => Box::new(Awkward::new(script)),
-            Kind::Champion(version) => Box::new(ChampionPlayer::new(*version)),
+            // It never sleeps, so its CPU time is its wall time less any wait for a core.
+            Kind::Champion => Box::new(ChampionPlayer::new(thread_cpu_time)),
             Kind::Human => Box::new(Human(cancel)),
         }
+    }
+
+    pub fn contestant<'a>(&'a self, host: &'a Host, cancel: &'a Cancel) -> Contestant<'a> {
+        Contestant {
+            name: &self.name,
+            identity: self.identity(),
+            player: self.player(host, cancel),
+        }
+    }
+
+    /// Loads the bot outside any game, and gives the reason if that fails.
+    pub fn try_loading(&self, host: &Host, seed: Seed, cancel: &Cancel) -> Result<Option<Fault>> {
+        let mut player = self.player(host, cancel);
+        player.prepare(seed.derive("trial load", 0), &host.rules)?;
+        player.load()
     }
 
     /// As the rival of a bot under test: a built-in then has no clock.
@@ -218,7 +230,7 @@ impl Entrant {
             Kind::Python(bundle) => bundle.identity(),
             Kind::Refused(_) => Identity::default(),
             Kind::Awkward(_) => Identity::of_built_in(BuiltIn::Awkward),
-            Kind::Champion(version) => Identity::of_champion(*version),
+            Kind::Champion => Identity::of_champion(ChampionPlayer::VERSION),
             Kind::Human => Identity::of_built_in(BuiltIn::Human),
         }
     }

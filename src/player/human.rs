@@ -2,21 +2,20 @@
 
 use std::io;
 use std::os::fd::AsFd;
-use std::time::Duration;
 
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, poll};
 
-use super::{Player, Reply};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::game::Board;
+use crate::referee::{Player, Reply, Turn};
 use crate::text::{grouped, listed, one_line};
 
 pub struct Human<'a>(pub &'a Cancel);
 
 impl Player for Human<'_> {
-    fn choose(&mut self, board: &Board, _: Duration) -> Result<Reply> {
+    fn choose(&mut self, &Turn { board, .. }: &Turn) -> Result<Reply> {
         if board.is_finite() {
             anstream::eprintln!("Legal: {}", listed(&board.legal_moves().collect::<Vec<_>>()));
         }

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Fault, Player, Reply};
 use crate::error::{Error, Result};
-use crate::game::Board;
+use crate::referee::{Fault, Player, Reply, Turn};
 use crate::rules::{self, Rules};
 use crate::seed::Seed;
 
@@ -34,9 +33,9 @@ impl Player for Untimed<'_> {
         self.player.load()?.map_or(Ok(None), |fault| Err(judges_trouble(fault)))
     }
 
-    fn choose(&mut self, board: &Board, _: Duration) -> Result<Reply> {
-        let number =
-            self.player.choose(board, rules::duration(PATIENCE))?.answer.map_err(judges_trouble)?;
+    fn choose(&mut self, turn: &Turn) -> Result<Reply> {
+        let turn = Turn { time_left: rules::duration(PATIENCE), ..*turn };
+        let number = self.player.choose(&turn)?.answer.map_err(judges_trouble)?;
         Ok(Reply { answer: Ok(number), charged: Duration::ZERO })
     }
 

@@ -55,7 +55,9 @@ pub enum Step {
     Period { start: u32, length: u32, steps: Vec<Step> },
 }
 
+#[derive(serde::Serialize)]
 pub struct Proved {
+    #[serde(flatten)]
     pub claim: Claim,
     pub steps: u64,
     pub theorems: BTreeSet<Theorem>,

@@ -1,12 +1,11 @@
-//! Why a bot forfeited. `report::cause` puts it into words.
+//! Why a bot forfeited. `verdict` puts it into words.
 //!
 //! Text that came from a bot has been bounded, and made one printable line.
 
 use serde::{Deserialize, Serialize};
 
-use super::Reason;
+use super::{Limit, Reason};
 use crate::game::Illegal;
-use crate::sandbox::Limit;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
@@ -81,10 +80,10 @@ pub enum CauseKind {
     ReplyOutOfTurn,
     UnexpectedOutput,
     ClosedPipe,
-    /// The record was stored with only a sentence.
+    /// The record gives no more than the reason, and what the bot returned.
     Unrecorded {
         reason: Reason,
-        lacks_module: bool,
+        returned: Option<String>,
     },
 }
 
@@ -205,7 +204,6 @@ impl Cause {
             CauseKind::Raised { exception, hint, .. } => {
                 matches!(hint, Some(Hint::NotInstalled(_))) || exception == "ImportError"
             }
-            CauseKind::Unrecorded { lacks_module, .. } => *lacks_module,
             _ => false,
         }
     }

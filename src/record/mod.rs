@@ -1,8 +1,8 @@
 //! A finished game, as it is stored and printed. docs/json.md describes each key.
 
 mod cause;
-mod first_release;
 mod identity;
+mod limit;
 mod reason;
 mod seat;
 
@@ -11,8 +11,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::{Deserialize, Serialize};
 
 pub use cause::{Cause, CauseKind, EntryProblem, Hint, Refusal, RefusalKind, Stage, is_huge};
-pub use first_release::complete;
-pub use identity::{BuiltIn, ChampionVersion, Identity};
+pub use identity::{BuiltIn, Identity};
+pub use limit::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES, MOST_OPEN_FILES};
 pub use reason::Reason;
 pub use seat::Seat;
 
@@ -34,7 +34,7 @@ pub struct Record {
     pub times: Vec<f64>,
     pub winner: Option<String>,
     pub reason: Reason,
-    /// For people, and never for code. It is empty until `report::cause::worded` fills it.
+    /// How the game ended, in words for people. Code reads `cause` instead.
     #[serde(default)]
     pub detail: String,
     #[serde(default)]
@@ -119,10 +119,7 @@ impl Record {
         let mut hasher = DefaultHasher::new();
         let rules = serde_json::to_vec(&self.rules).expect("rules are plain data");
         (self.seed.value(), self.names(), &self.opening, rules).hash(&mut hasher);
-        for BotNotes { identity, .. } in &self.bots {
-            // Only what the first release stored too, where no class was picked.
-            (identity.first_release_sha256(), &identity.class).hash(&mut hasher);
-        }
+        self.bots.iter().for_each(|bot| bot.identity.hash(&mut hasher));
         hasher.finish()
     }
 

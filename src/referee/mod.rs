@@ -1,45 +1,83 @@
-//! One game: the turn loop, the clocks and the verdict. Every command judges through it.
+//! One game as a state machine with no I/O. Every command judges through it.
+//!
+//! `Referee::next` says what it waits for, `loaded` and `reply` answer that, and the last step
+//! holds the record. `Game::play` runs this loop for players that can be called and waited for.
 
-mod audit;
+mod player;
 mod verify;
 
 use std::time::Duration;
 
-pub use audit::Audit;
+pub use player::{Contestant, FunctionTime, Player};
 pub use verify::verify;
 
-use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::{Board, Opening};
-use crate::player::{Entrant, Fault, Host, Player};
-use crate::record::{BotNotes, CauseKind, FORMAT, Forfeit, Identity, Reason, Record, Seat, Stage};
-use crate::rules::{self, Rules};
+use crate::record::{
+    BotNotes, Cause, CauseKind, FORMAT, Forfeit, Identity, Reason, Record, Seat, Stage,
+};
+use crate::rules::{self, Remaining, Rules, TimeArg};
 use crate::seed::Seed;
-use crate::workers;
+use crate::verdict;
 
-/// Whoever sits in a seat.
-pub struct Contestant<'a> {
-    pub name: &'a str,
-    pub identity: Identity,
-    pub player: Box<dyn Player + 'a>,
-}
-
-impl<'a> Contestant<'a> {
-    pub fn new(entrant: &'a Entrant, host: &'a Host, cancel: &'a Cancel) -> Contestant<'a> {
-        let player = entrant.player(host, cancel);
-        Contestant { name: &entrant.name, identity: entrant.identity(), player }
-    }
-}
-
-pub struct Game<'a> {
+/// All that is fixed before a game, except who plays it.
+#[derive(Clone)]
+pub struct Game {
     pub id: u64,
     pub seed: Seed,
-    pub opening: &'a Opening,
-    pub rules: &'a Rules,
+    pub opening: Opening,
+    pub rules: Rules,
+    /// The sandbox layers that are active, for the record.
     pub sandbox: Vec<String>,
 }
 
-/// A legal move, as it is made.
+pub struct Referee {
+    game: Game,
+    bots: [(String, Identity); 2],
+    board: Board,
+    times: Vec<f64>,
+    time_left: [Duration; 2],
+    /// How many of the bots have tried to load.
+    loaded: usize,
+    faults: [Option<Fault>; 2],
+    /// The time charged for the turn in which a bot forfeited.
+    last_charge: Duration,
+}
+
+pub enum Step<'a> {
+    /// Load this seat's bot. They load one at a time, so that neither runs while the other loads.
+    Load(Seat),
+    Move(Turn<'a>),
+    /// The record lacks only what the bots printed.
+    Over(Box<Record>),
+}
+
+/// Whose turn it is, and what its `nextMove` is given.
+#[derive(Clone, Copy)]
+pub struct Turn<'a> {
+    pub seat: Seat,
+    pub board: &'a Board,
+    pub time_left: Duration,
+    pub rules: &'a Rules,
+}
+
+pub struct Reply {
+    /// The number that the player named, legal or not.
+    pub answer: Result<i64, Fault>,
+    /// The time taken, in whole microseconds. The referee has no other source of time.
+    pub charged: Duration,
+}
+
+/// Something that a player did wrong, which loses it the game.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fault {
+    pub cause: Box<Cause>,
+    /// What `nextMove` returned, as text.
+    pub returned: Option<String>,
+    pub traceback: Option<String>,
+}
+
+/// A legal move, with the board and the clocks after it.
 pub struct Move<'a> {
     pub board: &'a Board,
     pub seat: Seat,
@@ -47,149 +85,153 @@ pub struct Move<'a> {
     pub time_left: [Duration; 2],
 }
 
-enum Ending {
-    OnTheBoard { loser: Seat, reason: Reason },
-    Forfeit { loser: Seat, fault: Fault, charged: Duration },
-    NotLoaded([Option<Fault>; 2]),
+impl Game {
+    pub fn seed_of(&self, seat: Seat) -> Seed {
+        self.seed.derive("seat", usize::from(seat) as u64)
+    }
 }
 
-impl<'a> Game<'a> {
-    pub fn new(id: u64, seed: Seed, opening: &'a Opening, host: &'a Host) -> Game<'a> {
-        let sandbox = host.sandbox.layers().iter().map(ToString::to_string).collect();
-        Game { id, seed, opening, rules: &host.rules, sandbox }
+impl<'a> Turn<'a> {
+    /// The first turn of a game that starts from `board`.
+    pub fn first(board: &'a Board, rules: &'a Rules) -> Turn<'a> {
+        Turn { seat: Seat::First, board, time_left: rules::duration(rules.clock), rules }
     }
 
-    /// `seated` is in seat order.
-    pub fn play(
-        &self,
-        mut seated: [&mut Contestant; 2],
-        on_move: &mut dyn FnMut(&Move) -> Result<()>,
-    ) -> Result<Record> {
-        for (index, contestant) in (0..).zip(&mut seated) {
-            contestant.player.prepare(self.seed.derive("seat", index), self.rules)?;
+    /// Whether `remainingMoves` holds the board's legal moves. Otherwise it is empty.
+    pub fn lists_legal_moves(&self) -> bool {
+        self.board.is_finite() || self.rules.remaining == Remaining::Always
+    }
+
+    /// The value of `remainingTime`.
+    pub fn time_argument(&self) -> f64 {
+        rules::seconds(match self.rules.time_arg {
+            TimeArg::Left => self.time_left,
+            TimeArg::Used => rules::duration(self.rules.clock).saturating_sub(self.time_left),
+        })
+    }
+}
+
+impl Reply {
+    /// The reply of a player that has no clock.
+    pub fn untimed(number: u32) -> Reply {
+        Reply { answer: Ok(number.into()), charged: Duration::ZERO }
+    }
+}
+
+impl Fault {
+    pub fn new(kind: CauseKind, stage: Stage) -> Fault {
+        Fault { cause: Cause { kind, stage, file: None }.into(), returned: None, traceback: None }
+    }
+}
+
+impl Referee {
+    /// `bots` holds each one's name and identity, in seat order.
+    pub fn new(game: Game, bots: [(String, Identity); 2]) -> Result<Referee> {
+        let board = Opening::replay(game.opening.moves(), game.rules.max_move);
+        Ok(Referee {
+            board: board.map_err(Error::Input)?,
+            times: Vec::new(),
+            time_left: [rules::duration(game.rules.clock); 2],
+            loaded: 0,
+            faults: [None, None],
+            last_charge: Duration::ZERO,
+            game,
+            bots,
+        })
+    }
+
+    pub fn next(&self) -> Step<'_> {
+        match (Seat::BOTH.get(self.loaded), self.seat_to_move()) {
+            (Some(&seat), _) => Step::Load(seat),
+            (None, Some(seat)) => {
+                let (board, rules) = (&self.board, &self.game.rules);
+                Step::Move(Turn { seat, board, time_left: self.time_left[seat], rules })
+            }
+            (None, None) => Step::Over(self.record().into()),
         }
-        let mut board =
-            Opening::replay(self.opening.moves(), self.rules.max_move).map_err(Error::Input)?;
-        let mut times = Vec::new();
-        // One at a time, so that neither runs while the other loads.
-        let ending = match [seated[Seat::First].player.load()?, seated[Seat::Second].player.load()?]
-        {
-            [None, None] => self.take_turns(&mut board, &mut seated, &mut times, on_move)?,
-            faults => Ending::NotLoaded(faults),
-        };
-        Ok(self.record(&board, seated, times, ending))
     }
 
-    fn take_turns(
-        &self,
-        board: &mut Board,
-        seated: &mut [&mut Contestant; 2],
-        times: &mut Vec<f64>,
-        on_move: &mut dyn FnMut(&Move) -> Result<()>,
-    ) -> Result<Ending> {
-        let mut time_left = [rules::duration(self.rules.clock); 2];
+    /// Answers `Step::Load`, and does nothing at any other step.
+    pub fn loaded(&mut self, fault: Option<Fault>) {
+        if let Some(slot) = self.faults.get_mut(self.loaded) {
+            (*slot, self.loaded) = (fault, self.loaded + 1);
+        }
+    }
+
+    /// Answers `Step::Move`, and does nothing at any other step. Gives the move if it stands.
+    pub fn reply(&mut self, Reply { answer, charged }: Reply) -> Option<Move<'_>> {
+        let seat = self.seat_to_move()?;
         let fault = |kind, number: Option<i64>| Fault {
             returned: number.map(|number| number.to_string()),
             ..Fault::new(kind, Stage::Playing)
         };
-        loop {
-            let seat = Seat::to_move_after(times.len());
-            if board.only_one_left() {
-                return Ok(Ending::OnTheBoard { loser: seat, reason: Reason::ForcedOne });
+        let is_late = charged >= self.time_left[seat];
+        let judged = match answer {
+            Err(fault) if !is_late || fault.cause.reason() == Reason::Timeout => Err(fault),
+            Ok(number) if !is_late => (self.board.play(number))
+                .map_err(|why| fault(CauseKind::IllegalMove { why }, Some(number))),
+            late => Err(fault(CauseKind::OutOfTime, late.ok())),
+        };
+        match judged {
+            Ok(number) => {
+                self.time_left[seat] -= charged;
+                self.times.push(rules::seconds(charged));
+                Some(Move { board: &self.board, seat, number, time_left: self.time_left })
             }
-            let reply = seated[seat].player.choose(board, time_left[seat])?;
-            let is_late = reply.charged >= time_left[seat];
-            let judged = match reply.answer {
-                Err(fault) if !is_late || fault.cause.reason() == Reason::Timeout => Err(fault),
-                Ok(number) if !is_late => board
-                    .play(number)
-                    .map_err(|why| fault(CauseKind::IllegalMove { why }, Some(number))),
-                late => Err(fault(CauseKind::OutOfTime, late.ok())),
-            };
-            let number = match judged {
-                Ok(number) => number,
-                Err(fault) => {
-                    return Ok(Ending::Forfeit { loser: seat, fault, charged: reply.charged });
-                }
-            };
-            time_left[seat] -= reply.charged;
-            times.push(rules::seconds(reply.charged));
-            on_move(&Move { board, seat, number, time_left })?;
-            if number == 1 {
-                return Ok(Ending::OnTheBoard { loser: seat, reason: Reason::NamedOne });
+            Err(fault) => {
+                (self.faults[seat], self.last_charge) = (Some(fault), charged);
+                None
             }
         }
     }
 
-    fn record(
-        &self,
-        board: &Board,
-        seated: [&mut Contestant; 2],
-        times: Vec<f64>,
-        ending: Ending,
-    ) -> Record {
-        let (loser, reason, forfeit, faults) = match ending {
-            Ending::OnTheBoard { loser, reason } => (Some(loser), reason, None, [None, None]),
-            Ending::Forfeit { loser, fault, charged } => {
-                let (returned, time) = (fault.returned.clone(), rules::seconds(charged));
-                let forfeit = Forfeit { returned, time, loading: false };
-                (Some(loser), fault.cause.reason(), Some(forfeit), loser.arrange(Some(fault), None))
-            }
-            Ending::NotLoaded(faults) => {
-                let (loser, reason) = match &faults {
-                    [Some(fault), None] => (Some(Seat::First), fault.cause.reason()),
-                    [None, Some(fault)] => (Some(Seat::Second), fault.cause.reason()),
-                    _ => (None, Reason::LoadError),
-                };
-                (loser, reason, Some(Forfeit { returned: None, time: 0.0, loading: true }), faults)
-            }
+    /// `None` until both bots have loaded, and once the game is over.
+    fn seat_to_move(&self) -> Option<Seat> {
+        let is_playing = self.loaded == 2 && matches!(self.faults, [None, None]);
+        (is_playing && self.board.legal_count() > 1).then(|| Seat::to_move_after(self.times.len()))
+    }
+
+    fn record(&self) -> Record {
+        let (game, next_seat) = (&self.game, Seat::to_move_after(self.times.len()));
+        let (loser, reason) = match &self.faults {
+            [Some(_), Some(_)] => (None, Reason::LoadError),
+            [Some(fault), None] => (Some(Seat::First), fault.cause.reason()),
+            [None, Some(fault)] => (Some(Seat::Second), fault.cause.reason()),
+            [None, None] if self.board.only_one_left() => (Some(next_seat), Reason::ForcedOne),
+            [None, None] => (Some(next_seat.other()), Reason::NamedOne),
         };
-        let names = seated.each_ref().map(|contestant| contestant.name);
-        let notes = seated.into_iter().zip(faults).map(|(contestant, fault)| {
-            let (cause, traceback) = fault.map(|fault| (*fault.cause, fault.traceback)).unzip();
-            BotNotes {
-                name: contestant.name.to_owned(),
-                identity: contestant.identity.clone(),
-                output: contestant.player.finish(cause.is_some()),
-                traceback: traceback.flatten(),
-                cause,
-            }
+        let forfeit = self.faults.iter().flatten().next().map(|fault| Forfeit {
+            returned: fault.returned.clone(),
+            time: rules::seconds(self.last_charge),
+            loading: fault.cause.stage != Stage::Playing,
         });
-        Record {
+        let bots = self.bots.iter().zip(&self.faults).map(|((name, identity), fault)| BotNotes {
+            name: name.clone(),
+            identity: identity.clone(),
+            output: String::new(),
+            traceback: fault.as_ref().and_then(|fault| fault.traceback.clone()),
+            cause: fault.as_ref().map(|fault| (*fault.cause).clone()),
+        });
+        let [first, second] = self.bots.each_ref().map(|(name, _)| name.clone());
+        let record = Record {
             format: FORMAT,
-            id: self.id,
-            seed: self.seed,
-            first: names[Seat::First].to_owned(),
-            second: names[Seat::Second].to_owned(),
-            opening: self.opening.moves().to_vec(),
-            moves: board.moves()[self.opening.moves().len()..].to_vec(),
-            times,
-            winner: loser.map(|loser| names[loser.other()].to_owned()),
+            id: game.id,
+            seed: game.seed,
+            first,
+            second,
+            opening: game.opening.moves().to_vec(),
+            moves: self.board.moves()[game.opening.moves().len()..].to_vec(),
+            times: self.times.clone(),
+            winner: loser.map(|loser| self.bots[loser.other()].0.clone()),
             reason,
             detail: String::new(),
             forfeit,
-            rules: self.rules.clone(),
-            sandbox: self.sandbox.clone(),
-            bots: notes.collect(),
-        }
+            rules: game.rules.clone(),
+            sandbox: game.sandbox.clone(),
+            bots: bots.collect(),
+        };
+        Record { detail: verdict::sentence(&record), ..record }
     }
-}
-
-/// Loads each bot outside any game, and gives those that fail.
-pub fn try_loading<'a>(
-    bots: impl IntoIterator<Item = &'a Entrant>,
-    host: &Host,
-    seed: Seed,
-    jobs: usize,
-    cancel: &Cancel,
-) -> Result<Vec<(&'a Entrant, Fault)>> {
-    let bots = Vec::from_iter(bots);
-    let faults = workers::map(jobs, cancel, &bots, |bot| {
-        let mut player = bot.player(host, cancel);
-        player.prepare(seed.derive("trial load", 0), &host.rules)?;
-        player.load()
-    })?;
-    Ok(bots.into_iter().zip(faults).filter_map(|(bot, fault)| Some((bot, fault?))).collect())
 }
 
 #[cfg(test)]

@@ -1,11 +1,10 @@
 use super::*;
-use crate::player::Reply;
 
 /// Names these numbers in turn, each after this many milliseconds.
 struct Scripted(std::vec::IntoIter<(i64, u64)>);
 
 impl Player for Scripted {
-    fn choose(&mut self, _: &Board, _: Duration) -> Result<Reply> {
+    fn choose(&mut self, _: &Turn) -> Result<Reply> {
         let (number, milliseconds) =
             self.0.next().ok_or(Error::Judge("asked once too often".into()))?;
         Ok(Reply { answer: Ok(number), charged: Duration::from_millis(milliseconds) })
@@ -19,7 +18,7 @@ impl Player for Unloadable {
         Ok(Some(Fault::new(CauseKind::ClosedPipe, Stage::Loading)))
     }
 
-    fn choose(&mut self, _: &Board, _: Duration) -> Result<Reply> {
+    fn choose(&mut self, _: &Turn) -> Result<Reply> {
         unreachable!("a bot that did not load is never asked")
     }
 }
@@ -28,16 +27,13 @@ fn script(moves: &[(i64, u64)]) -> Box<dyn Player> {
     Box::new(Scripted(Vec::from(moves).into_iter()))
 }
 
-fn play(opening: &str, alice: Box<dyn Player>, bob: Box<dyn Player>) -> Result<Record> {
-    let rules = Rules { clock: 1.0, ..Rules::default() };
+fn game(opening: &str, rules: Rules) -> Game {
     let opening = Opening::parse(opening, rules.max_move).unwrap();
-    let game = Game {
-        id: 1,
-        seed: Seed::try_from(7).unwrap(),
-        opening: &opening,
-        rules: &rules,
-        sandbox: Vec::new(),
-    };
+    Game { id: 1, seed: Seed::try_from(7).unwrap(), opening, rules, sandbox: Vec::new() }
+}
+
+fn play(opening: &str, alice: Box<dyn Player>, bob: Box<dyn Player>) -> Result<Record> {
+    let game = game(opening, Rules { clock: 1.0, ..Rules::default() });
     let seat = |name, player| Contestant { name, identity: Identity::default(), player };
     let record = game.play([&mut seat("alice", alice), &mut seat("bob", bob)], &mut |_| Ok(()))?;
     assert_eq!(verify(&record), Ok(()));
@@ -57,6 +53,35 @@ fn whoever_is_left_with_one_loses_without_being_asked() {
         verdict(&play("2,3", script(&[]), script(&[])).unwrap()),
         (Some("bob"), Reason::ForcedOne)
     );
+}
+
+#[test]
+fn it_can_be_driven_step_by_step_and_ignores_an_answer_that_it_did_not_ask_for() {
+    let rules = Rules { time_arg: TimeArg::Used, ..Rules::default() };
+    let bots = ["alice", "bob"].map(|name| (name.into(), Identity::default()));
+    let mut referee = Referee::new(game("4", rules), bots).unwrap();
+    for seat in Seat::BOTH {
+        assert!(referee.reply(Reply::untimed(5)).is_none());
+        assert!(matches!(referee.next(), Step::Load(asked) if asked == seat));
+        referee.loaded(None);
+    }
+    let turns =
+        [(Seat::First, false, 0.0, 5), (Seat::Second, true, 0.0, 11), (Seat::First, true, 2.0, 1)];
+    for (seat, has_list, time, number) in turns {
+        referee.loaded(Some(Fault::new(CauseKind::ClosedPipe, Stage::Loading)));
+        let Step::Move(turn) = referee.next() else { panic!("{number} was not asked for") };
+        assert_eq!(
+            (turn.seat, turn.lists_legal_moves(), turn.time_argument()),
+            (seat, has_list, time)
+        );
+        assert!(
+            referee.reply(Reply { answer: Ok(number), charged: Duration::from_secs(2) }).is_some()
+        );
+    }
+    assert!(referee.reply(Reply::untimed(2)).is_none());
+    let Step::Over(record) = referee.next() else { panic!("the game is over") };
+    assert_eq!((verify(&record), &record.moves[..]), (Ok(()), &[5, 11, 1][..]));
+    assert!(record.detail.starts_with("alice named 1"), "{}", record.detail);
 }
 
 #[test]

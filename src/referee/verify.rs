@@ -10,7 +10,7 @@ use crate::text::one_line;
 /// Under the microsecond in which clocks run, and over the rounding of a long sum.
 const TOLERANCE: f64 = 5e-7;
 
-/// The first thing that does not hold.
+/// The error names the first thing that does not hold.
 pub fn verify(record: &Record) -> Result<(), String> {
     if !CAPS.contains(&record.rules.max_move) || record.rules.clock <= 0.0 {
         return Err("its rules hold a clock or a cap that no game can have".into());

@@ -1,11 +1,11 @@
-//! A class in words: a row for each student, the pairs that are alike, and the gradebook.
+//! A class in words: a row for each student, and the pairs that are alike.
 
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::table::table;
-use crate::grading::similar::{Likeness, Side};
-use crate::grading::{Filled, Marks};
+use crate::class::similar::{Likeness, Side};
+use crate::grading::Marks;
 use crate::text::{counted, one_line};
 
 const MOST_PLACES_NAMED: usize = 4;
@@ -126,25 +126,4 @@ pub fn similar(pairs: &[SimilarPair]) -> String {
     let lines =
         pairs.iter().map(|SimilarPair { bots: [a, b], why }| format!("  {a} and {b}: {why}\n"));
     format!("\nSimilar code. It changes no mark, and is no proof of copying:\n{}", lines.format(""))
-}
-
-/// Those who are on only one side, a line for each kind.
-pub fn unmatched(filled: &Filled) -> Vec<String> {
-    let kinds = [
-        (&filled.absent, "in the gradebook, with no submission, so the cell is as it was"),
-        (
-            &filled.unknown,
-            "not in the gradebook; say whose each is with --student, or export it again",
-        ),
-        (
-            &filled.contested,
-            "with several submissions and different marks, so the cell is as it was; remove the wrong one's folder",
-        ),
-    ];
-    let kinds = kinds.into_iter().filter(|(names, _)| !names.is_empty());
-    kinds
-        .map(|(names, what)| {
-            format!("{} {what}: {}", counted(names.len(), "student"), names.join("; "))
-        })
-        .collect()
 }

@@ -2,17 +2,24 @@
 
 use serde_json::{Value, json};
 
-use super::marks::{losses, opening};
 use crate::grading::Marks;
+use crate::grading::feedback::{losses, opening};
 use crate::text::printable;
 
 /// When students see their tests and their score.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
+#[value(rename_all = "snake_case")]
 pub enum Visibility {
+    /// At once
     Visible,
+    /// Once the due date has passed
+    #[value(alias = "after-due-date")]
     AfterDueDate,
+    /// Once the marks are published
+    #[value(alias = "after-published")]
     AfterPublished,
+    /// Never
     Hidden,
 }
 

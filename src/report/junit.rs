@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::checks::CheckReport;
+use crate::check::{CheckReport, Status};
 use crate::grading::Marks;
-use crate::grading::checks::Status;
 use crate::text::{one_line, printable};
 
 /// GitLab reads a failure's body and GitHub's reporters its message, so both are filled.

@@ -2,8 +2,8 @@
 
 use itertools::join;
 
-use super::checks::CheckReport;
-use super::checks::{brief, conclusion, label, troubles};
+use super::checks::{brief, label};
+use crate::check::{CheckReport, conclusion, troubles};
 use crate::text::{one_line, printable};
 
 pub fn escaped(text: &str) -> String {

@@ -1,9 +1,8 @@
-//! Every sentence about a result, in each form that people and programs read. A bot's text is escaped here.
+//! Results as text and in file formats. Nothing here computes a mark or runs the solver, and a
+//! bot's text is always escaped.
 
-pub mod cause;
 pub mod checks;
 pub mod class;
-pub mod command;
 pub mod csv;
 pub mod doctor;
 pub mod game;
@@ -11,14 +10,11 @@ pub mod gradescope;
 pub mod html;
 pub mod junit;
 pub mod markdown;
-pub mod marks;
-pub mod proof;
 pub mod replay;
 pub mod review;
 pub mod score;
 pub mod solution;
 pub mod standings;
-mod summary;
 pub mod table;
 pub mod turn;
-pub mod update;
+pub mod verify;

@@ -2,30 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use itertools::join;
-use serde::Serialize;
+use itertools::{Itertools, join};
 
 use super::table::table;
-use crate::record::Record;
-use crate::review::{Accuracy, Mistake};
+use crate::review::{Accuracy, Finding, Mistake, ReviewedGame};
 use crate::text::{counted, grouped, listed, one_line};
 
-#[derive(Serialize)]
-pub struct MistakeReport {
-    #[serde(flatten)]
-    pub mistake: Mistake,
-    /// `None` for a person's move.
-    pub move_command: Option<String>,
-}
-
-/// Nothing for a game whose every move was judged and sound.
-pub fn findings(record: &Record, mistakes: &[MistakeReport], unjudged: &[usize]) -> String {
-    if mistakes.is_empty() && unjudged.is_empty() {
+/// Gives nothing for a game in which every move was judged, and none was a mistake.
+pub fn findings(game: &ReviewedGame) -> String {
+    let ReviewedGame { id, first, second, mistakes, mistakes_without_better, unjudged } = game;
+    let mistakes =
+        mistakes.iter().chain(mistakes_without_better).sorted_by_key(|it| it.mistake.index);
+    if mistakes.len() == 0 && unjudged.is_empty() {
         return String::new();
     }
-    let [first, second] = record.names().map(|name| one_line(name, 200));
-    let mut text = format!("\nGame {}, {first} against {second}:\n", record.id);
-    for MistakeReport { mistake, move_command } in mistakes {
+    let mut text =
+        format!("\nGame {id}, {} against {}:\n", one_line(first, 200), one_line(second, 200));
+    for Finding { mistake, move_command } in mistakes {
         let Mistake { index, bot, position, number, better, without_cap } = mistake;
         text += &format!(
             "  move {}: {} threw away {{{}}} with {number}; {}{}\n",

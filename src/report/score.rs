@@ -1,20 +1,18 @@
 //! A match of many games as text.
 
-use super::cause::worded;
-use super::command::replay_command;
 use super::game::explanation;
 use super::table::table;
 use crate::matches::{Score, Summary};
 use crate::stats::{Decision, Elo, SprtState};
 use crate::text::{counted, signed};
+use crate::verdict::replay_command;
 
 pub fn running_score(Score { names: [a, b], wins, .. }: &Score) -> String {
     format!("{a} {} - {} {b}", wins[0], wins[1])
 }
 
-/// `arguments` and `flags` are those of the command, for replaying a forfeit.
-pub fn match_summary(summary: &Summary, [a, b]: [&str; 2], flags: &[String]) -> String {
-    let score = &summary.score;
+pub fn match_summary(summary: &Summary) -> String {
+    let Summary { score, arguments: [a, b], flags, .. } = summary;
     let result = score.winner().map_or("A tie".into(), |winner| format!("{winner} wins"));
     let strength = strength(&score.names[0], &summary.elo, summary.sprt.as_ref());
     let mut text = format!(
@@ -36,7 +34,7 @@ pub fn match_summary(summary: &Summary, [a, b]: [&str; 2], flags: &[String]) -> 
             "\nGame {} ({}): {}  To see it again: {command}\n",
             record.id,
             record.reason,
-            explanation(&worded(record.clone()))
+            explanation(record)
         );
     }
     text

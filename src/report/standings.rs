@@ -2,12 +2,12 @@
 
 use itertools::join;
 
-use super::cause::Account;
 use super::table::table;
 use super::{csv, markdown};
 use crate::record::Reason;
 use crate::text::{counted, grouped, one_line, signed};
 use crate::tournament::{Results, Standing};
+use crate::verdict::Account;
 
 /// A wider crosstable cannot be read as text.
 const WIDEST_CROSSTABLE: usize = 24;

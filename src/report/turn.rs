@@ -2,15 +2,14 @@
 
 use serde::Serialize;
 
-use super::cause::of_forfeit;
 use super::table::table;
-use crate::player::FunctionTime;
 use crate::record::{Cause, CauseKind, Hint, Reason, Stage};
-use crate::rules::Rules;
+use crate::referee::FunctionTime;
 use crate::seed::Seed;
 use crate::solver::Outcome;
 use crate::text::{grouped, listed, one_line, quoted};
-use crate::turn::{Appraisal, Question, Turn};
+use crate::turn::{self, Appraisal};
+use crate::verdict::of_forfeit;
 
 #[derive(Serialize)]
 pub struct TurnReport<'a> {
@@ -25,7 +24,7 @@ pub struct TurnReport<'a> {
     /// Before this turn. `None` without a clock.
     time_left: Option<f64>,
     #[serde(flatten)]
-    appraisal: Appraisal,
+    appraisal: &'a Appraisal,
     /// Whether this is the turn that was asked for, and not an earlier forfeit.
     reached: bool,
     reason: Option<Reason>,
@@ -38,13 +37,8 @@ pub struct TurnReport<'a> {
 }
 
 impl<'a> TurnReport<'a> {
-    pub fn of(
-        bot: &'a str,
-        question: &Question,
-        turn: &'a Turn,
-        appraisal: Appraisal,
-        rules: &Rules,
-    ) -> TurnReport<'a> {
+    pub fn of(outcome: &'a turn::Outcome) -> TurnReport<'a> {
+        let turn::Outcome { bot, question, answer: turn, appraisal, rules } = outcome;
         let cause = turn.forfeit.as_ref();
         let was_quit = !question.has_clock
             && cause.is_some_and(|cause| {
@@ -100,7 +94,7 @@ impl<'a> TurnReport<'a> {
     }
 
     fn worth(&self) -> String {
-        let Appraisal { wins, outcome, better, holds_under_cap } = self.appraisal;
+        let Appraisal { wins, outcome, better, holds_under_cap } = *self.appraisal;
         let worth = match (wins, outcome, better) {
             (None, ..) => return "The solver cannot tell whether it wins.".into(),
             (Some(true), ..) => "It wins".into(),

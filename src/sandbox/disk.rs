@@ -12,8 +12,8 @@ use nix::fcntl::{AT_FDCWD, AtFlags, OFlag};
 use nix::sys::stat::{FchmodatFlags, FileStat, Mode, fchmodat, fstatat};
 use nix::unistd::{Gid, Uid, fchownat};
 
-use super::limit::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES};
 use super::os::DeletedFiles;
+use crate::record::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES};
 use crate::rules::Bytes;
 
 pub struct Meter {

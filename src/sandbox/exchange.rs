@@ -12,9 +12,10 @@ use nix::sys::signal::Signal;
 
 use super::machine::{self, thread_cpu_time};
 use super::stopwatch::{Lap, WAKING};
-use super::{Limit, Process, os};
+use super::{Process, os};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
+use crate::record::Limit;
 
 const LONGEST_REPLY: usize = 1 << 16;
 /// The longest wait, and the bot's running time between two surveys of its threads.

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::time::ClockId;
 
-use super::{DEEPEST_FOLDER, os};
+use super::os;
+use crate::record::DEEPEST_FOLDER;
 use crate::rules::ClockKind;
 
 /// For each of two bots, its pipes and its files in /proc; then those of a launch or a walk.

@@ -12,26 +12,16 @@
 //! and whatever the bot prints. Where the kernel cannot end a bot with its judge, a small shell
 //! beside each bot does (`tether`).
 //!
-//! The layers go on in the child, between fork and exec (`launch`), in this order:
-//!
-//! 1. a session of its own, so that one signal reaches all of it and none from the terminal does;
-//! 2. rlimits;
-//! 3. its own uid, or no capabilities, while it may still change them;
-//! 4. the parent-death signal, which a change of uid would clear;
-//! 5. Landlock;
-//! 6. seccomp, last, since it forbids the calls that the others need.
-//!
+//! A fresh process puts its layers on between fork and exec. With `--preload` the process is forked
+//! from a `Template` instead, and the judge adopts it. `linux/layers.rs` lists the layers for both.
 //! The judge then fills the bot's folder, and supervises it from outside (`exchange`, `watch`).
-//!
-//! With `--preload` the process is forked from a `Template`, and the judge adopts it. It then puts
-//! on the same layers, by calls that the judge writes down for it.
 
 mod c_strings;
 mod disk;
 mod exchange;
 mod helper;
 mod launch;
-mod limit;
+mod limits;
 mod log;
 pub mod machine;
 mod process;
@@ -66,8 +56,8 @@ use std::path::PathBuf;
 
 pub use exchange::TurnEnd;
 pub use helper::{dies_by_itself, run_helper};
-pub use launch::{Console, Limits, Program};
-pub use limit::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES, MOST_OPEN_FILES};
+pub use launch::{Console, Program};
+pub use limits::Limits;
 pub use os::{Template, available_memory, stay_on_this_core};
 pub use process::Process;
 pub use promise::{Layer, Promise};
@@ -75,13 +65,18 @@ pub use scratch::{PrivateDir, Scratch};
 pub use stopwatch::backstop;
 
 use itertools::join;
+use nix::sys::resource::Resource;
 
 use crate::error::{Error, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
 pub enum Mode {
+    /// Refuse to run unless every promise is kept
+    #[default]
     Require,
+    /// Say what is missing, and run
     BestEffort,
+    /// No limits and no isolation, for debugging your own bot
     Off,
 }
 
@@ -156,6 +151,12 @@ impl Sandbox {
             ))),
             _ => Ok(sandbox),
         }
+    }
+
+    /// The rlimits to set for a process, which are none if that layer is missing.
+    fn rlimits(&self, limits: &Limits) -> Vec<(Resource, u64)> {
+        let has_layer = self.layers.contains(&Layer::Rlimits);
+        limits.ceilings(self.limits_memory).filter(|_| has_layer).collect()
     }
 
     pub fn layers(&self) -> &[Layer] {

@@ -4,10 +4,12 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use nix::sys::resource::Resource;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use super::c_strings::CStrings;
+use super::limits::lower_limit;
 use super::machine::ClockFlaw;
 use super::stopwatch::Survey;
 pub use super::tether::Tether;
@@ -15,7 +17,7 @@ use super::{Access, Layer, Limits, PrivateDir, Process, Program, Sandbox};
 use crate::cancel::Cancel;
 use crate::error::Result;
 
-pub const THREAD_RLIMIT: Option<nix::sys::resource::Resource> = None;
+pub const THREAD_RLIMIT: Option<Resource> = None;
 
 #[derive(Default)]
 pub struct Jail {}
@@ -35,15 +37,20 @@ impl Jail {
         None
     }
 
-    pub fn cell(&self, _: &Path, _: u32) -> io::Result<Cell> {
-        Ok(Cell)
+    pub fn layers(&self, _: &Path, rlimits: Vec<(Resource, u64)>, _: u32) -> io::Result<Layers> {
+        Ok(Layers(rlimits))
     }
 }
 
-pub struct Cell;
+pub struct Layers(Vec<(Resource, u64)>);
 
-impl Cell {
-    pub fn enter_and_exec(&mut self, arguments: &CStrings, environment: &CStrings) -> io::Error {
+impl Layers {
+    pub fn put_on_and_exec(&mut self, arguments: &CStrings, environment: &CStrings) -> io::Error {
+        if let Err(error) =
+            self.0.iter().try_for_each(|&(resource, limit)| lower_limit(resource, limit))
+        {
+            return error;
+        }
         // SAFETY: both are null-terminated arrays of C strings, and outlive the call.
         unsafe { libc::execve(arguments.first(), arguments.as_ptr(), environment.as_ptr()) };
         io::Error::last_os_error()

@@ -14,7 +14,8 @@ use nix::unistd::Pid;
 use wait_timeout::ChildExt;
 
 use super::disk::Meter;
-use super::launch::{self, Limits, Program};
+use super::launch::{self, Program};
+use super::limits::Limits;
 use super::log::Log;
 use super::os::{DeletedFiles, Gauges, Placement, Tether, signal_main_thread, stop_sharing_core};
 use super::stopwatch::Stopwatch;
@@ -86,8 +87,9 @@ impl Process {
             )
         };
         stop_sharing_core();
-        let cell = sandbox.jail.cell(home.path(), limits.threads).or_judge(failure)?;
-        let mut child = launch::spawn(sandbox, program, home.path(), limits, cell, Stdio::piped())
+        let rlimits = sandbox.rlimits(&limits);
+        let layers = sandbox.jail.layers(home.path(), rlimits, limits.threads).or_judge(failure)?;
+        let mut child = launch::spawn(sandbox, program, home.path(), layers, Stdio::piped())
             .or_judge(failure)?;
         let pipes = Pipes {
             requests: child.stdin.take().expect("stdin is piped"),

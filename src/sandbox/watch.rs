@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::Limit;
 use super::disk::{Meter, Unsteady};
 use super::machine::thread_cpu_time;
+use crate::record::Limit;
 
 /// The bot's running time between two looks, unless they are costly.
 const SHORTEST_GAP: Duration = Duration::from_millis(20);

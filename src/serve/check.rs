@@ -4,23 +4,21 @@ use serde_json::{Value, json};
 
 use super::draft::Draft;
 use super::jobs::{Job, JobRunner};
+use crate::check::{Check, CheckReport, Event, Settings, Status, Stop, conclusion, run_scenarios};
 use crate::error::Result;
-use crate::grading::checks::{self, Check, Event, Settings, Status, Stop};
-use crate::report::checks::{CheckReport, conclusion};
 use crate::text::printable;
 
 impl JobRunner<'_> {
     pub fn check(&self, job: &Job, draft: &Draft) -> Result<()> {
         let bot = draft.enter(self.host.scratch)?;
         let settings = Settings {
-            long_history: true,
             rules: &self.host.rules,
             seed: self.seed.of_game(job.id),
             jobs: 1,
             stop: Stop::AtLoadError(None),
         };
         let mut reports = Vec::new();
-        checks::run(&settings, &bot, self.host, &job.mailbox.cancel, |event| match event {
+        run_scenarios(&settings, &bot, self.host, &job.mailbox.cancel, |event| match event {
             Event::Next { name, done, of } => {
                 job.events.send(json!({"event": "progress", "done": done, "of": of, "name": name}))
             }

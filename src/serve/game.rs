@@ -6,36 +6,17 @@ use serde_json::{Value, json};
 
 use super::check::described;
 use super::draft::Draft;
-use super::jobs::{Job, JobRunner};
+use super::jobs::{Job, JobRunner, Pairing, Repeat};
 use super::visitor::Visitor;
+use crate::check::CheckReport;
 use crate::error::{Error, Result};
-use crate::game::Opening;
-use crate::grading::checks::{self, Scenario};
+use crate::player::Entrant;
 use crate::record::{BuiltIn, Identity, Record, Seat};
 use crate::referee::{Contestant, Game};
-use crate::report::cause::sentence;
-use crate::report::checks::CheckReport;
-use crate::report::command::replay_command;
 use crate::rules::{self, Rules};
 use crate::seed::Seed;
 use crate::text::printable;
-
-pub struct Pairing {
-    pub rival: usize,
-    /// Without one, the visitor plays.
-    pub draft: Option<Draft>,
-    /// The visitor's.
-    pub seat: Seat,
-    pub opening: Opening,
-    pub seed: Option<Seed>,
-}
-
-pub struct Repeat {
-    pub draft: Draft,
-    pub scenario: &'static Scenario,
-    /// Of the whole check.
-    pub seed: Seed,
-}
+use crate::verdict::replay_command;
 
 impl JobRunner<'_> {
     pub fn game(&self, job: &Job, pairing: &Pairing) -> Result<()> {
@@ -52,7 +33,7 @@ impl JobRunner<'_> {
         };
         let name = names[usize::from(rival.name == names[0])];
         let own = match &bot {
-            Some(bot) => Contestant { name, ..Contestant::new(bot, host, cancel) },
+            Some(bot) => Contestant { name, ..bot.contestant(host, cancel) },
             None => Contestant {
                 name,
                 identity: Identity::of_built_in(BuiltIn::Human),
@@ -61,11 +42,11 @@ impl JobRunner<'_> {
         };
         // An undo starts a game in the middle, which should not trip a bot up.
         let warm_up = host.rules.warm_up || (bot.is_none() && !opening.moves().is_empty());
-        let rules = &Rules { warm_up, ..host.rules.clone() };
+        let rules = Rules { warm_up, ..host.rules.clone() };
         let seed = pairing.seed.unwrap_or(self.seed.of_game(job.id));
-        let game = Game { rules, ..Game::new(job.id, seed, opening, host) };
-        let mut seated = seat.arrange(own, Contestant::new(rival, host, cancel));
-        let record = tell(job, &game, *seat, seated.each_mut())?;
+        let game = Game { rules, ..host.game(job.id, seed, opening) };
+        let mut seated = seat.arrange(own, rival.contestant(host, cancel));
+        let record = tell(job, game, *seat, seated.each_mut())?;
         // Its processes end before the page hears that the game has.
         drop(seated);
         let mut end = ending(&record);
@@ -79,10 +60,12 @@ impl JobRunner<'_> {
     pub fn repeat(&self, job: &Job, repeat: &Repeat) -> Result<()> {
         let (host, cancel) = (self.host, &job.mailbox.cancel);
         let bot = repeat.draft.enter(host.scratch)?;
-        let mut told = Vec::new();
-        let check = checks::play(repeat.scenario, &host.rules, repeat.seed, &bot, |trial| {
+        let (rival, mut told) = (Entrant::awkward(repeat.scenario.rival()), Vec::new());
+        let check = repeat.scenario.check(&host.rules, repeat.seed, |trial| {
             told.push(trial.rules.warm_up);
-            trial.play_by(host, cancel, |game, seated| tell(job, game, trial.seat, seated))
+            trial.play_by([&bot, &rival], host, cancel, |game, seated| {
+                tell(job, game, trial.seat, seated)
+            })
         })?;
         let record = &check.game.record;
         // After a crash the check tries again with a warm-up, and may then go by its first game.
@@ -96,7 +79,7 @@ impl JobRunner<'_> {
 }
 
 /// Plays it, and sends all but its end. `seat` is the visitor's.
-fn tell(job: &Job, game: &Game, seat: Seat, mut seated: [&mut Contestant; 2]) -> Result<Record> {
+fn tell(job: &Job, game: Game, seat: Seat, mut seated: [&mut Contestant; 2]) -> Result<Record> {
     let names = seated.each_ref().map(|contestant| contestant.name);
     job.events.send(start(job, names, game.opening.moves(), game.seed, seat))?;
     let played = game.play(seated.each_mut().map(|it| &mut **it), &mut |made| {
@@ -132,7 +115,7 @@ fn ending(record: &Record) -> Value {
     let tracebacks = Seat::BOTH.map(|seat| printable(record.traceback(seat).unwrap_or_default()));
     let logs: Vec<_> = outputs.iter().zip(&tracebacks).map(|(a, b)| format!("{a}{b}")).collect();
     json!({
-        "event": "end", "winner": record.winner, "reason": record.reason, "detail": sentence(record),
+        "event": "end", "winner": record.winner, "reason": record.reason, "detail": record.detail,
         "logs": logs, "outputs": outputs, "tracebacks": tracebacks,
     })
 }

@@ -18,8 +18,9 @@ pub struct Guard {
 }
 
 fn secret() -> Result<String> {
-    let draw = || getrandom::u64().or_judge(|| "cannot draw a token".into());
-    Ok(format!("{:016x}{:016x}", draw()?, draw()?))
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).or_judge(|| "cannot draw a token".into())?;
+    Ok(hex::encode(bytes))
 }
 
 impl Guard {

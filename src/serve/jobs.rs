@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::draft::Draft;
 use super::events::Events;
-use super::game::{Pairing, Repeat};
 use super::places::Place;
 use super::visitor::Mailbox;
-use crate::error::Error;
+use crate::check::Scenario;
 use crate::game::Opening;
 use crate::player::{Entrant, Host};
+use crate::record::Seat;
 use crate::seed::Seed;
 
 pub enum Task {
@@ -37,17 +35,19 @@ pub struct JobRunner<'a> {
     pub flags: &'a [String],
 }
 
-impl JobRunner<'_> {
-    pub fn run(&self, job: Job) {
-        let done = match &job.task {
-            Task::Game(pairing) => self.game(&job, pairing),
-            Task::Repeat(repeat) => self.repeat(&job, repeat),
-            Task::Check(draft) => self.check(&job, draft),
-            Task::Hint(moves) => self.hint(&job.events, moves),
-        };
-        if let Err(error @ (Error::Input(_) | Error::Judge(_))) = done {
-            let _ =
-                job.events.send(json!({"event": "error", "text": format!("No result: {error}.")}));
-        }
-    }
+pub struct Pairing {
+    pub rival: usize,
+    /// Without one, the visitor plays.
+    pub draft: Option<Draft>,
+    /// The seat of the visitor or of their bot.
+    pub seat: Seat,
+    pub opening: Opening,
+    pub seed: Option<Seed>,
+}
+
+pub struct Repeat {
+    pub draft: Draft,
+    pub scenario: &'static Scenario,
+    /// The seed of the whole check.
+    pub seed: Seed,
 }

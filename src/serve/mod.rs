@@ -18,72 +18,94 @@ mod routes;
 mod visitor;
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::cancel::Cancel;
-use crate::error::{Blame, Error, Result};
-use crate::player::{Entrant, Host};
-use crate::seed::Seed;
 use guard::Guard;
-use jobs::JobRunner;
+use jobs::{Job, JobRunner, Task};
+use serde_json::json;
 
+use crate::caller::Caller;
+use crate::error::{Blame, Error, Result};
+use crate::player::BotArg;
+use crate::sandbox::Scratch;
+use crate::setup::{self, PlayOptions};
+
+/// The weakest comes first.
+const BUILT_IN_RIVALS: [&str; 6] =
+    ["@random_mover", "@parity", "@theorist", "@searcher", "@champion", "@awkward"];
 /// A browser keeps a page's game and draft by its port, so the same one is tried each time.
 const USUAL_PORT: u16 = 8457;
 
-pub struct Server {
-    listener: TcpListener,
-    guard: Guard,
+pub struct Options {
+    /// The rivals to offer beside the built-in ones.
+    pub bots: Vec<PathBuf>,
+    /// Port 0 takes any that is free, as does `None` when the usual one is not.
+    pub port: Option<u16>,
+    pub play: PlayOptions,
 }
 
-impl Server {
-    /// Port 0 takes any that is free, as does `None` when the usual one is not.
-    pub fn bind(port: Option<u16>) -> Result<Server> {
-        let Some(port) = port else {
-            return Server::bind(Some(USUAL_PORT)).or_else(|_| Server::bind(Some(0)));
-        };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-            .or_input(|| format!("cannot listen on port {port}; choose another --port"))?;
-        let port = listener.local_addr().or_judge(|| "cannot listen".into())?.port();
-        Ok(Server { listener, guard: Guard::new(port)? })
-    }
+/// Serves until the judge is interrupted. `on_ready` gets the address to open.
+pub fn run(
+    Options { bots, port, mut play }: Options,
+    caller: Caller,
+    on_ready: impl FnOnce(String) -> Result<()>,
+) -> Result<()> {
+    let built_in = BUILT_IN_RIVALS.map(PathBuf::from);
+    let typed =
+        BotArg::parse_all(bots.iter().chain(built_in.iter().filter(|it| !bots.contains(it))))?;
+    let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
+    let guard = Guard::new(listener.local_addr().or_judge(|| "cannot listen".into())?.port())?;
+    let ((rules, seed), scratch) = (play.reconcile(None, caller)?, Scratch::new()?);
+    let rivals = &setup::enter_own(&typed, &scratch, &[], caller)?;
+    let host = &play.start_host(&scratch, play.host_settings(rules, &typed, None), caller)?;
+    on_ready(guard.address())?;
+    caller.status(
+        "Open that address in a browser, and keep it to yourself. Ctrl-C stops the server.",
+    );
 
-    pub fn address(&self) -> String {
-        self.guard.address()
-    }
-
-    /// Until the judge is interrupted. `flags` are those that a command needs, beyond the rules.
-    pub fn run(
-        self,
-        host: &Host,
-        rivals: &[Entrant],
-        seed: Seed,
-        flags: &[String],
-        cancel: &Cancel,
-    ) -> Result<()> {
-        let (submit, jobs) = mpsc::channel();
-        let routes = routes::router(self.guard, host, rivals, submit, cancel)?;
-        let listen = || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            self.listener.set_nonblocking(true)?;
-            let answer = async {
-                axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await
-            };
-            std::thread::Builder::new().spawn(move || runtime.block_on(answer))
-        };
-        listen().or_judge(|| "cannot start the server".into())?;
-        let runner = JobRunner { host, rivals, seed, flags };
-        std::thread::scope(|scope| {
-            loop {
-                cancel.check()?;
-                match jobs.recv_timeout(Duration::from_millis(100)) {
-                    Ok(job) => _ = scope.spawn(|| runner.run(job)),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => {
-                        return Err(Error::Judge("the server has stopped".into()));
-                    }
+    let (submit, jobs) = mpsc::channel();
+    let routes = routes::router(guard, host, rivals, submit, caller.cancel)?;
+    let listen = || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        listener.set_nonblocking(true)?;
+        let answer =
+            async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await };
+        std::thread::Builder::new().spawn(move || runtime.block_on(answer))
+    };
+    listen().or_judge(|| "cannot start the server".into())?;
+    let runner = JobRunner { host, rivals, seed, flags: &play.path_flags() };
+    std::thread::scope(|scope| {
+        loop {
+            caller.cancel.check()?;
+            match jobs.recv_timeout(Duration::from_millis(100)) {
+                Ok(job) => _ = scope.spawn(|| runner.run(job)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Error::Judge("the server has stopped".into()));
                 }
             }
-        })
+        }
+    })
+}
+
+fn bind(port: u16) -> Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .or_input(|| format!("cannot listen on port {port}; choose another --port"))
+}
+
+impl JobRunner<'_> {
+    fn run(&self, job: Job) {
+        let done = match &job.task {
+            Task::Game(pairing) => self.game(&job, pairing),
+            Task::Repeat(repeat) => self.repeat(&job, repeat),
+            Task::Check(draft) => self.check(&job, draft),
+            Task::Hint(moves) => self.hint(&job.events, moves),
+        };
+        if let Err(error @ (Error::Input(_) | Error::Judge(_))) = done {
+            let _ =
+                job.events.send(json!({"event": "error", "text": format!("No result: {error}.")}));
+        }
     }
 }

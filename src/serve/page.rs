@@ -46,7 +46,6 @@ fn about(rival: &Entrant) -> &'static str {
         "@parity" => "counts what is left",
         "@theorist" => "knows the theorems",
         "@searcher" => "searches endgames",
-        "@veteran" => "very strong",
         "@champion" => "the strongest",
         "@awkward" => "check's sparring partner",
         _ => "",

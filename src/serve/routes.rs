@@ -17,17 +17,16 @@ use serde::Deserialize;
 
 use super::draft::Draft;
 use super::events::Events;
-use super::game::{Pairing, Repeat};
 use super::guard::{Guard, protect};
-use super::jobs::{Job, Task};
+use super::jobs::{Job, Pairing, Repeat, Task};
 use super::page;
 use super::places::Places;
 use super::refusal::Refusal;
 use super::visitor::Mailbox;
 use crate::cancel::Cancel;
+use crate::check::Scenario;
 use crate::error::Result;
 use crate::game::Opening;
-use crate::grading::checks::scenario_named;
 use crate::player::{Entrant, Host};
 use crate::record::Seat;
 use crate::rules::Bytes;
@@ -241,7 +240,7 @@ struct RepeatRequest {
 
 async fn repeat(State(state): Shared, posted: Posted<RepeatRequest>) -> Answer {
     let Json(request) = posted?;
-    let scenario = scenario_named(&request.check)
+    let scenario = Scenario::named(&request.check)
         .ok_or_else(|| bad("There is no such check. Run the check again.".into()))?;
     let draft = state.draft(request.source, request.file)?;
     state.start(Task::Repeat(Repeat { draft, scenario, seed: request.seed }), request.table).await

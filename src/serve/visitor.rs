@@ -8,8 +8,8 @@ use serde_json::json;
 use super::events::Events;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::game::Board;
-use crate::player::{Player, Reply, read_move};
+use crate::player::read_move;
+use crate::referee::{Player, Reply, Turn};
 
 const LONGEST_THOUGHT: Duration = Duration::from_secs(30 * 60);
 
@@ -73,13 +73,13 @@ pub struct Visitor<'a> {
 }
 
 impl Player for Visitor<'_> {
-    fn choose(&mut self, board: &Board, _: Duration) -> Result<Reply> {
+    fn choose(&mut self, turn: &Turn) -> Result<Reply> {
         let mut slip = None;
         loop {
             let typed = self
                 .mailbox
                 .collect(|| self.events.send(json!({"event": "turn", "slip": slip})))?;
-            match read_move(&typed, board) {
+            match read_move(&typed, turn.board) {
                 Ok(number) => return Ok(Reply::untimed(number)),
                 Err(complaint) => slip = Some(complaint),
             }

@@ -10,7 +10,6 @@ mod periodicity;
 mod prover;
 mod search;
 mod theorems;
-mod veteran;
 mod why;
 
 use std::collections::{BTreeMap, HashMap};
@@ -21,7 +20,6 @@ pub use analysis::{Analysis, Wanted};
 pub use champion::Champion;
 pub use draw::{PAIRED_SIZES, SIZES as DRAWN_SIZES, draw_paired};
 pub use prover::Unproved;
-pub use veteran::Veteran;
 
 use crate::game::{Board, Gaps, Position};
 use periodicity::Periodicity;
@@ -76,7 +74,7 @@ pub struct Solver<'a> {
     cap: Option<u32>,
     searches: BTreeMap<Shape, Box<dyn Search>>,
     infinite: HashMap<Vec<u32>, infinite::Progress>,
-    /// `None` for a player whose moves were fixed without it.
+    /// `None` for the champion, which does not spend its budget on long positions.
     periodicity: Option<Periodicity>,
     spent: u64,
     ran_out_of_memory: bool,
@@ -104,7 +102,6 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// For the champions, whose moves stored runs rest on.
     fn without_periodicity(self) -> Solver<'a> {
         Solver { periodicity: None, ..self }
     }

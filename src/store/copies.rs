@@ -7,9 +7,11 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::files::{read_document, write_document};
+use super::{COPIED_BOTS, COPIES, LABEL_FILE, migrate};
 use crate::error::{Error, Result, write_failure};
 use crate::player::{Entrant, Makeup, Provenance};
 use crate::record::Identity;
@@ -17,9 +19,6 @@ use crate::sandbox::Scratch;
 use crate::submission::{Shared, Snapshot};
 use crate::text::{one_line, slug};
 
-const COPIES: &str = ".copies";
-/// Written last, so that it stands for a whole copy.
-const LABEL_FILE: &str = "copy.json";
 const FILES: &str = "files";
 
 pub struct Copies {
@@ -35,29 +34,23 @@ pub struct BotCopy {
     argument: String,
     pub provenance: Provenance,
     makeup: Makeup,
-}
-
-impl BotCopy {
-    fn folder_name(&self) -> String {
-        let version = serde_json::to_string(&self.identity).expect("an identity is plain data");
-        slug(&self.name, Some(&version))
-    }
+    #[serde(skip)]
+    home: PathBuf,
 }
 
 impl Copies {
     /// A copy whose label cannot be read is as good as none, and is made again.
     pub fn of(results: &Path) -> Copies {
-        let folder = results.join(COPIES);
-        let entries = fs::read_dir(folder.join("bots")).into_iter().flatten().flatten();
-        let mut bots: Vec<BotCopy> = entries
-            .filter_map(|entry| read_document(&entry.path().join(LABEL_FILE)).ok()?)
-            .collect();
-        bots.sort_by_cached_key(BotCopy::folder_name);
-        Copies { folder, bots }
+        let read = |home: PathBuf| {
+            Some(BotCopy { home: home.clone(), ..read_document(&home.join(LABEL_FILE)).ok()?? })
+        };
+        let entries = fs::read_dir(results.join(COPIED_BOTS)).into_iter().flatten().flatten();
+        let bots = entries.map(|entry| entry.path()).sorted().filter_map(read).collect();
+        Copies { folder: results.join(COPIES), bots }
     }
 
     fn of_bot(&self, name: &str, version: &Identity) -> Option<&BotCopy> {
-        self.bots.iter().find(|copy| copy.name == name && copy.identity.is_same_as(version))
+        self.bots.iter().find(|copy| copy.name == name && copy.identity == *version)
     }
 
     /// Those of these versions that are here, in their order.
@@ -65,8 +58,10 @@ impl Copies {
         versions.into_iter().filter_map(|(name, version)| self.of_bot(&name, &version)).collect()
     }
 
-    fn home_of_bot(&self, copy: &BotCopy) -> PathBuf {
-        self.folder.join("bots").join(copy.folder_name())
+    fn home_of_bot(&self, name: &str, version: &Identity) -> PathBuf {
+        let key = serde_json::json!(version).to_string();
+        let new = || self.folder.with_file_name(COPIED_BOTS).join(slug(name, Some(&key)));
+        self.of_bot(name, version).map_or_else(new, |copy| copy.home.clone())
     }
 
     fn home_of_shared(&self, name: &str, sha256: &str) -> PathBuf {
@@ -86,8 +81,9 @@ impl Copies {
                 argument: bot.argument.clone(),
                 provenance: bot.provenance.clone(),
                 makeup: bot.makeup(),
+                home: self.home_of_bot(&bot.name, &bot.identity()),
             };
-            let home = self.home_of_bot(&copy);
+            let home = &copy.home;
             bot.bundle().iter().try_for_each(|bundle| save(&bundle.files, &home.join(FILES)))?;
             if !self.bots.contains(&copy) {
                 write_document(&home.join(LABEL_FILE), &copy)?;
@@ -103,12 +99,10 @@ impl Copies {
         version: &Identity,
         scratch: &Scratch,
     ) -> Result<Entrant> {
+        migrate::require_playable(name, version)?;
         let copy = self.of_bot(name, version).ok_or_else(|| self.lacks(name))?;
-        let Identity { sha256, old_sha256, .. } = &copy.identity;
-        let files = sha256.as_ref().map(|sha256| {
-            let files = self.restore(name, &self.home_of_bot(copy).join(FILES), sha256, scratch)?;
-            Ok(files.with_old_sha256(old_sha256.clone()))
-        });
+        let restore = |sha256: &String| self.restore(name, &copy.home.join(FILES), sha256, scratch);
+        let files = copy.identity.sha256.as_ref().map(restore);
         let bot = Entrant::of_makeup(name, &copy.argument, &copy.makeup, files.transpose()?);
         let mut bot = bot.ok_or_else(|| self.lacks(name))?;
         bot.provenance.clone_from(&copy.provenance);

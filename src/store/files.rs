@@ -1,17 +1,18 @@
 //! Files that are written whole or not at all, and the settings that a resumed run must share.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::error::{Blame, Error, Result, write_failure};
 use crate::record::FORMAT;
+use crate::rules::Bytes;
 use crate::text::{decoded, one_line};
 
 pub(super) fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
@@ -68,6 +69,14 @@ pub fn write_document(path: &Path, body: &impl Serialize) -> Result<()> {
 
 /// `None` if there is no such file.
 pub fn read_document<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    read_migrated(path, |_| {})
+}
+
+/// As `read_document`, after `lift` has brought the keys of an earlier release up to date.
+pub fn read_migrated<T: DeserializeOwned>(
+    path: &Path,
+    lift: impl FnOnce(&mut Map<String, Value>),
+) -> Result<Option<T>> {
     let bytes = match fs::read(path) {
         Err(cause)
             if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
@@ -77,13 +86,14 @@ pub fn read_document<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         read => read.or_input(|| format!("cannot read {}", path.display()))?,
     };
     let damaged = || format!("{} is damaged; restore it, or use another folder", path.display());
-    let document: Value = serde_json::from_str(&decoded(&bytes)).or_input(damaged)?;
+    let mut document: Value = serde_json::from_str(&decoded(&bytes)).or_input(damaged)?;
     if document["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
         return Err(Error::Input(format!(
             "{} is in a newer format. Upgrade sylver-judge",
             path.display()
         )));
     }
+    document.as_object_mut().map(lift);
     serde_json::from_value(document).or_input(damaged)
 }
 
@@ -121,4 +131,17 @@ pub fn lock(file: &File, folder: &Path) -> Result<()> {
         "another run is writing to {}. Wait for it, or choose another folder",
         folder.display()
     )))
+}
+
+pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(largest.0 + 1).read_to_end(&mut bytes));
+    if read.or_input(|| format!("cannot read {}", path.display()))? as u64 > largest.0 {
+        return Err(Error::Input(format!(
+            "{} is larger than the limit of {largest}. Is it the right file?",
+            path.display()
+        )));
+    }
+    Ok(bytes)
 }

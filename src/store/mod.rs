@@ -3,6 +3,7 @@
 mod copies;
 pub mod files;
 mod journal;
+pub mod migrate;
 pub mod outputs;
 mod reader;
 pub mod site;
@@ -17,7 +18,7 @@ pub use copies::{BotCopy, Copies};
 #[cfg(test)]
 pub use reader::parse;
 pub use reader::{Damage, games_files, read_games, read_games_up_to};
-pub use sources::Sources;
+pub use sources::TypedBots;
 
 use crate::error::{Blame, Error, Result, write_failure};
 use crate::record::Record;
@@ -26,6 +27,13 @@ use journal::Journal;
 pub const GAMES_FILE: &str = "games.jsonl";
 /// Beside it, if the games are a tournament's.
 pub const PLAN_FILE: &str = "tournament.json";
+
+/// It lies beside the games, if they are a student's. It is written last.
+pub const MARKS_FILE: &str = "marks.json";
+const COPIES: &str = ".copies";
+const COPIED_BOTS: &str = ".copies/bots";
+/// It describes a bot's copy. It is written last, so it shows that the copy is whole.
+const LABEL_FILE: &str = "copy.json";
 
 pub fn line_of(record: &Record) -> Vec<u8> {
     let mut line = serde_json::to_vec(record).expect("a record holds only strings and numbers");
@@ -105,7 +113,6 @@ impl Store {
         read_games(&self.path, |entry| visit(entry.into_record(&self.path)?))
     }
 
-    /// The record must have been worded.
     pub fn append(&mut self, record: &Record) -> Result<()> {
         self.write(&line_of(record))
     }

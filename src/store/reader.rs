@@ -8,8 +8,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::GAMES_FILE;
+use super::migrate::Migration;
 use crate::error::{Blame, Error, Result};
-use crate::record::{FORMAT, Record, complete};
+use crate::record::{FORMAT, Record};
 use crate::referee::verify;
 use crate::rules::Bytes;
 use crate::text::{decoder, one_line};
@@ -73,13 +74,14 @@ pub(super) fn is_torn(line: &[u8]) -> bool {
 }
 
 pub fn read_games(path: &Path, visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-    read_games_up_to(path, u64::MAX, visit)
+    read_games_up_to(path, u64::MAX, &Migration::of([path.into()]), visit)
 }
 
 /// Those in the first `length` bytes.
 pub fn read_games_up_to(
     path: &Path,
     length: u64,
+    migration: &Migration,
     mut visit: impl FnMut(Entry) -> Result<()>,
 ) -> Result<()> {
     let unreadable = || format!("cannot read {}", path.display());
@@ -108,7 +110,7 @@ pub fn read_games_up_to(
                 Bytes(LONGEST_LINE)
             )));
         }
-        match parse(bytes.trim_ascii()) {
+        match parse(bytes.trim_ascii(), migration) {
             Ok(records) => records
                 .into_iter()
                 .try_for_each(|record| visit(Entry { line, game: Ok(record) }))?,
@@ -121,7 +123,7 @@ pub fn read_games_up_to(
     Ok(())
 }
 
-pub fn parse(json: &[u8]) -> Result<Vec<Record>, Damage> {
+pub fn parse(json: &[u8], migration: &Migration) -> Result<Vec<Record>, Damage> {
     #[derive(Deserialize)]
     struct Outline {
         format: u64,
@@ -146,7 +148,7 @@ pub fn parse(json: &[u8]) -> Result<Vec<Record>, Damage> {
             _ => return Err(unreadable(error)),
         },
     };
-    records.iter_mut().for_each(complete);
+    records.iter_mut().for_each(|record| migration.record(record));
     match records.iter().find(|record| record.format != FORMAT) {
         Some(record) => Err(Damage::Format(record.format.into())),
         None => Ok(records),

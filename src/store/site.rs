@@ -12,8 +12,8 @@ const FOLDERS: [&str; 3] = ["data", "matches", "bots"];
 const FRONT_PAGE: &str = "index.html";
 /// In each of the folders: entrants' code is often in one that is called bots too.
 const MARK: &str = ".sylver-judge-site";
-/// What a front page of ours has held, in this release and in those before.
-const SIGNS: [&str; 2] = [r#"content="sylver-judge""#, "<title>Sylver Coinage standings</title>"];
+/// Every front page that we write holds this.
+const SIGN: &str = r#"content="sylver-judge""#;
 const DRAFT: &str = ".sylver-judge-draft";
 
 /// A publication that is being written. Until it is published, the last one stays as it was.
@@ -32,7 +32,7 @@ pub fn paths_in(site: &Path) -> impl Iterator<Item = PathBuf> {
 pub fn check(site: &Path) -> Result<()> {
     fs::create_dir_all(site).map_err(|cause| write_failure(site, &cause))?;
     let is_ours = |path: &PathBuf| match path.ends_with(FRONT_PAGE) {
-        true => fs::read_to_string(path).is_ok_and(|page| SIGNS.iter().any(|it| page.contains(it))),
+        true => fs::read_to_string(path).is_ok_and(|page| page.contains(SIGN)),
         false => path.join(MARK).exists(),
     };
     match paths_in(site).find(|path| path.symlink_metadata().is_ok() && !is_ours(path)) {

@@ -1,13 +1,15 @@
-//! How the bots of a folder's games were named, so that a command can name them again.
+//! How the bots of a folder's games were typed, so that a suggested command can name them again.
 //!
-//! A record holds no path. This file is only a help: without it, or out of date, nothing is lost.
+//! A record holds no path. This file is only a help: if it is missing or stale, nothing is lost.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{read_document, write_document};
+use super::GAMES_FILE;
+use super::files::{read_migrated, write_document};
+use super::migrate::Migration;
 use crate::error::Result;
 use crate::player::{BotArg, Entrant};
 use crate::record::{BotNotes, Identity};
@@ -15,83 +17,84 @@ use crate::record::{BotNotes, Identity};
 const SOURCES_FILE: &str = ".sources.json";
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Sources {
-    /// By a bot's name and version.
-    bots: BTreeMap<String, Source>,
+pub struct TypedBots {
+    bots: Vec<TypedBot>,
     #[serde(skip)]
     folder: PathBuf,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Source {
-    /// Where the command was typed, from the games' folder.
+struct TypedBot {
+    name: String,
+    identity: Identity,
+    /// The folder in which the command was typed, relative to the games' folder.
     typed_in: String,
     argument: String,
     flags: Vec<String>,
 }
 
-fn key(name: &str, identity: &Identity) -> String {
-    let [sha256, class] =
-        [&identity.sha256, &identity.class].map(|part| part.as_deref().unwrap_or_default());
-    format!("{name} {sha256} {class}").trim_end().to_owned()
+fn relative_path(from: &Path, to: &Path) -> Option<PathBuf> {
+    pathdiff::diff_paths(to.canonicalize().ok()?, from.canonicalize().ok()?)
 }
 
-/// `path` as it is reached from `start`.
-fn route(start: &Path, path: &Path) -> Option<PathBuf> {
-    pathdiff::diff_paths(path.canonicalize().ok()?, start.canonicalize().ok()?)
-}
-
-impl Sources {
-    pub fn of(folder: &Path) -> Sources {
-        let stored = read_document(&folder.join(SOURCES_FILE)).ok().flatten();
-        Sources { folder: folder.to_owned(), ..stored.unwrap_or_default() }
+impl TypedBots {
+    pub fn of(folder: &Path) -> TypedBots {
+        let migration = Migration::of([folder.join(GAMES_FILE)]);
+        let stored = read_migrated(&folder.join(SOURCES_FILE), |it| migration.sources(it));
+        TypedBots { folder: folder.to_owned(), ..stored.ok().flatten().unwrap_or_default() }
     }
 
     /// `flags` are those that a game's rules do not hold.
     pub fn remember(folder: &Path, bots: &[Entrant], flags: &[String]) -> Result<()> {
-        let mut sources = Sources::of(folder);
-        let typed_in = route(folder, Path::new(".")).unwrap_or_default().display().to_string();
-        sources.bots.extend(bots.iter().map(|bot| {
-            let (typed_in, argument) = (typed_in.clone(), bot.argument.clone());
-            (key(&bot.name, &bot.identity()), Source { typed_in, argument, flags: flags.into() })
-        }));
-        write_document(&folder.join(SOURCES_FILE), &sources)
+        let mut typed = TypedBots::of(folder);
+        let typed_in = relative_path(folder, Path::new(".")).unwrap_or_default();
+        for bot in bots {
+            let (name, identity, argument) =
+                (bot.name.clone(), bot.identity(), bot.argument.clone());
+            typed.bots.retain(|old| (&old.name, &old.identity) != (&name, &identity));
+            let typed_in = typed_in.display().to_string();
+            typed.bots.push(TypedBot { name, identity, typed_in, argument, flags: flags.into() });
+        }
+        write_document(&folder.join(SOURCES_FILE), &typed)
+    }
+
+    fn find(&self, name: &str, identity: &Identity) -> Option<&TypedBot> {
+        self.bots.iter().find(|bot| bot.name == name && bot.identity == *identity)
     }
 
     /// The `--python` that these bots last played with, if one was given.
     pub fn interpreter(&self, bots: &BTreeMap<String, Identity>) -> Option<PathBuf> {
-        let source = bots.iter().find_map(|(name, version)| self.bots.get(&key(name, version)))?;
-        let python = source.flags.iter().skip_while(|&word| word != "--python").nth(1)?;
-        Some(self.as_from_here(source, python).into())
+        let bot = bots.iter().find_map(|(name, identity)| self.find(name, identity))?;
+        let python = bot.flags.iter().skip_while(|&word| word != "--python").nth(1)?;
+        Some(self.as_from_here(bot, python).into())
     }
 
-    /// The bot's argument and the flags, for a command that is typed here.
-    pub fn naming(&self, bot: &BotNotes) -> (String, Vec<String>) {
-        let Some(source) = self.bots.get(&key(&bot.name, &bot.identity)) else {
-            return (guess(bot), Vec::new());
+    /// The bot's argument and flags, for a command that is typed in the current folder.
+    pub fn argument_and_flags(&self, bot: &BotNotes) -> (String, Vec<String>) {
+        let Some(typed) = self.find(&bot.name, &bot.identity) else {
+            return (guess_argument(bot), Vec::new());
         };
-        let from_here = |word: &String| self.as_from_here(source, word);
-        (from_here(&source.argument), source.flags.iter().map(from_here).collect())
+        let from_here = |word: &String| self.as_from_here(typed, word);
+        (from_here(&typed.argument), typed.flags.iter().map(from_here).collect())
     }
 
-    fn as_from_here(&self, source: &Source, word: &str) -> String {
-        let base = route(Path::new("."), &self.folder.join(&source.typed_in)).unwrap_or_default();
-        match base.join(word) {
+    fn as_from_here(&self, bot: &TypedBot, word: &str) -> String {
+        let base = relative_path(Path::new("."), &self.folder.join(&bot.typed_in));
+        match base.unwrap_or_default().join(word) {
             moved if BotArg::parse(&moved).is_ok() => moved.display().to_string(),
             _ => word.to_owned(),
         }
     }
 }
 
-/// The first likely name that is a bot here.
-fn guess(BotNotes { name, identity, .. }: &BotNotes) -> String {
-    if identity.is_veteran() {
-        return BotArg::Veteran.to_string();
-    }
+/// The first likely path or built-in that exists here.
+fn guess_argument(BotNotes { name, identity, .. }: &BotNotes) -> String {
     let stem = name.split(':').next().unwrap_or_default();
-    let class = identity.class.iter().map(|class| format!(":{class}")).collect::<String>();
-    let entry = identity.entry.clone().unwrap_or_else(|| format!("{stem}.py"));
-    let files = [".py", "", ".ipynb", ".zip"].map(|ending| format!("{stem}{ending}"));
-    let mut likely = files.into_iter().chain([format!("@{stem}")]);
-    likely.find(|name| BotArg::parse(Path::new(name)).is_ok()).unwrap_or(entry) + &class
+    let picked = |part: &Option<String>| part.iter().map(|it| format!(":{it}")).collect::<String>();
+    let entry = picked(&identity.entry.clone().filter(|entry| entry != "bot.py"));
+    let endings = [".py".into(), entry.clone(), ".ipynb".into(), format!(".zip{entry}")];
+    let mut likely =
+        endings.map(|end| format!("{stem}{end}")).into_iter().chain([format!("@{stem}")]);
+    let found = likely.find(|name| BotArg::parse(Path::new(name)).is_ok());
+    found.or(identity.entry.clone()).unwrap_or(format!("{stem}.py")) + &picked(&identity.class)
 }

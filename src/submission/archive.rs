@@ -2,18 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use oem_cp::code_table::DECODING_TABLE_CP437;
-use rawzip::{
-    CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord,
-};
+use rawzip::{ZipArchive, ZipFileHeaderRecord};
 
 use super::junk::{is_environment_mark, is_junk_in_archive};
 use super::names;
-use super::source::{Item, Source, read_failure};
+use super::source::{Item, Member, Source, read_failure, zip_failure};
 use crate::record::RefusalKind;
 
 /// For a zip inside another, which is copied out to be read. A venv with torch fits.
@@ -24,14 +22,6 @@ const BUFFER: usize = 200 << 10;
 const LONGEST_NAME: usize = 4096;
 /// A class has one for each student at most.
 const MOST_ENVIRONMENTS: usize = 20_000;
-
-#[derive(Clone)]
-pub struct Member {
-    archive: Arc<ZipArchive<FileReader>>,
-    place: ZipArchiveEntryWayfinder,
-    method: CompressionMethod,
-    is_encrypted: bool,
-}
 
 #[derive(Clone, Copy)]
 pub struct Allowance {
@@ -48,12 +38,13 @@ pub fn is_zip(start: &[u8]) -> bool {
 /// Its files and folders, less junk and links. `spool` is where a zip inside another is copied to.
 pub fn list(source: &Source, spool: &Path, allowance: Allowance) -> Result<Vec<Item>, RefusalKind> {
     let mut buffer = vec![0; BUFFER];
-    let archive = ZipArchive::from_file(seekable(source, spool)?, &mut buffer).map_err(failure)?;
+    let archive =
+        ZipArchive::from_file(seekable(source, spool)?, &mut buffer).map_err(zip_failure)?;
     let archive = Arc::new(archive);
     let mut visit = |see: &mut dyn FnMut(PathBuf, &ZipFileHeaderRecord) -> bool| {
         let mut entries = archive.entries(&mut buffer);
         for _ in 0..=allowance.entries {
-            let Some(entry) = entries.next_entry().map_err(failure)? else { return Ok(()) };
+            let Some(entry) = entries.next_entry().map_err(zip_failure)? else { return Ok(()) };
             if !see(path_of(entry.file_path().as_bytes()), &entry) {
                 return Ok(());
             }
@@ -123,34 +114,4 @@ fn path_of(name: &[u8]) -> PathBuf {
     let is_drive = |part: &str| part.len() == 2 && part.ends_with(':');
     let parts = name.split(['/', '\\', '\0']);
     parts.filter(|&part| !["", ".", ".."].contains(&part) && !is_drive(part)).collect()
-}
-
-fn failure(error: rawzip::Error) -> RefusalKind {
-    match error.into_kind() {
-        rawzip::ErrorKind::IO(error) => read_failure(error),
-        kind => RefusalKind::Damaged(kind.to_string()),
-    }
-}
-
-impl Member {
-    pub fn size(&self) -> u64 {
-        self.place.uncompressed_size_hint()
-    }
-
-    /// The reader fails as soon as it passes the stated size, or ends with a wrong checksum.
-    pub fn open(&self) -> Result<Box<dyn Read + '_>, RefusalKind> {
-        if self.is_encrypted {
-            return Err(RefusalKind::Encrypted);
-        }
-        let entry = self.archive.get_entry(self.place).map_err(failure)?;
-        // Empty blocks could keep a decoder busy without yielding a byte.
-        let packed = entry.reader().take(self.size().saturating_mul(2).saturating_add(4096));
-        let unpacked: Box<dyn Read> = match self.method {
-            CompressionMethod::STORE => Box::new(packed),
-            CompressionMethod::DEFLATE => Box::new(flate2::read::DeflateDecoder::new(packed)),
-            CompressionMethod::DEFLATE64 => Box::new(deflate64::Deflate64Decoder::new(packed)),
-            method => return Err(RefusalKind::UnknownPacking(method.to_string())),
-        };
-        Ok(Box::new(entry.verifying_reader(unpacked)))
-    }
 }

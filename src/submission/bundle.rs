@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::entry::MOST_CANDIDATES_NAMED;
-use super::export::Upload;
 use super::find::{Found, Origin, Search};
 use super::fingerprint::Fingerprint;
-use super::junk::FileRule;
 use super::layout::{Arranged, Layout};
-use super::listing::{Listing, refusal};
+use super::listing::refusal;
+use super::names;
 use super::snapshot::Snapshot;
+use super::source::Item;
 use crate::error::Result;
 use crate::record::{Hint, Identity, Refusal, RefusalKind};
 use crate::sandbox::Scratch;
@@ -41,6 +41,23 @@ impl Pick {
 impl std::fmt::Display for Pick {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         [&self.file, &self.class].into_iter().flatten().try_for_each(|part| write!(f, ":{part}"))
+    }
+}
+
+/// The files of one submission in a class's export, which have no path of their own.
+pub struct Upload {
+    pub name: String,
+    /// The files under the names that the student gave them, or why there are none.
+    pub files: Result<Vec<Item>, RefusalKind>,
+}
+
+impl Upload {
+    /// What its owner would call it on a command line.
+    pub fn as_typed(&self) -> String {
+        match self.files.as_deref() {
+            Ok([(name, _)]) if names::may_hold_a_bot(name) => names::file_name(name),
+            _ => ".".into(),
+        }
     }
 }
 
@@ -104,8 +121,7 @@ impl Bundle {
             // A whole class is past the limits of one bot, and must not get that bot's 0.
             let is_excess =
                 matches!(own.why, RefusalKind::TooManyFiles(_) | RefusalKind::TooLarge(_));
-            let crowd =
-                (is_excess && search.rule == FileRule::Current).then(|| search.crowd_at(path));
+            let crowd = is_excess.then(|| search.crowd_at(path));
             crowd.flatten().map_or(own, |crowd| {
                 refusal(
                     path,
@@ -115,13 +131,7 @@ impl Bundle {
                 )
             })
         });
-        let old =
-            found.as_ref().ok().filter(|found| found.origin.folder.is_some()).and_then(|found| {
-                let old =
-                    Search { rule: FileRule::FirstRelease, ..*search }.find(path, None).ok()?;
-                (old.arranged.entry == found.arranged.entry).then_some(old.listing)
-            });
-        Bundle::of(scratch, found, old, pick)
+        Bundle::of(scratch, found, pick)
     }
 
     pub fn of_upload(
@@ -135,13 +145,12 @@ impl Bundle {
             Ok(items) => search.among(subject, items.clone(), pick.file.as_deref()),
             Err(why) => Err(refusal(subject, why.clone())),
         };
-        Bundle::of(scratch, found, None, pick)
+        Bundle::of(scratch, found, pick)
     }
 
     fn of(
         scratch: &Scratch,
         found: Result<Found, Refusal>,
-        old: Option<Listing>,
         pick: &Pick,
     ) -> Result<Result<Bundle, Refusal>> {
         let Found { listing, arranged: Arranged { entry, layout, code }, chosen, origin } =
@@ -150,7 +159,7 @@ impl Bundle {
                 Err(refusal) => return Ok(Err(refusal)),
             };
         let (class, origin) = (pick.class.clone(), Some(origin));
-        let files = Snapshot::of_listing(scratch, &listing, old)?;
+        let files = Snapshot::of_listing(scratch, &listing)?;
         Ok(files.map(|files| Bundle { files, entry, class, layout, chosen, code, origin }))
     }
 
@@ -178,9 +187,7 @@ impl Bundle {
             sha256: Some(self.files.sha256().to_owned()),
             entry: Some(self.entry.clone()),
             class: self.class.clone(),
-            built_in: None,
-            version: None,
-            old_sha256: self.files.old_sha256.clone(),
+            ..Identity::default()
         }
     }
 

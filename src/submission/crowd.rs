@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::entry::{self, USUAL_NAMES};
-use super::export::{parts_of, under};
 use super::find::Search;
 use super::listing::Listing;
 use super::names::{self, pattern};
+use super::parts::{parts_of, under};
 use super::source::{Item, Source};
 use super::survey::Survey;
 use crate::text::one_line;
@@ -59,7 +59,7 @@ impl Search<'_> {
     }
 
     fn bot_in(&self, subject: &Path, name: String, items: Vec<Item>) -> Option<String> {
-        let mut listing = Listing::new(subject, self.rule, self.withheld.to_vec());
+        let mut listing = Listing::new(subject, self.withheld.to_vec());
         listing.add_items(under(name.into(), items)).ok()?;
         let survey = Survey::of(&listing, None, self.spool).ok()?;
         let bots = survey.codes.iter().filter(|code| entry::is_a_bot(code));

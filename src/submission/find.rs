@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ignore::gitignore::Gitignore;
+
 use super::code::{Code, Content};
-use super::ignored::Ignored;
-use super::junk::{FileRule, holds_python};
+use super::ignored::gitignore_in;
+use super::junk::{holds_python, is_junk};
 use super::layout::{Arranged, arrange};
 use super::listing::{Listing, MOST_ENTRIES, refusal, unreadable, unwrap};
 use super::scan::Scan;
 use super::source::{Item, Source};
 use super::survey::{SUBMISSION, Survey};
-use super::{archive, entry, first_release, names};
+use super::{archive, entry, names};
 use crate::record::{Refusal, RefusalKind};
 use crate::text::one_line;
 
@@ -29,7 +31,6 @@ pub enum Neighbours {
 
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
-    pub rule: FileRule,
     pub neighbours: Neighbours,
     /// Real paths that are left out even from a bot's own folder, such as the results.
     pub withheld: &'a [PathBuf],
@@ -89,7 +90,7 @@ impl Search<'_> {
             let real = folder.canonicalize().map_err(unreadable(subject))?;
             return self.in_folder(subject, self.unwrapped(real), wanted);
         }
-        let mut listing = Listing::new(subject, self.rule, self.withheld.to_vec());
+        let mut listing = Listing::new(subject, self.withheld.to_vec());
         if items.len() > MOST_ENTRIES {
             return Err(listing.refusal(RefusalKind::TooManyFiles(MOST_ENTRIES)));
         }
@@ -105,16 +106,13 @@ impl Search<'_> {
         wanted: Option<&str>,
     ) -> Result<Found<'a>, Refusal> {
         let search = |ignored| {
-            let mut listing = Listing::new(path, self.rule, self.withheld.to_vec());
+            let mut listing = Listing::new(path, self.withheld.to_vec());
             listing.ignored = ignored;
             listing.add_contents(&folder, Path::new(""), &folder)?;
             let origin = Origin { folder: Some(folder.clone()), ..Origin::default() };
-            match self.rule {
-                FileRule::Current => self.in_listing(listing, wanted, origin),
-                FileRule::FirstRelease => first_release::find(listing, None, origin),
-            }
+            self.in_listing(listing, wanted, origin)
         };
-        let found = search(Ignored::default());
+        let found = search(Gitignore::empty());
         // Only then, since a bot may need an ignored file, such as its weights.
         let is_too_much = match &found {
             Ok(found) => found.listing.check_size().is_err(),
@@ -122,8 +120,7 @@ impl Search<'_> {
                 matches!(refusal.why, RefusalKind::TooManyFiles(_) | RefusalKind::TooLarge(_))
             }
         };
-        let may_shed = is_too_much && self.rule == FileRule::Current;
-        may_shed.then(|| Ignored::in_folder(&folder)).flatten().map_or(found, search)
+        is_too_much.then(|| gitignore_in(&folder)).flatten().map_or(found, search)
     }
 
     fn in_file<'a>(
@@ -136,7 +133,7 @@ impl Search<'_> {
         let gets_imports = self.neighbours == Neighbours::Imported;
         let rivals = self.all_bots.iter().filter(|&bot| gets_imports && bot != file);
         let rivals: Vec<PathBuf> = rivals.cloned().collect();
-        let mut listing = Listing::new(path, self.rule, [self.withheld, &rivals].concat());
+        let mut listing = Listing::new(path, [self.withheld, &rivals].concat());
         let name = PathBuf::from(names::file_name(file));
         listing.add(file, &name, file)?;
         let mut origin = Origin {
@@ -145,12 +142,6 @@ impl Search<'_> {
             rivals,
             imported: Vec::new(),
         };
-        if self.rule == FileRule::FirstRelease {
-            if gets_imports {
-                add_imported(&mut listing, &Scan::of_file(file), folder)?;
-            }
-            return first_release::find(listing, Some(&name), origin);
-        }
         let (source, refuse) = (Source::Disk(file.to_owned()), |why| refusal(path, why));
         let Content::Code(code) = Content::read(&name, &source).map_err(refuse)? else {
             let items = archive::list(&source, self.spool, SUBMISSION).map_err(refuse)?;
@@ -206,16 +197,10 @@ impl Search<'_> {
 
     /// Unzipping often leaves a bot inside a folder that holds nothing else.
     pub(super) fn unwrapped(&self, mut folder: PathBuf) -> PathBuf {
-        let most = if self.rule == FileRule::Current {
-            MOST_WRAPPERS
-        } else {
-            first_release::MOST_WRAPPERS
-        };
-        for _ in 0..most {
+        for _ in 0..MOST_WRAPPERS {
             let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-            let mut entries = entries.filter(|entry| {
-                !self.rule.overlooks(&entry.path()) && !self.withheld.contains(&entry.path())
-            });
+            let mut entries = entries
+                .filter(|entry| !is_junk(&entry.path()) && !self.withheld.contains(&entry.path()));
             match (entries.next(), entries.next()) {
                 (Some(only), None) if only.file_type().is_ok_and(|kind| kind.is_dir()) => {
                     folder = only.path()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::junk::{FileRule, holds_python};
+use super::junk::{holds_python, is_junk};
 use super::names;
 use super::scan::Scan;
 
@@ -31,11 +31,9 @@ const HELPER_NAMES: [&str; 13] = [
 pub fn why_no_submission(
     bots: &[Option<&Path>],
     not_bots: &[PathBuf],
-    rule: FileRule,
     is_glob: bool,
 ) -> Vec<Option<&'static str>> {
-    let is_current = rule == FileRule::Current;
-    let is_packed = |path: &Path| is_current && (names::is_zip(path) || names::is_notebook(path));
+    let is_packed = |path: &Path| names::is_zip(path) || names::is_notebook(path);
     let scan = |bot: &Option<&Path>| {
         bot.filter(|path| path.is_file() && !is_packed(path)).map(Scan::of_file)
     };
@@ -45,8 +43,8 @@ pub fn why_no_submission(
     // Of files with one stem, such as alice.py, alice.zip and alice.pdf, the plainest is the bot.
     let rank = |path: &Path| match names::ending(path).as_str() {
         _ if path.is_dir() || path.extension().is_some_and(|kind| kind == "py") => 0,
-        "py" | "ipynb" if is_current => 1,
-        "zip" if is_current => 2,
+        "py" | "ipynb" => 1,
+        "zip" => 2,
         _ => 3,
     };
     let ranks = bots.iter().flatten().map(|path| (without_ending(path), rank(path)));
@@ -57,7 +55,7 @@ pub fn why_no_submission(
             && (imported.contains(stem) || HELPER_NAMES.contains(&stem));
         // Somebody may have named a hidden bot on purpose.
         let has_code = || scan.as_ref().map_or(holds_python(path), |scan| scan.resembles_a_bot);
-        let is_junk = rule.skips(path) && (rule == FileRule::FirstRelease || !has_code());
+        let is_junk = is_junk(path) && !has_code();
         if path.canonicalize().is_ok_and(|real| not_bots.contains(&real)) {
             Some("it is one of this command's own files")
         } else if is_junk || ["README", "LICENSE"].contains(&stem) {

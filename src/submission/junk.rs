@@ -19,47 +19,9 @@ const NAMES: [&str; 7] = [
 /// What makes a folder a virtual or conda environment.
 const ENVIRONMENT_MARKS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
-/// Which files are a bot's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FileRule {
-    Current,
-    /// Frozen: the hashes and the runs that the first release stored rest on it.
-    FirstRelease,
-}
-
-impl FileRule {
-    /// In a bot's folder.
-    pub(super) fn leaves_out(self, path: &Path) -> bool {
-        let name = path.file_name().unwrap_or_default();
-        match self {
-            FileRule::Current => is_junk(path),
-            FileRule::FirstRelease => {
-                is_hidden(name) || name == "__MACOSX" || name == "__pycache__"
-            }
-        }
-    }
-
-    /// Beside a folder that would otherwise be alone.
-    pub(super) fn overlooks(self, path: &Path) -> bool {
-        self.leaves_out(path) && (self == FileRule::Current || !path.ends_with("__pycache__"))
-    }
-
-    /// Among the bots that a command names.
-    pub(super) fn skips(self, path: &Path) -> bool {
-        let stem = path.file_stem().unwrap_or_default();
-        match self {
-            FileRule::Current => is_junk(path),
-            FileRule::FirstRelease => stem == "__MACOSX" || stem == "__pycache__",
-        }
-    }
-}
-
-fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
-}
-
 pub fn is_junk_name(name: &OsStr) -> bool {
-    is_hidden(name) || NAMES.iter().any(|junk| name.eq_ignore_ascii_case(junk))
+    name.as_encoded_bytes().starts_with(b".")
+        || NAMES.iter().any(|junk| name.eq_ignore_ascii_case(junk))
 }
 
 pub(super) fn is_environment_mark(name: &OsStr) -> bool {
@@ -74,14 +36,14 @@ fn is_site_packages(path: &Path) -> bool {
 }
 
 /// As far as its path shows.
-pub(super) fn is_junk_in_archive(path: &Path) -> bool {
+pub fn is_junk_in_archive(path: &Path) -> bool {
     let is_junk =
         |path: &Path| path.file_name().is_some_and(is_junk_name) || is_site_packages(path);
     path.ancestors().any(is_junk)
 }
 
 /// `python -m venv .` makes an environment of the bot's own folder, which has code at its top.
-fn is_junk(path: &Path) -> bool {
+pub(super) fn is_junk(path: &Path) -> bool {
     path.file_name().is_some_and(is_junk_name)
         || is_site_packages(path)
         || (ENVIRONMENT_MARKS.iter().any(|mark| path.join(mark).exists()) && !holds_python(path))

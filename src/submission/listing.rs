@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::ignored::Ignored;
-use super::junk::FileRule;
+use ignore::gitignore::Gitignore;
+
+use super::junk::is_junk;
 use super::source::{Item, Source};
 use crate::record::{Refusal, RefusalKind};
 use crate::text::one_line;
@@ -28,25 +29,23 @@ pub fn unreadable(path: &Path) -> impl Fn(io::Error) -> Refusal {
 pub struct Listing<'a> {
     /// The bot or shared path as typed, for messages.
     subject: &'a Path,
-    rule: FileRule,
     /// Real paths that are passed over.
     withheld: Vec<PathBuf>,
     /// Each path in the snapshot, and the file that it comes from; `None` for a folder.
     pub entries: BTreeMap<PathBuf, Option<Source>>,
     seen: usize,
-    /// Left out too, from folders on disk.
-    pub ignored: Ignored,
+    /// What this matches is left out of folders on disk.
+    pub ignored: Gitignore,
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(subject: &'a Path, rule: FileRule, withheld: Vec<PathBuf>) -> Listing<'a> {
+    pub fn new(subject: &'a Path, withheld: Vec<PathBuf>) -> Listing<'a> {
         Listing {
             subject,
-            rule,
             withheld,
             entries: BTreeMap::new(),
             seen: 0,
-            ignored: Ignored::default(),
+            ignored: Gitignore::empty(),
         }
     }
 
@@ -118,14 +117,15 @@ impl<'a> Listing<'a> {
         for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
             let entry = entry.map_err(unreadable(folder))?;
             let name = name.join(entry.file_name());
-            let is_junk = self.rule.leaves_out(&entry.path()) || self.ignored.holds(&name);
-            self.seen += usize::from(!is_junk || self.rule == FileRule::FirstRelease);
+            let is_ignored = self.ignored.matched(&name, entry.path().is_dir()).is_ignore();
+            if is_ignored || is_junk(&entry.path()) {
+                continue;
+            }
+            self.seen += 1;
             if self.seen > MOST_ENTRIES {
                 return Err(self.refusal(RefusalKind::TooManyFiles(MOST_ENTRIES)));
             }
-            if !is_junk {
-                self.add(&entry.path(), &name, fence)?;
-            }
+            self.add(&entry.path(), &name, fence)?;
         }
         self.withheld.pop();
         Ok(())
@@ -166,13 +166,6 @@ impl<'a> Listing<'a> {
     pub fn python_files(&self) -> impl Iterator<Item = (&Path, &PathBuf)> {
         let files = self.files().filter_map(|(name, source)| Some((name, source.on_disk()?)));
         files.filter(|(name, _)| name.extension().is_some_and(|extension| extension == "py"))
-    }
-
-    pub fn has_same_files_as(&self, other: &Listing) -> bool {
-        let [own, others] = [self, other].map(|listing| {
-            listing.files().map(|(name, source)| (name, source.on_disk())).collect::<Vec<_>>()
-        });
-        own == others
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::junk::FileRule;
 use super::listing::Listing;
 use super::snapshot::Snapshot;
 use crate::error::{Blame, Error, Result};
@@ -18,7 +17,6 @@ impl Shared {
     pub fn of_path(
         scratch: &Scratch,
         path: &Path,
-        rule: FileRule,
         withheld: &[PathBuf],
     ) -> Result<Result<Shared, Refusal>> {
         let shown = path.display();
@@ -26,14 +24,9 @@ impl Shared {
         let name = path.file_name().or(real.file_name()).ok_or_else(|| {
             Error::Input(format!("--share {shown} has no name. Share a file or a folder in it"))
         })?;
-        let list = |rule| {
-            let mut listing = Listing::new(path, rule, withheld.to_vec());
-            listing.add(&real, Path::new(name), &real).map(|()| listing)
-        };
-        let files = match list(rule) {
-            Ok(listing) => {
-                Snapshot::of_listing(scratch, &listing, list(FileRule::FirstRelease).ok())?
-            }
+        let mut listing = Listing::new(path, withheld.to_vec());
+        let files = match listing.add(&real, Path::new(name), &real) {
+            Ok(()) => Snapshot::of_listing(scratch, &listing)?,
             Err(refusal) => Err(refusal),
         };
         Ok(files.map(|files| Shared { name: name.to_string_lossy().into_owned(), files }))

@@ -7,14 +7,12 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::junk::FileRule;
 use super::listing::{Listing, MOST_BYTES};
 use super::scan::{MOST_BYTES_SCANNED, Scan, start_of};
 use super::source::Source;
 use crate::error::{Blame, Result};
 use crate::record::{Refusal, RefusalKind};
 use crate::sandbox::{PrivateDir, Scratch};
-use crate::text::hexadecimal;
 
 /// Each file's SHA-256, or `None` for a folder. A folder sorts before what it holds.
 type Hashes = BTreeMap<PathBuf, Option<String>>;
@@ -23,8 +21,6 @@ pub struct Snapshot {
     folder: PrivateDir,
     entries: Hashes,
     sha256: String,
-    /// Of the files that the first release would have taken, where those are others.
-    pub old_sha256: Option<String>,
 }
 
 fn overall_hash(entries: &Hashes) -> String {
@@ -34,7 +30,7 @@ fn overall_hash(entries: &Hashes) -> String {
         [(_, only)] => only.clone(),
         _ => {
             let lines = files.iter().map(|(name, hash)| format!("{hash}  {}\n", name.display()));
-            hexadecimal(&Sha256::digest(lines.collect::<String>()))
+            hex::encode(Sha256::digest(lines.collect::<String>()))
         }
     }
 }
@@ -61,18 +57,14 @@ fn read_all<E>(
             Err(refusal) => return Ok(Err(refusal)),
         };
         keep(name, bytes.as_deref())?;
-        hashes.insert(name.clone(), bytes.map(|bytes| hexadecimal(&Sha256::digest(bytes))));
+        hashes.insert(name.clone(), bytes.map(|bytes| hex::encode(Sha256::digest(bytes))));
     }
     Ok(Ok(hashes))
 }
 
-fn hashes_of(listing: &Listing) -> Option<Hashes> {
-    read_all::<()>(listing, |_, _| Ok(())).ok()?.ok()
-}
-
 /// All that a folder holds, but for links.
 fn list_saved(home: &Path) -> io::Result<Listing<'_>> {
-    let mut listing = Listing::new(home, FileRule::Current, Vec::new());
+    let mut listing = Listing::new(home, Vec::new());
     let mut pending = vec![PathBuf::new()];
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(home.join(&folder))? {
@@ -93,11 +85,7 @@ impl Snapshot {
     /// What `save_in` wrote. `None` if that cannot be read.
     pub fn of_saved(scratch: &Scratch, home: &Path) -> Result<Option<Snapshot>> {
         let Ok(listing) = list_saved(home) else { return Ok(None) };
-        Ok(Snapshot::of_listing(scratch, &listing, None)?.ok())
-    }
-
-    pub fn with_old_sha256(self, old_sha256: Option<String>) -> Snapshot {
-        Snapshot { old_sha256, ..self }
+        Ok(Snapshot::of_listing(scratch, &listing)?.ok())
     }
 
     /// To last, through a power cut too.
@@ -108,22 +96,21 @@ impl Snapshot {
     }
 
     pub fn is_saved_in(&self, home: &Path) -> bool {
-        let saved = list_saved(home).ok().and_then(|listing| hashes_of(&listing));
+        let saved = list_saved(home).ok();
+        let saved = saved.and_then(|listing| read_all::<()>(&listing, |_, _| Ok(())).ok()?.ok());
         saved.is_some_and(|saved| overall_hash(&saved) == self.sha256)
     }
 
     pub(super) fn of_text(scratch: &Scratch, name: &str, text: &[u8]) -> Result<Snapshot> {
         let folder = scratch.private_dir("source-")?;
         fs::write(folder.path().join(name), text).or_judge(|| scratch.write_failure())?;
-        let entries = [(name.into(), Some(hexadecimal(&Sha256::digest(text))))].into();
-        Ok(Snapshot { folder, sha256: overall_hash(&entries), entries, old_sha256: None })
+        let entries = [(name.into(), Some(hex::encode(Sha256::digest(text))))].into();
+        Ok(Snapshot { folder, sha256: overall_hash(&entries), entries })
     }
 
-    /// `old` is what the first release would have listed.
     pub(super) fn of_listing(
         scratch: &Scratch,
         listing: &Listing,
-        old: Option<Listing>,
     ) -> Result<Result<Snapshot, Refusal>> {
         let folder = scratch.private_dir("source-")?;
         let copy = |name: &Path, bytes: Option<&[u8]>| match bytes {
@@ -131,14 +118,7 @@ impl Snapshot {
             None => fs::create_dir_all(folder.path().join(name)),
         };
         let entries = read_all(listing, copy).or_judge(|| scratch.write_failure())?;
-        let old = old.filter(|old| !old.has_same_files_as(listing));
-        let old = old.as_ref().and_then(hashes_of);
-        Ok(entries.map(|entries| Snapshot {
-            folder,
-            sha256: overall_hash(&entries),
-            entries,
-            old_sha256: old.as_ref().map(overall_hash),
-        }))
+        Ok(entries.map(|entries| Snapshot { folder, sha256: overall_hash(&entries), entries }))
     }
 
     /// Of the only file; of several, the SHA-256 of what `sha256sum` prints for them.

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::archive::Member;
+use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+
 use crate::record::RefusalKind;
 
 #[derive(Clone)]
@@ -56,5 +57,44 @@ pub fn read_failure(error: io::Error) -> RefusalKind {
     match error.raw_os_error() {
         Some(_) => RefusalKind::Unreadable(error.to_string()),
         None => RefusalKind::Damaged(error.to_string()),
+    }
+}
+
+/// A file inside a zip.
+#[derive(Clone)]
+pub struct Member {
+    pub(super) archive: Arc<ZipArchive<FileReader>>,
+    pub(super) place: ZipArchiveEntryWayfinder,
+    pub(super) method: CompressionMethod,
+    pub(super) is_encrypted: bool,
+}
+
+pub(super) fn zip_failure(error: rawzip::Error) -> RefusalKind {
+    match error.into_kind() {
+        rawzip::ErrorKind::IO(error) => read_failure(error),
+        kind => RefusalKind::Damaged(kind.to_string()),
+    }
+}
+
+impl Member {
+    pub fn size(&self) -> u64 {
+        self.place.uncompressed_size_hint()
+    }
+
+    /// The reader fails as soon as it passes the stated size, or ends with a wrong checksum.
+    pub fn open(&self) -> Result<Box<dyn Read + '_>, RefusalKind> {
+        if self.is_encrypted {
+            return Err(RefusalKind::Encrypted);
+        }
+        let entry = self.archive.get_entry(self.place).map_err(zip_failure)?;
+        // Empty blocks could keep a decoder busy without yielding a byte.
+        let packed = entry.reader().take(self.size().saturating_mul(2).saturating_add(4096));
+        let unpacked: Box<dyn Read> = match self.method {
+            CompressionMethod::STORE => Box::new(packed),
+            CompressionMethod::DEFLATE => Box::new(flate2::read::DeflateDecoder::new(packed)),
+            CompressionMethod::DEFLATE64 => Box::new(deflate64::Deflate64Decoder::new(packed)),
+            method => return Err(RefusalKind::UnknownPacking(method.to_string())),
+        };
+        Ok(Box::new(entry.verifying_reader(unpacked)))
     }
 }

@@ -15,12 +15,14 @@ use crate::error::{Blame, Error, Result};
 use crate::record::{Identity, Record, Seat};
 use crate::referee::verify;
 use crate::seed::Seed;
+use crate::store::migrate::Migration;
 use crate::store::{Damage, games_files, read_games_up_to};
 use crate::text::grouped;
 
 pub struct Archive {
     /// Each with its length at the start, so that all passes over a running tournament agree.
     files: Vec<(PathBuf, u64)>,
+    migration: Migration,
     cancel: Cancel,
     /// `None` for games that `match` stored, of which each pair's make one match.
     tournament: Option<(Schedule, Seed, Vec<Shard>)>,
@@ -62,23 +64,19 @@ impl Archive {
             file.metadata().ok().filter(|about| about.is_file()).map_or(u64::MAX, |it| it.len())
         };
         let files = Vec::from_iter(games_files(paths)?.iter().map(|it| (it.clone(), length(it))));
-        let plans = files
-            .iter()
-            .map(|(file, _)| StoredPlan::read(&file.with_file_name("")))
-            .collect::<Result<Vec<_>>>()?;
-        // One with identities, if any has them: the others cannot tell two classes apart.
-        let has_identities = |stored: &Option<StoredPlan>| {
-            stored.as_ref().is_some_and(|stored| stored.plan.identities.is_some())
+        let migration = Migration::of(files.iter().map(|(file, _)| file.clone()));
+        let read_plan = |(file, _): &(PathBuf, u64)| {
+            StoredPlan::read_with(&file.with_file_name(""), &migration)
         };
-        let model = plans.iter().position(has_identities).unwrap_or(0);
+        let plans = files.iter().map(read_plan).collect::<Result<Vec<_>>>()?;
         for (path, stored) in paths.iter().zip(&plans) {
-            let difference = match (&plans[model], stored) {
+            let difference = match (&plans[0], stored) {
                 (Some(first), Some(other)) => first.plan.difference_to(&other.plan),
                 (None, None) => None,
                 _ => Some("only one of them holds a tournament".into()),
             };
             if let Some(difference) = difference {
-                let (first, other) = (paths[model].display(), path.display());
+                let (first, other) = (paths[0].display(), path.display());
                 return Err(Error::Input(format!(
                     "{other} is not from the same tournament as {first}: {difference}. Until they agree, report on each by itself"
                 )));
@@ -89,7 +87,7 @@ impl Archive {
             .as_ref()
             .map(|stored| Ok((Schedule::of(&stored.plan)?, stored.plan.seed, shards)))
             .transpose()?;
-        Ok(Archive { files, cancel: cancel.clone(), tournament })
+        Ok(Archive { files, migration, cancel: cancel.clone(), tournament })
     }
 
     /// Whether no two games share an id.
@@ -100,7 +98,7 @@ impl Archive {
     pub fn for_each(&self, mut visit: impl FnMut(Record, Place) -> Result<()>) -> Result<()> {
         let (mut done, mut seen) = (FixedBitSet::new(), HashSet::new());
         for (path, length) in &self.files {
-            read_games_up_to(path, *length, |entry| {
+            read_games_up_to(path, *length, &self.migration, |entry| {
                 self.cancel.check()?;
                 // A run may be writing that line just now.
                 if matches!(entry.game, Err(Damage::Torn)) {
@@ -128,7 +126,8 @@ impl Archive {
         Ok(())
     }
 
-    pub fn results(&self, on_game: impl Fn()) -> Result<Results> {
+    /// `on_game` hears how many games have been read.
+    pub fn results(&self, on_game: impl Fn(u64)) -> Result<Results> {
         let schedule = self.tournament.as_ref().map(|(schedule, ..)| schedule);
         let (mut tally, mut versions) = (Tally::default(), Versions::default());
         let (mut rules, mut unverified, blank) = (RuleValues::default(), 0, Identity::default());
@@ -137,7 +136,7 @@ impl Archive {
         }
         let mut retired = 0;
         self.for_each(|record, Place { round, counts }| {
-            on_game();
+            on_game(tally.games + retired + 1);
             if !counts {
                 retired += 1;
                 return Ok(());

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::record::Identity;
 use crate::store::files::first_difference;
-use crate::text::shortened;
+use crate::text::{one_line, shortened};
 
 /// The version of each bot, by its name.
 pub type Field = BTreeMap<String, Identity>;
@@ -24,7 +24,7 @@ impl Update {
     /// `None` if nothing changes.
     pub fn between(before: &Field, after: &Field) -> Option<Update> {
         let mut entered = after.clone();
-        entered.retain(|name, now| before.get(name).is_none_or(|then| !then.is_same_as(now)));
+        entered.retain(|name, now| before.get(name) != Some(now));
         let withdrawn: Vec<String> =
             before.keys().filter(|&name| !after.contains_key(name)).cloned().collect();
         (!entered.is_empty() || !withdrawn.is_empty()).then_some(Update { entered, withdrawn })
@@ -35,12 +35,30 @@ impl Update {
         field.extend(self.entered.clone());
     }
 
-    /// The first thing that it changes, in the words of any other setting that differs.
+    /// Says who joins, changes and leaves, a line each. `past` holds every earlier version.
+    pub fn describe(&self, before: &Field, past: &[(String, Identity)]) -> String {
+        let entry = |(name, version): (&String, &Identity)| {
+            let is_back = past.iter().any(|(other, then)| (other, then) == (name, version));
+            let what = match (before.contains_key(name), is_back) {
+                (false, false) => "joins",
+                (false, true) => "joins again, and its games count again",
+                (true, false) => "changes, and the games of its last version stop counting",
+                (true, true) => "changes back to an earlier version, whose games count again",
+            };
+            format!("\n  {} {what}", one_line(name, 200))
+        };
+        let exit = |name: &String| {
+            format!("\n  {} leaves, and its games stop counting", one_line(name, 200))
+        };
+        self.entered.iter().map(entry).chain(self.withdrawn.iter().map(exit)).collect()
+    }
+
+    /// Names the first thing that it changes, worded like any other setting that differs.
     pub fn first_change(&self, before: &Field) -> String {
         let name = self.entered.keys().chain(&self.withdrawn).min().cloned().unwrap_or_default();
         let [then, now] = [before, &self.entered].map(|field| {
-            let identity = field.get(&name).map(Identity::essentials);
-            let hash = identity.as_ref().map(|it| {
+            let identity = field.get(&name);
+            let hash = identity.map(|it| {
                 it.sha256.as_deref().map_or("without files".into(), |hash| shortened(hash, 12))
             });
             json!({"bots": {&name: hash}, "identities": {&name: identity}})

@@ -6,21 +6,20 @@ use std::path::Path;
 
 use fixedbitset::FixedBitSet;
 
-use super::field::{Field, Update};
+use super::field::Update;
 use super::plan::{Plan, Shard, StoredPlan};
 use super::schedule::Schedule;
 use crate::error::{Blame, Error, Result};
 use crate::store::files::write_document;
-use crate::store::{PLAN_FILE, Store};
+use crate::store::{PLAN_FILE, Store, migrate};
 
-/// Locked against other runs.
+/// Other runs are locked out of it while this value lives.
 pub struct Folder<'a> {
     path: &'a Path,
     store: Store,
-    /// As it will be stored.
-    pub plan: StoredPlan,
-    /// The field before the last of the plan's updates, if this run makes that one.
-    pub replaced_field: Option<Field>,
+    plan: StoredPlan,
+    /// Says how this run changes the field, if it does.
+    pub announcement: Option<String>,
     is_new: bool,
     backlog: Backlog,
 }
@@ -29,14 +28,14 @@ pub struct Backlog {
     pub(super) schedule: Schedule,
     shard: Shard,
     keeps_alive: bool,
-    /// By id.
+    /// The ids of the games that are stored.
     stored: FixedBitSet,
     /// The bots of the field that have a game which counts.
     pub(super) have_played: HashSet<String>,
 }
 
 impl<'a> Folder<'a> {
-    /// Starts the tournament, or takes up the one that is there if it has the same settings.
+    /// Starts the tournament, or continues the one that is there if it has the same settings.
     /// `wanted` has the field that is to play, and no updates.
     pub fn open(path: &'a Path, wanted: StoredPlan, may_update: bool) -> Result<Folder<'a>> {
         Schedule::of(&wanted.plan)?;
@@ -48,30 +47,34 @@ impl<'a> Folder<'a> {
                 "{shown} holds games that are not a tournament's. Choose another --out"
             )));
         }
-        let refusal = |difference: String, cure: &str| {
+        let refusal = |difference: String, advice: &str| {
             Error::Input(format!(
-                "{shown} holds a tournament that differs from this one: {difference}. {cure} that, or choose another --out"
+                "{shown} holds a tournament that differs from this one: {difference}{}. {advice} that, or choose another --out",
+                migrate::why_files_may_differ(path, &difference)
             ))
         };
         let (mut plan, field) = (stored.unwrap_or_else(|| wanted.clone()), wanted.plan.field());
+        migrate::complete_field(&mut plan.plan.identities, &field);
         if let Some(difference) = plan.difference_in_settings(wanted) {
             return Err(refusal(difference, "Restore"));
         }
-        let before = plan.plan.field();
+        let (before, past) = (plan.plan.field(), plan.plan.versions());
         let update = Update::between(&before, &field);
         if let Some(update) = update.as_ref().filter(|_| !may_update) {
-            let cure = "To change the field, add --update. Else restore";
-            return Err(refusal(update.first_change(&before), cure));
+            let advice = "To change the field, add --update. Else restore";
+            return Err(refusal(update.first_change(&before), advice));
         }
-        let replaced_field = update.is_some().then_some(before);
+        let number = plan.plan.updates.len() + 1;
+        let announcement =
+            update.as_ref().map(|it| format!("Update {number}:{}", it.describe(&before, &past)));
         plan.plan.updates.extend(update);
         let backlog = Backlog::read(&plan.plan, plan.shard, &store, path)?;
-        Ok(Folder { path, store, plan, replaced_field, is_new, backlog })
+        Ok(Folder { path, store, plan, announcement, is_new, backlog })
     }
 
     /// Stores the plan, which must be on disk before any of its games is.
     pub fn commit(self) -> Result<(Store, Backlog)> {
-        if self.is_new || self.replaced_field.is_some() {
+        if self.is_new || self.announcement.is_some() {
             write_document(&self.path.join(PLAN_FILE), &self.plan)?;
         }
         Ok((self.store, self.backlog))

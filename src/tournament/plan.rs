@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::field::{Field, Update};
 use crate::error::Result;
-use crate::record::{ChampionVersion, Identity};
+use crate::record::Identity;
 use crate::rules::Rules;
 use crate::seed::Seed;
-use crate::store::PLAN_FILE;
-use crate::store::files::{first_difference, read_document};
-use crate::submission::FileRule;
+use crate::store::files::{first_difference, read_migrated};
+use crate::store::migrate::Migration;
+use crate::store::{GAMES_FILE, PLAN_FILE};
 use crate::text::{counted, grouped};
 
 const MOST_SHARDS: u64 = 10_000;
@@ -23,12 +22,8 @@ const MOST_SHARDS: u64 = 10_000;
 pub struct Plan {
     /// Each name in the first field, and its SHA-256. Being sorted, they need not be typed in one order.
     pub bots: BTreeMap<String, Option<String>>,
-    /// The first release stored none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub identities: Option<BTreeMap<String, Identity>>,
-    /// The first release's hashes of what is shared, where they are others.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub old_shared: BTreeMap<String, String>,
+    /// The first field.
+    pub identities: Field,
     pub games: u64,
     pub rounds: u64,
     pub gauntlet: Option<String>,
@@ -96,20 +91,8 @@ impl From<Shard> for String {
 }
 
 impl Plan {
-    /// A tournament goes on with the files that it began with.
-    pub fn file_rule(&self) -> FileRule {
-        if self.identities.is_some() { FileRule::Current } else { FileRule::FirstRelease }
-    }
-
-    pub fn first_field(&self) -> Field {
-        let partial = |(name, sha256): (&String, &Option<String>)| {
-            (name.clone(), Identity { sha256: sha256.clone(), ..Identity::default() })
-        };
-        self.identities.clone().unwrap_or_else(|| self.bots.iter().map(partial).collect())
-    }
-
     pub fn field(&self) -> Field {
-        let mut field = self.first_field();
+        let mut field = self.identities.clone();
         self.updates.iter().for_each(|update| update.apply_to(&mut field));
         field
     }
@@ -117,39 +100,18 @@ impl Plan {
     /// Every version that has been entered, with its name: the field, then the rest from the latest.
     pub fn versions(&self) -> Vec<(String, Identity)> {
         let later = self.updates.iter().rev().flat_map(|update| update.entered.clone());
-        self.field().into_iter().chain(later).chain(self.first_field()).collect()
+        self.field().into_iter().chain(later).chain(self.identities.clone()).collect()
     }
 
-    pub fn games_a_process(&self) -> u64 {
-        if self.rules.keep_alive { self.games } else { 1 }
-    }
-
-    /// Whether its `@champion` is the one that is now `@veteran`.
-    pub fn has_first_champion(&self) -> bool {
-        let named = self.versions().into_iter().filter(|(name, _)| name.starts_with("champion"));
-        let version = |(_, bot): (String, Identity)| {
-            let is_old = self.identities.is_none() && bot == Identity::default();
-            bot.version.or(is_old.then_some(ChampionVersion::FIRST))
-        };
-        let latest = named.unique_by(|(name, _)| name.clone());
-        latest.filter_map(version).dedup().eq([ChampionVersion::FIRST])
-    }
-
-    /// The first, by name. A plan of the first release is compared by that release's rule.
+    /// Names the first setting that differs.
     pub fn difference_to(&self, other: &Plan) -> Option<String> {
-        let are_whole = self.identities.is_some() && other.identities.is_some();
-        let comparable = if are_whole { Plan::essentials } else { Plan::as_first_released };
-        let [own, others] = [self, other].map(|it| Plan { updates: Vec::new(), ..comparable(it) });
+        let [own, others] = [self, other].map(|it| Plan { updates: Vec::new(), ..it.clone() });
         first_difference(&own, &others).or_else(|| self.difference_in_updates(other))
     }
 
     fn difference_in_updates(&self, other: &Plan) -> Option<String> {
-        let differ = |(own, other): (&Update, &Update)| {
-            own.withdrawn != other.withdrawn
-                || Update::between(&own.entered, &other.entered).is_some()
-        };
         let (own, others) = (self.updates.len(), other.updates.len());
-        match self.updates.iter().zip(&other.updates).position(differ) {
+        match self.updates.iter().zip(&other.updates).position(|(own, other)| own != other) {
             Some(index) => Some(format!("their update {} was not the same", index + 1)),
             None => (own != others).then(|| {
                 let taken = counted(others, "update");
@@ -157,26 +119,10 @@ impl Plan {
             }),
         }
     }
-
-    fn essentials(&self) -> Plan {
-        let mut plan = Plan { old_shared: BTreeMap::new(), ..self.clone() };
-        let identities = plan.identities.iter_mut().flat_map(BTreeMap::values_mut);
-        identities.for_each(|identity| *identity = identity.essentials());
-        plan
-    }
-
-    fn as_first_released(&self) -> Plan {
-        let mut plan = self.clone();
-        for (name, identity) in plan.identities.take().into_iter().flatten() {
-            plan.bots.insert(name, identity.first_release_sha256().map(String::from));
-        }
-        plan.rules.shared.append(&mut plan.old_shared);
-        plan
-    }
 }
 
 impl StoredPlan {
-    /// The first, but for who plays.
+    /// Names the first setting that differs, other than who plays.
     pub fn difference_in_settings(&self, wanted: StoredPlan) -> Option<String> {
         let [before, now] = [self, &wanted].map(|it| BTreeMap::from([("shard", it.shard)]));
         let Plan { bots, identities, updates, .. } = self.plan.clone();
@@ -186,6 +132,10 @@ impl StoredPlan {
 
     /// `None` for a folder that no tournament wrote.
     pub fn read(folder: &Path) -> Result<Option<StoredPlan>> {
-        read_document(&folder.join(PLAN_FILE))
+        StoredPlan::read_with(folder, &Migration::of([folder.join(GAMES_FILE)]))
+    }
+
+    pub fn read_with(folder: &Path, migration: &Migration) -> Result<Option<StoredPlan>> {
+        read_migrated(&folder.join(PLAN_FILE), |plan| migration.plan(plan))
     }
 }

@@ -72,7 +72,7 @@ impl Schedule {
             matches: 0,
             openings: openings.collect::<Result<_, _>>().map_err(Error::Input)?,
         };
-        let first = Update { entered: plan.first_field(), withdrawn: Vec::new() };
+        let first = Update { entered: plan.identities.clone(), withdrawn: Vec::new() };
         let (mut field, mut history) = (BTreeMap::new(), HashMap::new());
         let mut planned = HashSet::new();
         for update in [&first].into_iter().chain(&plan.updates) {
@@ -103,7 +103,7 @@ impl Schedule {
 
     /// `earlier` are the versions that this name has had.
     fn enrol(&mut self, name: &str, identity: &Identity, earlier: &mut Vec<usize>) -> usize {
-        let is_it = |&version: &usize| self.versions[version].identity.is_same_as(identity);
+        let is_it = |&version: &usize| self.versions[version].identity == *identity;
         earlier.iter().copied().find(is_it).unwrap_or_else(|| {
             let (name, identity) = (name.to_owned(), identity.clone());
             self.versions.push(Version { name, identity, is_in_field: false });
@@ -237,8 +237,7 @@ mod tests {
         ) {
             let mut plan = Plan {
                 bots: BTreeMap::new(),
-                identities: Some(field(fields[0])),
-                old_shared: BTreeMap::new(),
+                identities: field(fields[0]),
                 games: 3,
                 rounds: 2,
                 gauntlet: has_gauntlet.then(|| "b".into()),

@@ -18,11 +18,11 @@ pub struct Versions {
 }
 
 impl Versions {
-    /// An identity that says nothing joins the first row of its name.
+    /// A record need not hold an identity. Such a bot joins the first row of its name.
     pub fn find(&self, name: &str, identity: &Identity) -> Option<usize> {
         let (rows, blank) = (self.by_name.get(name)?, Identity::default());
         let known = |&row: &usize| &self.rows[row].1;
-        let same = rows.iter().find(|row| known(row).is_same_as(identity));
+        let same = rows.iter().find(|row| known(row) == identity);
         same.or_else(|| rows.iter().find(|row| [known(row), identity].contains(&&blank))).copied()
     }
 
@@ -32,9 +32,8 @@ impl Versions {
             self.rows.push((name.to_owned(), identity.clone()));
             return self.rows.len() - 1;
         };
-        // A partial identity matches any class, but only the first that comes.
         let known = &mut self.rows[row].1;
-        if known.is_partial() && (!identity.is_partial() || known.sha256.is_none()) {
+        if *known == Identity::default() {
             known.clone_from(identity);
         }
         row
@@ -44,7 +43,7 @@ impl Versions {
         self.rows.len()
     }
 
-    /// A different one for each row: its name, and where that has several versions, which.
+    /// Gives each row a different label: its name, and its version if the name has several.
     pub fn labels(&self) -> Vec<String> {
         let mut taken: HashSet<String> = self.by_name.keys().cloned().collect();
         let label = |(name, identity): &(String, Identity)| {
@@ -54,7 +53,7 @@ impl Versions {
             let class =
                 identity.class.as_ref().map(|class| format!(":{class}")).unwrap_or_default();
             let hash = identity.sha256.as_deref().unwrap_or("built in").chars().take(8).collect();
-            let version = identity.version.map_or(hash, |version| format!("version {}", version.0));
+            let version = identity.version.map_or(hash, |version| format!("version {version}"));
             let label = format!("{name}{class} ({version})");
             let numbered = (2..).map(|number| format!("{label}-{number}"));
             let mut choices = [label.clone()].into_iter().chain(numbered);
@@ -86,7 +85,7 @@ impl RuleValues {
         self.last = Some(rules.clone());
     }
 
-    /// Those that have had several, with the first few as JSON.
+    /// Gives each rule that has had several values, with the first few as JSON.
     pub fn differing(self) -> BTreeMap<String, Vec<String>> {
         let several = self.values.into_iter().filter(|(_, values)| values.len() > 1);
         let shown = |value: &serde_json::Value| one_line(&value.to_string(), 100);

@@ -2,16 +2,17 @@
 
 mod appraisal;
 mod players;
+mod run;
 mod stored;
 
 pub use appraisal::Appraisal;
-pub use stored::{StoredGame, find_game};
+pub use run::{Options, Outcome, run};
 
 use crate::error::{Error, Result};
 use crate::game::Opening;
-use crate::player::{FunctionTime, Host, Player};
+use crate::player::Host;
 use crate::record::{Cause, Identity, Record, Seat};
-use crate::referee::{Contestant, Game};
+use crate::referee::{Contestant, FunctionTime, Player};
 use crate::seed::Seed;
 use players::{Foil, Subject};
 
@@ -46,7 +47,7 @@ pub struct Question {
 
 /// The bot's last turn: the one in question, unless it forfeited before that.
 #[derive(Default)]
-pub struct Turn {
+pub struct Answer {
     pub is_the_one_asked: bool,
     /// Every move before it.
     pub position: Vec<u32>,
@@ -70,13 +71,13 @@ pub struct Departure {
 }
 
 /// `rival` makes the other seat's moves where the script has none.
-pub fn ask(
+fn ask(
     question: &Question,
     bot: &mut dyn Player,
     rival: Option<&mut dyn Player>,
     host: &Host,
-) -> Result<Turn> {
-    let mut turn = Turn::default();
+) -> Result<Answer> {
+    let mut turn = Answer::default();
     for script in &question.earlier {
         play(question, script, Asked::None, bot, None, &mut turn, host)?;
         if turn.forfeit.is_some() {
@@ -100,7 +101,7 @@ fn play(
     asked: Asked,
     bot: &mut dyn Player,
     rival: Option<&mut dyn Player>,
-    turn: &mut Turn,
+    turn: &mut Answer,
     host: &Host,
 ) -> Result<Record> {
     let record = {
@@ -110,7 +111,7 @@ fn play(
             Contestant { name: "bot", identity: identity.clone(), player: Box::new(subject) };
         let foil = Foil { rival, script, asked };
         let mut rival = Contestant { name: "rival", identity, player: Box::new(foil) };
-        let game = Game::new(1, script.seed, &script.opening, host);
+        let game = host.game(1, script.seed, &script.opening);
         game.play(script.seat.arrange(&mut bot, &mut rival), &mut |_| Ok(()))?
     };
     turn.forfeit = record.cause(script.seat).cloned();

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Asked, Departure, Script, Turn};
+use super::{Answer, Asked, Departure, Script};
 use crate::error::Result;
 use crate::game::Board;
-use crate::player::{Fault, Player, Reply};
+use crate::referee::{Fault, Player, Reply, Turn};
 use crate::rules::{self, Rules};
 use crate::seed::Seed;
 
@@ -27,7 +27,7 @@ pub struct Subject<'a, 'b> {
     pub script: &'a Script,
     pub asked: Asked,
     pub has_clock: bool,
-    pub turn: &'a mut Turn,
+    pub turn: &'a mut Answer,
 }
 
 impl Player for Subject<'_, '_> {
@@ -45,7 +45,7 @@ impl Player for Subject<'_, '_> {
         Ok(fault)
     }
 
-    fn choose(&mut self, board: &Board, time_left: Duration) -> Result<Reply> {
+    fn choose(&mut self, request @ &Turn { board, time_left, .. }: &Turn) -> Result<Reply> {
         let (index, turn) = (self.script.index(board), &mut *self.turn);
         let scripted = self.script.moves.get(index).copied();
         if self.asked == Asked::None && scripted.is_none() {
@@ -56,7 +56,7 @@ impl Player for Subject<'_, '_> {
             self.bot.take_output();
             self.bot.begin_inspection();
         }
-        let Reply { answer, charged } = self.bot.choose(board, time_left)?;
+        let Reply { answer, charged } = self.bot.choose(request)?;
         turn.number = answer.as_ref().ok().copied();
         (turn.time, turn.time_left) = (rules::seconds(charged), rules::seconds(time_left));
         if let Some((scripted, named)) = scripted.zip(turn.number)
@@ -102,11 +102,11 @@ impl Player for Foil<'_, '_> {
         self.rival.as_mut().map_or(Ok(None), |rival| rival.load())
     }
 
-    fn choose(&mut self, board: &Board, time_left: Duration) -> Result<Reply> {
-        let index = self.script.index(board);
+    fn choose(&mut self, turn: &Turn) -> Result<Reply> {
+        let index = self.script.index(turn.board);
         let is_answered = matches!(self.asked, Asked::After(before) if index > before);
         match self.rival.as_mut().filter(|_| !is_answered) {
-            Some(rival) => rival.choose(board, time_left),
+            Some(rival) => rival.choose(turn),
             None => Ok(self.script.reply(index, Duration::ZERO).unwrap_or(Reply::untimed(1))),
         }
     }

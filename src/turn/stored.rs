@@ -112,7 +112,7 @@ impl StoredGame {
     }
 
     pub fn is_unchanged(&self, bot: &Entrant, seat: Seat) -> bool {
-        self.record.bot(seat).is_some_and(|then| then.identity.is_same_as(&bot.identity()))
+        self.record.bot(seat).is_some_and(|then| then.identity == bot.identity())
     }
 }
 

@@ -108,18 +108,14 @@ def text_stays_text(page):
 
 def addresses_last(page, front, game):
     number = game.split()[1]
-    # The ranks in the old form are those of another pair.
-    for ending in ("#game=" + number, "#4-5-" + number):
-        page.goto(front)
-        page.goto(front + ending)
-        expect(page.locator("#game-name")).to_have_text(game)
-        expect(page.locator("#score a")).to_have_text(["champion", "largest"])
+    page.goto(front)
+    page.goto(front + "#game=" + number)
+    expect(page.locator("#game-name")).to_have_text(game)
+    expect(page.locator("#score a")).to_have_text(["champion", "largest"])
     page.goto(front + "#match=largest--champion")
     expect(page.locator("#games a").first).to_have_attribute("aria-current", "true")
     page.get_by_role("button", name="Next game").click()
     expect(page.locator("#games a").nth(1)).to_have_attribute("aria-current", "true")
-    page.goto(front + "#1-2")
-    expect(page.locator("#score")).to_contain_text("theorist")
     page.goto(front)
     page.fill("#go-to", "999")
     page.keyboard.press("Enter")

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Host, Owner, PythonBot};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::player::Player;
+use crate::referee::Player;
 use crate::rules::{Bytes, Rules};
 use crate::sandbox::Process;
 use crate::seed::Seed;

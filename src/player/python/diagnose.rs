@@ -8,10 +8,10 @@ use nix::sys::signal::Signal;
 use super::Host;
 use super::protocol::{Failure, FaultKind, FaultReport};
 use crate::error::{Error, Result};
-use crate::player::Fault;
-use crate::record::{Cause, CauseKind, Hint, Stage, is_huge};
+use crate::record::{Cause, CauseKind, Hint, Limit, Stage, is_huge};
+use crate::referee::Fault;
 use crate::rules::Rules;
-use crate::sandbox::{Layer, Limit, TurnEnd};
+use crate::sandbox::{Layer, TurnEnd};
 use crate::submission::Bundle;
 use crate::text::{one_line, shortened};
 

@@ -9,6 +9,8 @@ use super::usage::Usage;
 use super::{Interpreter, Owner};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
+use crate::game::Opening;
+use crate::referee::Game;
 use crate::rules::Rules;
 use crate::sandbox::{Console, Limits, Mode, Process, Program, Sandbox, Scratch};
 use crate::seed::Seed;
@@ -104,6 +106,12 @@ impl<'a> Host<'a> {
         Ok(host)
     }
 
+    /// A game under this host's rules.
+    pub fn game(&self, id: u64, seed: Seed, opening: &Opening) -> Game {
+        let sandbox = self.sandbox.layers().iter().map(ToString::to_string).collect();
+        Game { id, seed, opening: opening.clone(), rules: self.rules.clone(), sandbox }
+    }
+
     /// A module of the bot's own, or a shared one, for which it starts afresh under --preload.
     pub fn clash_of<'b>(&'b self, bundle: &'b Bundle) -> Option<&'b str> {
         let mut files = self.shared.iter().map(|shared| &shared.files).chain([&bundle.files]);
@@ -180,11 +188,6 @@ impl<'a> Host<'a> {
             ["-S", "-s", "-B", "-u", "-c", &code].map(Into::into).into();
         arguments.push(interpreter.harness.clone().into());
         Program { executable: interpreter.executable.clone(), arguments, environment, console }
-    }
-
-    /// Whether stderr is free for a progress bar.
-    pub fn is_quiet(&self) -> bool {
-        self.tracer.is_none()
     }
 
     pub(super) fn trace(&self, bot: &str, arrow: &str, line: &[u8]) {

@@ -5,8 +5,9 @@ use std::io::Read;
 use std::os::fd::RawFd;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use crate::referee::FunctionTime;
 use crate::sandbox::Console;
 
 /// In the bot's folder. The harness writes it as the process is ended.
@@ -26,17 +27,6 @@ pub enum Inspection {
 pub enum Order {
     Debug([RawFd; 3]),
     Profile(&'static str),
-}
-
-/// A line of a profile. The bot could have written any of it.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct FunctionTime {
-    pub function: String,
-    pub calls: u64,
-    /// Seconds in its own lines.
-    pub own: f64,
-    /// Seconds with all that it called.
-    pub total: f64,
 }
 
 impl Inspection {

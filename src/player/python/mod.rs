@@ -15,15 +15,15 @@ mod usage;
 use std::time::Duration;
 
 pub use host::{Host, HostSettings};
-pub use inspection::{FunctionTime, Inspection};
+pub use inspection::Inspection;
 pub use interpreter::Interpreter;
 
-use super::{Fault, Player, Reply};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Board;
 use crate::record::Stage;
-use crate::rules::{self, LONGEST_CLOCK, Rules, TimeArg};
+use crate::referee::{Fault, FunctionTime, Player, Reply, Turn};
+use crate::rules::{self, LONGEST_CLOCK, Rules};
 use crate::sandbox::{Console, Process, TurnEnd};
 use crate::seed::Seed;
 use crate::submission::Bundle;
@@ -218,8 +218,8 @@ impl Player for PythonBot<'_> {
         if rules.warm_up {
             let allowance = rules::duration(rules.warm_up_allowance());
             self.reset_clock(allowance);
-            let time = if rules.time_arg == TimeArg::Left { rules.clock } else { 0.0 };
-            let request = self.conversation.warm_up_request(rules.max_move, rules.remaining, time);
+            let empty = Board::new(rules.max_move);
+            let request = self.conversation.warm_up_request(&Turn::first(&empty, &rules));
             match self.ask(&request, allowance)?.0 {
                 Ok(Message::Ready) => {}
                 message => return self.blame(message, Stage::WarmingUp).map(Some),
@@ -229,19 +229,14 @@ impl Player for PythonBot<'_> {
         Ok(None)
     }
 
-    fn choose(&mut self, board: &Board, time_left: Duration) -> Result<Reply> {
-        let Rules { clock, time_arg, remaining, .. } = self.rules;
+    fn choose(&mut self, turn: &Turn) -> Result<Reply> {
         let mut charged = Duration::ZERO;
         let mut may_resend = true;
         self.turns += 1;
         let answer = loop {
-            let left = time_left.saturating_sub(charged);
-            let shown = match time_arg {
-                TimeArg::Left => left,
-                TimeArg::Used => rules::duration(clock).saturating_sub(left),
-            };
-            let request = self.conversation.turn_request(board, remaining, rules::seconds(shown));
-            let (message, took) = self.ask(&request, left)?;
+            let time_left = turn.time_left.saturating_sub(charged);
+            let request = self.conversation.turn_request(&Turn { time_left, ..*turn });
+            let (message, took) = self.ask(&request, time_left)?;
             charged += took;
             match message {
                 Ok(Message::Move(number)) => break Ok(number),
@@ -249,7 +244,7 @@ impl Player for PythonBot<'_> {
                     self.conversation.start_lists_afresh()
                 }
                 Err(Failure::Process(TurnEnd::Backstop)) => {
-                    charged = charged.max(time_left);
+                    charged = charged.max(turn.time_left);
                     break Err(self.blame(message, Stage::Playing)?);
                 }
                 message => break Err(self.blame(message, Stage::Playing)?),

@@ -1,6 +1,5 @@
 //! The judge's side of the JSON lines, as docs/protocol.md describes them.
 
-use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
@@ -10,9 +9,8 @@ use serde_json::value::RawValue;
 
 use super::inspection::{Inspection, Order};
 use super::{Host, Interpreter, credit};
-use crate::game::Board;
 use crate::record::EntryProblem;
-use crate::rules::Remaining;
+use crate::referee::Turn;
 use crate::sandbox::TurnEnd;
 use crate::submission::{Bundle, Layout};
 
@@ -230,14 +228,15 @@ impl Conversation {
         self.new_seed = Some(seed);
     }
 
-    pub fn warm_up_request(&mut self, cap: u32, remaining: Remaining, time: f64) -> Request {
+    pub fn warm_up_request(&mut self, turn: &Turn) -> Request {
         self.is_warming_up = true;
-        let request = self.turn_request(&Board::new(cap), remaining, time);
+        let request = self.turn_request(turn);
         self.start_lists_afresh();
         request
     }
 
-    pub fn turn_request(&mut self, board: &Board, remaining: Remaining, time: f64) -> Request {
+    pub fn turn_request(&mut self, turn: &Turn) -> Request {
+        let board = turn.board;
         self.turn += 1;
         let mut request = TurnRequest {
             turn: self.turn,
@@ -246,11 +245,11 @@ impl Conversation {
             warm_up: std::mem::take(&mut self.is_warming_up),
             inspect: std::mem::take(&mut self.begins_inspection),
             played: &board.moves()[self.moves_told..],
-            time,
+            time: turn.time_argument(),
             ..TurnRequest::default()
         };
         let (mut credit, mut listed) = (Duration::ZERO, 0);
-        if board.is_finite() || remaining == Remaining::Always {
+        if turn.lists_legal_moves() {
             listed = board.legal_count();
             let most_runs = 4 + board.largest_legal() as usize / SPAN_PER_RUN;
             let runs =
@@ -263,11 +262,8 @@ impl Conversation {
             {
                 request.remaining = Some(board.legal_moves().collect());
             } else {
-                request.remaining_bits =
-                    Some(board.legal_words().rev().fold(String::new(), |mut digits, word| {
-                        let _ = write!(digits, "{word:016x}");
-                        digits
-                    }));
+                let bytes = Vec::from_iter(board.legal_words().rev().flat_map(u64::to_be_bytes));
+                request.remaining_bits = Some(hex::encode(bytes));
             }
             self.holds_remaining = true;
         }

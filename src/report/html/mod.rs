@@ -15,7 +15,10 @@ mod words;
 pub use sample::one_page;
 pub use site::write_site;
 
-use crate::cancel::Cancel;
+use crate::caller::Caller;
+use crate::error::Result;
+use crate::record::Record;
+use crate::review::Review;
 use crate::tournament::{Archive, Results};
 
 /// The playground shows the same grid in the same style.
@@ -26,15 +29,12 @@ pub struct Publication<'a> {
     pub archive: &'a Archive,
     pub results: &'a Results,
     pub title: &'a str,
-    pub judging: Judging,
-    pub cancel: &'a Cancel,
-    /// Hears how many games are done, of how many.
-    pub progress: &'a dyn Fn(u64, u64),
+    /// It is `None` if no mistakes are to be marked.
+    pub review: Option<&'a ReviewBatch<'a>>,
+    pub caller: Caller<'a>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Judging {
-    None,
-    /// With this many states a move, or else with a share of one budget for all the games.
-    Review(Option<u64>),
-}
+/// Takes some records and the count of games in the whole publication, and hands on a review of
+/// each record, in order.
+pub type ReviewBatch<'a> =
+    dyn Fn(&[Option<Record>], u64, &mut dyn FnMut(Option<Review>) -> Result<()>) -> Result<()> + 'a;

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::catalog::{Bot, Catalog, Match, Pair};
 use super::shelves::Parts;
-use super::{BOARD_SCRIPT, Judging, Publication, STYLE};
+use super::{BOARD_SCRIPT, Publication, STYLE};
 use crate::error::{Blame, Result};
 use crate::record::Reason;
 use crate::report::standings::{TIE_BREAKS, caveats};
@@ -124,7 +124,7 @@ impl<'a> Pages<'a> {
         contents: &Contents,
         left_out: Option<String>,
     ) -> Result<String> {
-        let Publication { results, title, judging, .. } = *self.publication;
+        let Publication { results, title, review, .. } = *self.publication;
         let has_front = matches!(contents.subject, Subject::All | Subject::Front);
         let is_whole = matches!(contents.subject, Subject::All);
         let data = serde_json::to_string(contents).expect("the contents are plain data");
@@ -133,7 +133,7 @@ impl<'a> Pages<'a> {
             // Inside a script element only this character could end it.
             data => data.replace('<', "\\u003c"),
             root => if has_front { "" } else { "../" },
-            is_reviewed => matches!(judging, Judging::Review(_)),
+            is_reviewed => review.is_some(),
             summary => format!("{}, {}", counted(results.standings.len(), "bot"), counted(results.games, "game")),
             caveats => caveats(results).into_iter().map(|caveat| caveat.what).collect_vec(),
             rows => if has_front { self.rows() } else { Vec::new() },

@@ -115,7 +115,7 @@ fn write_matches(pages: &Pages, draft: &Draft, publication: &Publication) -> Res
     let catalog = pages.catalog;
     let all = catalog.matches.keys().copied().collect_vec();
     for (index, &(pair, round)) in all.iter().enumerate() {
-        publication.cancel.check()?;
+        publication.caller.cancel.check()?;
         // With the rounds before and after it.
         let near = all.iter().take(index + 2).skip(index.saturating_sub(1));
         let near = near.filter(|other| other.0 == pair);

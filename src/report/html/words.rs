@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 
-use crate::record::{Cause, CauseKind, Reason, Record, Seat};
-use crate::report::cause::{of_forfeit, of_loss};
+use crate::record::{Cause, CauseKind, Record, Seat};
 use crate::submission::pattern;
 use crate::text::{one_line, printable};
+use crate::verdict::{of_forfeit, of_loss};
 
 /// Of two parts or more. A folder's name may have a few words.
 static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
@@ -42,9 +42,6 @@ pub fn loss(record: &Record, logs: bool) -> String {
     let of_seat = |seat: Seat| {
         let name = record.names()[seat];
         match record.cause(seat) {
-            Some(Cause { kind: CauseKind::Unrecorded { .. }, .. }) => {
-                Some(format!("{name} {}", unrecorded(record)))
-            }
             Some(cause) => Some(of_forfeit(name, &public(cause, logs), &record.rules).what),
             None => of_loss(record, seat).map(|account| account.what),
         }
@@ -63,21 +60,6 @@ fn public(cause: &Cause, logs: bool) -> Cause {
         _ => {}
     }
     cause
-}
-
-/// The stored sentence would do, but for the paths and the advice in it.
-fn unrecorded(record: &Record) -> String {
-    let returned = record.forfeit.as_ref().and_then(|forfeit| forfeit.returned.as_deref());
-    let returned = returned.unwrap_or("something");
-    match record.reason {
-        Reason::IllegalMove => format!("played {returned}, which was not legal"),
-        Reason::NotAnInteger => format!("returned {returned}, which is not an int"),
-        Reason::Timeout => "ran out of time".into(),
-        Reason::Crash => "crashed".into(),
-        Reason::ResourceLimit => "went past a limit of the sandbox".into(),
-        Reason::LoadError => "could not be loaded".into(),
-        _ => "did not answer as a bot must".into(),
-    }
 }
 
 #[cfg(test)]

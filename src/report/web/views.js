@@ -13,14 +13,6 @@ function missingGame(game) {
   return new Error(`Game ${game.split("~")[0].slice(0, 20)} is not here. If its number is right, ${causes.filter(Boolean).join(", or ")}.`);
 }
 
-/** An earlier release linked to #ROW-COLUMN and #ROW-COLUMN-ID. Ranks move, but an id holds. */
-function fromOldForm() {
-  const [, row, column, game] = location.hash.match(/^#(\d+)-(\d+)(?:-(\d+))?$/) ?? [];
-  const pair = [row, column].map((rank) => page.bots[rank - 1]?.key);
-  const isTheirs = (match) => match.bots.every((bot) => pair.includes(bot));
-  return row && !page.subject.key ? { game, match: game ? undefined : page.matches.find(isTheirs)?.key, isTheirs } : null;
-}
-
 /** Gives the view to show, its title, and any trouble to tell of there. */
 async function resolve(route) {
   if (page.subject.kind === "front" && route.bot && names.has(route.bot)) return location.replace(linkTo(route));
@@ -31,8 +23,7 @@ async function resolve(route) {
   let found;
   if (route.game) {
     const matches = page.subject.kind === "match" ? [match] : await allMatches();
-    const likeliest = route.isTheirs ? matches.filter(route.isTheirs) : [];
-    found = await findGame(route.game, [...likeliest, ...matches]);
+    found = await findGame(route.game, matches);
     match = found?.match ?? (page.subject.kind === "match" ? match : undefined);
   }
   if (!match && route.game) throw missingGame(route.game);
@@ -44,7 +35,7 @@ async function resolve(route) {
 
 async function followAddress(isArrival) {
   const own = ++visit;
-  const route = fromOldForm() ?? currentRoute();
+  const route = currentRoute();
   const shown = await resolve(route).catch((trouble) => ({ view: "front", trouble }));
   if (own !== visit || !shown) return;
   Object.keys(VIEWS).forEach((view) => byId(view)?.toggleAttribute("hidden", view !== shown.view));

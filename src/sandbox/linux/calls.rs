@@ -1,52 +1,86 @@
-//! System calls written down, for a forked interpreter to make: no code of the judge's runs there.
+//! System calls as data, so that one description of the layers serves both kinds of process.
+//!
+//! A fresh process makes each call itself, between fork and exec. No code of the judge's runs in
+//! a forked interpreter, so the judge sends it the same calls as JSON.
 
-use libc::c_long;
+use std::io;
+use std::os::fd::RawFd;
+
+use libc::{c_int, c_long};
+use nix::errno::Errno;
 use nix::sys::resource::Resource;
-use serde::Serialize;
+use seccompiler::sock_filter;
+use serde_json::{Value, json};
 
-use crate::sandbox::launch::hard_limit;
-use crate::text::hexadecimal;
+use crate::sandbox::limits::hard_limit;
 
-/// The call's number, and then its arguments.
-#[derive(Serialize)]
-pub struct Call(Vec<Argument>);
-
-#[derive(Clone, Serialize)]
-#[serde(untagged)]
-pub enum Argument {
+#[derive(Clone, Copy)]
+pub enum Argument<'a> {
     Number(c_long),
-    /// A pointer to these bytes, in hexadecimal.
-    Bytes(String),
+    /// A pointer to these bytes.
+    Bytes(&'a [u8]),
     /// A pointer to a `sock_fprog` with these instructions.
-    Filter {
-        filter: String,
-    },
-    /// The descriptor of Landlock's rules, which has another number there.
-    Ruleset,
+    Filter(&'a [sock_filter]),
+    /// The descriptor of Landlock's rules.
+    Ruleset(RawFd),
 }
 
-impl Argument {
-    pub fn bytes(bytes: &[u8]) -> Argument {
-        Argument::Bytes(hexadecimal(bytes))
-    }
-}
+pub trait Calls {
+    fn call(&mut self, number: c_long, arguments: &[Argument]) -> io::Result<()>;
 
-impl Call {
-    pub fn new(number: c_long, arguments: impl IntoIterator<Item = Argument>) -> Call {
-        Call([Argument::Number(number)].into_iter().chain(arguments).collect())
+    fn prctl(&mut self, option: c_int, value: c_int) -> io::Result<()> {
+        self.call(libc::SYS_prctl, &[option.into(), value.into(), 0, 0, 0].map(Argument::Number))
     }
 
-    pub fn of_numbers(number: c_long, arguments: &[c_long]) -> Call {
-        Call::new(number, arguments.iter().copied().map(Argument::Number))
-    }
-
-    pub fn prctl(option: libc::c_int, value: libc::c_int) -> Call {
-        Call::of_numbers(libc::SYS_prctl, &[option.into(), value.into(), 0, 0, 0])
-    }
-
-    pub fn lower_limit(resource: Resource, limit: u64) -> Call {
-        let both = Argument::bytes(bytemuck::cast_slice(&[limit.min(hard_limit(resource)); 2]));
+    fn lower_limit(&mut self, resource: Resource, limit: u64) -> io::Result<()> {
+        let soft_and_hard = [limit.min(hard_limit(resource)); 2];
+        let limits = Argument::Bytes(bytemuck::cast_slice(&soft_and_hard));
         let [none, resource] = [0, resource as c_long].map(Argument::Number);
-        Call::new(libc::SYS_prlimit64, [none.clone(), resource, both, none])
+        self.call(libc::SYS_prlimit64, &[none, resource, limits, none])
+    }
+}
+
+/// Makes each call in this process. It does not allocate, so it is safe after a fork.
+pub struct MakeNow;
+
+impl Calls for MakeNow {
+    fn call(&mut self, number: c_long, arguments: &[Argument]) -> io::Result<()> {
+        let mut program = libc::sock_fprog { len: 0, filter: std::ptr::null_mut() };
+        let mut words: [c_long; 5] = [0; 5];
+        for (word, argument) in words.iter_mut().zip(arguments) {
+            *word = match *argument {
+                Argument::Number(number) => number,
+                Argument::Bytes(bytes) => bytes.as_ptr() as c_long,
+                Argument::Ruleset(descriptor) => descriptor.into(),
+                Argument::Filter(steps) => {
+                    (program.len, program.filter) = (steps.len() as u16, steps.as_ptr() as _);
+                    &raw const program as c_long
+                }
+            };
+        }
+        let [a, b, c, d, e] = words;
+        // SAFETY: the layers' calls only read through their pointers, which outlive the call.
+        Errno::result(unsafe { libc::syscall(number, a, b, c, d, e) })?;
+        Ok(())
+    }
+}
+
+/// Writes each call down as `template.py` reads it: the number, and then the arguments.
+impl Calls for Vec<Vec<Value>> {
+    fn call(&mut self, number: c_long, arguments: &[Argument]) -> io::Result<()> {
+        let bytes_of = |step: &sock_filter| {
+            [&step.code.to_ne_bytes()[..], &[step.jt, step.jf], &step.k.to_ne_bytes()].concat()
+        };
+        let arguments = arguments.iter().map(|argument| match *argument {
+            Argument::Number(number) => json!(number),
+            Argument::Bytes(bytes) => json!(hex::encode(bytes)),
+            Argument::Filter(steps) => {
+                json!({"filter": hex::encode(Vec::from_iter(steps.iter().flat_map(bytes_of)))})
+            }
+            // The descriptor has another number in the forked process.
+            Argument::Ruleset(_) => Value::Null,
+        });
+        self.push([json!(number)].into_iter().chain(arguments).collect());
+        Ok(())
     }
 }

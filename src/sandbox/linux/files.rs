@@ -14,6 +14,7 @@ use nix::fcntl::{OFlag, open};
 use nix::sys::stat::Mode;
 use nix::unistd::Pid;
 
+use super::calls::{Argument, Calls, MakeNow};
 use crate::sandbox::Access;
 use crate::sandbox::launch::try_in_child;
 
@@ -56,7 +57,7 @@ impl FileRules {
         let rules = FileRules::open(access);
         let ruleset = rules.ruleset(None).map_err(|error| error.to_string())?;
         let trial = try_in_child(move || {
-            restrict_self(&ruleset)?;
+            put_on(&ruleset, &mut MakeNow)?;
             match open(c"/", OFlag::O_RDONLY, Mode::empty()) {
                 Err(Errno::EACCES) => Ok(()),
                 _ => Err(Errno::EOPNOTSUPP.into()),
@@ -163,12 +164,9 @@ pub fn hold_proc_files(pid: Pid) -> Vec<OwnedFd> {
         .collect()
 }
 
-/// Runs between fork and exec, where the crate's own version is not safe to call.
-pub fn restrict_self(ruleset: &OwnedFd) -> io::Result<()> {
-    nix::sys::prctl::set_no_new_privs()?;
-    // SAFETY: takes a descriptor and flags, and touches no memory.
-    Errno::result(unsafe {
-        libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
-    })?;
-    Ok(())
+/// The landlock crate's own function for this is not safe to call between fork and exec.
+pub fn put_on(ruleset: &OwnedFd, calls: &mut impl Calls) -> io::Result<()> {
+    calls.prctl(libc::PR_SET_NO_NEW_PRIVS, 1)?;
+    let arguments = [Argument::Ruleset(ruleset.as_raw_fd()), Argument::Number(0)];
+    calls.call(libc::SYS_landlock_restrict_self, &arguments)
 }

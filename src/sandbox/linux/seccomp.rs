@@ -6,10 +6,9 @@ use nix::errno::Errno;
 use nix::unistd::Pid;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, sock_filter};
 
-use super::calls::{Argument, Call};
+use super::calls::{Argument, Calls, MakeNow};
 use super::syscalls;
 use crate::sandbox::launch::try_in_child;
-use crate::text::hexadecimal;
 
 /// Stands for the bot's pid, which is known only after the fork. No pid is this large.
 const PID_PLACEHOLDER: u32 = 0x7ead_beef;
@@ -36,7 +35,7 @@ impl Filter {
             .map_err(|error| format!("the filter cannot be built: {error}"))?;
         let mut copy = filter.clone();
         let trial = try_in_child(move || {
-            copy.install()?;
+            copy.put_on(Pid::this(), &mut MakeNow)?;
             match nix::sys::prctl::get_pdeathsig() {
                 Err(Errno::EPERM) => Ok(()),
                 _ => Err(Errno::EOPNOTSUPP.into()),
@@ -88,27 +87,12 @@ impl Filter {
         self.exec_password
     }
 
-    fn bind_to(&mut self, pid: Pid) {
+    pub fn put_on(&mut self, pid: Pid, calls: &mut impl Calls) -> io::Result<()> {
         let placeholders = self.program.iter_mut().filter(|step| step.k == PID_PLACEHOLDER);
         placeholders.for_each(|step| step.k = pid.as_raw() as u32);
-    }
-
-    /// Runs between fork and exec.
-    pub fn install(&mut self) -> io::Result<()> {
-        self.bind_to(Pid::this());
-        seccompiler::apply_filter(&self.program).map_err(|_| io::Error::last_os_error())
-    }
-
-    /// By which a forked process installs it.
-    pub fn into_call(mut self, pid: Pid) -> Call {
-        self.bind_to(pid);
-        let bytes = self.program.iter().flat_map(|step| {
-            let ([a, b], [c, d, e, f]) = (step.code.to_ne_bytes(), step.k.to_ne_bytes());
-            [a, b, step.jt, step.jf, c, d, e, f]
-        });
-        let filter = Argument::Filter { filter: hexadecimal(&Vec::from_iter(bytes)) };
+        calls.prctl(libc::PR_SET_NO_NEW_PRIVS, 1)?;
         let [mode, flags] = [libc::SECCOMP_SET_MODE_FILTER.into(), 0].map(Argument::Number);
-        Call::new(libc::SYS_seccomp, [mode, flags, filter])
+        calls.call(libc::SYS_seccomp, &[mode, flags, Argument::Filter(&self.program)])
     }
 }
 

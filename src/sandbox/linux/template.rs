@@ -18,14 +18,14 @@ use nix::sys::socket::{
 use nix::sys::wait::{Id, WaitPidFlag, waitid, waitpid};
 use nix::unistd::Pid;
 
-use super::calls::{Argument, Call};
 use super::seccomp::{Filter, Role};
-use super::{Cell, Identity, files, stop_sharing_core};
+use super::user::RunAs;
+use super::{Layers, files, stop_sharing_core};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
-use crate::sandbox::launch::{self, Limits, Program};
+use crate::sandbox::launch::{self, Program};
 use crate::sandbox::process::{Pipes, Started};
-use crate::sandbox::{Layer, PrivateDir, Process, Sandbox};
+use crate::sandbox::{Limits, PrivateDir, Process, Sandbox};
 
 /// For a spare to take an order. One is nearly always waiting.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -52,11 +52,13 @@ impl Template {
         nix::sys::prctl::set_child_subreaper(true)?;
         let jail = &sandbox.jail;
         let filter = |role| jail.filter.as_ref().map(|_| Filter::compile(role)).transpose();
-        let cell = Cell {
+        let layers = Layers {
             judge: Pid::this(),
+            rlimits: sandbox.rlimits(&limits),
+            is_fork: false,
             threads: limits.threads,
             // Root stays root here, since each fork takes another uid.
-            identity: jail.identity.filter(|&identity| identity == Identity::Judge),
+            user: jail.user.filter(|&user| user == RunAs::Judge),
             ruleset: jail
                 .files
                 .as_ref()
@@ -67,7 +69,7 @@ impl Template {
         let filter = filter(Role::Fork)?;
         let (orders, far_end) =
             socketpair(AddressFamily::Unix, SockType::SeqPacket, None, SockFlag::SOCK_CLOEXEC)?;
-        let child = launch::spawn(sandbox, program, home.path(), limits, cell, far_end.into())?;
+        let child = launch::spawn(sandbox, program, home.path(), layers, far_end.into())?;
         let pid = Pid::from_raw(child.id() as _);
         Ok(Template { pid, orders: orders.into(), filter, _home: home })
     }
@@ -96,14 +98,14 @@ impl Template {
     ) -> Result<Process> {
         stop_sharing_core();
         let failure = || "cannot fork a bot's process. Try without --preload".to_owned();
-        let files = sandbox.jail.files.as_ref();
-        let ruleset = files.map(|files| files.ruleset(Some(home.path()))).transpose();
-        let ruleset = ruleset.or_judge(failure)?;
+        let layers = sandbox.jail.layers(home.path(), sandbox.rlimits(&limits), limits.threads);
+        let mut layers =
+            Layers { filter: self.filter.clone(), is_fork: true, ..layers.or_judge(failure)? };
         let pipe = || io::pipe().or_judge(failure);
         let ((stdin, mut requests), (mut replies, stdout), (prints, stderr)) =
             (pipe()?, pipe()?, pipe()?);
         let streams: [OwnedFd; 3] = [stdin.into(), stdout.into(), stderr.into()];
-        let is_sent = self.order(home.path(), streams.iter().chain(&ruleset), cancel)?;
+        let is_sent = self.order(home.path(), streams.iter().chain(&layers.ruleset), cancel)?;
         drop(streams);
         let mut pid = [0; 4];
         if !(is_sent
@@ -118,8 +120,10 @@ impl Template {
         // Only a child of the judge's can be waited for, and keeps its id until it is reaped.
         let peek = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
         waitid(Id::Pid(pid), peek).or_judge(failure)?;
-        ruleset.iter().for_each(|ruleset| files::grant_proc_files_of(pid, ruleset));
-        let calls = self.calls(sandbox, pid, limits, ruleset.is_some());
+        layers.ruleset.iter().for_each(|ruleset| files::grant_proc_files_of(pid, ruleset));
+        // The fork needs no check that the judge is alive, since only the judge can send it a bot.
+        let mut calls = Vec::new();
+        layers.put_on(pid, &mut calls).or_judge(failure)?;
         let line = serde_json::to_string(&calls).expect("calls are plain data") + "\n";
         // If it has died, the missing greeting says so.
         let _ = requests.write_all(line.as_bytes());
@@ -152,24 +156,6 @@ impl Template {
                 sent => return Ok(sent.is_ok()),
             }
         }
-    }
-
-    /// What `launch::spawn` and `Cell::enter` do for a fresh process, in the same order.
-    fn calls(&self, sandbox: &Sandbox, pid: Pid, limits: Limits, has_ruleset: bool) -> Vec<Call> {
-        let mut calls = Vec::new();
-        if sandbox.layers.contains(&Layer::Rlimits) {
-            let ceilings = limits.ceilings(sandbox.limits_memory);
-            calls.extend(ceilings.map(|(resource, limit)| Call::lower_limit(resource, limit)));
-        }
-        calls.extend(sandbox.jail.identity.iter().flat_map(|it| it.calls(pid, limits.threads)));
-        // The judge sends no code before the greeting, so it cannot have died unnoticed.
-        calls.push(Call::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL));
-        if has_ruleset {
-            let arguments = [Argument::Ruleset, Argument::Number(0)];
-            calls.push(Call::new(libc::SYS_landlock_restrict_self, arguments));
-        }
-        calls.extend(self.filter.clone().map(|filter| filter.into_call(pid)));
-        calls
     }
 }
 

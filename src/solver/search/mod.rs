@@ -6,6 +6,7 @@ mod memo;
 mod refuted;
 mod space;
 mod table;
+mod words;
 mod worker;
 
 use std::sync::RwLock;

@@ -3,39 +3,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use memmap2::MmapMut;
-
 use super::space::State;
-
-/// Zeroed words, on huge pages where there are any: nearly every look-up would miss the TLB.
-struct Words(MmapMut, usize);
-
-const HUGE_PAGE: usize = 2 << 20;
-
-impl Words {
-    fn new(count: usize) -> Option<Words> {
-        // Only a map of whole huge pages is placed on their boundaries.
-        let unit = if count * 8 >= HUGE_PAGE / 16 { HUGE_PAGE } else { 8 };
-        let map = MmapMut::map_anon((count * 8).next_multiple_of(unit)).ok()?;
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Some(Words(map, count))
-    }
-
-    #[inline(always)]
-    fn get(&self) -> &[AtomicU64] {
-        // SAFETY: the map is page-aligned, long enough, writable and private, and is never used as bytes.
-        unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), self.1) }
-    }
-
-    /// Gives the memory of the first `count` words back. They read as zeros afterwards.
-    fn release(&mut self, count: usize) {
-        // SAFETY: `&mut self` shows that nothing else is looking at them.
-        let _ = unsafe {
-            self.0.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, 0, count * 8)
-        };
-    }
-}
+use super::words::{HUGE_PAGE, Words};
 
 #[inline(always)]
 pub fn hash<const W: usize>(state: &State<W>) -> u64 {

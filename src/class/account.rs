@@ -1,0 +1,50 @@
+//! A student, as a course system knows them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::one_line;
+
+const LONGEST_NAME: usize = 80;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum System {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Gradescope,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Student {
+    pub name: String,
+    pub id: String,
+    /// Only Canvas's export tells.
+    pub late: bool,
+}
+
+/// A student, with what else finds them in a gradebook.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Account {
+    #[serde(flatten)]
+    pub student: Student,
+    /// Whose id it is; `None` if the teacher typed it.
+    pub system: Option<System>,
+    pub email: Option<String>,
+}
+
+impl Account {
+    /// The same in every export that holds this student.
+    pub fn key(&self) -> String {
+        format!(
+            "{:?} {} {}",
+            self.system,
+            self.student.id,
+            self.email.as_deref().unwrap_or_default()
+        )
+    }
+
+    pub fn new(name: &str, id: &str, system: Option<System>) -> Account {
+        let [name, id] = [name, id].map(|text| one_line(text.trim(), LONGEST_NAME));
+        Account { student: Student { name, id, late: false }, system, email: None }
+    }
+}

@@ -1,0 +1,88 @@
+//! Blackboard: one flat folder of `Title_user_attempt_TIME_filename`, with a receipt
+//! `Title_user_attempt_TIME.txt` for each attempt.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex_lite::Regex;
+
+use super::{HandIn, own_name};
+use crate::class::{Account, System};
+use crate::record::RefusalKind;
+use crate::submission::names::pattern;
+use crate::submission::parts::{Parts, under};
+use crate::submission::source::Item;
+use crate::text::decoded;
+
+const LONGEST_RECEIPT: u64 = 1 << 20;
+
+/// The word before the time is in the course's language.
+static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?<who>.+?_.+?)_(?<word>[^_\d]+)_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<own>.+))$")
+});
+static OWNER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[^:\n]+: *(.+) \(([^()\n]+)\)\s*(?:\n|$)"));
+/// A file's own name, and what Blackboard made of it.
+static RENAMED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\tOriginal filename: ([^\r\n]+)\s+Filename: ([^\r\n]+)"));
+
+#[derive(Default)]
+struct Attempt<'a> {
+    receipt: Option<&'a Vec<Item>>,
+    /// Each one's name in the export, and that without the prefix.
+    files: Vec<(&'a str, &'a str, &'a Vec<Item>)>,
+}
+
+pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
+    let mut students: BTreeMap<&str, (BTreeMap<&str, Attempt>, Vec<PathBuf>)> = BTreeMap::new();
+    let mut says_attempt = false;
+    for (part, items) in parts {
+        let Some(found) = NAMED.captures(part) else { continue };
+        let text = |group| found.name(group).map_or("", |text| text.as_str());
+        let (attempts, taken) = students.entry(text("who")).or_default();
+        taken.push(part.into());
+        says_attempt |= text("word") == "attempt";
+        let attempt = attempts.entry(text("time")).or_default();
+        match text("own") {
+            "" => attempt.receipt = Some(items),
+            own => attempt.files.push((part, own, items)),
+        }
+    }
+    // A bot's own logs may be named by their time too.
+    let attempts = || students.values().flat_map(|(attempts, _)| attempts.values());
+    if !says_attempt
+        && !attempts().any(|attempt| attempt.receipt.is_some() && !attempt.files.is_empty())
+    {
+        return Vec::new();
+    }
+    let title = title_of(&students.keys().copied().collect_vec());
+    let upload = |(who, (mut attempts, taken)): (&str, (BTreeMap<&str, Attempt>, _))| {
+        let (_, last) = attempts.pop_last()?;
+        let receipt =
+            last.receipt.and_then(|items| items.first()?.1.as_ref()?.read(LONGEST_RECEIPT).ok());
+        let receipt = decoded(&receipt.unwrap_or_default());
+        // Both a title and a user's name may hold underscores, so the receipt says best which is which.
+        let owner =
+            OWNER.captures(&receipt).filter(|owner| who.ends_with(&format!("_{}", &owner[2])));
+        let user = &who[title..];
+        let (name, id) = owner.as_ref().map_or((user, user), |owner| (&owner[1], &owner[2]));
+        let pairs = RENAMED.captures_iter(&receipt).map(|pair| pair.extract().1);
+        let originals: HashMap<&str, &str> =
+            pairs.map(|[original, stored]| (stored, original)).collect();
+        let files = last.files.iter().flat_map(|&(part, own, items)| {
+            under(own_name(originals.get(part).unwrap_or(&own)), items.clone())
+        });
+        let owner = Account::new(name, id, Some(System::Blackboard));
+        Some(HandIn::new(vec![owner], files.collect(), RefusalKind::TextEntry, taken))
+    };
+    students.into_iter().filter_map(upload).collect()
+}
+
+/// The length of what all start with, up to an underscore.
+fn title_of(prefixes: &[&str]) -> usize {
+    let first = prefixes.first().copied().unwrap_or_default();
+    let mut ends = first.rmatch_indices('_').map(|(at, _)| at + 1);
+    ends.find(|&end| prefixes.iter().all(|prefix| prefix.starts_with(&first[..end]))).unwrap_or(0)
+}

@@ -1,0 +1,101 @@
+//! Gradescope: a folder `submission_N` each, and submission_metadata.yml, which says whose it is.
+
+use std::collections::HashMap;
+use std::io::Read;
+
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_saphyr::DuplicateKeyPolicy;
+
+use super::HandIn;
+use crate::class::{Account, System};
+use crate::record::RefusalKind;
+use crate::submission::parts::Parts;
+use crate::submission::source::Source;
+use crate::text::decoder;
+
+pub const METADATA: &str = "submission_metadata.yml";
+/// It holds every result of every attempt, so it is streamed.
+const LONGEST_METADATA: u64 = 1 << 30;
+
+/// Gradescope writes its keys as Ruby symbols, which start with a colon.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Submission {
+    #[serde(alias = ":submitters")]
+    submitters: Vec<Submitter>,
+    #[serde(alias = ":created_at")]
+    created_at: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Submitter {
+    #[serde(alias = ":name")]
+    name: Option<String>,
+    #[serde(alias = ":sid")]
+    sid: Option<String>,
+    #[serde(alias = ":email")]
+    email: Option<String>,
+}
+
+pub fn hand_ins(parts: &Parts) -> Result<Vec<HandIn>, String> {
+    let Some(Some((_, Some(metadata)))) = parts.get(METADATA).map(|items| items.first()) else {
+        return Ok(Vec::new());
+    };
+    let mut submissions =
+        read(metadata).map_err(|why| format!("its {METADATA} cannot be read: {why}"))?;
+    let folders = parts.iter().filter_map(|(name, items)| {
+        let number: u64 = name.strip_prefix("submission_")?.parse().ok()?;
+        Some((submissions.remove(name).unwrap_or_default(), number, name, items))
+    });
+    let in_order =
+        folders.sorted_by_key(|(submission, number, ..)| (submission.created_at.clone(), *number));
+    let mut hand_ins: Vec<HandIn> = Vec::new();
+    let mut latest = HashMap::new();
+    for (submission, _, name, items) in in_order {
+        let mut owners = submission.submitters.iter().map(|one| account(one, name)).collect_vec();
+        if owners.is_empty() {
+            owners.push(Account::new(name, name, Some(System::Gradescope)));
+        }
+        latest.extend(
+            owners
+                .iter()
+                .map(|owner| ((owner.student.id.clone(), owner.email.clone()), hand_ins.len())),
+        );
+        hand_ins.push(HandIn::new(
+            owners,
+            items.clone(),
+            RefusalKind::NoEntryFile,
+            vec![name.into()],
+        ));
+    }
+    // Of a student's several submissions the last counts.
+    for (index, upload) in hand_ins.iter_mut().enumerate() {
+        upload
+            .owners
+            .retain(|owner| latest[&(owner.student.id.clone(), owner.email.clone())] == index);
+    }
+    Ok(hand_ins.into_iter().sorted_by(|a, b| a.upload.name.cmp(&b.upload.name)).collect())
+}
+
+/// A course need not have student ids, so the email address or the name may stand in for one.
+fn account(Submitter { name, sid, email }: &Submitter, folder: &str) -> Account {
+    let [name, sid, email] = [name, sid, email].map(|it| it.as_deref().filter(|it| !it.is_empty()));
+    let id = sid.or(email).or(name).unwrap_or(folder);
+    let account = Account::new(name.unwrap_or(id), id, Some(System::Gradescope));
+    Account { email: email.map(String::from), ..account }
+}
+
+fn read(metadata: &Source) -> Result<HashMap<String, Submission>, String> {
+    let bytes = metadata.open().map_err(|_| "it is damaged or closed to this user")?;
+    let options = serde_saphyr::options! {
+        budget: None,
+        duplicate_keys: DuplicateKeyPolicy::FirstWins,
+        ignore_binary_tag_for_string: true,
+        with_snippet: false,
+    };
+    let mut text = decoder(bytes.take(LONGEST_METADATA));
+    // Real exports have an end-of-document line between some submissions.
+    let documents = serde_saphyr::read_with_options::<_, HashMap<_, _>>(&mut text, options);
+    documents.flatten_ok().try_collect().map_err(|error| error.to_string())
+}

@@ -1,0 +1,141 @@
+//! A whole class, as Canvas, Moodle, Blackboard or Gradescope hands it to its teacher.
+
+mod blackboard;
+mod canvas;
+mod gradescope;
+mod moodle;
+
+use std::path::{Path, PathBuf};
+
+use super::{Account, System};
+use crate::error::{Error, Result};
+use crate::record::RefusalKind;
+use crate::submission::parts::{CLASS, Parts, parts_of, under, whole};
+use crate::submission::source::{Item, Source};
+use crate::submission::{Upload, is_junk_in_archive, names};
+use crate::text::grouped;
+
+const MOST_STUDENTS: usize = 10_000;
+/// Folders and zips around an export.
+const MOST_WRAPPERS: usize = 5;
+/// What one student or one group handed in.
+pub struct HandIn {
+    pub upload: Upload,
+    /// A group's work has several owners.
+    pub owners: Vec<Account>,
+    /// The export's files and folders that it was made of.
+    pub parts: Vec<PathBuf>,
+}
+
+impl HandIn {
+    fn new(
+        owners: Vec<Account>,
+        files: Vec<Item>,
+        instead: RefusalKind,
+        parts: Vec<PathBuf>,
+    ) -> HandIn {
+        let name = itertools::join(owners.iter().map(|owner| &owner.student.name), " & ");
+        let files = Vec::from_iter(files.into_iter().filter(|(name, _)| !is_junk_in_archive(name)));
+        let files =
+            if files.iter().all(|(_, source)| source.is_none()) { Err(instead) } else { Ok(files) };
+        HandIn { upload: Upload { name, files }, owners, parts }
+    }
+}
+
+pub struct Export {
+    pub system: System,
+    pub hand_ins: Vec<HandIn>,
+    /// What lay in it that is no student's.
+    pub strays: Vec<PathBuf>,
+}
+
+impl Export {
+    /// `None` if the folder or zip is no export. `spool` is for copies of zips inside others.
+    pub fn at(path: &Path, spool: &Path) -> Result<Option<Export>> {
+        let mut source = Source::Disk(path.to_owned());
+        for _ in 0..MOST_WRAPPERS {
+            let Some((wrapper, mut parts, is_whole)) = parts_of(&source, spool) else { break };
+            // The folder of a class of one may have been taken for a wrapper.
+            let mut wrappers = wrapper.ancestors().map(names::file_name);
+            if let Some(wrapper) = wrappers.find(|name| moodle::is_a_students(name)) {
+                let items = parts.into_iter().flat_map(|(top, items)| under(top.into(), items));
+                parts = [(wrapper, items.collect())].into();
+            }
+            if let Some(export) = Export::among(&parts, path)? {
+                return if is_whole { Ok(Some(export)) } else { Err(too_large(path)) };
+            }
+            match parts.pop_first() {
+                Some((name, mut items)) if parts.is_empty() && items.len() == 1 => {
+                    match items.remove(0).1 {
+                        Some(only)
+                            if names::is_zip(name.as_ref())
+                                || only.on_disk().is_some_and(|path| path.is_dir()) =>
+                        {
+                            source = only
+                        }
+                        _ => break,
+                    }
+                }
+                _ => break,
+            }
+        }
+        Ok(None)
+    }
+
+    /// An unzipped export whose files a glob has named one by one. They lie in one folder.
+    pub fn of_paths(paths: &[&Path]) -> Result<Option<Export>> {
+        let parts = paths.iter().map(|path| (names::file_name(path), whole(path.to_path_buf())));
+        let folder = paths.first().and_then(|path| path.parent()).unwrap_or(Path::new("."));
+        Export::among(&parts.collect(), folder)
+    }
+
+    fn among(parts: &Parts, path: &Path) -> Result<Option<Export>> {
+        let read = |system| {
+            Ok(match system {
+                System::Gradescope => gradescope::hand_ins(parts).map_err(|why| {
+                    Error::Input(format!(
+                        "{} is from Gradescope, but {why}. Download it again",
+                        path.display()
+                    ))
+                })?,
+                System::Moodle => moodle::hand_ins(parts),
+                System::Blackboard => blackboard::hand_ins(parts),
+                System::Canvas => canvas::hand_ins(parts),
+            })
+        };
+        for system in [System::Gradescope, System::Moodle, System::Blackboard, System::Canvas] {
+            let hand_ins: Vec<HandIn> = read(system)?;
+            if hand_ins.len() > MOST_STUDENTS {
+                return Err(too_large(path));
+            }
+            let taken: std::collections::HashSet<&Path> =
+                hand_ins.iter().flat_map(|upload| &upload.parts).map(PathBuf::as_path).collect();
+            let strays = parts
+                .keys()
+                .filter(|&name| name != gradescope::METADATA)
+                .map(PathBuf::from)
+                .filter(|name| !taken.contains(&**name));
+            let strays: Vec<PathBuf> = strays.collect();
+            // Canvas's names alone could be an accident.
+            let bots = strays.iter().filter(|name| names::may_hold_a_bot(name)).count();
+            if !hand_ins.is_empty() && (system != System::Canvas || bots < taken.len()) {
+                return Ok(Some(Export { system, hand_ins, strays }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn too_large(path: &Path) -> Error {
+    Error::Input(format!(
+        "{} holds more than the limit of {} students or {} files. Unzip it, and grade it in parts into one --out",
+        path.display(),
+        grouped(MOST_STUDENTS),
+        grouped(CLASS.kept)
+    ))
+}
+
+/// What follows a system's own prefix may be anything, even `..`.
+fn own_name(name: &str) -> PathBuf {
+    Path::new(name).file_name().unwrap_or("file".as_ref()).into()
+}

@@ -1,0 +1,130 @@
+//! The column that a teacher means, and what it is marked out of.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex_lite::Regex;
+
+use super::people::{People, is_personal};
+use crate::class::sheet::{Sheet, number, plain};
+use crate::submission::pattern;
+use crate::text::one_line;
+
+/// What Canvas and Blackboard add to an assignment's title.
+static TAG: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r" ?(?:\(\d+\)|(?:\[[^\[]*\])? ?\| ?\d+|\[total pts[^\[]*\])$"));
+static TOTAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[total pts: ([\d.,]+)(?: score)?\]"));
+/// Columns that hold no marks.
+static OTHER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:|sections?|status|availability|last access|root account|marker|grade can be changed|feedback comments|online text|last modified.*)$|(?:^| - )(?:maximum grade|max points|submission (?:id|time)|lateness.*)$|total pts: up to",
+    )
+});
+static DECIMAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d+([.,])(?:\d\d?|\d{4,})$"));
+
+/// The whole heading wins, then the whole title, then whole words, then any part.
+pub fn find(sheet: &Sheet, people: &People, typed: &str) -> Result<usize, String> {
+    let (headings, wanted) = (sheet.headings(), plain(typed));
+    let is_computed = |column| {
+        points_row(sheet, people).is_some_and(|row| sheet.cell(row, column).starts_with('('))
+    };
+    let holds_marks = |&column: &usize| {
+        !is_personal(&headings[column])
+            && !OTHER.is_match(&headings[column])
+            && !is_computed(column)
+    };
+    let choices = (0..headings.len()).filter(holds_marks).collect_vec();
+    let words = |text: &str| format!(" {} ", text.replace(|c: char| !c.is_alphanumeric(), " "));
+    let tests: [&dyn Fn(&str) -> bool; 4] = [
+        &|heading| heading == wanted,
+        &|heading| TAG.replace(heading, "") == wanted,
+        &|heading| words(heading).contains(&words(&wanted)),
+        // HW1 is not HW10.
+        &|heading| {
+            heading.match_indices(&wanted).any(|(at, _)| {
+                let is_digit = |c: char| c.is_ascii_digit();
+                !(wanted.ends_with(is_digit) && heading[at + wanted.len()..].starts_with(is_digit))
+            })
+        },
+    ];
+    let matches = tests.iter().map(|test| {
+        choices.iter().copied().filter(|&column| test(&headings[column])).collect_vec()
+    });
+    let listed = |columns: &[usize]| {
+        columns
+            .iter()
+            .map(|&column| format!("\n  | {}", one_line(&sheet.heading_as_written(column), 200)))
+            .join("")
+    };
+    let typed = one_line(typed, 200);
+    match &matches
+        .into_iter()
+        .find(|columns| !columns.is_empty())
+        .filter(|_| !wanted.is_empty())
+        .unwrap_or_default()[..]
+    {
+        [only] => Ok(*only),
+        [] if choices.is_empty() => {
+            Err("it has no column for marks. Create the assignment, and export it again".into())
+        }
+        [] => Err(format!(
+            "--column {typed} matches none of its columns. Choose from:{}",
+            listed(&choices)
+        )),
+        several => Err(format!(
+            "--column {typed} matches several columns. Give one of them in full:{}",
+            listed(several)
+        )),
+    }
+}
+
+/// Canvas's. In any language it is indented.
+fn points_row(sheet: &Sheet, people: &People) -> Option<usize> {
+    let mut rows = sheet.body().take(10).filter(|row| people.rows.binary_search(row).is_err());
+    rows.find(|&row| {
+        (0..sheet.width(row)).map(|column| sheet.raw(row, column)).any(|label| {
+            plain(&label) == "points possible"
+                || (label.starts_with("    ") && !label.trim().is_empty())
+        })
+    })
+}
+
+pub fn points(sheet: &Sheet, people: &People, column: usize) -> Result<f64, String> {
+    let headings = sheet.headings();
+    let heading = &headings[column];
+    let beside = [format!("{heading} - max points"), "max points".into(), "maximum grade".into()];
+    let beside =
+        beside.iter().find_map(|wanted| headings.iter().position(|heading| heading == wanted));
+    let stated = match (points_row(sheet, people), TOTAL.captures(heading), beside) {
+        // Blackboard groups thousands with a comma.
+        (_, Some(total), _) if total[1].ends_with(",000") => Some(total[1].replace(',', "")),
+        (_, Some(total), _) => Some(total[1].to_owned()),
+        (Some(row), ..) => Some(sheet.cell(row, column)),
+        (.., Some(beside)) => {
+            people.rows.iter().map(|&row| sheet.cell(row, beside)).find(|cell| !cell.is_empty())
+        }
+        _ => None,
+    };
+    let stated = stated.unwrap_or_default();
+    number(&stated).filter(|&points| points > 0.0 && points.is_finite()).ok_or_else(|| {
+        let name = one_line(&sheet.heading_as_written(column), 200);
+        match stated.as_str() {
+            "" => format!("it does not say what {name} is marked out of. Add --points N"),
+            stated => format!(
+                "it is not clear that {name} is out of \"{}\" points. Add --points N",
+                one_line(stated, 40)
+            ),
+        }
+    })
+}
+
+/// As its other numbers have; without any, as goes with its delimiter.
+pub fn has_decimal_commas(sheet: &Sheet) -> bool {
+    let headings = sheet.headings();
+    let columns = (0..headings.len()).filter(|&column| !is_personal(&headings[column]));
+    let mut cells =
+        sheet.body().cartesian_product(columns).map(|(row, column)| sheet.cell(row, column));
+    cells
+        .find_map(|cell| Some(&DECIMAL.captures(&cell)?[1] == ","))
+        .unwrap_or(sheet.delimiter == b';')
+}

@@ -1,0 +1,225 @@
+//! From the paths that `grade` and `tournament` are given to the submissions in them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::export::{Export, HandIn};
+use super::{Account, Arrival, Submission, System};
+use crate::caller::Caller;
+use crate::error::{Error, Result};
+use crate::player::BotArg;
+use crate::submission::{Crowd, Neighbours, Pick, Search, why_no_submission};
+use crate::text::{counted, one_line};
+
+pub struct Reader<'a> {
+    pub caller: Caller<'a>,
+    /// The command's other inputs and outputs.
+    pub own_files: Vec<&'a PathBuf>,
+    pub spool: &'a Path,
+    pub expects: Expects,
+    /// What `--entry` picked, and the name or id of the submission that it is in.
+    pub entries: &'a [(String, Pick)],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expects {
+    /// A submission for each member of a group.
+    Students,
+    /// One for the whole group, and none for who handed in no file.
+    Entrants,
+    /// The teacher has said whose it is, so what is no export is one person's.
+    Somebody,
+    /// A student made it, and so may have made it look like a class.
+    OneBot,
+}
+
+fn shown(path: &Path) -> String {
+    one_line(&path.to_string_lossy(), 300)
+}
+
+impl Reader<'_> {
+    /// `others` counts the bots that the command names too, and that need no reading.
+    pub fn read(&self, typed: &[PathBuf], others: usize) -> Result<Vec<Submission>> {
+        let mut bots = BotArg::parse_all(typed)?;
+        let own_files: Vec<PathBuf> =
+            self.own_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let finds_classes = self.expects != Expects::OneBot;
+        let mut class = if finds_classes { self.take_unzipped(&mut bots)? } else { Vec::new() };
+        let is_alone =
+            class.len() + others == 0 && bots.iter().filter_map(BotArg::path).count() == 1;
+        let paths = bots.iter().map(BotArg::path).collect_vec();
+        let reasons = why_no_submission(&paths, &own_files, bots.len() + class.len() + others > 1);
+        for (reason, bot) in reasons.into_iter().zip(bots) {
+            if let Some(reason) = reason {
+                self.caller.note(format!("skipped {}: {reason}", one_line(&bot.to_string(), 300)));
+                continue;
+            }
+            let Some(path) = bot.path().filter(|_| finds_classes && bot.pick() == Pick::default())
+            else {
+                class.push(Submission::named(bot));
+                continue;
+            };
+            // Among others, one file that is named in Canvas's way makes no class.
+            let is_class = |export: &Export| {
+                is_alone || export.system != System::Canvas || export.hand_ins.len() > 1
+            };
+            match Export::at(path, self.spool)?.filter(is_class) {
+                Some(export) => class.extend(self.unpack(export, path, &own_files)),
+                None if is_alone
+                    && self.expects != Expects::Somebody
+                    && self.entries.is_empty() =>
+                {
+                    self.refuse_a_crowd(path, &own_files)?;
+                    class.push(Submission::named(bot));
+                }
+                None => class.push(Submission::named(bot)),
+            }
+        }
+        if class.len() + others == 0 {
+            return Err(Error::Input(
+                "none of those is a bot. Name files or folders that define nextMove".into(),
+            ));
+        }
+        let mut class = with_latest_only(class, self.caller);
+        apply_picks(self.entries, &mut class)?;
+        Ok(class)
+    }
+
+    /// Takes out of `bots` the files of an export that a glob has named one by one.
+    fn take_unzipped(&self, bots: &mut Vec<BotArg>) -> Result<Vec<Submission>> {
+        let plain =
+            bots.iter().filter(|bot| bot.pick() == Pick::default()).filter_map(BotArg::path);
+        let folders = plain.map(|path| (path.parent().unwrap_or(path), path)).into_group_map();
+        let (mut class, mut taken) = (Vec::new(), HashSet::new());
+        for (folder, paths) in folders.into_iter().sorted_by_key(|(folder, _)| {
+            bots.iter().position(|bot| bot.path().and_then(Path::parent) == Some(folder))
+        }) {
+            let export = Export::of_paths(&paths)?;
+            let Some(export) = export
+                .filter(|export| export.hand_ins.len() > 1 || self.expects != Expects::Entrants)
+            else {
+                continue;
+            };
+            let strays: HashSet<PathBuf> =
+                export.strays.iter().map(|name| folder.join(name)).collect();
+            taken.extend(
+                paths.into_iter().filter(|&path| !strays.contains(path)).map(Path::to_owned),
+            );
+            for hand_in in export.hand_ins {
+                // A single argument keeps the name that any other argument would get.
+                let is_single = hand_in.upload.files.is_ok() && hand_in.owners.len() == 1;
+                let only = hand_in.parts.iter().exactly_one().ok().filter(|_| is_single);
+                let only = only
+                    .map(|name| BotArg::Path { path: folder.join(name), pick: Pick::default() });
+                let submissions = self.submissions_of(hand_in, &Path::new(".").join(folder));
+                class.extend(
+                    submissions
+                        .into_iter()
+                        .map(|one| Submission { bot: only.clone().unwrap_or(one.bot), ..one }),
+                );
+            }
+        }
+        bots.retain(|bot| bot.path().is_none_or(|path| !taken.contains(path)));
+        Ok(class)
+    }
+
+    fn unpack(&self, export: Export, path: &Path, own_files: &[PathBuf]) -> Vec<Submission> {
+        let system = export.system;
+        self.caller.status(format!(
+            "{} is a {system:?} export of {}.",
+            shown(path),
+            counted(export.hand_ins.len(), "submission")
+        ));
+        let is_own = |name: &&PathBuf| {
+            path.join(name).canonicalize().is_ok_and(|real| own_files.contains(&real))
+        };
+        for stray in export.strays.iter().filter(|name| !is_own(name)) {
+            self.caller.note(format!("skipped {} in it: {system:?} names no submission so. If it is one, grade it with --student",
+                shown(stray)
+            ));
+        }
+        export.hand_ins.into_iter().flat_map(|one| self.submissions_of(one, path)).collect()
+    }
+
+    fn submissions_of(
+        &self,
+        HandIn { upload, owners, .. }: HandIn,
+        export: &Path,
+    ) -> Vec<Submission> {
+        let (upload, is_entrant) = (Arc::new(upload), self.expects == Expects::Entrants);
+        if is_entrant && upload.files.is_err() {
+            self.caller.note(format!("skipped {}, who handed in no file", upload.name));
+            return Vec::new();
+        }
+        let ids = owners.iter().map(|owner| &owner.student.id);
+        let group = (owners.len() > 1).then(|| ids.sorted().join(" "));
+        let submission = |account: Account| {
+            let name = if is_entrant { &upload.name } else { &account.student.name };
+            let names = [name.clone(), format!("{name} ({})", account.student.id)];
+            let (upload, export) = (upload.clone(), export.to_owned());
+            let bot = BotArg::Upload { upload, export, names, pick: Pick::default() };
+            let (account, group) = (Some(account), group.clone());
+            Submission { bot, account, group, arrival: Arrival::Exported, pick: None }
+        };
+        owners.into_iter().take(if is_entrant { 1 } else { usize::MAX }).map(submission).collect()
+    }
+
+    fn refuse_a_crowd(&self, path: &Path, withheld: &[PathBuf]) -> Result<()> {
+        let search =
+            Search { neighbours: Neighbours::None, withheld, all_bots: &[], spool: self.spool };
+        let Some(Crowd { folder, names }) = search.crowd_at(path) else { return Ok(()) };
+        let each = match folder {
+            Some(folder) => format!("name {}/*", shell_words::quote(&shown(&folder))),
+            None => "unzip it, and name that FOLDER/*".into(),
+        };
+        let more = if names.len() > 12 { ", …" } else { "" };
+        Err(Error::Input(format!(
+            "{0} looks like a class, and not like one bot. It holds {1}{more}. To take each as a submission, {each}. If it is one person's work, pick the bot, as in {0}:{2}",
+            shown(path),
+            names.iter().take(12).join(", "),
+            names[0],
+        )))
+    }
+}
+
+/// Of two exports in one command, the later has a student's work.
+fn with_latest_only(mut class: Vec<Submission>, caller: Caller) -> Vec<Submission> {
+    let mut seen = HashSet::new();
+    class.reverse();
+    class.retain(|one| {
+        let Some(account) = &one.account else { return true };
+        let is_latest = seen.insert(account.key());
+        if !is_latest {
+            caller.note(format!("{} is named twice, and the later counts", account.student.name));
+        }
+        is_latest
+    });
+    class.reverse();
+    class
+}
+
+fn apply_picks(entries: &[(String, Pick)], class: &mut [Submission]) -> Result<()> {
+    for (who, pick) in entries {
+        let has_id = |one: &&Submission| {
+            one.account.as_ref().is_some_and(|account| account.student.id == *who)
+        };
+        let has_name = |one: &&Submission| {
+            one.bot.possible_names().contains(who) || one.bot.path() == Some(Path::new(who))
+        };
+        let found = class.iter().find(has_id).or(class.iter().filter(has_name).exactly_one().ok());
+        let Some(bot) = found.map(|one| one.bot.clone()) else {
+            return Err(Error::Input(format!(
+                "--entry: no one submission has the name or the id {}. `grade --list` shows them",
+                one_line(who, 200)
+            )));
+        };
+        class
+            .iter_mut()
+            .filter(|one| one.bot.is_same_as(&bot))
+            .for_each(|one| one.pick = Some(pick.clone()));
+    }
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! `grade`: marks submissions from 0 to 100, with feedback.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::options::{EntryFlags, JobFlags, RuleFlags};
+use super::values::{mark, points};
+use super::{Exit, console};
+use crate::caller::Caller;
+use crate::class::Target;
+use crate::error::{Error, Result};
+use crate::grading::{self, Graded, Marks, SavedGradebook};
+use crate::report::class::{self, SimilarPair};
+use crate::report::gradescope::{self, Visibility};
+use crate::report::junit;
+use crate::sandbox::Mode;
+use crate::seed::Seed;
+use crate::store::files::write_whole;
+use crate::text::{counted, one_line};
+
+/// Mark submissions from 0 to 100, with feedback
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sylver-judge grade submissions.zip --list
+  sylver-judge grade submissions.zip --out hw3 --gradebook export.csv --column HW3
+  sylver-judge grade late.py --student 1042 --out hw3
+  sylver-judge grade submissions/* --out feedback --csv marks.csv
+  sylver-judge grade --out hw3 --csv marks.csv
+  sylver-judge grade --print-rubric > rubric.toml")]
+pub struct Args {
+    /// A Canvas, Moodle, Blackboard or Gradescope export, or each student's file, notebook, folder or zip.
+    /// With none, the marks that --out holds are written again, and nothing is played
+    #[arg(value_name = "BOT", required_unless_present_any = ["print_rubric", "out"])]
+    bots: Vec<PathBuf>,
+    /// Show who and what was found, and run nothing
+    #[arg(long, requires = "bots")]
+    list: bool,
+    /// Whose the one submission is, or whom to take from an export; repeat it for a group
+    #[arg(long, value_name = "ID", requires = "bots", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    student: Vec<String>,
+    #[command(flatten)]
+    entries: EntryFlags,
+    /// @default, @advanced, or a file of weights, counts, clocks and opponents; --clock and --startup override its times
+    #[arg(long, value_name = "RUBRIC")]
+    rubric: Option<PathBuf>,
+    /// Print the default rubric, or the built-in one that --rubric names, to edit
+    #[arg(long, conflicts_with_all = ["bots", "list", "out", "json"])]
+    print_rubric: bool,
+    /// Exit 1 if any submission scores below this
+    #[arg(long, value_name = "MARK", value_parser = mark)]
+    pass: Option<f64>,
+    /// Write each student's feedback and games here; run again to resume
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The CSV that your gradebook exports; a copy with the marks goes to DIR/gradebook.csv
+    #[arg(long, value_name = "FILE", requires = "column")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column to fill: its heading, or enough of it
+    #[arg(long, value_name = "TEXT", requires = "gradebook")]
+    column: Option<String>,
+    /// What full marks are worth in that column [default: what the gradebook says]
+    #[arg(long, value_name = "N", requires = "gradebook", value_parser = points)]
+    points: Option<f64>,
+    /// Code that the class was given, which does not count as similar; may be repeated
+    #[arg(long, value_name = "BOT")]
+    starter: Vec<PathBuf>,
+    /// Write the marks as CSV; with --out, those of everybody who was marked there
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write Gradescope's results.json, for one submission
+    #[arg(long, value_name = "FILE", requires = "bots")]
+    gradescope: Option<PathBuf>,
+    /// When Gradescope shows students their tests and their score
+    #[arg(long, value_name = "WHEN", default_value = "visible", requires = "gradescope")]
+    visibility: Visibility,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    jobs: JobFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    seed: Seed,
+    results: &'a [Marks],
+    similar: &'a [SimilarPair],
+}
+
+impl Args {
+    fn resolve(&self) -> grading::Options {
+        let target = self.column.clone().map(|column| Target { column, points: self.points });
+        grading::Options {
+            bots: self.bots.clone(),
+            students: self.student.clone(),
+            entries: self.entries.entry.clone(),
+            rubric: self.rubric.clone(),
+            out: self.out.clone(),
+            gradebook: self.gradebook.clone().zip(target),
+            starters: self.starter.clone(),
+            reports: [&self.csv, &self.junit, &self.gradescope]
+                .into_iter()
+                .flatten()
+                .cloned()
+                .collect(),
+            is_for_gradescope: self.gradescope.is_some(),
+            play: self.rules.resolve(Mode::Require, self.jobs.jobs),
+        }
+    }
+
+    fn write_gradescope(&self, results: serde_json::Value) -> Result<()> {
+        self.gradescope.iter().try_for_each(|path| write_whole(path, results.to_string()))
+    }
+}
+
+pub fn run(args: Args, caller: Caller) -> Result<Exit> {
+    if args.print_rubric {
+        return console::print(grading::rubric_to_print(args.rubric.as_deref())?)
+            .map(|()| Exit::Success);
+    }
+    if args.list {
+        let found = grading::list(&args.resolve(), caller)?;
+        let text = || class::listing(&found.iter().collect_vec());
+        return console::show(args.json, &BTreeMap::from([("results", &found)]), text)
+            .map(|()| Exit::Success);
+    }
+    // Gradescope needs a file on every path, even if the judge is killed.
+    let mut has_begun = false;
+    let graded = grading::run(args.resolve(), caller, || {
+        has_begun = true;
+        args.write_gradescope(gradescope::of_failure(
+            "The grader was stopped before it had finished.",
+        ))
+    });
+    if let Some(error) = graded.as_ref().err().filter(|_| has_begun) {
+        let _ = args.write_gradescope(gradescope::of_failure(&error.to_string()));
+        if matches!(error, Error::Interrupted) && args.out.is_some() {
+            caller.status(
+                "Every finished student is stored. Run the same command again to mark the rest.",
+            );
+        }
+    }
+    print_marks(&args, &graded?, caller)
+}
+
+fn print_marks(args: &Args, graded: &Graded, caller: Caller) -> Result<Exit> {
+    let (seed, results) = (graded.seed, &graded.results);
+    args.write_gradescope(gradescope::of_marks(&results[0], args.visibility))?;
+    let similar = &graded.similar.iter().map(SimilarPair::of).collect_vec();
+    console::show(args.json, &Document { seed, results, similar }, || {
+        class::marks_table(&results.iter().collect_vec()) + &class::similar(similar)
+    })?;
+    if let Some(SavedGradebook { path, column, points, filled }) = &graded.gradebook {
+        filled.unmatched().into_iter().for_each(|line| caller.warn(line));
+        caller.status(format!(
+            "Wrote {} out of {points} under \"{}\" in {}, which is ready to import.",
+            counted(filled.count, "mark"),
+            one_line(column, 200),
+            path.display()
+        ));
+    }
+    args.csv.iter().try_for_each(|path| write_whole(path, class::csv(&graded.everybody())))?;
+    args.junit.iter().try_for_each(|path| write_whole(path, junit::of_marks(results)))?;
+    let unmarked = graded.unmarked()?;
+    if !unmarked.is_empty() {
+        caller.warn(format!(
+            "no mark yet for {}. Each one's cause says what to do",
+            unmarked.join("; ")
+        ));
+    }
+    let below = results.iter().filter(|marks| marks.score < args.pass).count();
+    if below > 0 {
+        caller.status(format!("{} scored below --pass", counted(below, "submission")));
+    }
+    Ok(Exit::gated_on(below == 0))
+}

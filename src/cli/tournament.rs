@@ -1,0 +1,80 @@
+//! `tournament`: a round robin that can be resumed, updated and split across machines.
+
+use std::path::PathBuf;
+
+use super::Exit;
+use super::options::{EntryFlags, JobFlags, OpeningFlags, RuleFlags};
+use super::report::ReportFlags;
+use crate::caller::Caller;
+use crate::error::Result;
+use crate::matches::MOST_GAMES;
+use crate::publish;
+use crate::sandbox::Mode;
+use crate::setup::PlayOptions;
+use crate::tournament::{Options, Shard};
+
+/// Play a round robin; run the same command again to resume it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sylver-judge tournament bots/* --out results --html index.html
+  sylver-judge tournament bots/* --out results --update --site public
+  sylver-judge tournament bots/* --out shards/2 --shard 2/8 --seed 7")]
+pub struct Args {
+    /// Each entrant's file, notebook, folder or zip, a class's export, or a built-in such as @theorist.
+    /// With none, the tournament in --out goes on from its own copies
+    #[arg(value_name = "BOT")]
+    bots: Vec<PathBuf>,
+    /// Where each game is stored as it ends, with a copy of each bot
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Make these bots the whole field, and play only what is missing. Rules, openings and entries that are left out stay as they were
+    #[arg(long, requires = "bots")]
+    update: bool,
+    /// Games in a match, seats alternating [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
+    games: Option<u64>,
+    /// How many matches each pair plays [default: 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1000))]
+    rounds: Option<u64>,
+    /// Keep each bot's process for a whole match, giving up isolation between its games
+    #[arg(long)]
+    keep_alive: bool,
+    /// Play only this bot against each of the others
+    #[arg(long, value_name = "BOT")]
+    gauntlet: Option<PathBuf>,
+    /// Play share I of N, for one machine of several; needs --seed
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    entries: EntryFlags,
+    #[command(flatten)]
+    openings: OpeningFlags,
+    #[command(flatten)]
+    jobs: JobFlags,
+    #[command(flatten)]
+    report: ReportFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+pub fn run(args: Args, caller: Caller) -> Result<Exit> {
+    let Args { bots, out, update, games, rounds, keep_alive, gauntlet, shard, .. } = args;
+    let play = PlayOptions { keep_alive, ..args.rules.resolve(Mode::Require, args.jobs.jobs) };
+    let (entries, openings, reports) = (args.entries.entry, args.openings.resolve(), Vec::new());
+    let options = Options {
+        bots,
+        out,
+        update,
+        games,
+        rounds,
+        gauntlet,
+        shard,
+        entries,
+        openings,
+        reports,
+        play,
+    };
+    let (report, show) = args.report.resolve(caller);
+    publish::run_tournament(options, report, caller, show).map(|()| Exit::Success)
+}

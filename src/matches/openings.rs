@@ -1,0 +1,71 @@
+//! The positions that games start from: one, a file of them, or drawn ones.
+
+use std::path::PathBuf;
+
+use super::balanced::balanced_openings;
+use crate::caller::Caller;
+use crate::error::{Blame, Error, Result};
+use crate::game::{Opening, parse_openings};
+use crate::rules::Bytes;
+use crate::seed::Seed;
+use crate::store::files::read_file;
+
+const BALANCED: &str = "@balanced";
+const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
+
+pub struct OpeningOptions {
+    /// One opening, as it was typed.
+    pub moves: Option<String>,
+    /// A file of openings, or `@balanced`.
+    pub file: Option<PathBuf>,
+}
+
+impl OpeningOptions {
+    pub fn are_given(&self) -> bool {
+        self.moves.is_some() || self.file.is_some()
+    }
+
+    /// A file that is really called `@balanced` is read as a file.
+    pub fn are_balanced(&self) -> bool {
+        let is_built_in =
+            |path: &PathBuf| path.as_os_str().eq_ignore_ascii_case(BALANCED) && !path.exists();
+        self.file.as_ref().is_some_and(is_built_in)
+    }
+
+    /// Gives at least one opening. If none was given, that is the empty position.
+    pub fn read(
+        &self,
+        cap: u32,
+        seed: Seed,
+        caller: Caller,
+    ) -> Result<Box<dyn Iterator<Item = Opening> + Send>> {
+        Ok(match self.are_balanced() {
+            true => Box::new(balanced_openings(seed, cap)?),
+            false => Box::new(self.listed(cap, caller)?.into_iter()),
+        })
+    }
+
+    fn listed(&self, cap: u32, caller: Caller) -> Result<Vec<Opening>> {
+        let Some(path) = &self.file else {
+            let typed = self.moves.as_deref().unwrap_or_default();
+            let opening = Opening::parse(typed, cap).map_err(|cause| {
+                Error::Input(format!(
+                    "--opening is not a legal sequence of moves: {cause}. Write one such as 4,5"
+                ))
+            })?;
+            return Ok(vec![opening]);
+        };
+        if path.to_string_lossy().starts_with('@') && !path.exists() {
+            return Err(Error::Input(format!(
+                "there are no built-in openings {}. Give {BALANCED}, or a file",
+                path.display()
+            )));
+        }
+        let file = parse_openings(&read_file(path, LARGEST_OPENINGS_FILE)?, cap)
+            .or_input(|| path.display().to_string())?;
+        if let Some((line, header)) = file.header {
+            caller.note(format!("{} line {line} is taken for a header: {header}", path.display()));
+        }
+        Ok(file.openings)
+    }
+}

@@ -1,0 +1,159 @@
+//! Sets a match up, stores and reviews its games, and warns where its result may mislead.
+
+use std::path::Path;
+
+use super::series::Series;
+use super::{Event, OpeningOptions, Options, Summary};
+use crate::caller::Caller;
+use crate::error::{Error, Result};
+use crate::player::{BotArg, Entrant, HostSettings};
+use crate::record::Reason;
+use crate::review::{DEFAULT_STATES, Origin, Reviewer};
+use crate::sandbox::Scratch;
+use crate::seed::Seed;
+use crate::setup;
+use crate::stats::Elo;
+use crate::store::{MARKS_FILE, PLAN_FILE, Store, TypedBots};
+
+const MOST_GAMES_OF_A_TEST: u64 = 20_000;
+const BALANCED_GAMES: u64 = 40;
+
+pub fn run(
+    mut options: Options,
+    caller: Caller,
+    mut listen: impl FnMut(Event) -> Result<()>,
+) -> Result<Summary> {
+    let typed = [BotArg::parse(&options.bots[0])?, BotArg::parse(&options.bots[1])?];
+    let has_human = typed.iter().any(|bot| matches!(bot, BotArg::Human));
+    let (rules, seed) = options.play.reconcile(None, caller)?;
+    let (play, out) = (&options.play, options.out.as_deref());
+    if play.jobs > Some(1) && (play.keep_alive || has_human) {
+        let cause = if has_human { "@human" } else { "--keep-alive" };
+        return Err(Error::Input(format!("{cause} plays one game at a time. Leave --jobs out")));
+    }
+    let jobs = play.count_jobs(&rules, caller);
+    let openings = options.openings.read(rules.max_move, seed, caller)?;
+    let games = count_games(&options, openings.size_hint().0, caller);
+    let games_a_process = if play.keep_alive { games } else { 1 };
+    let settings = HostSettings { games_a_process, ..play.host_settings(rules, &typed, out) };
+    let scratch = Scratch::new()?;
+    let entrants = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
+    entrants.iter().for_each(|bot| warn_of_imported_bots(bot, caller));
+    let host = &play.start_host(&scratch, settings, caller)?;
+    let (bots, flags) = ([&entrants[0], &entrants[1]], play.path_flags());
+
+    let mut store = out.map(open_store).transpose()?;
+    out.map(|out| TypedBots::remember(out, &entrants, &flags)).transpose()?;
+    let first_id = store.as_ref().map_or(Ok(0), last_id)? + 1;
+    listen(Event::MatchStarted { names: bots.map(|bot| &*bot.name), seed, games, has_human })?;
+    if options.review && play.keep_alive && out.is_none() {
+        caller.warn("without --out, the `move` commands cannot replay a bot's earlier games");
+    }
+    let unstored = || Origin::Unstored {
+        bots: bots.map(|bot| (bot.name.clone(), bot.argument.clone())),
+        flags: flags.clone(),
+    };
+    let mut review = options
+        .review
+        .then(|| (Reviewer::new(DEFAULT_STATES), out.map_or_else(unstored, Origin::stored_at)));
+
+    let jobs = if games == 1 { 1 } else { jobs };
+    let series = Series { bots, host, games, first_id, seed, jobs, sprt: options.sprt };
+    let (score, pairs) = series.play(openings, caller.cancel, |event| {
+        let Event::GameEnded { record, .. } = event else { return listen(event) };
+        store.iter_mut().try_for_each(|store| store.append(record))?;
+        listen(event)?;
+        let Some((reviewer, origin)) = &mut review else { return Ok(()) };
+        listen(Event::Reviewed(origin.add_commands(record, reviewer.review(record))))
+    })?;
+    setup::advise_on_preload(host, bots, caller);
+    let summary = Summary {
+        seed,
+        score,
+        elo: Elo::of(pairs.samples()),
+        sprt: options.sprt.map(|test| test.state(pairs.samples())),
+        is_deterministic: pairs.mere_repeats() > 0,
+        accuracy: review.map(|(reviewer, _)| reviewer.bots),
+        arguments: bots.map(|bot| bot.argument.clone()),
+        flags,
+    };
+    warn_of_weak_evidence(&summary, &options.openings, caller);
+    Ok(summary)
+}
+
+/// `listed` is the count of lines in a file of openings.
+fn count_games(options: &Options, listed: usize, caller: Caller) -> u64 {
+    let full = match options.openings.file {
+        _ if options.sprt.is_some() => return options.games.unwrap_or(MOST_GAMES_OF_A_TEST),
+        _ if options.openings.are_balanced() => return options.games.unwrap_or(BALANCED_GAMES),
+        Some(_) => 2 * listed as u64,
+        None => 1,
+    };
+    let games = options.games.unwrap_or(full);
+    if games < full {
+        caller.warn(format!(
+            "it takes {full} games to play each opening from both seats, and --games is {games}"
+        ));
+    }
+    games
+}
+
+fn open_store(out: &Path) -> Result<Store> {
+    let owners = [(PLAN_FILE, "a tournament"), (MARKS_FILE, "a student's marks")];
+    match owners.iter().find(|(file, _)| out.join(file).exists()) {
+        Some((_, owner)) => {
+            Err(Error::Input(format!("{} holds {owner}. Choose another --out", out.display())))
+        }
+        None => Store::open(out),
+    }
+}
+
+fn last_id(store: &Store) -> Result<u64> {
+    let mut last = 0;
+    store.for_each(|record| {
+        last = last.max(record.id.min(Seed::LARGEST));
+        Ok(())
+    })?;
+    Ok(last)
+}
+
+fn warn_of_imported_bots(entrant: &Entrant, caller: Caller) {
+    for (path, _) in entrant.imported_neighbours().iter().filter(|(_, is_bot)| *is_bot) {
+        caller.warn(format!(
+            "{} imports {}, which is itself a bot. In grade and tournament a one-file bot gets nothing but itself",
+            entrant.name,
+            path.display()
+        ));
+    }
+}
+
+fn warn_of_weak_evidence(
+    Summary { score, is_deterministic, .. }: &Summary,
+    openings: &OpeningOptions,
+    caller: Caller,
+) {
+    if *is_deterministic && !score.losses.contains_key(&Reason::LoadError) {
+        let advice = match openings.file {
+            Some(_) if openings.are_balanced() => {
+                "Play fewer --games, or go on with another --seed"
+            }
+            Some(_) => "Add more lines to --openings",
+            None => "Give them different starts with --openings FILE, or --openings @balanced",
+        };
+        caller.warn(format!(
+            "both bots are deterministic: they repeat the same two games from each opening, and repeats are no evidence. {advice}"
+        ));
+    }
+    if let Some(seat) = score.deciding_seat() {
+        let advice = match openings.are_balanced() {
+            true => "The bots do about equally well in these positions; more --games may part them",
+            false => "To measure their skill, play with --openings @balanced",
+        };
+        caller.warn(format!(
+            "the seat decided this match: whoever moved {} won {} of {} games. {advice}",
+            ["first", "second"][seat],
+            score.wins_by_seat[seat],
+            score.games
+        ));
+    }
+}

@@ -1,0 +1,141 @@
+//! `report`: adds up stored games, and writes the standings to files, a page or a site.
+
+use std::path::PathBuf;
+
+use crate::caller::Caller;
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::record::Record;
+use crate::report::html::{self, Publication, ReviewBatch};
+use crate::report::standings;
+use crate::review::{DEFAULT_STATES, Review, Reviewer};
+use crate::store::files::write_whole;
+use crate::store::outputs::{check_reports, resolved};
+use crate::store::site::{self, Draft};
+use crate::store::{GAMES_FILE, PLAN_FILE};
+use crate::tournament::{self, Archive, Results};
+use crate::workers;
+
+const DEFAULT_TITLE: &str = "Sylver Coinage standings";
+/// Up to this many games, each gets the default search. More games share that budget.
+const GAMES_SEARCHED_IN_FULL: u64 = 200;
+const FEWEST_STATES: u64 = 10_000;
+/// These share what the solver has proved. A fixed count gives the same marks on any machine.
+const GAMES_A_REVIEWER: usize = 20;
+/// Each reviewer may fill a table of its own.
+const MOST_REVIEWERS: usize = 8;
+
+pub struct Options {
+    pub csv: Option<PathBuf>,
+    pub markdown: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+    pub site: Option<PathBuf>,
+    pub title: Option<String>,
+    /// Whether the site shows what the bots printed.
+    pub logs: bool,
+    pub review: bool,
+    /// How many positions the review may look at for each move.
+    pub states: Option<u64>,
+}
+
+/// `show` gets the standings before the files are written, since a site can take long.
+pub fn run(
+    folders: &[PathBuf],
+    options: Options,
+    caller: Caller,
+    show: impl FnOnce(&Results) -> Result<()>,
+) -> Result<()> {
+    options.check_outputs(folders, Vec::new())?;
+    options.publish(folders, caller, show)
+}
+
+/// Plays a tournament, and then does as `run` does with its folder.
+pub fn run_tournament(
+    mut tournament: tournament::Options,
+    options: Options,
+    caller: Caller,
+    show: impl FnOnce(&Results) -> Result<()>,
+) -> Result<()> {
+    let folders = [tournament.out.clone()];
+    let inputs = tournament.play.shared_files().chain(tournament.openings.file.clone());
+    options.check_outputs(&folders, inputs.collect())?;
+    tournament.reports.extend(options.files().chain(&options.site).cloned());
+    tournament::run(tournament, caller)?;
+    options.publish(&folders, caller, show)
+}
+
+impl Options {
+    fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.csv, &self.markdown, &self.html].into_iter().flatten()
+    }
+
+    /// `stored` are folders or files of games, and `inputs` are other files that must survive.
+    fn check_outputs(&self, stored: &[PathBuf], inputs: Vec<PathBuf>) -> Result<()> {
+        let files = |path: &PathBuf| match path.is_file() {
+            true => [path.clone(), path.with_file_name(PLAN_FILE)],
+            false => [path.join(GAMES_FILE), path.join(PLAN_FILE)],
+        };
+        let taken: Vec<PathBuf> = stored.iter().flat_map(files).chain(inputs).collect();
+        let Some(site) = &self.site else { return check_reports(self.files(), &taken) };
+        if let Some(private) = stored.iter().find(|it| resolved(it).starts_with(resolved(site))) {
+            return Err(Error::Input(format!(
+                "{} would be published with the site, and it holds the seed and the bots' code. Give --site a folder of its own",
+                private.display()
+            )));
+        }
+        check_reports(self.files(), &[taken, site::paths_in(site).collect()].concat())?;
+        site::check(site)
+    }
+
+    fn publish(
+        &self,
+        folders: &[PathBuf],
+        caller: Caller,
+        show: impl FnOnce(&Results) -> Result<()>,
+    ) -> Result<()> {
+        let archive = &Archive::open(folders, caller.cancel)?;
+        let results = &archive.results(|read| caller.progress(read, None, "games read"))?;
+        show(results)?;
+        self.csv.iter().try_for_each(|path| write_whole(path, standings::as_csv(results)))?;
+        self.markdown
+            .iter()
+            .try_for_each(|path| write_whole(path, standings::as_markdown(results)))?;
+
+        let review: &ReviewBatch = &|records, games, reviewed| {
+            let share = DEFAULT_STATES * GAMES_SEARCHED_IN_FULL / games.max(1);
+            let states = self.states.unwrap_or(share.clamp(FEWEST_STATES, DEFAULT_STATES));
+            review_on_every_core(records, states, caller.cancel, reviewed)
+        };
+        let (title, review) =
+            (self.title.as_deref().unwrap_or(DEFAULT_TITLE), self.review.then_some(review));
+        let publication = Publication { archive, results, title, review, caller };
+        self.html.iter().try_for_each(|path| write_whole(path, html::one_page(&publication)?))?;
+        let Some(site) = &self.site else { return Ok(()) };
+        let draft = Draft::begin(site)?;
+        html::write_site(&publication, &draft, self.logs)?;
+        draft.publish()?;
+        let more =
+            if self.review { "" } else { " Add --review to show the move that lost each game." };
+        caller.status(format!("The site begins at {}.{more}", site.join("index.html").display()));
+        Ok(())
+    }
+}
+
+fn review_on_every_core(
+    records: &[Option<Record>],
+    states: u64,
+    cancel: &Cancel,
+    reviewed: &mut dyn FnMut(Option<Review>) -> Result<()>,
+) -> Result<()> {
+    let review_all = |records: &[Option<Record>]| {
+        let mut reviewer = Reviewer::new(states);
+        let review = |record: &Option<Record>| {
+            cancel.check().map(|()| record.as_ref().map(|it| reviewer.review(it)))
+        };
+        records.iter().map(review).collect::<Result<Vec<_>>>()
+    };
+    let jobs = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_REVIEWERS);
+    workers::while_in_order(jobs, cancel, records.chunks(GAMES_A_REVIEWER), review_all, |reviews| {
+        reviews.into_iter().try_for_each(&mut *reviewed).map(|()| true)
+    })
+}

@@ -1,0 +1,197 @@
+//! Finds the moves in a finished game that threw away a won position.
+
+mod run;
+
+use std::collections::BTreeMap;
+
+pub use run::{Finding, Options, Origin, ReviewedGame, run};
+use serde::Serialize;
+
+use crate::game::{Board, Position};
+use crate::record::{BuiltIn, Record, Seat};
+use crate::solver::{Outcome, Solver};
+
+/// For one position, unless the user asks for more: about half a second.
+pub const DEFAULT_STATES: u64 = 20_000_000;
+/// A position with more legal moves gets no full search.
+const LARGEST_TRIED: u32 = 600;
+/// Going back through a game its positions only grow, so after this many failures it stops.
+const FAILURES_ALLOWED: u32 = 2;
+/// Beyond the full search, so many moves from the start get the theorems and a glance.
+const EARLY_MOVES: usize = 40;
+const GLANCES_IN_A_SEARCH: u64 = 50;
+/// An early position is left if its smallest move times its moves is more: it is slow to make.
+const MOST_EARLY_WORK: usize = 3_000_000;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Mistake {
+    /// The index into the record's `moves`.
+    pub index: usize,
+    pub bot: String,
+    /// The minimal generators before the move.
+    pub position: Vec<u32>,
+    #[serde(rename = "move")]
+    pub number: u32,
+    /// A move that would have kept the win, unless a theorem says only that there is one.
+    pub better: Option<u32>,
+    /// Whether the cap takes moves away here, so that the verdict is of the game without one.
+    pub without_cap: bool,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Review {
+    pub mistakes: Vec<Mistake>,
+    /// Indexes into the record's `moves`.
+    pub unjudged: Vec<usize>,
+}
+
+/// Over all of a bot's moves.
+#[derive(Debug, Default, Clone, PartialEq, Serialize)]
+pub struct Accuracy {
+    pub decided: u64,
+    /// Those of the decided positions that it could have won.
+    pub winnable: u64,
+    pub mistakes: u64,
+    pub undecided: u64,
+    /// Those of the decided positions whose verdict is of the game without a cap.
+    pub without_cap: u64,
+    /// The share of the decided positions in which it threw nothing away.
+    pub accuracy: Option<f64>,
+}
+
+pub struct Reviewer {
+    solver: Solver<'static>,
+    states: u64,
+    pub bots: BTreeMap<String, Accuracy>,
+}
+
+impl Reviewer {
+    pub fn new(states: u64) -> Reviewer {
+        Reviewer { solver: Solver::default(), states, bots: BTreeMap::new() }
+    }
+
+    /// The record must have passed `verify`.
+    pub fn review(&mut self, record: &Record) -> Review {
+        let mut tallies = [Accuracy::default(), Accuracy::default()];
+        let mut review = Review::default();
+        let mut failures = 0;
+        // From the end, so that each search finds the later positions already solved.
+        for (index, turn) in turns(record).into_iter().enumerate().rev() {
+            let seat = Seat::to_move_after(index);
+            if is_scripted(record, seat) {
+                continue;
+            }
+            let (tally, number) = (&mut tallies[seat], record.moves[index]);
+            let judged = turn.and_then(|Turn { position, is_small }| {
+                let is_searched = is_small && failures < FAILURES_ALLOWED;
+                let states = match (is_searched, index < EARLY_MOVES) {
+                    (true, _) => self.states,
+                    (false, true) => self.states / GLANCES_IN_A_SEARCH,
+                    (false, false) => 0,
+                };
+                let judgement = self.judge(&position, number, states);
+                failures += u32::from(is_searched && judgement.is_none());
+                Some((judgement?, position))
+            });
+            let cap = record.rules.max_move;
+            // A win that only a move over the cap keeps was never the bot's to throw away.
+            let Some((judgement, position)) = judged.filter(
+                |(judgement, _)| !matches!(judgement, Judgement::ThrewAway(Some(win)) if *win > cap),
+            ) else {
+                tally.undecided += 1;
+                review.unjudged.push(index);
+                continue;
+            };
+            let without_cap = !position.fits_under(cap);
+            tally.decided += 1;
+            tally.without_cap += u64::from(without_cap);
+            tally.winnable += u64::from(judgement != Judgement::AlreadyLost);
+            if let Judgement::ThrewAway(better) = judgement {
+                tally.mistakes += 1;
+                let (bot, position) = (record.names()[seat].into(), position.generators().into());
+                review.mistakes.push(Mistake { index, bot, position, number, better, without_cap });
+            }
+        }
+        for (seat, tally) in Seat::BOTH.into_iter().zip(tallies) {
+            if is_scripted(record, seat) {
+                continue;
+            }
+            let total = self.bots.entry(record.names()[seat].to_owned()).or_default();
+            total.decided += tally.decided;
+            total.winnable += tally.winnable;
+            total.mistakes += tally.mistakes;
+            total.undecided += tally.undecided;
+            total.without_cap += tally.without_cap;
+            total.accuracy =
+                (total.decided > 0).then(|| 1.0 - total.mistakes as f64 / total.decided as f64);
+        }
+        review.mistakes.reverse();
+        review.unjudged.reverse();
+        review
+    }
+
+    fn judge(&mut self, position: &Position, number: u32, states: u64) -> Option<Judgement> {
+        if self.solver.by_theorem(position) == Outcome::Loss {
+            return Some(Judgement::AlreadyLost);
+        }
+        let after = if number == 1 {
+            Outcome::Win(None)
+        } else {
+            self.solver.outcome(&position.with(number), states)
+        };
+        match after {
+            Outcome::Loss => Some(Judgement::Kept),
+            Outcome::Unknown => None,
+            Outcome::Win(_) => match self.solver.solve(position, states) {
+                Outcome::Loss => Some(Judgement::AlreadyLost),
+                Outcome::Win(better) => Some(Judgement::ThrewAway(better)),
+                Outcome::Unknown => None,
+            },
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum Judgement {
+    Kept,
+    AlreadyLost,
+    ThrewAway(Option<u32>),
+}
+
+/// The position before a move.
+struct Turn {
+    position: Position,
+    /// Whether it is finite, and worth a full search.
+    is_small: bool,
+}
+
+/// One for each move. `None` where the position is too large to make, or so small that a cap
+/// which cuts it makes it another game.
+fn turns(record: &Record) -> Vec<Option<Turn>> {
+    let mut board = Board::new(record.rules.max_move);
+    record.opening.iter().for_each(|&number| _ = board.play(number.into()));
+    let mut small: Option<Position> = None;
+    let turn = |(index, &number): (usize, &u32)| {
+        let moves = board.moves();
+        if small.is_none() && board.is_finite() && board.legal_count() <= LARGEST_TRIED {
+            small = Some(Position::new(moves));
+        }
+        let work = || moves.iter().min().map_or(0, |&least| least as usize * moves.len());
+        let turn = match small.take() {
+            Some(position) => {
+                small = Some(position.with(number));
+                position.fits_under(board.cap()).then_some(Turn { position, is_small: true })
+            }
+            None => (index < EARLY_MOVES && work() <= MOST_EARLY_WORK)
+                .then(|| Turn { position: Position::new(moves), is_small: false }),
+        };
+        let _ = board.play(number.into());
+        turn
+    };
+    record.moves.iter().enumerate().map(turn).collect()
+}
+
+/// `@awkward` does not try to win: in a puzzle it resigns.
+fn is_scripted(record: &Record, seat: Seat) -> bool {
+    record.bot(seat).is_some_and(|bot| bot.identity.built_in == Some(BuiltIn::Awkward))
+}

@@ -1,0 +1,212 @@
+//! What every run with bots does first: settle its rules, copy its bots and start their host.
+
+mod notes;
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+pub use notes::{advise_on_preload, warn_of_other_python};
+
+use crate::caller::Caller;
+use crate::error::{Error, Result};
+use crate::player::{BotArg, Entrant, Host, HostSettings, Lineup};
+use crate::record::Refusal;
+use crate::rules::{Bytes, ClockKind, Remaining, Rules, TimeArg};
+use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
+use crate::sandbox::{Layer, Mode, Scratch, available_memory};
+use crate::seed::Seed;
+use crate::store::outputs::resolved;
+use crate::submission::{Neighbours, Shared};
+use crate::text::one_line;
+use crate::verdict::of_refusal;
+
+const DEFAULT_PYTHON: &str = "python3";
+
+/// How the user asked for the games to be played. What is `None` or empty was left out.
+#[derive(Default)]
+pub struct PlayOptions {
+    pub clock: Option<f64>,
+    pub clock_kind: Option<ClockKind>,
+    pub max_move: Option<u32>,
+    pub startup: Option<f64>,
+    pub remaining: Option<Remaining>,
+    pub time_arg: Option<TimeArg>,
+    pub memory: Option<Bytes>,
+    pub disk: Option<Bytes>,
+    pub max_threads: Option<u32>,
+    pub warm_up: bool,
+    pub keep_alive: bool,
+    pub preload: Vec<String>,
+    pub share: Vec<PathBuf>,
+    pub seed: Option<Seed>,
+    pub is_seed_on_command_line: bool,
+    pub python: Option<PathBuf>,
+    pub sandbox: Mode,
+    pub tracer: Option<fn(&str)>,
+    pub jobs: Option<u16>,
+}
+
+/// The settings of the run that is being continued.
+pub struct Stored<'a> {
+    pub rules: &'a Rules,
+    pub seed: Seed,
+    pub python: Option<PathBuf>,
+    /// Whether every setting that was left out keeps its stored value.
+    pub keeps_all: bool,
+}
+
+impl PlayOptions {
+    /// Gives a run's rules and seed. Each setting is the typed one, else the stored one, else the
+    /// default. Without `keeps_all`, only the seed, the kind of clock and `preload` are kept, since
+    /// users do not think of those as rules. The run's folder then refuses any other difference.
+    pub fn reconcile(&mut self, stored: Option<Stored>, caller: Caller) -> Result<(Rules, Seed)> {
+        let mut base = Rules { clock_kind: ClockFlaw::best_kind_here(), ..Rules::default() };
+        let seed = self.seed.or(stored.as_ref().map(|stored| stored.seed));
+        if let Some(Stored { rules, python, keeps_all, .. }) = stored {
+            let keeps_cpu_clock = self.clock_kind.is_none() && rules.clock_kind == ClockKind::Cpu;
+            if keeps_cpu_clock && ClockFlaw::here().is_none() {
+                caller.warn("this run began with --clock-kind cpu, and keeps it");
+            }
+            if self.preload.is_empty() && !rules.preload.is_empty() {
+                caller
+                    .note(format!("keeping --preload {}", one_line(&rules.preload.join(","), 200)));
+            }
+            // Another interpreter of the same version may lack a bot's packages.
+            if let Some(python) = python.filter(|_| keeps_all && self.python.is_none()) {
+                caller.note(format!("keeping --python {}", python.display()));
+                self.python = Some(python);
+            }
+            base = match keeps_all {
+                true => rules.to_play_again()?,
+                false => {
+                    Rules { clock_kind: rules.clock_kind, preload: rules.preload.clone(), ..base }
+                }
+            };
+        }
+        let rules = Rules {
+            clock: self.clock.unwrap_or(base.clock),
+            clock_kind: self.clock_kind.unwrap_or(base.clock_kind),
+            max_move: self.max_move.unwrap_or(base.max_move),
+            startup: self.startup.unwrap_or(base.startup),
+            remaining: self.remaining.unwrap_or(base.remaining),
+            time_arg: self.time_arg.unwrap_or(base.time_arg),
+            memory: self.memory.unwrap_or(base.memory),
+            disk: self.disk.unwrap_or(base.disk),
+            max_threads: self.max_threads.unwrap_or(base.max_threads),
+            warm_up: self.warm_up || base.warm_up,
+            keep_alive: self.keep_alive || base.keep_alive,
+            preload: if self.preload.is_empty() { base.preload } else { self.preload.clone() },
+            ..base
+        };
+        Ok((rules, seed.map_or_else(Seed::draw, Ok)?))
+    }
+
+    /// `out` is the folder of the results. No bot may read it, or any bot's original files.
+    pub fn host_settings(
+        &self,
+        rules: Rules,
+        bots: &[BotArg],
+        out: Option<&Path>,
+    ) -> HostSettings<'_> {
+        HostSettings {
+            rules,
+            python: self.python.as_deref().unwrap_or(Path::new(DEFAULT_PYTHON)),
+            sandbox: self.sandbox,
+            shared: Vec::new(),
+            withheld: out.map(resolved).into_iter().collect(),
+            sources: bots.iter().filter_map(BotArg::real_path).dedup().collect(),
+            games_a_process: 1,
+            tracer: self.tracer,
+        }
+    }
+
+    pub fn copy_shared(&self, scratch: &Scratch, withheld: &[PathBuf]) -> Result<Vec<Shared>> {
+        let copy =
+            |path: &PathBuf| Shared::of_path(scratch, path, withheld)?.map_err(|it| refused(&it));
+        self.share.iter().map(copy).collect()
+    }
+
+    /// Adds the shared files to `settings`, starts the host, and says where the machine falls short.
+    pub fn start_host<'a>(
+        &self,
+        scratch: &'a Scratch,
+        mut settings: HostSettings,
+        caller: Caller,
+    ) -> Result<Host<'a>> {
+        settings.shared.extend(self.copy_shared(scratch, &settings.withheld)?);
+        let needs_cpu_time = settings.rules.clock_kind == ClockKind::Cpu;
+        if needs_cpu_time && ClockFlaw::here() == Some(ClockFlaw::NoWaitsOrCpu) {
+            return Err(Error::Judge(
+                "--clock-kind cpu needs Linux. Leave the flag out here".into(),
+            ));
+        }
+        let host = Host::new(scratch, settings, caller.cancel)?;
+        notes::warn_of_the_machine(&host, caller);
+        Ok(host)
+    }
+
+    /// For runs whose bots must not know which games are coming.
+    pub fn warn_of_readable_seed(&self, host: &Host, caller: Caller) {
+        let lacks_landlock = host.sandbox.missing().iter().any(|(it, _)| *it == Layer::Landlock);
+        if self.is_seed_on_command_line && lacks_landlock {
+            caller.warn("without Landlock a bot can read --seed on the judge's command line. Use --seed-file, with a file that only you may read");
+        }
+    }
+
+    /// The flags that name paths. A record does not hold them, but a command that repeats it needs them.
+    pub fn path_flags(&self) -> Vec<String> {
+        let python = self.python.iter().filter(|&python| python != Path::new(DEFAULT_PYTHON));
+        let shared = self.share.iter().map(|path| ("--share", path));
+        let paths = python.map(|path| ("--python", path)).chain(shared);
+        paths.flat_map(|(flag, path)| [flag.to_owned(), path.display().to_string()]).collect()
+    }
+
+    pub fn shared_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.share.iter().filter(|path| path.is_file()).cloned()
+    }
+
+    /// How many games to play at once.
+    pub fn count_jobs(&self, rules: &Rules, caller: Caller) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let fitting = available_memory().map_or(cores, |it| (it / (2 * rules.memory.0)) as usize);
+        let wanted = self.jobs.map_or(cores.min(fitting).max(1), usize::from);
+        let jobs = games_that_descriptors_allow(wanted);
+        if jobs < wanted {
+            caller.note(format!(
+                "playing {jobs} games at a time, since too few files may be open. For {wanted}, raise `ulimit -n`"
+            ));
+        }
+        jobs
+    }
+}
+
+pub fn refused(refusal: &Refusal) -> Error {
+    Error::Input(of_refusal(refusal).to_string())
+}
+
+/// Copies bots that must all be playable, so that refused files are wrong input.
+pub fn enter_playable(lineup: &Lineup, bots: &[BotArg]) -> Result<Vec<Entrant>> {
+    let entrants = lineup.enter(bots)?;
+    entrants.iter().find_map(Entrant::refusal).map_or(Ok(()), |refusal| Err(refused(refusal)))?;
+    Ok(entrants)
+}
+
+/// Copies the user's own bots. A one-file bot also gets the files beside it that it imports.
+pub fn enter_own(
+    bots: &[BotArg],
+    scratch: &Scratch,
+    withheld: &[PathBuf],
+    caller: Caller,
+) -> Result<Vec<Entrant>> {
+    let (neighbours, cancel) = (Neighbours::Imported, caller.cancel);
+    let entrants = enter_playable(&Lineup { scratch, neighbours, withheld, cancel }, bots)?;
+    for (bot, entrant) in bots.iter().zip(&entrants).filter(|(bot, _)| bot.pick().file.is_none()) {
+        if let Some(file) = entrant.bundle().and_then(|bundle| bundle.chosen.as_ref()) {
+            caller.note(format!(
+                "the bot in {bot} is taken to be {file}. To pick another, write {bot}:FILE"
+            ));
+        }
+    }
+    Ok(entrants)
+}

@@ -1,0 +1,53 @@
+//! Lifts the rubrics of earlier releases, and finds those that need something that is gone.
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use super::drop_champion_version;
+use crate::error::{Error, Result};
+
+/// Each of these keys switched between `@classic` and the rule that is now the only one.
+const SWITCHES: [(&str, &str); 2] = [("robustness", "long_history"), ("puzzles", "varied")];
+
+/// Lifts the settings in a grading.json, or refuses them if they need something that is gone.
+pub fn grading_settings(settings: &mut Map<String, Value>, folder: &Path) -> Result<()> {
+    settings.get_mut("rubric").map_or(Ok(()), stored_rubric).map_err(|removed| {
+        Error::Input(format!(
+            "{0} was graded with {removed}, which has been removed, so nobody more can be marked there. Its marks are kept: `sylver-judge grade --out {0} --csv marks.csv` writes them out. To go on, mark the whole class again with another --out",
+            shell_words::quote(&folder.to_string_lossy())
+        ))
+    })
+}
+
+/// The error names the removed thing that the rubric needs.
+fn stored_rubric(rubric: &mut Value) -> Result<(), String> {
+    if rubric["base"].as_str().is_none_or(|base| base == "@classic") {
+        return Err("the rubric @classic (a rubric file with no `base` used to build on it)".into());
+    }
+    let is_used = |section: &str| rubric[section]["weight"] != 0.0;
+    if let Some((section, key)) =
+        SWITCHES.iter().find(|(s, key)| is_used(s) && rubric[s][key] == false)
+    {
+        return Err(format!("the rubric setting {section}.{key} = false"));
+    }
+    let opponents = rubric.pointer_mut("/games/opponents").and_then(Value::as_array_mut);
+    for opponent in opponents.into_iter().flatten() {
+        drop_champion_version(opponent);
+        if opponent == "@veteran" || opponent == "@champion:1" {
+            return Err(format!("the opponent {opponent}"));
+        }
+    }
+    Ok(())
+}
+
+/// Version 0.1.0 printed the switches into every rubric that a teacher saved.
+pub fn rubric_file(rubric: &mut toml::Table) -> Result<(), String> {
+    for (section, key) in SWITCHES {
+        let value = rubric.get_mut(section).and_then(|table| table.as_table_mut()?.remove(key));
+        if value.is_some_and(|value| value.as_bool() != Some(true)) {
+            return Err(format!("the key {section}.{key} has been removed. Delete that line"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! From a tournament's arguments, and the copies in its folder, to the bots that will play.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::Options;
+use super::field::Field;
+use super::names::keep_names;
+use super::plan::Plan;
+use crate::caller::Caller;
+use crate::class::{self, Expects, Reader, Submission};
+use crate::error::{Error, Result};
+use crate::player::{BotArg, Entrant, Lineup};
+use crate::record::RefusalKind;
+use crate::sandbox::Scratch;
+use crate::store::{BotCopy, Copies};
+use crate::submission::Neighbours;
+use crate::text::{counted, one_line};
+use crate::verdict::of_refusal;
+
+pub struct Gathering<'a> {
+    pub options: &'a Options,
+    pub stored: Option<&'a Plan>,
+    pub copies: &'a Copies,
+    pub scratch: &'a Scratch,
+    pub caller: Caller<'a>,
+}
+
+pub struct Gathered {
+    /// In the order of their names.
+    pub entrants: Vec<Entrant>,
+    /// The bots that were read from their original files, and not from the stored copies.
+    pub originals: Vec<BotArg>,
+    pub gauntlet: Option<String>,
+}
+
+impl Gathering<'_> {
+    pub fn gather(&self) -> Result<Gathered> {
+        let options = self.options;
+        let mut kept = match self.stored {
+            Some(plan) if options.bots.is_empty() => plan.field(),
+            _ => Field::new(),
+        };
+        let mut is_there =
+            |typed: &&PathBuf| self.stand_ins(typed).map(|bots| kept.extend(bots)).is_none();
+        let typed = options.bots.iter().filter(&mut is_there).cloned().collect_vec();
+        let gauntlet =
+            options.gauntlet.as_ref().filter(|_| !options.bots.is_empty()).filter(is_there);
+        let mut class = self.read(&typed, kept.len())?;
+        let gauntlet = gauntlet.map(|one| BotArg::parse_unattended(one)).transpose()?.map(|one| {
+            class.iter().position(|entry| entry.bot.is_same_as(&one)).unwrap_or_else(|| {
+                class.push(Submission::named(one));
+                class.len() - 1
+            })
+        });
+        let mut entrants = self.enter(&class, &kept)?;
+        let gauntlet = gauntlet.map(|index| entrants[index].name.clone());
+        let is_kept = options.gauntlet.is_some() || options.inherits();
+        let gauntlet =
+            gauntlet.or(self.stored.filter(|_| is_kept).and_then(|it| it.gauntlet.clone()));
+        for (name, version) in &kept {
+            self.caller.cancel.check()?;
+            entrants.push(self.copies.restore_bot(name, version, self.scratch)?);
+        }
+        if !kept.is_empty() && !options.bots.is_empty() {
+            self.caller.note(format!(
+                "the stored copies stand in for {} that cannot be found: {}",
+                counted(kept.len(), "bot"),
+                one_line(&kept.keys().join(", "), 500)
+            ));
+        }
+        if let Some(one) = gauntlet.iter().find(|&one| entrants.iter().all(|bot| bot.name != *one))
+        {
+            return Err(Error::Input(format!(
+                "this tournament is the gauntlet of {one}, who cannot leave it. Name that bot too"
+            )));
+        }
+        entrants.sort_by(|a, b| a.name.cmp(&b.name));
+        let originals = class.into_iter().map(|one| one.bot).collect();
+        Ok(Gathered { entrants, originals, gauntlet })
+    }
+
+    /// The bots that an argument stands for, if there is nothing at its path any more. One that
+    /// has been withdrawn comes back only by its own path, and not by a glob or an export.
+    fn stand_ins(&self, typed: &Path) -> Option<Field> {
+        let plan = self.stored.filter(|_| BotArg::parse(typed).is_err())?;
+        let (field, all) =
+            (self.copies.of_bots(plan.field()), self.copies.of_bots(plan.versions()));
+        let was_named = |copy: &&BotCopy| copy.provenance.was_named(typed);
+        let mut found = field.iter().copied().filter(was_named).collect_vec();
+        let mut withdrawn = all.into_iter().filter(|copy| !copy.provenance.is_a_students());
+        found.extend(withdrawn.find(was_named).filter(|_| found.is_empty()));
+        if found.is_empty() && typed.to_string_lossy().contains(['*', '?']) {
+            // In an update, taking the last file out of a folder withdraws it like any other.
+            if self.options.update && typed.with_file_name(".").is_dir() {
+                self.caller.note(format!("nothing matches {}", typed.display()));
+                return Some(Field::new());
+            }
+            found.extend(field.into_iter().filter(|copy| copy.provenance.matches(typed)));
+        }
+        let version = |copy: &BotCopy| (copy.name.clone(), copy.identity.clone());
+        (!found.is_empty()).then(|| found.into_iter().map(version).collect())
+    }
+
+    /// `others` is the count of bots that need no reading.
+    fn read(&self, typed: &[PathBuf], others: usize) -> Result<Vec<Submission>> {
+        if typed.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Options { reports, out, openings, entries, .. } = self.options;
+        let own_files = reports.iter().chain([out]).chain(&openings.file).collect();
+        let (caller, spool) = (self.caller, self.scratch.path());
+        Reader { caller, own_files, spool, expects: Expects::Entrants, entries }.read(typed, others)
+    }
+
+    fn enter(&self, class: &[Submission], kept: &Field) -> Result<Vec<Entrant>> {
+        let withheld = &self.options.out.canonicalize().into_iter().collect_vec();
+        let (scratch, cancel) = (self.scratch, self.caller.cancel);
+        let field = self.stored.map(Plan::field).unwrap_or_default();
+        let copies = self.copies.of_bots(field.clone());
+        let recall_pick = |one: &Submission| {
+            let own = Some(one.provenance()).filter(|_| self.options.inherits())?;
+            copies.iter().find(|copy| copy.provenance.is_same_as(&own))?.provenance.pick.clone()
+        };
+        let lineup = Lineup { scratch, neighbours: Neighbours::None, withheld, cancel };
+        let mut entrants = class::enter_all(&lineup, class, recall_pick)?;
+        if let Some(plan) = self.stored {
+            let bots = class.iter().map(|one| one.bot.clone()).collect_vec();
+            keep_names(&mut entrants, &bots, kept.keys().cloned().collect(), plan, self.copies);
+        }
+        // A bot that the judge cannot read would lose every game through no fault of its own.
+        let is_new = |bot: &&Entrant| field.get(&bot.name) != Some(&bot.identity());
+        let mut refusals = entrants.iter().filter(is_new).filter_map(Entrant::refusal);
+        match refusals.find(|refusal| matches!(refusal.why, RefusalKind::Unreadable(_))) {
+            Some(refusal) => Err(Error::Input(format!("{}, or leave it out", of_refusal(refusal)))),
+            None => Ok(entrants),
+        }
+    }
+}

@@ -1,0 +1,368 @@
+//! Why a game ended, in words: what the loser did, and what to do about it.
+
+mod command;
+
+use itertools::Itertools;
+
+pub use command::{move_command, replay_command, stored_move_command};
+
+use crate::game::Illegal;
+use crate::record::{
+    Cause, CauseKind, DEEPEST_FOLDER, EntryProblem, Hint, Limit, MOST_NEW_FILES, MOST_OPEN_FILES,
+    Reason, Record, Refusal, RefusalKind, Seat, Stage,
+};
+use crate::rules::{Bytes, Rules};
+use crate::text::{grouped, one_line};
+
+const SIGNATURE: &str = "nextMove(movesPlayed, remainingMoves, remainingTime)";
+const ONE_ZIP: &str = "Put the bot in one zip";
+const BY_HAND: &str = "Unpack it, and name the folder; in a class, with --student";
+const LEAVE_DESCRIPTORS: &str =
+    "Return the move from nextMove, and leave alone any descriptor that the bot did not open";
+
+/// Two sentences, without the last full stop.
+pub struct Account {
+    pub what: String,
+    pub cure: String,
+}
+
+impl std::fmt::Display for Account {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "{}",
+            [&self.what, &self.cure].into_iter().filter(|part| !part.is_empty()).format(". ")
+        )
+    }
+}
+
+fn account(what: impl Into<String>, cure: impl Into<String>) -> Account {
+    Account { what: what.into(), cure: cure.into() }
+}
+
+/// The `detail` of a record.
+pub fn sentence(record: &Record) -> String {
+    Seat::BOTH.into_iter().filter_map(|seat| of_loss(record, seat)).join(". ")
+}
+
+/// `None` for the winner.
+pub fn of_loss(record: &Record, seat: Seat) -> Option<Account> {
+    let name = record.names()[seat];
+    match (record.cause(seat), record.reason) {
+        (Some(cause), _) => Some(of_forfeit(name, cause, &record.rules)),
+        _ if record.was_won_by(seat) => None,
+        (None, Reason::NamedOne) => Some(account(
+            format!("{name} named 1 with other moves left"),
+            "Name any other legal number to play on",
+        )),
+        (None, _) => Some(account(format!("{name} was left with only 1"), "")),
+    }
+}
+
+pub fn of_forfeit(name: &str, cause: &Cause, rules: &Rules) -> Account {
+    let Account { what, cure } = predicate(cause, rules);
+    let file = cause.file.as_deref().unwrap_or("it");
+    let what = match (&cause.kind, cause.stage) {
+        (CauseKind::OverLimit { .. } | CauseKind::Unrecorded { .. }, _) | (_, Stage::Playing) => {
+            format!("{name} {what}")
+        }
+        (CauseKind::Refused(_), _) => format!("{name} could not be loaded: {what}"),
+        (_, Stage::Loading) => format!("{name} could not be loaded: {file} {what}"),
+        (_, Stage::WarmingUp) => {
+            format!("{name} could not be loaded: shown the empty position, {file} {what}")
+        }
+    };
+    Account { what, cure }
+}
+
+/// Its first sentence lacks a subject.
+fn predicate(cause: &Cause, rules: &Rules) -> Account {
+    use CauseKind::*;
+    match &cause.kind {
+        IllegalMove { why: why @ Illegal::Sum(_) } => account(
+            format!("played {why}"),
+            "Name a number that is not a sum of earlier moves; remainingMoves lists them once their gcd is 1",
+        ),
+        IllegalMove { why } => {
+            account(format!("played {why}"), "Name a number from 2 up to the cap")
+        }
+        HugeMove { value } => account(
+            format!(
+                "played {value}, which is not between 1 and the cap of {}",
+                grouped(rules.max_move)
+            ),
+            "Name a number in that range",
+        ),
+        NotAnInteger { value, type_name } => account(
+            format!("returned {value} of type {type_name}, which is not an int"),
+            cure_for_type(type_name),
+        ),
+        OutOfTime | Blocked => out_of_time(cause, rules),
+        OverLimit { limit } => over_limit(*limit, rules),
+        Raised { summary, hint, .. } => account(
+            format!("raised {}", summary.trim_end_matches('.')),
+            hint.as_ref().map_or("Fix the line that the traceback shows".into(), cure_for_hint),
+        ),
+        CalledExit { summary } => {
+            account(format!("called exit() ({summary})"), "Return a move instead of exiting")
+        }
+        EndedProcess { status } => account(
+            format!("ended its own process (exit status: {status})"),
+            "Return a move instead of exiting",
+        ),
+        Aborted { signal } => account(
+            format!("died of {signal}"),
+            "Look for a very deep recursion, or a fault in compiled code or ctypes",
+        ),
+        Killed { signal } => account(
+            format!("was killed ({signal}), and not by the judge"),
+            "Look for a signal or an alarm that the bot sends itself",
+        ),
+        NoEntry { problem, names, class } => {
+            no_entry(*problem, names, class.as_deref().unwrap_or_default())
+        }
+        Refused(refusal) => of_refusal(refusal),
+        GarbledReply { line } => {
+            account(format!("wrote \"{line}\" to the judge's pipe"), LEAVE_DESCRIPTORS)
+        }
+        ReplyOutOfTurn => account("sent the judge a message out of turn", LEAVE_DESCRIPTORS),
+        UnexpectedOutput => {
+            account("wrote more than a move to the judge's pipe", LEAVE_DESCRIPTORS)
+        }
+        ClosedPipe => account("closed its pipe to the judge", LEAVE_DESCRIPTORS),
+        Unrecorded { reason, returned } => {
+            account(reason_alone(*reason, returned.as_deref().unwrap_or("something")), "")
+        }
+    }
+}
+
+fn reason_alone(reason: Reason, returned: &str) -> String {
+    match reason {
+        Reason::IllegalMove => format!("played {returned}, which was not legal"),
+        Reason::NotAnInteger => format!("returned {returned}, which is not an int"),
+        Reason::Timeout => "ran out of time".into(),
+        Reason::Crash => "crashed".into(),
+        Reason::ResourceLimit => "went past a limit of the sandbox".into(),
+        Reason::LoadError => "could not be loaded".into(),
+        _ => "did not answer as a bot must".into(),
+    }
+}
+
+fn cure_for_type(type_name: &str) -> &'static str {
+    match type_name {
+        "NoneType" => "Make every path through nextMove return a move",
+        "bool" => "Return the move itself, not the result of a test",
+        "float" => "Wrap it in int(...), or divide with // rather than /",
+        "list" | "tuple" | "set" | "LongList" => "Return one number from it",
+        "coroutine" | "generator" => "Make nextMove a plain function, without async or yield",
+        _ => "Wrap it in int(...)",
+    }
+}
+
+fn out_of_time(cause: &Cause, rules: &Rules) -> Account {
+    match cause.stage {
+        Stage::Loading => account(
+            format!("took more than the {} s allowed for import and construction", rules.startup),
+            "Do less at start-up, or raise --startup",
+        ),
+        Stage::WarmingUp => account(
+            format!("ran out of time: {} s are allowed for that", rules.warm_up_allowance()),
+            "Think less about the first move, or raise --startup",
+        ),
+        Stage::Playing if cause.kind == CauseKind::Blocked => account(
+            format!(
+                "ran out of time: it slept or blocked for many times its {} s clock",
+                rules.clock
+            ),
+            "Do not wait in nextMove",
+        ),
+        Stage::Playing => account(
+            format!("ran out of time: it has {} s for the whole game", rules.clock),
+            "Look for an endless loop or a slow step on long lists, and keep an eye on remainingTime",
+        ),
+    }
+}
+
+fn over_limit(limit: Limit, rules: &Rules) -> Account {
+    match limit {
+        Limit::Memory => account(
+            format!("ran out of memory: the limit is {}", rules.memory),
+            "Use less, or raise --memory",
+        ),
+        Limit::Disk => account(
+            format!(
+                "ran out of disk: the limit is {}, deleted files that are still open included",
+                rules.disk
+            ),
+            "Write less, or raise --disk",
+        ),
+        Limit::FileCount => account(
+            format!(
+                "made too many files on disk: the limit is {}, at most {DEEPEST_FOLDER} folders deep, whatever --disk says",
+                grouped(MOST_NEW_FILES)
+            ),
+            "Make fewer",
+        ),
+        Limit::OpenFiles => account(
+            format!("had too many files open: the limit is {MOST_OPEN_FILES}"),
+            "Close each file after use",
+        ),
+        Limit::Threads => account(
+            format!(
+                "started too many threads: the limit is {}, and each takes 8M of --memory",
+                rules.max_threads
+            ),
+            "Start fewer, or raise --max-threads",
+        ),
+    }
+}
+
+fn cure_for_hint(hint: &Hint) -> String {
+    match hint {
+        Hint::WantsRival(file) => format!(
+            "{file} is its rival, whose files a bot never gets. Move the code that both need into a module of its own"
+        ),
+        Hint::WantsJunk(file) => format!(
+            "{file} was left out of its private copy, as hidden files, virtual environments and links that lead outside are. Make it an ordinary file in the folder, or pass it with --share"
+        ),
+        Hint::WantsNeighbour(file) => format!(
+            "{file} lies beside it, but was left out of its private copy. Put both in a folder and name the folder as the bot, or pass {file} with --share"
+        ),
+        Hint::NotInstalled(python) => format!(
+            "Install it (not as editable) for {python}, choose another --python, or put it in the bot's folder or pass it with --share"
+        ),
+        Hint::ForbiddenProcess => "The sandbox forbids starting processes, and so multiprocessing and subprocess. Use threading or ThreadPoolExecutor".into(),
+        Hint::ForbiddenNetwork => "The sandbox forbids the network and all sockets. Put what the bot needs in its folder".into(),
+        Hint::ForbiddenFile => "The sandbox forbids files outside the bot's own folder, and links within it. Put what the bot needs in its folder, or pass it with --share".into(),
+        Hint::ForbiddenCall => "The sandbox forbids this call, as it does all that reach other processes, sockets or shared memory, set priorities or reserve disk. Do without it, or for mmap pass mmap.MAP_PRIVATE".into(),
+        Hint::TooComplex => "Its source nests too deeply for Python to compile: split the longest expression".into(),
+        Hint::Breakpoint => "It stopped at a breakpoint, where nobody can type. Remove that, or use `sylver-judge move --debug`".into(),
+        Hint::NotPython => "It is no .py file, notebook or zip: save the code as one of those".into(),
+        Hint::NotText => "It is not Python text: save it as UTF-8".into(),
+    }
+}
+
+fn nearest_to_next_move(names: &str) -> Option<&str> {
+    let distance = |name: &str| {
+        let plain = name.to_lowercase().replace('_', "");
+        if plain.contains("nextmove") { 0 } else { strsim::osa_distance(&plain, "nextmove") }
+    };
+    names
+        .split(", ")
+        .filter(|name| distance(name) <= 2)
+        .min_by_key(|name| (distance(name), name.len()))
+}
+
+fn no_entry(problem: EntryProblem, names: &str, class: &str) -> Account {
+    match problem {
+        EntryProblem::NoNextMove => account(
+            "defines no nextMove",
+            match nearest_to_next_move(names) {
+                Some(name) => {
+                    format!("It has {name}: did you mean nextMove? Rename it to exactly that")
+                }
+                None => {
+                    format!("Add {SIGNATURE} as a function, or as a method of a class in this file")
+                }
+            },
+        ),
+        EntryProblem::WrongArguments => account(
+            "has a nextMove that cannot be called with two or three arguments",
+            format!("Declare it as {SIGNATURE}, with self first in a class"),
+        ),
+        EntryProblem::MissingSelf => {
+            account("has a nextMove method without self", format!("Put self before {names}"))
+        }
+        EntryProblem::StraySelf => {
+            account("has self in a nextMove that is no method", "Remove it, or indent the def")
+        }
+        EntryProblem::NoSuchClass => account(
+            format!("defines no class {class} with a nextMove method"),
+            format!("Classes that have one: {names}"),
+        ),
+        EntryProblem::SeveralClasses => account(
+            format!("has several classes with a nextMove method: {names}"),
+            "Call one of them myBot, or pick one with FILE.py:ClassName",
+        ),
+        EntryProblem::ClassNeedsArguments => account(
+            format!("needs arguments to build class {names}"),
+            "Give each parameter of __init__ a default",
+        ),
+    }
+}
+
+pub fn of_refusal(Refusal { path, why }: &Refusal) -> Account {
+    let excess = |excess: String| {
+        account(
+            format!("{path} {excess}"),
+            "Remove what the bot does not need, such as old logs. For a folder, you can list that in its .gitignore instead, or name the bot's own file",
+        )
+    };
+    match why {
+        RefusalKind::Unreadable(error) => account(
+            format!("cannot read {path}: {error}"),
+            "Check that it exists, and its permissions",
+        ),
+        RefusalKind::NeitherFileNorFolder => {
+            account(format!("{path} is neither a file nor a folder"), "Save the bot as a .py file")
+        }
+        RefusalKind::TooLarge(limit) => {
+            excess(format!("is larger than the limit of {}", Bytes(*limit)))
+        }
+        RefusalKind::TooManyFiles(limit) => {
+            excess(format!("holds more than the limit of {} files and folders", grouped(limit)))
+        }
+        RefusalKind::TooDeep(limit) => {
+            excess(format!("is nested deeper than the limit of {limit} folders"))
+        }
+        RefusalKind::PathTooLong(limit) => {
+            excess(format!("holds a path longer than the limit of {limit} bytes"))
+        }
+        RefusalKind::TooManyEntries(limit) => excess(format!(
+            "holds more than the limit of {} entries, with those that are left out",
+            grouped(limit)
+        )),
+        RefusalKind::TooManyZips(limit) => {
+            account(format!("{path} is past the limit of {limit} zips in a submission"), ONE_ZIP)
+        }
+        RefusalKind::ZipsTooDeep(limit) => account(
+            format!("{path} lies deeper than the limit of {limit} zips in one another"),
+            ONE_ZIP,
+        ),
+        RefusalKind::NoEntryFile => {
+            account(format!("no file in {path} defines nextMove"), "Put the bot there as bot.py")
+        }
+        RefusalKind::SeveralEntryFiles(files) => account(
+            format!("several files in {path} define nextMove: {}", files.join(", ")),
+            format!(
+                "Call the one that should play bot.py, or pick it as BOT:FILE, or in grade and tournament with --entry NAME=FILE. If each is a bot of its own, name {path}/*"
+            ),
+        ),
+        RefusalKind::NoSuchFile { wanted, files } => account(
+            format!("{path} has no Python file or notebook {wanted}"),
+            format!("Pick one of: {}", files.join(", ")),
+        ),
+        RefusalKind::Damaged(error) => account(
+            format!(
+                "cannot read {path}, which is damaged or is not what its name says: {}",
+                one_line(error, 200)
+            ),
+            "Get a fresh copy of it",
+        ),
+        RefusalKind::Encrypted => {
+            account(format!("cannot read {path}, which has a password"), BY_HAND)
+        }
+        RefusalKind::UnknownPacking(kind) => account(
+            format!("cannot read {path}, which is packed as {kind} and not as an ordinary zip"),
+            BY_HAND,
+        ),
+        RefusalKind::TextEntry => account(
+            format!("{path} made a text entry, and handed in no file"),
+            "Save any code in it as a .py file, and grade that with --student",
+        ),
+        RefusalKind::LinkEntry => account(
+            format!("{path} handed in a link, and no file"),
+            "Download the bot, and grade that with --student",
+        ),
+    }
+}
