@@ -1,4 +1,4 @@
-# Installs the tools that the checks need beyond Rust and python3, and names them to the tests.
+# The tools that the checks need beyond Rust and python3: how to install them, and where they are.
 # shellcheck shell=bash
 tools=$PWD/target/ci
 mkdir -p "$tools"
@@ -22,25 +22,31 @@ conda_forge() {
     micromamba create -q -y -p "$tools/$1" -c conda-forge "${@:2}"
 }
 
-cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || rustup component add clippy rustfmt
-# Under root the sandbox is also tested as an ordinary user, who cannot reach root's own Python.
-[ -x /usr/bin/python3 ] || debian python3
-command -v chromium >/dev/null || debian chromium fonts-dejavu-core
-command -v npm >/dev/null || debian npm
-command -v runsc >/dev/null || debian runsc
-
-once python3 -m venv "$tools/venv"
-once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright
-once npm install --silent --no-save --prefix "$tools/axe" axe-core@4.14.1
-once conda_forge python36 python=3.6
-once conda_forge newest python=3.15
-once conda_forge free-threaded python-freethreading=3.14
-once conda_forge pypy pypy
-once conda_forge linters actionlint shellcheck
 oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 other_targets=(aarch64-unknown-linux-gnu x86_64-apple-darwin)
-standard_libraries=("${other_targets[@]/#/rust-std-}")
-once conda_forge "rust-$oldest" "rust=$oldest" "${standard_libraries[@]/%/=$oldest}"
+wasm=wasm32-unknown-unknown
+
+install_tools() {
+    cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || rustup component add clippy rustfmt
+    local packages=()
+    # Under root the sandbox is also tested as an ordinary user, who cannot reach root's own Python.
+    [ -x /usr/bin/python3 ] || packages+=(python3)
+    command -v chromium >/dev/null || packages+=(chromium fonts-dejavu-core)
+    command -v npm >/dev/null || packages+=(npm)
+    command -v runsc >/dev/null || packages+=(runsc)
+    [ "${#packages[@]}" = 0 ] || debian "${packages[@]}"
+
+    once python3 -m venv "$tools/venv"
+    once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright
+    once npm install --silent --no-save --prefix "$tools/axe" axe-core@4.14.1
+    once conda_forge python36 python=3.6
+    once conda_forge newest python=3.15
+    once conda_forge free-threaded python-freethreading=3.14
+    once conda_forge pypy pypy
+    once conda_forge linters actionlint shellcheck
+    local standard_libraries=("${other_targets[@]/#/rust-std-}" "rust-std-$wasm")
+    once conda_forge "rust-$oldest" "rust=$oldest" "${standard_libraries[@]/%/=$oldest}"
+}
 
 oldest_cargo() { PATH=$tools/rust-$oldest/bin:$PATH CARGO_TARGET_DIR=$tools/oldest cargo "$@"; }
 ruff() { "$tools/venv/bin/ruff" "$@" --no-cache; }

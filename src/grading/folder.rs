@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::ledger::Member;
+use super::feedback::feedback;
 use super::rubric::Rubric;
 use super::{Marks, Options};
 use crate::class::overrides::{self, EMPTY_OVERRIDES, Override};
@@ -171,7 +171,7 @@ impl GradingFolder {
     }
 
     /// Stores the settings, and whose each name is.
-    pub fn enrol(&mut self, members: &[Member]) -> Result<()> {
+    pub fn enrol(&mut self, members: &[(&Submission, &Entrant)]) -> Result<()> {
         for (submission, student) in members {
             self.stored.submissions.enrol(&self.folder, submission, student);
         }
@@ -274,8 +274,10 @@ impl GradingFolder {
         }
     }
 
-    pub fn has_feedback_for(&self, name: &str) -> bool {
-        self.folder_of(name).join(FEEDBACK_FILE).exists()
+    /// Writes a student's feedback again if it is missing.
+    pub fn restore_feedback(&self, marks: &Marks) -> Result<()> {
+        let path = self.folder_of(&marks.bot).join(FEEDBACK_FILE);
+        if path.exists() { Ok(()) } else { write_whole(&path, feedback(marks)) }
     }
 
     pub fn marks_of(&self, name: &str) -> Option<Marks> {
@@ -309,13 +311,7 @@ impl GradingFolder {
         read.is_ok() && has_loaded && !lacked_module
     }
 
-    pub fn save(
-        &self,
-        marks: &Marks,
-        games: &[Record],
-        code: Option<&Fingerprint>,
-        feedback: &str,
-    ) -> Result<()> {
+    pub fn save(&self, marks: &Marks, games: &[Record], code: Option<&Fingerprint>) -> Result<()> {
         let folder = self.folder_of(&marks.bot);
         let is_same = |old: &Marks| {
             old.identity == marks.identity && old.judged_score() == marks.judged_score()
@@ -328,13 +324,13 @@ impl GradingFolder {
         if let Some(code) = code {
             write_whole(&folder.join(FINGERPRINT_FILE), serde_json::json!(code).to_string())?;
         }
-        self.amend(marks, feedback)
+        self.amend(marks)
     }
 
     /// Replaces a student's marks and feedback, and keeps their games.
-    pub fn amend(&self, marks: &Marks, feedback: &str) -> Result<()> {
+    pub fn amend(&self, marks: &Marks) -> Result<()> {
         let folder = self.folder_of(&marks.bot);
-        write_whole(&folder.join(FEEDBACK_FILE), feedback)?;
+        write_whole(&folder.join(FEEDBACK_FILE), feedback(marks))?;
         write_document(&folder.join(MARKS_FILE), marks)
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Marks;
-use super::feedback::feedback;
 use super::folder::GradingFolder;
 use crate::class::Submission;
 use crate::class::overrides::Override;
@@ -35,10 +34,11 @@ impl<'a> Ledger<'a> {
 
     /// Brings stored marks up to date with who the student is, and with the overrides.
     pub fn update(&self, marks: &mut Marks, submission: Option<&Submission>) -> Result<()> {
-        let has_changed = self.label(marks, submission);
-        self.folder
-            .filter(|folder| has_changed || !folder.has_feedback_for(&marks.bot))
-            .map_or(Ok(()), |folder| folder.amend(marks, &feedback(marks)))
+        match (self.label(marks, submission), self.folder) {
+            (true, Some(folder)) => folder.amend(marks),
+            (false, Some(folder)) => folder.restore_feedback(marks),
+            (_, None) => Ok(()),
+        }
     }
 
     fn label(&self, marks: &mut Marks, submission: Option<&Submission>) -> bool {
@@ -63,12 +63,7 @@ impl<'a> Ledger<'a> {
             !self.failures.contains(&marks.bot) || folder.marks_of(&marks.bot).is_none()
         };
         if let Some(folder) = self.folder.filter(may_save) {
-            folder.save(
-                &marks,
-                games,
-                student.bundle().map(Bundle::fingerprint).as_ref(),
-                &feedback(&marks),
-            )?;
+            folder.save(&marks, games, student.bundle().map(Bundle::fingerprint).as_ref())?;
         }
         self.marks.insert(marks.bot.clone(), marks);
         Ok(())

@@ -110,7 +110,7 @@ mod tests {
         let mut solver = Solver::default();
         for size in SIZES {
             let seed = u64::from(size).try_into().unwrap();
-            assert!(size > 50 || solver.draw_won(seed, size, 1000, |_| true).is_some(), "{size}");
+            assert!(solver.draw_won(seed, size, 1000, |_| true).is_some(), "{size}");
             if PAIRED_SIZES.contains(&size) {
                 let position = Position::new(draw_paired(seed, size, 1000).unwrap().moves());
                 let gaps = position.gaps().unwrap();

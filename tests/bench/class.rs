@@ -89,7 +89,7 @@ pub fn export(bench: &Bench) {
 pub fn similar(bench: &Bench) {
     bench.write(
         "tiny.toml",
-        "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [7]\nper_tier = 1",
+        "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [12]\nper_tier = 1",
     );
     let [ten, all] = [10, 500].map(|students| write_export(bench, "Canvas", students));
     let again = format!("grade {all} --rubric tiny.toml --out similar --sandbox best-effort");

@@ -6,7 +6,7 @@ use crate::workspace::*;
 use crate::zips::*;
 
 const RUBRIC: &str =
-    "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [7]\nper_tier = 2";
+    "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [12]\nper_tier = 2";
 const GRADE: &str = "grade --rubric rubric.toml --sandbox best-effort --seed 1 --json";
 const RESIGNS: &str = "def nextMove(a, b): return 1\n";
 const GRADEBOOK: &str = "Student,ID,SIS Login ID,HW2 (41),HW3 Bot (42)\n    Points Possible,,,10.00,20.00\n\
@@ -141,6 +141,25 @@ fn each_systems_export_is_read_zipped_unzipped_or_through_a_glob() {
         .run(&format!("{line} canvas.zip --out u"))
         .exits(0)
         .tells("skipped picy, who handed in no file");
+}
+
+#[test]
+fn gradescopes_metadata_is_read_as_ruby_writes_it() {
+    let workspace = classroom();
+    let metadata = b"---\nsubmission_1:\n  :submitters: &team\n  - :name: \"Zo\\xEB\"\n    :sid: 007\n  \
+        :created_at: 2026-03-02 08:00:00.000000000 Z\n  :results:\n    output: !binary |-\n      /w==\n  \
+        :history:\n  - :submitters: *team\n    :time: !ruby/object:ActiveSupport::TimeWithZone {utc: 1}\n\
+        submission_2:\n  :submitters:\n  - :name: No\n    :sid: 1e3\n  :score: .nan\n";
+    workspace.write("g/submission_1/bot.py", RESIGNS).write("g/submission_2/bot.py", RESIGNS);
+    let list = |metadata: &[u8]| {
+        workspace.write("g/submission_metadata.yml", metadata).run("grade g --list --json")
+    };
+    let listed = list(metadata).exits(0).json();
+    assert_eq!(
+        [column(&listed, "/bot"), column(&listed, "/student/id")],
+        [json!(["No", "Zoë"]), json!(["1e3", "007"])]
+    );
+    list(b"submission_1: [").exits(2).tells("submission_metadata.yml cannot be read");
 }
 
 #[test]

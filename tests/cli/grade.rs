@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::workspace::*;
 
-const SHORT: &str = "[robustness]\nweight = 0\n[puzzles]\ntiers = [7, 14]\nper_tier = 4\n[games]\nopponents = ['@random_mover']\nper_opponent = 4";
+const SHORT: &str = "[robustness]\nweight = 0\n[puzzles]\ntiers = [12, 16]\nper_tier = 4\n[games]\nopponents = ['@random_mover']\nper_opponent = 4";
 const GRADE: &str = "grade --rubric rubric.toml --sandbox best-effort";
 
 fn classroom() -> Workspace {
@@ -27,7 +27,7 @@ fn the_default_rubric_ranks_the_samples_well_apart() {
     let workspace = Workspace::new();
     let rubric = workspace.run("grade --print-rubric").exits(0).stdout;
     let line = format!(
-        "{GRADE} resigns.py @random_mover @parity @theorist @searcher --seed 1 --max-move 2000 --json"
+        "{GRADE} resigns.py @random_mover @parity @theorist @searcher --seed 1 --max-move 2000 --json {QUICK}"
     );
     let scores = scores(
         &workspace.write("rubric.toml", rubric).run(&line).exits(0).tells("At worst").json(),
@@ -49,26 +49,51 @@ fn the_built_in_rubrics_give_all_to_perfect_play_and_little_for_resigning() {
         let rubric = format!(
             "base = '{base}'\n[robustness]\n{robustness}\n[puzzles]\nper_tier = 2\n[games]\nper_opponent = 6"
         );
-        let line = format!("{GRADE} {bot} --seed 3 --max-move 2000 --clock-kind cpu --json");
+        let line =
+            format!("{GRADE} {bot} --seed 3 --max-move 2000 --clock-kind cpu --json {QUICK}");
         let score = scores(&workspace.write("rubric.toml", rubric).run(&line).exits(0).json())[0];
         assert!(marks.contains(&score), "{bot} earns {score} on {base}");
     }
 }
 
 #[test]
-fn a_rubric_without_a_base_keeps_the_first_champion_and_a_start_must_fit_the_cap() {
+fn a_rubric_without_a_base_builds_on_the_default_and_a_start_must_fit_the_cap() {
     let workspace = Workspace::new();
     let rubric = "[robustness]\nweight = 0\n[puzzles]\nweight = 0\n\
-        [games]\nopponents = ['@champion']\nper_opponent = 1";
-    for (base, version) in [("", 1), ("base = '@default'", 2)] {
+                  [games]\nopponents = ['@champion']\nper_opponent = 2";
+    for (base, kept) in [("base = '@default'", 0), ("", 1)] {
         workspace.write("rubric.toml", format!("{base}\n{rubric}"));
-        workspace.run(&format!("{GRADE} @parity --out {version}")).exits(0);
-        let game = &workspace.stored(&format!("{version}/parity"))[0];
-        assert_eq!(game["bots"][1]["version"], version);
-        assert_eq!(game["opening"] == serde_json::json!([]), version == 1);
+        let run = workspace.run(&format!("{GRADE} @parity --out out")).exits(0);
+        run.tells(&format!("{kept} marked already"));
     }
+    let game = &workspace.stored("out/parity")[0];
+    assert!(game["bots"][1]["version"] == 2 && game["opening"][0].is_number());
     workspace.run(&format!("{GRADE} @parity --max-move 12")).exits(2).tells("games.starts");
-    workspace.run("grade @parity --rubric @hard").exits(2).tells("@default, @advanced, @classic");
+    workspace.run("grade @parity --rubric @classic").exits(2).tells("from @default, @advanced\n");
+}
+
+#[test]
+fn without_a_submission_the_stored_marks_take_overrides_and_are_written_again() {
+    let workspace = classroom();
+    let marked =
+        scores(&workspace.run(&format!("{GRADE} @parity largest.py --out out --json")).json());
+    let feedback = workspace.read("out/parity/feedback.txt");
+    std::fs::remove_file(workspace.path("out/parity/feedback.txt")).unwrap();
+    workspace.write("out/overrides.csv", "student,mark,reason\nlargest,77,appeal\n");
+    assert_eq!(scores(&workspace.run("grade --out out --json").exits(0).json()), [77.0, marked[0]]);
+    assert_eq!(workspace.read("out/parity/feedback.txt"), feedback);
+    workspace.run(&format!("{GRADE} --out out --pass 100")).exits(1).tells("--rubric is not used");
+    for (flags, cause) in [
+        ("--out nowhere --csv marks.csv", "holds no grading"),
+        ("--out out/parity", "holds no grading"),
+        ("--out out --csv out/parity/marks.json", "would overwrite"),
+        ("--out out --student 1", "<BOT>"),
+        ("--out out --gradescope results.json", "<BOT>"),
+        ("--csv marks.csv", "<BOT>"),
+    ] {
+        workspace.run(&format!("grade {flags}")).exits(2).tells(cause);
+    }
+    assert!(!workspace.path("nowhere").exists() && !workspace.path("marks.csv").exists());
 }
 
 #[test]
@@ -200,7 +225,7 @@ fn gradescope_gets_its_file_on_every_path() {
     workspace.run(&format!("{GRADE} @searcher --seed 5 --gradescope results.json")).exits(0);
     assert_eq!(
         (&results()["score"], &results()["tests"][0]["max_score"], &results()["output_format"]),
-        (&100.0.into(), &60.0.into(), &"text".into())
+        (&100.0.into(), &40.0.into(), &"text".into())
     );
     for (arguments, code, cause) in [
         ("missing.py", 2, "cannot find"),
@@ -259,7 +284,7 @@ fn an_opponent_that_forfeits_is_warned_of_and_a_changed_one_is_refused() {
         .write("rubric.toml", SHORT.replace("@random_mover", "rival.py"))
         .bot("rival.py", "1 / 0");
     let line = format!("{GRADE} @parity --out out");
-    workspace.run(&line).exits(0).tells("giving marks away, so mend or replace it: rival raised");
+    workspace.run(&line).exits(0).tells("giving marks away, so fix or replace it: rival raised");
     std::fs::remove_file(workspace.path("out/parity/feedback.txt")).unwrap();
     workspace.run(&line).exits(0).tells("0 marked already");
     workspace.bot("rival.py", "return 1").run(&line).exits(2).tells("opponents.rival was");
@@ -269,7 +294,7 @@ fn an_opponent_that_forfeits_is_warned_of_and_a_changed_one_is_refused() {
 fn the_empty_position_before_a_puzzle_is_not_on_the_puzzles_clock() {
     let workspace = Workspace::new();
     let rubric = "[robustness]\nweight = 0\n[games]\nweight = 0\n\
-        [puzzles]\ntiers = [7]\nper_tier = 1\nclock = 0.5";
+        [puzzles]\ntiers = [12]\nper_tier = 1\nclock = 0.5";
     workspace
         .write("rubric.toml", rubric)
         .bot("bot.py", "import time\ntime.sleep(not played)\nreturn 1");

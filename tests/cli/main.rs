@@ -3,7 +3,6 @@
 mod bots;
 mod check;
 mod class;
-mod first_release;
 mod grade;
 mod interpreters;
 #[cfg(target_os = "linux")]
@@ -16,6 +15,7 @@ mod machines;
 mod made_up;
 mod manual;
 mod matches;
+mod migration;
 mod moves;
 mod packaging;
 mod pages;

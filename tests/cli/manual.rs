@@ -74,13 +74,16 @@ fn the_commands_of_the_readme_work() {
 fn the_commands_of_the_docs_work() {
     let pages =
         std::fs::read_dir(format!("{PROJECT}/docs")).unwrap().map(|entry| entry.unwrap().path());
-    assert!(
-        pages
-            .filter(|page| page.extension().is_some_and(|kind| kind == "md"))
-            .map(|page| run_page(&page))
-            .sum::<usize>()
-            >= 20
-    );
+    let pages =
+        Vec::from_iter(pages.filter(|page| page.extension().is_some_and(|kind| kind == "md")));
+    let ran = std::thread::scope(|scope| {
+        let threads =
+            Vec::from_iter(pages.chunks(7).map(|pages| {
+                scope.spawn(|| pages.iter().map(|page| run_page(page)).sum::<usize>())
+            }));
+        threads.into_iter().map(|thread| thread.join().unwrap()).sum::<usize>()
+    });
+    assert!(ran >= 20);
 }
 
 #[test]

@@ -188,7 +188,7 @@ fn a_bad_archive_costs_only_its_owner_and_an_unreadable_one_no_mark() {
     let workspace = Workspace::new();
     workspace.write(
         "r.toml",
-        "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [7]\nper_tier = 1",
+        "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [12]\nper_tier = 1",
     );
     let plain = || zip(files!["bot.py" => SEVEN]);
     let with = |name: &str| zip(files!["bot.py" => SEVEN, name => "x".repeat(5000)]);
@@ -240,7 +240,7 @@ fn a_file_that_the_machine_withholds_gets_no_mark_and_takes_none_away() {
     }
     workspace.write(
         "r.toml",
-        "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [7]\nper_tier = 1",
+        "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [12]\nper_tier = 1",
     );
     let line = "grade a/ b.py --rubric r.toml --sandbox best-effort --json --out out";
     workspace.write("a/bot.py", SEVEN).write("b.py", SEVEN).run(line).exits(0);

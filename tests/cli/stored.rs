@@ -6,7 +6,7 @@ use crate::interpreters::make_venv;
 use crate::workspace::*;
 
 const PUZZLES: &str =
-    "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [7]\nper_tier = 2";
+    "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [12]\nper_tier = 2";
 const GRADE: &str = "grade --rubric rubric.toml --sandbox best-effort --json";
 const TOURNAMENT: &str = "tournament --games 2 --rounds 1 --sandbox best-effort";
 const TWO_CLASSES: &str = "class A:\n    def nextMove(self, a, b): return 1\nclass B(A): pass";
@@ -146,6 +146,26 @@ fn matches_with_one_seed_are_counted_unless_they_are_the_same() {
     workspace
         .write("both.jsonl", workspace.read("a/games.jsonl") + &workspace.read("b/games.jsonl"));
     assert_eq!(workspace.run("verify both.jsonl").exits(0).stderr, "");
+}
+
+#[test]
+fn a_bots_entry_file_is_part_of_its_identity_and_its_junk_is_not() {
+    let workspace = Workspace::new();
+    workspace.bot("hw/a.py", "return remaining[-1]").bot("hw/b.py", "return remaining[-2]");
+    let play = |file: &str, out: &str| {
+        workspace
+            .run(&format!("match hw:{file} @parity --opening 5,7 --seed 1 --out {out}"))
+            .exits(0)
+    };
+    play("a.py", "m");
+    play("b.py", "m");
+    let review = workspace.run("review m").exits(0);
+    review.prints("move hw:a.py --game m --id 1 ").prints("move hw:b.py --game m --id 2 ");
+
+    workspace.write("hw/Thumbs.db", "junk");
+    play("a.py", "again");
+    assert_eq!(workspace.run("report m again --json").json()["games"], 2);
+    assert_eq!(workspace.run("verify m again --json").json()["repeats"], 1);
 }
 
 #[test]

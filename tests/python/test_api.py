@@ -17,7 +17,7 @@ from unittest import mock
 import sylver_judge
 from sylver_judge import Game, IllegalMove, InputError, JudgeError, solve
 
-RUBRIC = "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [7]\nper_tier = 2\n"
+RUBRIC = "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [12]\nper_tier = 2\n"
 
 
 def legal_moves(moves, cap):

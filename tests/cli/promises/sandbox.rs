@@ -34,11 +34,20 @@ fn lay_bait(workspace: &Workspace) -> Bait {
     Bait { _process: process, _listeners: (tcp, unix) }
 }
 
+/// Gives each user's workspace, and whether to try it with the sandbox off too. That is needed only
+/// once, for the user with the fewest rights.
+fn workspaces_and_controls() -> impl Iterator<Item = (Workspace, bool)> {
+    let workspaces = Workspace::for_each_user(FLAGS).into_iter().rev().enumerate();
+    workspaces.map(|(index, workspace)| (workspace, index == 0 && FLAGS.is_empty()))
+}
+
 #[track_caller]
 fn assert_only_the_sandbox_stops(bot: &str, attempts: usize) {
-    for workspace in Workspace::for_each_user(FLAGS) {
+    for (workspace, has_control) in workspaces_and_controls() {
         let _bait = lay_bait(&workspace);
-        for (mode, done) in [("require", 0), ("off", attempts)] {
+        for (mode, done) in
+            [("require", 0)].into_iter().chain(has_control.then_some(("off", attempts)))
+        {
             let game = workspace.game(&format!("{bot} largest.py --sandbox {mode}"));
             let lines: Vec<&str> = output(&game).lines().collect();
             assert_eq!(
@@ -108,7 +117,7 @@ fn a_bot_inherits_no_environment_descriptor_or_capability() {
 
 #[test]
 fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
-    for workspace in Workspace::for_each_user(FLAGS) {
+    for (workspace, has_control) in workspaces_and_controls() {
         for (class, detail) in [
             ("Memory", "out of memory: the limit is 128M. Use less, or raise --memory"),
             ("OneFile", "out of disk: the limit is 4M"),
@@ -127,14 +136,14 @@ fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
                 ))
             };
             assert_lost(&play(""), "resource_limit", detail);
-            assert_eq!(play("--sandbox off")["reason"], "named_one", "{class}");
+            assert!(!has_control || play("--sandbox off")["reason"] == "named_one", "{class}");
         }
     }
 }
 
 #[test]
 fn a_bot_gets_nothing_done_off_its_turn() {
-    for workspace in Workspace::for_each_user(FLAGS) {
+    for (workspace, has_control) in workspaces_and_controls() {
         workspace.bot("slow.py", "import time\ntime.sleep(1.5)\nreturn remaining[-1]");
         let longest_pause = |mode| -> f64 {
             output(
@@ -146,15 +155,17 @@ fn a_bot_gets_nothing_done_off_its_turn() {
             .unwrap()
         };
         assert!(longest_pause("require") > 1.2);
-        assert!(longest_pause("off") < 1.2);
+        assert!(!has_control || longest_pause("off") < 1.2);
     }
 }
 
 #[test]
 fn a_bot_leaves_nothing_to_the_next_game() {
-    for workspace in Workspace::for_each_user(FLAGS) {
+    for (workspace, has_control) in workspaces_and_controls() {
         let _bait = lay_bait(&workspace);
-        for (mode, found) in [("require", "False\n"), ("off", "True\n")] {
+        for (mode, found) in
+            [("require", "False\n")].into_iter().chain(has_control.then_some(("off", "True\n")))
+        {
             let games =
                 workspace.games(&format!("leaves_notes.py largest.py --games 3 --sandbox {mode}"));
             assert_eq!((output(&games[0]), output(&games[2])), ("False\n", found));

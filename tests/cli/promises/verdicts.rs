@@ -152,10 +152,11 @@ fn a_flood_of_output_keeps_its_head_and_tail_and_does_not_swell_the_judge() {
     // Under this ceiling, holding the 200 MB that the bot prints would end the judge.
     let mut limited = workspace.program("sh");
     workspace.run("match floods_stderr.py largest.py --help");
-    limited
-        .args(["-c", "ulimit -S -d 100000; sylver-judge match floods_stderr.py largest.py --json"]);
+    let line = format!("sylver-judge match floods_stderr.py largest.py --json {FLAGS}");
+    limited.args(["-c", &format!("ulimit -S -d 100000; {line}")]);
     let game = &workspace.finish(limited, "").exits(0).json()["games"][0];
     assert_eq!(game["reason"], "named_one");
+    assert_eq!(game["rules"]["preload"][0] == "random", !FLAGS.is_empty());
     let output = output(game);
     assert!(
         output.starts_with("first words")
@@ -227,7 +228,7 @@ fn a_limit_of_the_users_shell_is_not_charged_to_a_bot() {
     workspace.bot("bot.py", "import threading\nfor _ in range(9): threading.Timer(5, int).start()\nopen('/dev/stderr', 'w')\nreturn 1");
     let under = |limit: &str| {
         let mut shell = workspace.program("bash");
-        shell.args(["-c", &format!("ulimit {limit}; sylver-judge match bot.py @parity")]);
+        shell.args(["-c", &format!("ulimit {limit}; sylver-judge match bot.py @parity {FLAGS}")]);
         workspace.finish(shell, "")
     };
     under("-t 5").exits(3).tells("Raise the ulimit, or lower --clock");

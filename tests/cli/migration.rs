@@ -1,0 +1,267 @@
+//! Data that earlier releases stored. Their binaries wrote the two folders of fixtures, which must
+//! never be written again: tests/format-1 at commit 3d1fde7, and tests/format-1-identities at
+//! commit f53f4af. Both used the bots and the notes in tests/format-1.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::workspace::*;
+
+const FIRST: &str = "format-1";
+const SECOND: &str = "format-1-identities";
+const RULES: &str = "--games 2 --rounds 1 --opening 5,7 --max-move 100 --seed 7 \
+                     --sandbox best-effort --clock-kind wall";
+const GRADE: &str = "grade --max-move 200 --sandbox best-effort --json";
+
+/// Copies a folder of fixtures, as if it had been made with the Python that is here.
+fn copy(fixtures: &str) -> Workspace {
+    let workspace = Workspace::new();
+    let sources = [format!("{FIRST}/bots"), format!("{FIRST}/notes"), format!("{fixtures}/.")];
+    for source in sources.map(|source| format!("{PROJECT}/tests/{source}")) {
+        assert!(workspace.program("cp").args(["-R", &source, "."]).status().unwrap().success());
+    }
+    let asked = workspace
+        .program(&*PYTHON)
+        .args(["-c", "import sys; print('\"%d.%d\"' % sys.version_info[:2])"])
+        .output();
+    let version = String::from_utf8(asked.unwrap().stdout).unwrap();
+    for (path, text) in files_in(&workspace, "") {
+        if path.ends_with("tournament.json") || path.ends_with("grading.json") {
+            fs::write(path, text.replace("\"3.11\"", version.trim())).unwrap();
+        }
+    }
+    workspace
+}
+
+fn files_in(workspace: &Workspace, folder: &str) -> BTreeMap<PathBuf, String> {
+    let paths =
+        glob::glob(&format!("{}/**/*", workspace.path(folder).display())).unwrap().flatten();
+    paths.filter_map(|path| Some((path.clone(), fs::read_to_string(path).ok()?))).collect()
+}
+
+fn play_of(workspace: &Workspace, folder: &str) -> Vec<Value> {
+    let mut games = workspace.stored(folder);
+    games.sort_by_key(|game| game["id"].as_u64());
+    let keys = ["id", "seed", "first", "second", "opening", "moves", "winner", "reason", "detail"];
+    games.iter().map(|game| json!(keys.map(|key| &game[key]))).collect()
+}
+
+/// Drops the last games of a folder, as if its run had been interrupted.
+fn interrupt(workspace: &Workspace, folder: &str, dropped: usize) {
+    let path = format!("{folder}/games.jsonl");
+    let text = workspace.read(&path);
+    let lines = Vec::from_iter(text.split_inclusive('\n'));
+    workspace.write(&path, lines[..lines.len() - dropped].concat());
+}
+
+fn marks(workspace: &Workspace, folder: &str) -> Value {
+    serde_json::from_str(&workspace.read(&format!("{folder}/marks.json"))).unwrap()
+}
+
+#[test]
+fn every_stored_folder_is_verified_reviewed_and_reported_and_stays_as_it_was() {
+    let first =
+        [(".", 30), ("tournament", 6), ("plain", 6), ("champion", 4), ("grading/fragile", 30)];
+    let second =
+        [("tournament", 6), ("continued", 6), ("veteran", 6), ("games", 2), ("classic/ann", 2)];
+    for (fixtures, folders) in [(FIRST, first), (SECOND, second)] {
+        let workspace = copy(fixtures);
+        let before = files_in(&workspace, "");
+        for (folder, counted) in folders {
+            let stored = workspace.stored(folder).len();
+            assert_eq!(
+                workspace.run(&format!("verify {folder} --json")).exits(0).json()["games"],
+                stored
+            );
+            let review =
+                workspace.run(&format!("review {folder} --states 1000 --json")).exits(0).json();
+            assert_eq!(review["games"].as_array().unwrap().len(), stored);
+            let report =
+                workspace.run(&format!("report {folder} --json --html /dev/null")).exits(0).json();
+            assert_eq!(
+                json!([report["games"], report["complete"], report["unverified"]]),
+                json!([counted, true, 0]),
+                "{folder}"
+            );
+        }
+        assert_eq!(files_in(&workspace, ""), before);
+    }
+    copy(SECOND)
+        .run("verify 4-5-6-7.proof")
+        .exits(0)
+        .prints("{4, 5, 6, 7} in the game with no cap is P");
+}
+
+#[test]
+fn a_record_with_only_a_sentence_gets_its_cause() {
+    let (workspace, stored) = (Workspace::new(), format!("'{PROJECT}/tests/{FIRST}'"));
+    workspace.run(&format!("review {stored}")).exits(0).prints("threw away {5, 7} with 1; 8 wins");
+    let report = workspace.run(&format!("report {stored} --json")).exits(0).json();
+    let last = &report["standings"][5];
+    assert_eq!(json!([last["bot"], last["forfeits"]]), json!(["broken", {"load_error": 10}]));
+}
+
+#[test]
+fn stored_marks_are_written_again_without_a_submission_or_a_python() {
+    for (fixtures, folder, names) in [
+        (FIRST, "grading", &["folder", "fragile", "needy", "single"][..]),
+        (FIRST, "classic", &["theorist"]),
+        (SECOND, "classic", &["ann", "bo"]),
+        (SECOND, "grading", &["ann", "bo", "theorist"]),
+    ] {
+        let workspace = copy(fixtures);
+        let mut before = files_in(&workspace, folder);
+        let line = format!("grade --out {folder} --csv marks.csv --junit marks.xml --python none");
+        workspace.run(&line).exits(0).tells("nothing is played");
+        let csv = workspace.read("marks.csv");
+        let rows = csv.lines().skip(1).map(|row| Vec::from_iter(row.split(',').take(2)).join(" "));
+        let score =
+            |name| marks(&workspace, &format!("{folder}/{name}"))["score"].as_f64().unwrap();
+        itertools::assert_equal(
+            rows,
+            names.iter().map(|name| format!("{name} {:.2}", score(name))),
+        );
+        assert_eq!(workspace.read("marks.xml").matches("<testsuite ").count(), names.len());
+
+        // The settings may be written again with their keys in another order.
+        let mut after = files_in(&workspace, folder);
+        after.retain(|path, _| before.contains_key(path));
+        let [old, new] = [&mut before, &mut after].map(|files| {
+            let settings = files.remove(&workspace.path(folder).join("grading.json")).unwrap();
+            serde_json::from_str::<Value>(&settings).unwrap()
+        });
+        assert_eq!((new, after), (old, before));
+    }
+}
+
+#[test]
+fn a_grading_that_needs_a_removed_rule_says_so_and_loses_nothing() {
+    for (fixtures, folder) in [(FIRST, "grading"), (FIRST, "classic"), (SECOND, "classic")] {
+        let workspace = copy(fixtures);
+        let before = files_in(&workspace, folder);
+        for rubric in ["", "--rubric rubric.toml", "--rubric @classic"] {
+            let run =
+                workspace.run(&format!("{GRADE} bots/single.py --out {folder} {rubric}")).exits(2);
+            run.tells("@classic")
+                .tells(&format!("grade --out {folder} --csv"))
+                .tells("another --out");
+        }
+        assert_eq!(files_in(&workspace, folder), before);
+    }
+    let workspace = copy(SECOND);
+    let settings = workspace.read("grading/grading.json");
+    for (stored, changed, cause) in [
+        ("\"@champion\"", "\"@veteran\"", "the opponent \"@veteran\", which has been removed"),
+        ("\"varied\": true", "\"varied\": false", "puzzles.varied = false, which has been removed"),
+        ("\"exam\": 2", "\"exam\": 99", "Upgrade sylver-judge"),
+    ] {
+        workspace.write("grading/grading.json", settings.replace(stored, changed));
+        workspace
+            .run(&format!("{GRADE} class --rubric rubric.toml --out grading"))
+            .exits(2)
+            .tells(cause);
+    }
+}
+
+#[test]
+fn a_grading_continues_with_the_same_tests_and_the_same_marks() {
+    let workspace = copy(SECOND);
+    let seen = || {
+        ["grading/ann", "grading/theorist"]
+            .map(|it| (marks(&workspace, it)["score"].clone(), play_of(&workspace, it)))
+    };
+    let (before, book) = (seen(), workspace.read("grading/gradebook.csv"));
+    for name in ["ann", "theorist"] {
+        fs::remove_dir_all(workspace.path("grading").join(name)).unwrap();
+    }
+    let run = workspace.run(&format!("{GRADE} class @theorist --rubric rubric.toml --out grading"));
+    assert_eq!(run.exits(0).tells("1 marked already").json()["results"][1]["score"], 40.0);
+    assert_eq!((seen(), workspace.read("grading/gradebook.csv")), (before, book));
+}
+
+#[test]
+fn a_tournament_continues_to_the_same_games_from_its_originals_or_its_copies() {
+    let field = "bots/folder bots/classes.py:A";
+    for (fixtures, folder, bots) in [
+        (FIRST, "plain", format!("bots/single.py bots/classes.py:A @parity {RULES}")),
+        (SECOND, "tournament", format!("{field} @champion --share notes {RULES}")),
+        (SECOND, "tournament", String::from("--sandbox best-effort")),
+        (SECOND, "continued", String::from("--sandbox best-effort")),
+    ] {
+        let workspace = copy(fixtures);
+        let whole = play_of(&workspace, folder);
+        interrupt(&workspace, folder, 4);
+        workspace
+            .run(&format!("tournament {bots} --out {folder}"))
+            .exits(0)
+            .tells("2 stored already");
+        assert_eq!(play_of(&workspace, folder), whole);
+        workspace.run(&format!("replay {folder} 1 --sandbox best-effort")).exits(0);
+    }
+}
+
+#[test]
+fn a_tournament_of_the_first_release_takes_updates_and_new_shards() {
+    let workspace = copy(FIRST);
+    let line = format!("tournament bots/single.py bots/classes.py:A @parity {RULES}");
+    workspace.run(&format!("{line} --shard 2/2 --out new")).exits(0);
+    for order in ["plain new", "new plain"] {
+        assert_eq!(workspace.run(&format!("report {order} --json")).exits(0).json()["games"], 6);
+    }
+    workspace.run(&format!("{} --out b", line.replace(":A", ":B"))).exits(0);
+    workspace.run("report plain new b").exits(2).tells("class was");
+
+    let lines = workspace.read("plain/games.jsonl");
+    let update = format!("{} --out plain --update --json", line.replace("@parity", "@champion"));
+    let updated = workspace
+        .run(&update)
+        .exits(0)
+        .tells("Update 1:\n  champion joins\n  parity leaves")
+        .json();
+    assert_eq!(json!([updated["games"], updated["retired"]]), json!([6, 4]));
+    assert!(workspace.read("plain/games.jsonl").starts_with(&lines));
+    workspace.run(&update).exits(0).tells("Nobody joins");
+}
+
+#[test]
+fn a_tournament_that_needs_a_removed_rule_or_opponent_says_so_and_loses_nothing() {
+    for (fixtures, folder, bots, cause) in [
+        (FIRST, "champion", "@champion @parity", "add --update"),
+        (SECOND, "veteran", "@veteran @parity bots/single.py", "add --update"),
+        (SECOND, "veteran", "", "(@veteran), which has been removed"),
+        (FIRST, "tournament", "bots/folder bots/classes.py:A @parity --share notes", "Thumbs.db"),
+    ] {
+        let workspace = copy(fixtures);
+        interrupt(&workspace, folder, 1);
+        let before = files_in(&workspace, folder);
+        let run = workspace.run(&format!("tournament {bots} {RULES} --out {folder}")).exits(2);
+        run.tells(cause).tells("`report` shows them");
+        assert_eq!(files_in(&workspace, folder), before);
+    }
+    let workspace = copy(SECOND);
+    workspace.run("replay veteran 3 --sandbox best-effort").exits(2).tells("has been removed");
+    assert!(!workspace.run("review veteran").exits(0).stdout.contains("@veteran"));
+    let lines = workspace.read("veteran/games.jsonl");
+    let update =
+        "tournament @champion @parity bots/single.py --sandbox best-effort --out veteran --update";
+    workspace.run(update).exits(0).tells("champion joins\n  veteran leaves");
+    assert!(workspace.read("veteran/games.jsonl").starts_with(&lines));
+}
+
+#[test]
+fn old_and_new_games_of_one_bot_share_a_row() {
+    let workspace = copy(FIRST);
+    workspace.write("games/games.jsonl", workspace.read("plain/games.jsonl"));
+    workspace.run("match bots/single.py bots/classes.py:B --opening 5,7 --out games").exits(0);
+    let report = workspace.run("report games --json").exits(0).json();
+    assert_eq!((&report["games"], report["standings"].as_array().unwrap().len()), (&json!(7), 3));
+}
+
+#[test]
+fn a_review_of_old_games_offers_the_file_that_played_each() {
+    let run = copy(SECOND).run("review games").exits(0);
+    run.prints("move hw:a.py --game games --id 1 ").prints("move hw:b.py --game games --id 2 ");
+}

@@ -1,0 +1,2 @@
+def nextMove(played, remaining, time):
+    return remaining[-2]

@@ -1,0 +1,7 @@
+class A:
+    def nextMove(self, played, remaining, time):
+        return remaining[len(remaining) // 2]
+
+
+class B(A):
+    pass
