@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
 
-/// Its clones are the same token.
+/// All clones of a token share its state.
 #[derive(Debug, Clone, Default)]
 pub struct Cancel {
     own: Arc<AtomicBool>,
@@ -23,7 +23,7 @@ impl Cancel {
         self.own.store(true, Ordering::Relaxed);
     }
 
-    /// Setting it cancels the token, as a signal handler can.
+    /// Gives a flag that a signal handler can set to cancel the token.
     pub fn flag(&self) -> Arc<AtomicBool> {
         self.own.clone()
     }

@@ -80,7 +80,7 @@ impl Rules {
         Rules { python, ..self.clone() }
     }
 
-    /// Stored rules, less what the host finds out for itself.
+    /// Checks stored rules, and drops what the host finds out for itself.
     pub fn to_play_again(&self) -> Result<Rules> {
         let is_allowed = |time| (0.0..=LONGEST_CLOCK).contains(time);
         if ![self.clock, self.startup].iter().all(is_allowed) || !CAPS.contains(&self.max_move) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// Below 2^53, so that JavaScript and `jq` read it exactly.
+/// A seed is below 2^53, so that JavaScript and `jq` read it exactly.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "u64")]
 pub struct Seed(u64);

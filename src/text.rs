@@ -1,4 +1,4 @@
-//! Wording shared by all messages, and the taming of untrusted text.
+//! Wording that all messages share, and ways to show untrusted text safely.
 
 use std::fmt::Display;
 use std::io::Read;
@@ -8,12 +8,12 @@ use itertools::join;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
-/// As UTF-8, from that or from the UTF-16 that PowerShell and Excel write.
+/// Gives UTF-8, from UTF-8 or from the UTF-16 that PowerShell and Excel write.
 pub fn decoder(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
-/// Other encodings differ only in comments, and lose those characters.
+/// Text in another encoding loses its non-ASCII characters, which are mostly in comments.
 pub fn decoded(bytes: &[u8]) -> String {
     let mut utf8 = Vec::new();
     decoder(bytes).read_to_end(&mut utf8).expect("reading memory cannot fail");
@@ -74,7 +74,7 @@ pub fn slug(name: &str, version: Option<&str>) -> String {
     format!("{stem}~{}", hex::encode(&hash[..6]))
 }
 
-/// 1234567 as "1,234,567".
+/// Writes 1234567 as "1,234,567".
 pub fn grouped(number: impl Display) -> String {
     let digits = number.to_string();
     let mut text = String::new();
@@ -87,20 +87,20 @@ pub fn grouped(number: impl Display) -> String {
     text
 }
 
-/// With its sign, unless it rounds to zero.
+/// Writes a number with its sign, unless it rounds to zero.
 pub fn signed(number: f64, decimals: usize) -> String {
     let text = format!("{number:+.decimals$}");
     if text.parse() == Ok(0.0) { text[1..].to_owned() } else { text }
 }
 
-/// "1 game", "2 games".
+/// Writes "1 game" or "2 games".
 pub fn counted(count: impl Display, noun: &str) -> String {
     let count = grouped(count);
     let plural = if count == "1" { "" } else { "s" };
     format!("{count} {noun}{plural}")
 }
 
-/// "4, 5, 11", with the middle left out of a long list.
+/// Writes "4, 5, 11", and leaves out the middle of a long list.
 pub fn listed(numbers: &[u32]) -> String {
     const SHOWN_AT_EACH_END: usize = 10;
     if numbers.len() <= 3 * SHOWN_AT_EACH_END {

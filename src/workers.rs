@@ -34,7 +34,7 @@ pub fn for_each<T, R: Send>(
     let (items, is_stopping) = (Mutex::new(items), AtomicBool::new(false));
     let next = || items.lock().ok().filter(|_| !is_stopping.load(Ordering::Relaxed))?.next();
     std::thread::scope(|scope| {
-        // No queue: a worker begins nothing until its last result has been taken.
+        // There is no queue, so a worker begins nothing until its last result has been taken.
         let (sender, results) = mpsc::sync_channel(0);
         let (next, work, is_stopping) = (&next, &work, &is_stopping);
         start(jobs, scope, move || {

@@ -23,7 +23,7 @@ class Inspector:
         return next_move
 
     def failed(self, error: BaseException) -> None:
-        """The bot raised this, in any turn or while it loaded."""
+        """Called when the bot raises an exception, in any turn or while it loads."""
 
 
 class _Debugger(Inspector):

@@ -44,7 +44,7 @@ def import_entry(request: "Message") -> "ModuleType":
 
 
 def _is_taken(name: str, folder: str) -> bool:
-    """By a library, or by something that is shared."""
+    """Whether a library or a shared file already has this name."""
     is_shared = any(posix.access(folder + "/" + name + end, posix.F_OK) for end in ("", ".py"))
     return is_shared or find_on_path(name) is not None
 

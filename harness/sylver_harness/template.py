@@ -34,7 +34,7 @@ def _descriptors() -> "Set[int]":
 
 
 def _unconfined(own_descriptors: "Set[int]") -> "Optional[str]":
-    """What would stay outside the layers that a process puts on."""
+    """Names anything held here that would escape the sandbox of a forked process."""
     if len(posix.listdir("/proc/self/task")) > 1:
         return "starts a thread"
     for descriptor in _descriptors() - own_descriptors:
@@ -61,7 +61,7 @@ def _shared() -> "Optional[str]":
 
 
 def _after_a_fork(own_descriptors: "Set[int]") -> "Optional[str]":
-    """A module may have asked to be called then."""
+    """Tries a fork, since a module may have registered code to run after one."""
     trial = posix.fork()
     if trial == 0:
         posix._exit(bool(_unconfined(own_descriptors)))
@@ -70,7 +70,7 @@ def _after_a_fork(own_descriptors: "Set[int]") -> "Optional[str]":
 
 
 def _preload(order: "Message", own_descriptors: "Set[int]") -> "Dict[str, str]":
-    """The answer for the judge, which words it."""
+    """Gives the answer for the judge, which puts it into words."""
     at_start = set(sys.modules)
     imports.prepare(order)
     files.allow_own(order["folder"])
@@ -80,7 +80,7 @@ def _preload(order: "Message", own_descriptors: "Set[int]") -> "Dict[str, str]":
             # numpy leaves this until it is used, and it takes longer than a short game.
             if "numpy" in sys.modules:
                 __import__("numpy.random")
-            # There must still be room for one.
+            # There must still be enough memory left for a bot.
             Reserve()
         except BaseException as error:
             return {"module": name, "error": f"{type(error).__name__}: {error}"[-1000:]}
@@ -207,5 +207,5 @@ def await_game() -> Reserve:
             return reserve
     except BaseException as error:
         print(error, file=sys.stderr)
-    # Not by `exit`, which would wait for a module's threads.
+    # This avoids `exit`, which would wait for a module's threads.
     posix._exit(1)

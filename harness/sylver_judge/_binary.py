@@ -14,7 +14,7 @@ _REPEATED = ("share", "student", "starter", "entry")
 
 
 def find() -> str:
-    """Never by the path, where another version may come first."""
+    """Finds the binary. It never searches PATH, where another version may come first."""
     named = os.environ.get("SYLVER_JUDGE")
     if named:
         return named

@@ -48,7 +48,7 @@ class Game:
 
     @property
     def moves(self) -> List[int]:
-        """As a bot's `movesPlayed`."""
+        """The moves so far, as a bot gets them in `movesPlayed`."""
         return self._moves[:]
 
     @property
@@ -129,7 +129,7 @@ def moves_of(position: Position) -> str:
 
 
 def cap_of(position: Optional[Position]) -> Optional[int]:
-    """That of a `Game` which sets its own."""
+    """Gives the cap of a `Game` that sets its own."""
     cap = position.max_move if isinstance(position, Game) else _DEFAULT_CAP
     return None if cap == _DEFAULT_CAP else cap
 

@@ -15,15 +15,15 @@ const SMALL_CHOICES: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Step {
-    /// Passed over if it is illegal.
+    /// Names this number, or skips the step if it is illegal.
     Name(u32),
-    /// This many times, the largest legal number.
+    /// Names the largest legal number, this many times.
     Largest(u32),
     /// This many times, the largest legal multiple of the gcd, while that is above 1.
     Shared(u32),
 }
 
-/// Typed as `101`, or `999983,largest=100`, or `720720,shared=50,1`.
+/// A list of steps, typed as `101`, `999983,largest=100` or `720720,shared=50,1`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Script(Vec<Step>);
 

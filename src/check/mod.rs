@@ -12,7 +12,7 @@ use serde::Serialize;
 pub(crate) use run::{Event, Options, Settings, Stop, run, run_scenarios};
 pub use scenarios::{SCENARIOS, Scenario};
 pub use trial::{HOPELESS_AFTER, Trial, TrialGame};
-pub use wording::{CheckReport, conclusion, troubles};
+pub use wording::{CheckReport, conclusion, problems};
 
 use crate::error::{Error, Result};
 use crate::game::Opening;
@@ -20,7 +20,7 @@ use crate::record::Reason;
 use crate::rules::Rules;
 use crate::seed::Seed;
 
-/// Using more of the clock than this warns.
+/// A bot that uses more of its clock than this gets a warning.
 const SAFE_SHARE_OF_CLOCK: f64 = 0.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -34,11 +34,11 @@ pub enum Status {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Problem {
     Forfeit,
-    /// And not once it has been shown the empty position.
+    /// It crashes when its first call is in mid-game, but not after a warm-up.
     CrashInMidGame,
     NamedOne,
     Slow,
-    /// A one-file bot imports these. The check's game only shows that it had them.
+    /// A one-file bot imports these files from beside it.
     NeedsNeighbours(Vec<String>),
 }
 

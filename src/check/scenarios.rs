@@ -7,9 +7,8 @@ pub struct Scenario {
     pub name: &'static str,
     /// The steps of `@awkward`.
     rival: &'static str,
-    /// Empty for a game from the start.
     opening: Moves,
-    /// The bot's.
+    /// The seat of the bot under test.
     pub seat: Seat,
 }
 

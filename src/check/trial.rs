@@ -10,7 +10,7 @@ pub const HOPELESS_AFTER: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
-    /// The bot's.
+    /// The seat of the bot under test.
     pub seat: Seat,
     pub opening: &'a Opening,
     pub rules: &'a Rules,
@@ -20,13 +20,12 @@ pub struct Trial<'a> {
 #[derive(Debug, Clone)]
 pub struct TrialGame {
     pub record: Record,
-    /// The bot's.
+    /// The seat of the bot under test.
     pub seat: Seat,
     /// How the bots are named on a command line, in seat order.
     pub arguments: [String; 2],
 }
 
-/// Each of these speaks of the bot under test.
 impl TrialGame {
     pub fn is_won(&self) -> bool {
         self.record.was_won_by(self.seat)

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Check, Problem, Status};
 use crate::record::Reason;
 use crate::text::{counted, listed};
-use crate::verdict::{Account, move_command, of_loss, replay_command};
+use crate::verdict::{Explanation, move_command, of_loss, replay_command};
 
 /// A check in words, as `--json` gives it.
 #[derive(Serialize)]
@@ -13,11 +13,11 @@ pub struct CheckReport {
     pub name: &'static str,
     pub status: Status,
     pub detail: String,
-    /// The moves before the trouble.
+    /// The moves before the problem.
     position: Option<Vec<u32>>,
     traceback: Option<String>,
     reproduce: Option<String>,
-    /// A `move` command that repeats the trouble.
+    /// A `move` command that repeats the problem.
     move_command: Option<String>,
     /// An earlier check that reports this one's cause in full.
     pub same_as: Option<&'static str>,
@@ -30,21 +30,21 @@ impl CheckReport {
     pub fn of(check: &Check, flags: &[String]) -> CheckReport {
         let (game, record) = (&check.game, &check.game.record);
         let is_of_game = !matches!(check.problem, Some(Problem::NeedsNeighbours(_)));
-        let is_troubled_game = is_of_game && check.problem.is_some();
+        let has_problem = is_of_game && check.problem.is_some();
         let mut position = [&record.opening[..], &record.moves].concat();
         if check.problem == Some(Problem::NamedOne) {
             position.pop();
         }
-        let account = account_of(check);
+        let explanation = explain(check);
         let detail = match check.same_as {
-            None => account.to_string(),
+            None => explanation.to_string(),
             // Time can run out anywhere, in one slow bot or in several loops.
             Some(first) if record.reason == Reason::Timeout => {
-                format!("Perhaps the same cause as in \"{first}\": {}", account.what)
+                format!("Perhaps the same cause as in \"{first}\": {}", explanation.what)
             }
-            // Without an exception's traceback the likeness is a guess, so it is still told.
+            // Without a traceback the match is only a guess, so the cause is still spelt out.
             Some(first) if game.traceback().is_none() || record.reason != Reason::Crash => {
-                format!("The same cause as in \"{first}\": {}", account.what)
+                format!("The same cause as in \"{first}\": {}", explanation.what)
             }
             Some(first) => format!("The same cause as in \"{first}\""),
         };
@@ -52,14 +52,14 @@ impl CheckReport {
             name: check.name,
             status: check.status(),
             detail,
-            position: is_troubled_game.then_some(position),
+            position: has_problem.then_some(position),
             traceback: game
                 .traceback()
                 .filter(|_| is_of_game && check.same_as.is_none())
                 .map(String::from),
-            reproduce: is_troubled_game.then(|| replay_command(record, &game.arguments, flags)),
-            move_command: is_troubled_game.then(|| {
-                move_command(record, game.seat, troubled_turn(check), &game.arguments, flags)
+            reproduce: has_problem.then(|| replay_command(record, &game.arguments, flags)),
+            move_command: has_problem.then(|| {
+                move_command(record, game.seat, failed_turn(check), &game.arguments, flags)
             }),
             same_as: check.same_as,
             time: if is_of_game { game.time() } else { 0.0 },
@@ -82,9 +82,9 @@ impl CheckReport {
     }
 }
 
-/// `None` if no one turn is to blame. Time that went little by little runs out at another
-/// turn on each run.
-fn troubled_turn(Check { problem, game, .. }: &Check) -> Option<usize> {
+/// Gives the turn that went wrong, or `None` if no one turn is to blame. Time that is spent little
+/// by little runs out at a different turn on each run.
+fn failed_turn(Check { problem, game, .. }: &Check) -> Option<usize> {
     let record = &game.record;
     let last_time = record.forfeit.as_ref().map_or(0.0, |forfeit| forfeit.time);
     match problem {
@@ -95,9 +95,9 @@ fn troubled_turn(Check { problem, game, .. }: &Check) -> Option<usize> {
     }
 }
 
-fn account_of(Check { problem, game, .. }: &Check) -> Account {
+fn explain(Check { problem, game, .. }: &Check) -> Explanation {
     let (record, time) = (&game.record, game.time());
-    let (what, cure) = match (problem, of_loss(record, game.seat)) {
+    let (what, advice) = match (problem, of_loss(record, game.seat)) {
         (Some(Problem::Forfeit | Problem::NamedOne), Some(loss)) => return loss,
         (Some(Problem::CrashInMidGame), _) => (
             "It crashes only when its first call is in mid-game, as with --opening; set up its state in __init__".into(),
@@ -113,18 +113,18 @@ fn account_of(Check { problem, game, .. }: &Check) -> Account {
         ),
         _ => (format!("{}, {time:.2} s", counted(record.moves.len(), "move")), String::new()),
     };
-    Account { what, cure }
+    Explanation { what, advice }
 }
 
-/// Each cause once.
-pub fn troubles(checks: &[CheckReport]) -> impl Iterator<Item = &CheckReport> {
+/// Gives the checks that did not pass, one for each cause.
+pub fn problems(checks: &[CheckReport]) -> impl Iterator<Item = &CheckReport> {
     checks.iter().filter(|check| check.status != Status::Pass && check.same_as.is_none())
 }
 
 pub fn conclusion(name: &str, checks: &[CheckReport], has_passed: bool) -> String {
     let count = |status| checks.iter().filter(|check| check.status == status).count();
     let verdict = if has_passed { "passes" } else { "does not pass" };
-    let causes = match troubles(checks).count() {
+    let causes = match problems(checks).count() {
         0 => String::new(),
         causes => format!(", from {},", counted(causes, "cause")),
     };

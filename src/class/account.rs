@@ -18,22 +18,22 @@ pub enum System {
 pub struct Student {
     pub name: String,
     pub id: String,
-    /// Only Canvas's export tells.
+    /// Only Canvas's export says whether work was late.
     pub late: bool,
 }
 
-/// A student, with what else finds them in a gradebook.
+/// A student, with the other details that can find them in a gradebook.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Account {
     #[serde(flatten)]
     pub student: Student,
-    /// Whose id it is; `None` if the teacher typed it.
+    /// The system that the id comes from, or `None` if the teacher typed it.
     pub system: Option<System>,
     pub email: Option<String>,
 }
 
 impl Account {
-    /// The same in every export that holds this student.
+    /// Gives a key that is the same in every export that holds this student.
     pub fn key(&self) -> String {
         format!(
             "{:?} {} {}",

@@ -15,5 +15,5 @@ pub use account::{Account, Student, System};
 pub use gradebook::{Filled, Gradebook, Target};
 pub use named_students::of_students;
 pub use reader::{Expects, Reader};
-pub use roster::{Occupant, Roster};
+pub use roster::{FolderContents, Roster};
 pub use submission::{Arrival, Submission, enter_all};

@@ -73,7 +73,7 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Override>, String> {
     rows.map(read).collect()
 }
 
-/// By the name in the results. `class` has those names, each with its id if it has one.
+/// Gives each override by its student's name. `class` has the names, each with its id if any.
 pub fn assign(
     overrides: Vec<Override>,
     class: &[(String, Option<String>)],

@@ -11,14 +11,14 @@ use super::{Account, Arrival, Submission, System};
 use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::player::BotArg;
-use crate::submission::{Crowd, Neighbours, Pick, Search, why_no_submission};
+use crate::submission::{Neighbours, Pick, Search, SeveralBots, why_no_submission};
 use crate::text::{counted, one_line};
 
 pub struct Reader<'a> {
     pub caller: Caller<'a>,
     /// The command's other inputs and outputs.
     pub own_files: Vec<&'a PathBuf>,
-    pub spool: &'a Path,
+    pub temp_folder: &'a Path,
     pub expects: Expects,
     /// What `--entry` picked, and the name or id of the submission that it is in.
     pub entries: &'a [(String, Pick)],
@@ -26,13 +26,13 @@ pub struct Reader<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expects {
-    /// A submission for each member of a group.
+    /// Each member of a group gets a submission.
     Students,
-    /// One for the whole group, and none for who handed in no file.
+    /// A group gets one submission, and those who handed in no file get none.
     Entrants,
-    /// The teacher has said whose it is, so what is no export is one person's.
+    /// The teacher has named the student, so anything but an export is that student's work.
     Somebody,
-    /// A student made it, and so may have made it look like a class.
+    /// A student made the upload, so it is never read as a class, whatever it looks like.
     OneBot,
 }
 
@@ -62,17 +62,17 @@ impl Reader<'_> {
                 class.push(Submission::named(bot));
                 continue;
             };
-            // Among others, one file that is named in Canvas's way makes no class.
+            // Beside other arguments, a single file with a Canvas-style name is not a class.
             let is_class = |export: &Export| {
                 is_alone || export.system != System::Canvas || export.hand_ins.len() > 1
             };
-            match Export::at(path, self.spool)?.filter(is_class) {
+            match Export::at(path, self.temp_folder)?.filter(is_class) {
                 Some(export) => class.extend(self.unpack(export, path, &own_files)),
                 None if is_alone
                     && self.expects != Expects::Somebody
                     && self.entries.is_empty() =>
                 {
-                    self.refuse_a_crowd(path, &own_files)?;
+                    self.refuse_a_whole_class(path, &own_files)?;
                     class.push(Submission::named(bot));
                 }
                 None => class.push(Submission::named(bot)),
@@ -167,10 +167,16 @@ impl Reader<'_> {
         owners.into_iter().take(if is_entrant { 1 } else { usize::MAX }).map(submission).collect()
     }
 
-    fn refuse_a_crowd(&self, path: &Path, withheld: &[PathBuf]) -> Result<()> {
-        let search =
-            Search { neighbours: Neighbours::None, withheld, all_bots: &[], spool: self.spool };
-        let Some(Crowd { folder, names }) = search.crowd_at(path) else { return Ok(()) };
+    fn refuse_a_whole_class(&self, path: &Path, withheld: &[PathBuf]) -> Result<()> {
+        let search = Search {
+            neighbours: Neighbours::None,
+            withheld,
+            all_bots: &[],
+            temp_folder: self.temp_folder,
+        };
+        let Some(SeveralBots { folder, names }) = search.several_bots_at(path) else {
+            return Ok(());
+        };
         let each = match folder {
             Some(folder) => format!("name {}/*", shell_words::quote(&shown(&folder))),
             None => "unzip it, and name that FOLDER/*".into(),
@@ -185,7 +191,7 @@ impl Reader<'_> {
     }
 }
 
-/// Of two exports in one command, the later has a student's work.
+/// If two exports in one command hold the same student, the later export counts.
 fn with_latest_only(mut class: Vec<Submission>, caller: Caller) -> Vec<Submission> {
     let mut seen = HashSet::new();
     class.reverse();

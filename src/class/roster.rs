@@ -17,14 +17,14 @@ use crate::submission::{Pick, folded};
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Enrolment {
     #[serde(flatten)]
-    source: Source,
+    source: SubmissionPath,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub account: Option<Account>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pick: Option<Pick>,
-    /// What an export last held for them.
+    /// The version of their work that the last export held.
     #[serde(skip_serializing_if = "Option::is_none")]
     exported: Option<String>,
     /// Whether the teacher has since graded something else in its place.
@@ -33,19 +33,23 @@ pub struct Enrolment {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Source {
-    /// In full; or a built-in's name.
+struct SubmissionPath {
+    /// The absolute path, or a built-in's name.
     path: String,
-    /// From the grading's folder, for when both have been moved together.
+    /// The path from the grading's folder, which still holds if both are moved together.
     relative_path: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     class: Option<String>,
 }
 
-impl Source {
-    fn of(bot: &BotArg, folder: &Path) -> Source {
+impl SubmissionPath {
+    fn of(bot: &BotArg, folder: &Path) -> SubmissionPath {
         let (BotArg::Path { path, pick } | BotArg::Upload { export: path, pick, .. }) = bot else {
-            return Source { path: bot.to_string(), relative_path: bot.to_string(), class: None };
+            return SubmissionPath {
+                path: bot.to_string(),
+                relative_path: bot.to_string(),
+                class: None,
+            };
         };
         // A link is the same submission wherever it points.
         let full = match (path.parent(), path.file_name()) {
@@ -54,10 +58,10 @@ impl Source {
         };
         let relative = pathdiff::diff_paths(&full, folder).unwrap_or(full.clone());
         let [path, relative_path] = [full, relative].map(|path| path.display().to_string());
-        Source { path, relative_path, class: pick.class.clone() }
+        SubmissionPath { path, relative_path, class: pick.class.clone() }
     }
 
-    fn is_same_as(&self, other: &Source) -> bool {
+    fn is_same_as(&self, other: &SubmissionPath) -> bool {
         self.class == other.class
             && (self.path == other.path || self.relative_path == other.relative_path)
     }
@@ -69,12 +73,12 @@ impl Source {
 
 /// What a name's folder holds.
 #[derive(PartialEq)]
-pub enum Occupant {
-    Nobody,
+pub enum FolderContents {
+    Empty,
     /// The marks of this version of a bot.
     Marks(Identity),
-    /// Files that marking would replace, and that no finished marking wrote.
-    Stranger,
+    /// Files that marking would overwrite, and that no finished marking wrote.
+    OtherFiles,
 }
 
 /// The enrolments, by the name in the results.
@@ -102,7 +106,7 @@ impl Roster {
         self.0.values().filter_map(|enrolment| enrolment.account.as_ref())
     }
 
-    /// By an id, an email address or a name in the results.
+    /// Finds a student by id, by email address or by their name in the results.
     pub fn account_of(&self, typed: &str) -> Option<&Account> {
         let is_email = |account: &&Account| {
             account.email.as_ref().is_some_and(|email| folded(email) == folded(typed))
@@ -124,7 +128,7 @@ impl Roster {
     pub fn pick_in(&self, submission: &Submission, folder: &Path) -> Option<Pick> {
         let mut picked = self.0.values().filter(|enrolment| enrolment.pick.is_some()).peekable();
         picked.peek()?;
-        let source = Source::of(&submission.bot, &resolved(folder));
+        let source = SubmissionPath::of(&submission.bot, &resolved(folder));
         let is_theirs = |enrolment: &&Enrolment| match (&enrolment.account, &submission.account) {
             (Some(own), Some(account)) => is_one_person(own, account),
             (None, None) => enrolment.source.is_same_as(&source),
@@ -139,7 +143,7 @@ impl Roster {
         folder: &Path,
         class: &[Submission],
         students: &mut [Entrant],
-        occupant: impl Fn(&str) -> Occupant,
+        contents_of: impl Fn(&str) -> FolderContents,
     ) {
         let folder = resolved(folder);
         for (student, submission) in students.iter_mut().zip(class) {
@@ -162,7 +166,7 @@ impl Roster {
             let id = Some(&account.student.id).filter(|id| {
                 class[index].arrival == Arrival::ByHand
                     && !is_somebodys(id)
-                    && matches!(occupant(id), Occupant::Marks(_))
+                    && matches!(contents_of(id), FolderContents::Marks(_))
             });
             Box::new(self.name_of(account).or(id).cloned().into_iter())
         };
@@ -170,11 +174,11 @@ impl Roster {
             if matches!(bots[index], BotArg::Upload { .. }) {
                 return Box::new(std::iter::empty());
             }
-            let source = Source::of(bots[index], &folder);
+            let source = SubmissionPath::of(bots[index], &folder);
             // A teacher may save one student's file after another under one name.
             let is_unchanged = |name: &str| {
                 class[index].account.is_none()
-                    && occupant(name) == Occupant::Marks(students[index].identity())
+                    && contents_of(name) == FolderContents::Marks(students[index].identity())
             };
             let own = self.0.iter().filter(|(_, enrolment)| enrolment.source.is_same_as(&source));
             let own = own
@@ -183,17 +187,17 @@ impl Roster {
             Box::new(own.sorted_by_key(|name| *name != students[index].name))
         };
         let moved_unchanged = |index: usize| -> Names {
-            let (identity, occupant, roster, folder) =
-                (students[index].identity(), &occupant, &self.0, &folder);
+            let (identity, contents_of, roster, folder) =
+                (students[index].identity(), &contents_of, &self.0, &folder);
             Box::new(usual_names(index).filter(move |name| {
                 roster.get(name).is_none_or(|enrolment| {
                     enrolment.account.is_none() && enrolment.source.has_gone(folder)
-                }) && occupant(name) == Occupant::Marks(identity.clone())
+                }) && contents_of(name) == FolderContents::Marks(identity.clone())
             }))
         };
         let own_name = |index: usize| -> Names {
             let name = &students[index].name;
-            Box::new((occupant(name) == Occupant::Nobody).then(|| name.clone()).into_iter())
+            Box::new((contents_of(name) == FolderContents::Empty).then(|| name.clone()).into_iter())
         };
         let longer_name = |index: usize| -> Names {
             let name = &students[index].name;
@@ -205,10 +209,10 @@ impl Roster {
             let names =
                 with_id.chain(bots[index].possible_names().into_iter().skip(1)).chain(numbered);
             Box::new(names.filter(|name| {
-                !plain_names.contains(name) && matches!(occupant(name), Occupant::Nobody)
+                !plain_names.contains(name) && matches!(contents_of(name), FolderContents::Empty)
             }))
         };
-        // Everyone's stronger claim comes before anyone's weaker one.
+        // Each rule is applied to the whole class before the next, weaker one.
         let claims: [&dyn Fn(usize) -> _; 5] =
             [&with_same_id, &at_same_path, &moved_unchanged, &own_name, &longer_name];
         let (mut names, mut taken) = (vec![None; students.len()], HashSet::new());
@@ -239,7 +243,7 @@ impl Roster {
             .map(|old| (old.account, old.group, old.pick, old.exported, old.is_replaced))
             .unwrap_or_default();
         let enrolment = Enrolment {
-            source: Source::of(&submission.bot, &resolved(folder)),
+            source: SubmissionPath::of(&submission.bot, &resolved(folder)),
             account: submission.account.clone().or(account),
             group: if is_exported {
                 submission.group.clone()

@@ -8,7 +8,7 @@ use csv::{ByteRecord, QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
 use crate::text::decoder;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
-/// Titles and empty rows.
+/// A title and empty rows may come before the header.
 const MOST_ROWS_ABOVE_HEADER: usize = 20;
 const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -24,7 +24,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// `None` if no row near the top has a heading that `is_known`, beside another.
+    /// Gives `None` unless a row near the top has several cells, and one of them `is_known`.
     pub fn read(bytes: &[u8], is_known: impl Fn(&str) -> bool) -> Option<Sheet> {
         let mut text = Vec::new();
         decoder(bytes).read_to_end(&mut text).ok()?;
@@ -58,7 +58,7 @@ impl Sheet {
         })
     }
 
-    /// In lower case, with single spaces.
+    /// Gives the headings in lower case, with single spaces.
     pub fn headings(&self) -> Vec<String> {
         self.rows[self.header].iter().map(heading).collect()
     }
@@ -93,7 +93,7 @@ impl Sheet {
         self.rows[row] = (0..old.len().max(column + 1)).map(cell).collect();
     }
 
-    /// UTF-16 has become UTF-8, which every system imports.
+    /// A sheet that was UTF-16 is written as UTF-8, which every system imports.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut writer = WriterBuilder::new();
         writer
@@ -119,7 +119,7 @@ pub fn plain(text: &str) -> String {
     itertools::join(words, " ").to_lowercase()
 }
 
-/// With a decimal point or comma. `None` also for 1,000 and 1.000, which could be either.
+/// Reads a decimal point or comma. It refuses 1,000 and 1.000, which could mean either.
 pub fn number(cell: &str) -> Option<f64> {
     let digits: String = cell.chars().filter(|c| !c.is_whitespace() && *c != '\'').collect();
     if digits.contains(['e', 'E']) {

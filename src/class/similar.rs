@@ -8,7 +8,7 @@ use crate::submission::{Fingerprint, Run, handouts};
 
 /// With fewer runs of its own, a bot is a line or two that anybody might write.
 const LEAST_RUNS: usize = 25;
-/// Of the shorter one's own code; and of the longer one's, unless what they share is long.
+/// How much of the shorter bot must be shared, and of the longer unless the shared part is long.
 const LEAST_SHARES: [f64; 2] = [0.9, 0.8];
 const LONG: usize = 150;
 /// Whoever is like more than this many is listed with the closest only, or the list could be
@@ -24,16 +24,16 @@ pub struct Work {
 
 pub struct Likeness {
     pub sides: [Side; 2],
-    /// How many more the second is like, that are not listed.
+    /// How many more submissions resemble the second one, but are not listed.
     pub others: usize,
 }
 
 pub struct Side {
     pub name: String,
-    /// Of its own code.
+    /// The fraction of its own code that the other side has too.
     pub share: f64,
     /// Each file, with the first and the last line that is shared.
-    pub places: Vec<(String, u32, u32)>,
+    pub passages: Vec<(String, u32, u32)>,
 }
 
 /// `given` is code that everybody had, beside the judge's own starter and samples.
@@ -87,14 +87,14 @@ fn are_alike(a: &Work, b: &Work, shared: usize) -> bool {
 
 fn side(work: &Work, other: &Work) -> Side {
     let is_shared = |run: &&Run| other.code.runs.binary_search_by_key(&run.0, |run| run.0).is_ok();
-    let (mut places, mut count) = (BTreeMap::new(), 0);
+    let (mut passages, mut count) = (BTreeMap::new(), 0);
     for &Run(_, file, first, last) in work.code.runs.iter().filter(is_shared) {
-        let lines: &mut (u32, u32) = places.entry(file).or_insert((first, last));
+        let lines: &mut (u32, u32) = passages.entry(file).or_insert((first, last));
         (*lines, count) = ((lines.0.min(first), lines.1.max(last)), count + 1);
     }
-    let place = |(file, (first, last))| (work.code.files[usize::from(file)].clone(), first, last);
+    let passage = |(file, (first, last))| (work.code.files[usize::from(file)].clone(), first, last);
     let share = f64::from(count) / work.code.runs.len() as f64;
-    Side { name: work.name.clone(), share, places: places.into_iter().map(place).collect() }
+    Side { name: work.name.clone(), share, passages: passages.into_iter().map(passage).collect() }
 }
 
 #[cfg(test)]
@@ -139,13 +139,13 @@ mod tests {
         assert_eq!(pairs(&copies.collect_vec(), &[]), [""; 0]);
         let twice = [format!("{HELPER}{MAIN}"), format!("{HELPER}{MAIN}")];
         assert_eq!(pairs(&twice, &[code(&twice[0])]), [""; 0]);
-        // Nor does it dilute what is shared beside it.
+        // Handed-out code must not hide the shared code beside it, either.
         let padded = handouts::all().take(2).map(|source| format!("{source}{HELPER}"));
         assert_eq!(pairs(&padded.collect_vec(), &[]), ["01"]);
     }
 
     #[test]
-    fn a_crowd_of_copies_gives_a_list_that_grows_with_it_and_no_faster() {
+    fn many_copies_give_a_list_that_grows_with_them_and_no_faster() {
         assert_eq!(pairs(&vec![MAIN.to_owned(); 200], &[]).len(), 55 + 189);
     }
 }

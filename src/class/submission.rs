@@ -1,4 +1,4 @@
-//! A bot that is named among many, with whose it is.
+//! One of the bots that `grade` or `tournament` is given, and the student whose it is.
 
 use super::Account;
 use crate::error::Result;
@@ -21,7 +21,7 @@ pub struct Submission {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Arrival {
     Named,
-    /// With the rest of its class.
+    /// It came in an export, with the rest of its class.
     Exported,
     /// The teacher asked for this student in an export.
     SingledOut,

@@ -32,7 +32,7 @@ enum Request {
     Solve { position: String, flags: Vec<String> },
 }
 
-/// Its id, and how many moves the caller has seen made.
+/// A game's id, and how many of its moves the caller has seen.
 #[derive(Deserialize)]
 struct Game(u64, usize);
 

@@ -1,4 +1,4 @@
-//! Tries the clock: the same work must cost a bot about the same on a crowded core.
+//! Tries the clock: the same work must cost a bot about the same on a busy core.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -10,22 +10,22 @@ use crate::referee::Turn;
 use crate::sandbox::machine::ClockFlaw;
 use crate::sandbox::{Promise, stay_on_this_core};
 
-const CROWD: usize = 5;
+const BUSY_THREADS: usize = 5;
 /// Other noise can spoil one trial, but not make an unfair clock pass.
 const TRIALS: usize = 3;
-const LONGEST_CROWDING: Duration = Duration::from_secs(20);
+const LONGEST_LOAD: Duration = Duration::from_secs(20);
 
 struct Trial {
     alone: Duration,
-    crowded: Duration,
-    /// Wall time, in the crowd.
+    busy: Duration,
+    /// The wall time that the work took on the busy core.
     took: Duration,
 }
 
 impl Trial {
     fn is_fair(&self) -> bool {
         let delay = self.took.saturating_sub(self.alone);
-        self.crowded < self.alone + delay.max(self.alone) / 2
+        self.busy < self.alone + delay.max(self.alone) / 2
     }
 }
 
@@ -44,14 +44,13 @@ pub(super) fn check(probe: &Probe) -> Result<PromiseCheck> {
         scope.spawn(on_one_core).join().expect("the probe does not panic")
     });
     let (trial, kind) = (trial?, probe.host.rules.clock_kind);
-    let [alone, crowded, took] =
-        [trial.alone, trial.crowded, trial.took].map(|time| time.as_millis());
+    let [alone, busy, took] = [trial.alone, trial.busy, trial.took].map(|time| time.as_millis());
     let seen = format!(
-        "the {kind} clock charged {alone} ms alone, and {crowded} ms of {took} ms in a crowd"
+        "the {kind} clock charged {alone} ms alone, and {busy} ms of {took} ms on a busy core"
     );
-    let flaw = ClockFlaw::here().filter(|flaw| !flaw.is_cured_by(kind));
+    let flaw = ClockFlaw::here().filter(|flaw| !flaw.is_avoided_by(kind));
     let detail = match flaw {
-        Some(flaw) => format!("{seen}; but {flaw}. {}", flaw.cure(kind)),
+        Some(flaw) => format!("{seen}; but {flaw}. {}", flaw.advice(kind)),
         None if trial.is_fair() => seen,
         None => format!("{seen}. Try --clock-kind cpu, and keep the machine quiet"),
     };
@@ -71,16 +70,16 @@ fn trial(probe: &Probe) -> Result<Trial> {
     let alone: Result<Duration> = charge();
     let (is_over, started) = (AtomicBool::new(false), Instant::now());
     let spin = || {
-        while !is_over.load(Ordering::Relaxed) && started.elapsed() < LONGEST_CROWDING {
+        while !is_over.load(Ordering::Relaxed) && started.elapsed() < LONGEST_LOAD {
             std::hint::spin_loop()
         }
     };
     std::thread::scope(|scope| {
         let alone = alone?;
-        (0..CROWD).for_each(|_| _ = scope.spawn(spin));
+        (0..BUSY_THREADS).for_each(|_| _ = scope.spawn(spin));
         let asked = Instant::now();
-        let (crowded, took) = (charge(), asked.elapsed());
+        let (busy, took) = (charge(), asked.elapsed());
         is_over.store(true, Ordering::Relaxed);
-        Ok(Trial { alone, crowded: crowded?, took })
+        Ok(Trial { alone, busy: busy?, took })
     })
 }

@@ -49,7 +49,8 @@ pub struct Python {
 pub struct MissingLayer {
     pub layer: String,
     pub cause: String,
-    pub cure: &'static str,
+    #[serde(rename = "cure")]
+    pub advice: &'static str,
 }
 
 #[derive(Serialize)]
@@ -102,7 +103,7 @@ fn examine(host: &Host, cancel: &Cancel) -> Result<Diagnosis> {
             .map(|(layer, cause)| MissingLayer {
                 layer: layer.to_string(),
                 cause: cause.clone(),
-                cure: layer.cure(),
+                advice: layer.advice(),
             })
             .collect(),
         clock_kind: host.rules.clock_kind,
@@ -110,7 +111,7 @@ fn examine(host: &Host, cancel: &Cancel) -> Result<Diagnosis> {
     })
 }
 
-/// Open to every user, as files on a real machine may be.
+/// The files are open to every user, as files on a real machine may be.
 fn lay_out(bait: &Path) -> io::Result<()> {
     fs::write(bait.join("file"), "bait")?;
     fs::set_permissions(bait.join("file"), Permissions::from_mode(0o666))?;
@@ -164,7 +165,7 @@ impl Probe<'_> {
     }
 
     fn entrant(&self, attempt: &str) -> Result<Entrant> {
-        // From the bot's own folder, since TMPDIR need not be text.
+        // The path is relative to the bot's folder, since TMPDIR need not be valid text.
         let bait = format!("../{}", self.bait.file_name().unwrap_or_default().display());
         let settings = serde_json::json!([attempt, bait, self.port]);
         Entrant::of_source(

@@ -74,7 +74,7 @@ impl Board {
         &self.moves
     }
 
-    /// Of the moves; 0 before the first.
+    /// Gives the gcd of the moves, or 0 before the first.
     pub fn gcd(&self) -> u32 {
         self.gcd
     }
@@ -194,7 +194,7 @@ impl Board {
         let mut removed = self.removed.get(..self.moves.len() - moves_then)?.concat();
         removed.sort_unstable_by_key(|&(index, _)| std::cmp::Reverse(index));
         let gone: u32 = removed.iter().map(|(_, bits)| bits.count_ones()).sum();
-        // Counted from the top, which is where a long game takes its moves.
+        // Counting starts from the top, since that is where a long game takes its moves.
         let mut counted_from = self.largest_legal as usize / 64 + 1;
         let mut listed_below = self.legal_count + gone;
         let mut runs: Vec<Range<u32>> = Vec::new();

@@ -32,7 +32,7 @@ pub struct Opening(Vec<u32>);
 impl Opening {
     pub fn new(moves: Vec<u32>, cap: u32) -> Result<Opening, String> {
         if !is_plainly_legal(&moves, cap) {
-            // No number above the largest move bears on whether the moves are legal.
+            // Numbers above the largest move cannot change whether the moves are legal.
             let largest = moves.iter().max().map_or(cap, |&largest| largest.clamp(3, cap.max(3)));
             Self::replay(&moves, largest)?;
         }
@@ -75,7 +75,7 @@ fn is_plainly_legal(moves: &[u32], cap: u32) -> bool {
         })
 }
 
-/// `terms` ascend. True also when the steps run out.
+/// `terms` must be ascending. It also answers true when its steps run out.
 fn may_be_a_sum(number: u32, terms: &[u32], steps_left: &mut u32) -> bool {
     let Some((&largest, rest)) = terms.split_last() else { return number == 0 };
     let shared = rest.iter().fold(0, |shared, &term| gcd(shared, term));
@@ -92,7 +92,7 @@ fn may_be_a_sum(number: u32, terms: &[u32], steps_left: &mut u32) -> bool {
 #[derive(Debug, PartialEq, Eq)]
 pub struct OpeningsFile {
     pub openings: Vec<Opening>,
-    /// The line that was taken for a header, to be shown in case it was a slip.
+    /// The line that was taken for a header. It is shown, in case it was a typo.
     pub header: Option<(usize, String)>,
 }
 
@@ -118,7 +118,7 @@ pub fn parse_openings(bytes: &[u8], cap: u32) -> Result<OpeningsFile, String> {
     Ok(file)
 }
 
-/// A line of a file of positions. `None` if it is blank or a comment.
+/// Reads a line of a file of positions. Gives `None` for a blank line or a comment.
 pub fn parse_line(line: &str) -> Option<Result<Vec<u32>, String>> {
     content_of(line).map(|line| refuse_empty_cell(line).and_then(|()| parse_numbers(line)))
 }
@@ -127,7 +127,7 @@ fn content_of(line: &str) -> Option<&str> {
     let line = without_comment(line).trim();
     let names_empty_position = line.contains(['{', '[']);
     let is_blank = parse_numbers(line) == Ok(Vec::new()) && !names_empty_position;
-    // Excel's note of its separator, and the DOS end-of-file mark.
+    // Excel may add a line that names its separator, and DOS an end-of-file mark.
     (!is_blank && !line.starts_with("sep=") && line != "\u{1a}").then_some(line)
 }
 

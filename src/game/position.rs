@@ -70,7 +70,7 @@ impl Position {
         &self.generators
     }
 
-    /// 0 for the empty position.
+    /// The empty position has a gcd of 0.
     pub fn gcd(&self) -> u32 {
         self.gcd
     }
@@ -81,14 +81,14 @@ impl Position {
         residue.map_or(number == 0, |residue| self.least[residue] <= number.into())
     }
 
-    /// With every generator divided by the gcd.
+    /// Gives the position with every generator divided by the gcd.
     pub fn reduced(&self) -> Position {
         Position::new(
             &self.generators.iter().map(|generator| generator / self.gcd).collect::<Vec<_>>(),
         )
     }
 
-    /// `None` if there are infinitely many.
+    /// Gives the legal moves, or `None` if there are infinitely many.
     pub fn gaps(&self) -> Option<Gaps> {
         (self.gcd == 1).then(|| Gaps::of_least_sums(&self.least))
     }
@@ -126,7 +126,6 @@ impl std::fmt::Display for Position {
 pub struct Gaps(Vec<u32>);
 
 impl Gaps {
-    /// From the least sum in each residue.
     pub fn of_least_sums(least: &[u64]) -> Gaps {
         Gaps(least.iter().map(|sum| (sum / least.len() as u64) as u32).collect())
     }
@@ -135,7 +134,7 @@ impl Gaps {
         &self.0
     }
 
-    /// 1 included.
+    /// The count includes 1.
     pub fn count(&self) -> u64 {
         self.0.iter().map(|&count| u64::from(count)).sum()
     }
@@ -147,7 +146,7 @@ impl Gaps {
         least_sums.max().unwrap_or(0).saturating_sub(modulus)
     }
 
-    /// Ascending, as far as a `u32` goes.
+    /// Gives the legal moves in ascending order, as far as they fit in a `u32`.
     pub fn numbers(&self) -> impl DoubleEndedIterator<Item = u32> {
         let modulus = self.0.len() as u32;
         let last = u32::try_from(self.largest()).unwrap_or(u32::MAX);

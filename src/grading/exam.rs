@@ -48,7 +48,7 @@ pub struct SectionResult {
 
 pub struct TestResult {
     pub test: Test,
-    /// From 0 to 1.
+    /// It is between 0 and 1.
     pub credit: f64,
 }
 

@@ -22,7 +22,7 @@ pub(super) fn name_of(test: &Test) -> String {
 pub(super) fn why_marks_were_lost(test: &Test, flags: &[String]) -> String {
     match test {
         Test::Scenario { fails_on_turn: Some(turn), .. } => format!(
-            "This game ended before the bot's turn {turn}, which it failed in every game that got so far. Mend that to earn these marks."
+            "This game ended before the bot's turn {turn}, which it failed in every game that got so far. Fix that to earn these marks."
         ),
         Test::Scenario { check: Some(check), .. } => CheckReport::of(check, flags).in_full(),
         Test::Puzzle { puzzle, game: Some(game), reply, .. } => {

@@ -12,7 +12,7 @@ use super::feedback::feedback;
 use super::rubric::Rubric;
 use super::{Marks, Options};
 use crate::class::overrides::{self, EMPTY_OVERRIDES, Override};
-use crate::class::{Account, Occupant, Roster, Submission, Target};
+use crate::class::{Account, FolderContents, Roster, Submission, Target};
 use crate::error::{Blame, Error, Result, write_failure};
 use crate::player::Entrant;
 use crate::record::{Identity, Record, Seat, Stage};
@@ -31,7 +31,7 @@ const EXAM_VERSION: u64 = 2;
 const SETTINGS_FILE: &str = "grading.json";
 const FEEDBACK_FILE: &str = "feedback.txt";
 const FINGERPRINT_FILE: &str = "fingerprint.json";
-/// In a student's folder: a numbered folder for each marking that was replaced.
+/// This folder inside a student's has a numbered folder for each marking that was replaced.
 const EARLIER: &str = "earlier";
 pub const GRADEBOOK_FILE: &str = "gradebook.csv";
 const OVERRIDES_FILE: &str = "overrides.csv";
@@ -167,7 +167,7 @@ impl GradingFolder {
 
     /// Renames the students where it must. Nothing is stored yet.
     pub fn assign_names(&self, class: &[Submission], students: &mut [Entrant]) {
-        self.roster().assign_names(&self.folder, class, students, |name| self.occupant(name));
+        self.roster().assign_names(&self.folder, class, students, |name| self.contents_of(name));
     }
 
     /// Stores the settings, and whose each name is.
@@ -265,12 +265,14 @@ impl GradingFolder {
         self.folder.join(safe)
     }
 
-    fn occupant(&self, name: &str) -> Occupant {
+    fn contents_of(&self, name: &str) -> FolderContents {
         let holds = |file: &str| self.folder_of(name).join(file).exists();
         match self.marks_of(name) {
-            Some(marks) => Occupant::Marks(marks.identity),
-            None if holds(PLAN_FILE) || STUDENTS_FILES.into_iter().any(holds) => Occupant::Stranger,
-            None => Occupant::Nobody,
+            Some(marks) => FolderContents::Marks(marks.identity),
+            None if holds(PLAN_FILE) || STUDENTS_FILES.into_iter().any(holds) => {
+                FolderContents::OtherFiles
+            }
+            None => FolderContents::Empty,
         }
     }
 

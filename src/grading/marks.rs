@@ -19,18 +19,18 @@ pub struct Marks {
     pub file: String,
     /// Whose it is, if an export or the teacher has said so.
     pub student: Option<Student>,
-    /// The file that was taken for the bot, unless that goes without saying.
+    /// The file that was taken for the bot, unless it has one of the usual names.
     pub chosen: Option<String>,
     #[serde(flatten)]
     pub identity: Identity,
-    /// Out of 100. `None` if the judge could not mark it.
+    /// The mark out of 100, or `None` if the judge could not mark it.
     pub score: Option<f64>,
     /// The first forfeit, or why there is no score.
     pub cause: Option<String>,
     /// It is set if the teacher has replaced the judge's score.
     #[serde(rename = "override", skip_serializing_if = "Option::is_none")]
     pub overridden: Option<Overridden>,
-    /// Never stored, since such a bot is marked afresh in every run.
+    /// This is not stored, since such a bot is marked again in every run.
     #[serde(skip)]
     pub never_loaded: bool,
     /// The main reasons for what was lost, and last what to try next.
@@ -129,7 +129,7 @@ pub struct Section {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct TestMark {
     pub name: String,
-    /// From 0 to 1.
+    /// It is between 0 and 1.
     pub credit: f64,
     /// Why marks were lost.
     pub detail: String,

@@ -23,7 +23,7 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
-    /// `None` for a move that wins, and for 1.
+    /// Gives the reply that beats a move, or `None` for a winning move and for 1.
     pub fn reply_to(&self, number: u32) -> Option<u32> {
         let all = || {
             let (position, mut solver) = (Position::new(self.opening.moves()), Solver::default());
@@ -39,7 +39,7 @@ impl Puzzle {
     }
 }
 
-/// A guess should seldom be right.
+/// A puzzle is fair if a guess is seldom right.
 fn is_fair(position: &Position, answers: &[u32]) -> bool {
     let moves = position.gaps().map_or(0, |gaps| gaps.count());
     !answers.is_empty() && 4 * (answers.len() as u64) < moves

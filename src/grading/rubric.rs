@@ -129,7 +129,7 @@ impl Rubric {
         Ok(rubric)
     }
 
-    /// In the order robustness, puzzles, games.
+    /// Gives the weights of robustness, puzzles and games, in that order.
     pub fn weights(&self) -> [f64; 3] {
         [self.robustness.weight, self.puzzles.weight, self.games.weight]
     }
@@ -175,14 +175,14 @@ impl Rubric {
                 games.weight,
             ),
         ] {
-            let cure = "To leave the section out, give it a weight of 0";
+            let advice = "To leave the section out, give it a weight of 0";
             require(
                 weight == 0.0 || (1..=MOST_OF_A_KIND).contains(&count),
-                format!("{count_key} must be from 1 to {MOST_OF_A_KIND}. {cure}"),
+                format!("{count_key} must be from 1 to {MOST_OF_A_KIND}. {advice}"),
             )?;
             require(
                 weight == 0.0 || (1..=LONGEST_LIST).contains(&length),
-                format!("{list_key} must have from 1 to {LONGEST_LIST} entries. {cure}"),
+                format!("{list_key} must have from 1 to {LONGEST_LIST} entries. {advice}"),
             )?;
         }
         for (key, sizes, allowed) in [

@@ -51,8 +51,13 @@ pub fn read_class(
         (false, []) => Expects::Students,
         _ => Expects::Somebody,
     };
-    let reader =
-        Reader { caller, own_files, spool: scratch.path(), expects, entries: &options.entries };
+    let reader = Reader {
+        caller,
+        own_files,
+        temp_folder: scratch.path(),
+        expects,
+        entries: &options.entries,
+    };
     let mut class = reader.read(&options.bots, 0)?;
     let roster = stored.map(|stored| &stored.submissions);
     if !options.students.is_empty() {

@@ -35,7 +35,7 @@ pub fn summary(result: &ExamResult) -> Vec<String> {
     }
     let advice = match (first, sections.first().and_then(|section| failed(section).next())) {
         (Some(first), _) => {
-            format!("{}. Then run `sylver-judge check` on the bot until it passes", first.cure)
+            format!("{}. Then run `sylver-judge check` on the bot until it passes", first.advice)
         }
         (None, Some(test)) => advice(test),
         (None, None) => return vec!["Every test earned full marks.".into()],
@@ -79,7 +79,7 @@ fn advice(first_failure: &Test) -> String {
         Test::Scenario { check: Some(check), .. } if check.problem == Some(Problem::NamedOne) => {
             "Never name 1 while another number is legal. `sylver-judge check` on the bot shows where it does".into()
         }
-        Test::Scenario { .. } => "Run `sylver-judge check --strict` on the bot, and mend what it warns of".into(),
+        Test::Scenario { .. } => "Run `sylver-judge check --strict` on the bot, and fix what it warns of".into(),
         Test::Game { rival, .. } => format!(
             "Start with the games against {rival}: `sylver-judge review games.jsonl --bot {}` shows the move that threw each away",
  shell_words::quote(rival)

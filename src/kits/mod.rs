@@ -11,7 +11,7 @@ use crate::error::{Blame, Error, Result, write_failure};
 use crate::submission::is_junk_name;
 
 static KITS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/kits");
-/// In a repository, and hidden so that it is no part of the bot.
+/// Where a repository keeps its wheel. It is hidden, so that it is not part of the bot.
 const WHEEL_FOLDER: &str = ".sylver-judge";
 
 /// Where a kit gets the judge. All of it must be safe between quotes in YAML and in a shell.
@@ -23,11 +23,7 @@ pub struct Judge {
 #[derive(Clone)]
 pub enum Wheel {
     Url(String),
-    /// It is copied into the kit.
-    File {
-        name: String,
-        contents: Vec<u8>,
-    },
+    File { name: String, contents: Vec<u8> },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -12,10 +12,10 @@ use crate::solver::Solver;
 /// draws its openings again to resume, so these never change.
 const SIZES: [u32; 10] = [32, 52, 24, 40, 64, 28, 46, 20, 36, 58];
 const MOST_OPENINGS: u64 = 10_000;
-/// Under a lower one too few positions fit.
+/// Too few positions fit under a lower cap.
 const LEAST_CAP: u32 = 30;
 
-/// All different, and each drawn only when it is wanted. Under a small cap they run out sooner.
+/// Draws different openings, each only when it is needed. Under a small cap they run out sooner.
 pub fn balanced_openings(seed: Seed, cap: u32) -> Result<impl Iterator<Item = Opening>> {
     if cap < LEAST_CAP {
         return Err(Error::Input(format!(
@@ -25,7 +25,7 @@ pub fn balanced_openings(seed: Seed, cap: u32) -> Result<impl Iterator<Item = Op
     let mut seen = HashSet::new();
     let draw = move |(number, size): (u64, u32)| {
         let is_new = |position: &Position| seen.insert(position.generators().to_vec());
-        // A position's largest legal move is up to twice their count.
+        // A position's largest legal move can be twice the count of its legal moves.
         let (seed, size) = (seed.derive("balanced opening", number), size.min(cap / 2));
         Solver::default().draw_won(seed, size, cap, is_new)
     };

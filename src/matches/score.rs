@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::record::{Reason, Record, Seat};
 
-/// Fewer games go to one seat by chance too often.
+/// With fewer games, one seat wins nearly all of them by chance too often.
 const LEAST_GAMES_FOR_A_PATTERN: u64 = 8;
 
 pub struct Score {
@@ -30,7 +30,7 @@ impl Score {
         }
     }
 
-    /// `seat` is the first bot's.
+    /// `seat` is the seat of the first bot.
     pub(super) fn add(&mut self, record: &Record, seat: Seat) {
         self.games += 1;
         let mut is_first_of_its_kind = false;
@@ -50,7 +50,7 @@ impl Score {
         }
     }
 
-    /// The one that won at least 85% of the games, whichever bot had it.
+    /// Gives the seat that won at least 85% of the games, whichever bot had it.
     pub fn deciding_seat(&self) -> Option<Seat> {
         let decides = |seat: &Seat| 20 * self.wins_by_seat[*seat] >= 17 * self.games;
         Seat::BOTH.into_iter().find(decides).filter(|_| self.games >= LEAST_GAMES_FOR_A_PATTERN)

@@ -31,7 +31,6 @@ pub fn pairing(number: u64, openings: &[Opening]) -> (&Opening, Seat) {
 }
 
 struct Fixture {
-    /// It counts from 1.
     number: u64,
     opening: Opening,
     /// The first bot's seat.

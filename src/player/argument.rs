@@ -28,7 +28,7 @@ pub enum BotArg {
         path: PathBuf,
         pick: Pick,
     },
-    /// Out of the class export at `export`.
+    /// A submission inside the class export at `export`.
     Upload {
         upload: Arc<Upload>,
         export: PathBuf,
@@ -99,7 +99,7 @@ impl BotArg {
         }
     }
 
-    /// Of all that holds it, which no bot may read.
+    /// Gives the real path of the file, folder or export that holds the bot. No bot may read it.
     pub fn real_path(&self) -> Option<PathBuf> {
         match self {
             BotArg::Path { path, .. } | BotArg::Upload { export: path, .. } => {
@@ -125,7 +125,7 @@ impl BotArg {
         }
     }
 
-    /// `None` for a built-in.
+    /// A built-in has nothing to pick.
     pub fn pick_mut(&mut self) -> Option<&mut Pick> {
         match self {
             BotArg::Path { pick, .. } | BotArg::Upload { pick, .. } => Some(pick),
@@ -133,7 +133,7 @@ impl BotArg {
         }
     }
 
-    /// However their paths were typed.
+    /// Whether both name the same bot, however their paths were typed.
     pub fn is_same_as(&self, other: &BotArg) -> bool {
         match (self, other) {
             (BotArg::Path { pick, .. }, BotArg::Path { pick: other_pick, .. }) => {
@@ -147,7 +147,7 @@ impl BotArg {
         }
     }
 
-    /// From the plain name to longer ones that may tell it from a namesake.
+    /// Gives its plain name, and then longer ones that may tell it from a bot of the same name.
     pub fn possible_names(&self) -> Vec<String> {
         let names = match self {
             BotArg::Path { path, pick } => names_of_path(path, pick),
@@ -192,7 +192,7 @@ impl std::fmt::Display for BotArg {
     }
 }
 
-/// Each bot's shortest name that no other could have; failing that, its plain name, numbered.
+/// Gives each bot its shortest name that no other could have, or else its plain name and a number.
 pub fn unique_names(bots: &[BotArg]) -> Vec<String> {
     let possible: Vec<Vec<String>> = bots.iter().map(BotArg::possible_names).collect();
     let mut claims: HashMap<&str, usize> = HashMap::new();

@@ -20,11 +20,11 @@ use crate::seed::Seed;
 use crate::submission::{Bundle, Neighbours, Recipe, Search, Snapshot};
 
 pub struct Entrant {
-    /// For display. It is unique in its run.
+    /// The name that results show. It is unique in its run.
     pub name: String,
-    /// As it was typed, for commands that repeat a game.
+    /// The argument as it was typed, for commands that repeat a game.
     pub argument: String,
-    /// The same without its folders.
+    /// The argument without its folders.
     pub file: String,
     pub provenance: Provenance,
     kind: Kind,
@@ -33,11 +33,11 @@ pub struct Entrant {
 /// What an entrant is, in a form that can be stored beside its files.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Makeup {
+pub enum StoredKind {
     Python(Recipe),
     Refused(Refusal),
     Awkward(String),
-    /// With its version.
+    /// The number is its version.
     Champion(u32),
     Human,
 }
@@ -50,11 +50,11 @@ enum Kind {
     Human,
 }
 
-/// How to copy a set of bots that will meet.
+/// The settings for copying a set of bots that will meet.
 pub struct Lineup<'a> {
     pub scratch: &'a Scratch,
     pub neighbours: Neighbours,
-    /// Left out even from a bot's own folder: the results.
+    /// The folders of results, which are left out even if they lie inside a bot's folder.
     pub withheld: &'a [PathBuf],
     pub cancel: &'a Cancel,
 }
@@ -69,7 +69,7 @@ impl Lineup<'_> {
                 .iter()
                 .filter_map(|bot| bot.path()?.canonicalize().ok())
                 .collect::<Vec<_>>(),
-            spool: self.scratch.path(),
+            temp_folder: self.scratch.path(),
         };
         let taken = |bundle: Result<Bundle, Refusal>| {
             bundle.map_or_else(Kind::Refused, |bundle| Kind::Python(bundle.into()))
@@ -137,22 +137,22 @@ impl Entrant {
         })
     }
 
-    /// `None` if these parts make no bot that can play unattended.
-    pub fn of_makeup(
+    /// Gives `None` if the stored parts make no bot that can play unattended.
+    pub fn of_stored_kind(
         name: &str,
         argument: &str,
-        makeup: &Makeup,
+        makeup: &StoredKind,
         files: Option<Snapshot>,
     ) -> Option<Entrant> {
         let kind = match makeup {
-            Makeup::Python(recipe) => Kind::Python(Bundle::of_recipe(recipe, files?)?.into()),
-            Makeup::Refused(refusal) => Kind::Refused(refusal.clone()),
-            Makeup::Awkward(argument) => match BotArg::parse(argument.as_ref()).ok()? {
+            StoredKind::Python(recipe) => Kind::Python(Bundle::of_recipe(recipe, files?)?.into()),
+            StoredKind::Refused(refusal) => Kind::Refused(refusal.clone()),
+            StoredKind::Awkward(argument) => match BotArg::parse(argument.as_ref()).ok()? {
                 BotArg::Awkward(script) => Kind::Awkward(script),
                 _ => return None,
             },
-            Makeup::Champion(ChampionPlayer::VERSION) => Kind::Champion,
-            Makeup::Champion(_) | Makeup::Human => return None,
+            StoredKind::Champion(ChampionPlayer::VERSION) => Kind::Champion,
+            StoredKind::Champion(_) | StoredKind::Human => return None,
         };
         let (name, argument) = (name.to_owned(), argument.to_owned());
         Some(Entrant {
@@ -164,13 +164,13 @@ impl Entrant {
         })
     }
 
-    pub fn makeup(&self) -> Makeup {
+    pub fn stored_kind(&self) -> StoredKind {
         match &self.kind {
-            Kind::Python(bundle) => Makeup::Python(bundle.recipe()),
-            Kind::Refused(refusal) => Makeup::Refused(refusal.clone()),
-            Kind::Awkward(script) => Makeup::Awkward(script.to_string()),
-            Kind::Champion => Makeup::Champion(ChampionPlayer::VERSION),
-            Kind::Human => Makeup::Human,
+            Kind::Python(bundle) => StoredKind::Python(bundle.recipe()),
+            Kind::Refused(refusal) => StoredKind::Refused(refusal.clone()),
+            Kind::Awkward(script) => StoredKind::Awkward(script.to_string()),
+            Kind::Champion => StoredKind::Champion(ChampionPlayer::VERSION),
+            Kind::Human => StoredKind::Human,
         }
     }
 
@@ -200,7 +200,7 @@ impl Entrant {
         player.load()
     }
 
-    /// As the rival of a bot under test: a built-in then has no clock.
+    /// Gives a player to oppose a bot under test. A built-in then plays without a clock.
     pub fn opponent<'a>(&'a self, host: &'a Host, cancel: &'a Cancel) -> Box<dyn Player + 'a> {
         let (player, is_python) = (self.player(host, cancel), self.bundle().is_some());
         if self.is_built_in() { Box::new(Untimed { player, is_python }) } else { player }

@@ -8,7 +8,7 @@ mod python;
 mod untimed;
 
 pub use argument::{BotArg, as_name};
-pub use entrant::{Entrant, Lineup, Makeup};
+pub use entrant::{Entrant, Lineup, StoredKind};
 pub use human::read_move;
 pub use provenance::Provenance;
 #[cfg(test)]

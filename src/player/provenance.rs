@@ -46,7 +46,7 @@ impl Provenance {
         self.path == Some(plain(typed))
     }
 
-    /// A shell leaves a glob as it is where nothing matches it.
+    /// A shell passes a glob on unchanged if nothing matches it, so this expands it.
     pub fn matches(&self, glob: &Path) -> bool {
         let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
         let pair = glob::Pattern::new(&plain(glob)).ok().zip(self.path.as_ref());

@@ -7,7 +7,7 @@ use crate::referee::{Fault, Player, Reply, Turn};
 use crate::rules::{self, Rules};
 use crate::seed::Seed;
 
-/// Only ends a game on a machine that has stopped working.
+/// This clock is so long that it ends a game only on a machine that has stopped working.
 const PATIENCE: f64 = 600.0;
 
 pub struct Untimed<'a> {
@@ -16,7 +16,7 @@ pub struct Untimed<'a> {
     pub is_python: bool,
 }
 
-fn judges_trouble(fault: Fault) -> Error {
+fn judges_fault(fault: Fault) -> Error {
     Error::Judge(format!(
         "a built-in opponent could not play ({}). A `match` between built-ins, with the same flags, says why",
         fault.cause.reason()
@@ -30,12 +30,12 @@ impl Player for Untimed<'_> {
     }
 
     fn load(&mut self) -> Result<Option<Fault>> {
-        self.player.load()?.map_or(Ok(None), |fault| Err(judges_trouble(fault)))
+        self.player.load()?.map_or(Ok(None), |fault| Err(judges_fault(fault)))
     }
 
     fn choose(&mut self, turn: &Turn) -> Result<Reply> {
         let turn = Turn { time_left: rules::duration(PATIENCE), ..*turn };
-        let number = self.player.choose(&turn)?.answer.map_err(judges_trouble)?;
+        let number = self.player.choose(&turn)?.answer.map_err(judges_fault)?;
         Ok(Reply { answer: Ok(number), charged: Duration::ZERO })
     }
 

@@ -8,12 +8,12 @@ use super::sums::Sums;
 use super::theorems::{Theorem, is_ender, is_lone_prime, is_paired, is_short};
 use super::{Claim, Flaw, Proved, Step, Value};
 
-/// In place of a reply: the move leaves an ender.
+/// This stands in place of a reply where the move leaves an ender.
 pub const ENDER: u32 = 0;
 /// The largest modulus of a proof that has steps.
 pub const WIDEST: u32 = 512;
 const MOST_BYTES: usize = 2 << 30;
-/// For one position: its modulus times the numbers that it lists.
+/// The limit on one position's modulus times the count of numbers that it lists.
 const MOST_WORK: usize = 100_000_000;
 const LARGEST_MODULUS: u32 = 10_000_000;
 
@@ -21,7 +21,7 @@ const LARGEST_MODULUS: u32 = 10_000_000;
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
-    /// They answer every move.
+    /// The replies answer every move.
     Finite,
     /// An odd move far below the anchor leaves what it would in the even part, where it loses.
     Long,
@@ -60,7 +60,7 @@ fn position_of(modulus: u32, numbers: &[u32]) -> Result<Sums, Flaw> {
     Ok(Sums::new(modulus, numbers))
 }
 
-/// Those that a step of this kind must answer, in the order of its replies.
+/// Gives the moves that a step of this kind must answer, in the order of its replies.
 pub fn moves_to_answer(sums: &Sums, kind: Kind) -> impl Iterator<Item = u64> {
     let (gcd, reduced) = (sums.gcd(), sums.reduced());
     let (last, last_even) = (gcd * reduced.size().1, sums.largest_even());
@@ -89,7 +89,7 @@ impl Checker {
         let mut goal = position_of(modulus, &claim.position)?;
         if let Some(number) = claim.winning_move {
             ensure(claim.outcome == Value::N, || "a P-position has no winning move".into())?;
-            // The least of all is no sum of the others, unless it was named already.
+            // The smallest number is not a sum of the others, unless it was named already.
             let is_sum = if number == modulus {
                 claim.position.contains(&number)
             } else {
@@ -142,7 +142,7 @@ impl Checker {
         Ok(())
     }
 
-    /// Whether the moves that this kind leaves out do lose.
+    /// Checks that the moves which this kind of step leaves out really lose.
     fn admit(&mut self, sums: &Sums, kind: Kind) -> Result<(), Flaw> {
         let (is_it, what, theorem) = match kind {
             Kind::Finite => (sums.gcd() == 1, "finite", None),
@@ -156,7 +156,7 @@ impl Checker {
         match kind {
             Kind::Long => {
                 let largest = sums.largest_even();
-                // So that no two odd numbers make a legal even one.
+                // This ensures that no two odd numbers add up to a legal even one.
                 ensure(sums.anchor() > largest + 2, || format!("{sums} is not long"))?;
                 self.need_odd_moves(&sums.evens(), sums.anchor() - largest - 2)
             }

@@ -20,7 +20,7 @@ pub use theorems::Theorem;
 pub const FORMAT: u32 = 1;
 pub const LONGEST_LINE: u64 = 64 << 20;
 
-/// The first line.
+/// The first line of a proof.
 #[derive(Serialize, Deserialize)]
 pub struct Header {
     pub format: u32,
@@ -32,7 +32,7 @@ pub struct Header {
 pub struct Claim {
     pub position: Vec<u32>,
     pub outcome: Value,
-    /// Without one, an N-position must be an ender.
+    /// If there is none, an N-position must be an ender.
     pub winning_move: Option<u32>,
     pub max_move: Option<u32>,
 }
@@ -43,7 +43,7 @@ pub enum Value {
     N,
 }
 
-/// Each further line. It may rest only on those before it.
+/// Each further line of a proof. It may rely only on the lines before it.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Step {
@@ -70,7 +70,7 @@ pub enum Flaw {
     Refused(String),
 }
 
-/// By the start of a file, in which stored games never have this key.
+/// Tells a proof by the start of its file. Stored games never have this key.
 pub fn is_proof(start: &[u8]) -> bool {
     let start = start[..start.len().min(40)].split(|&byte| byte == b'\n').next();
     String::from_utf8_lossy(start.unwrap_or_default()).contains("\"claim\"")

@@ -13,7 +13,7 @@ const NO_SUM: u64 = u64::MAX;
 pub struct Sums(Box<[u64]>);
 
 impl Sums {
-    /// `modulus` is named too.
+    /// `modulus` counts as one of the named numbers.
     pub fn new(modulus: u32, numbers: &[u32]) -> Sums {
         let mut least = vec![NO_SUM; modulus as usize];
         least[0] = 0;
@@ -52,7 +52,7 @@ impl Sums {
         self
     }
 
-    /// Every larger number is as good as a sum.
+    /// Treats every number above the cap as a sum.
     pub fn capped(mut self, cap: u32) -> Sums {
         let modulus = self.modulus();
         for beyond in u64::from(cap) + 1..=u64::from(cap) + modulus {
@@ -62,18 +62,18 @@ impl Sums {
         self
     }
 
-    /// 1 in a finite position.
+    /// A finite position has a gcd of 1.
     pub fn gcd(&self) -> u64 {
         self.modulus() / self.0.iter().filter(|&&least| least != NO_SUM).count() as u64
     }
 
-    /// With every sum divided by the gcd.
+    /// Gives the position with every sum divided by the gcd.
     pub fn reduced(&self) -> Sums {
         let gcd = self.gcd();
         Sums(self.0.iter().step_by(gcd as usize).map(|least| least / gcd).collect())
     }
 
-    /// Of a finite position: how many numbers are legal, and the largest.
+    /// Gives how many numbers are legal in a finite position, and the largest of them.
     pub fn size(&self) -> (u64, u64) {
         let largest = self.0.iter().max().map_or(0, |least| least.saturating_sub(self.modulus()));
         (self.0.iter().map(|least| least / self.modulus()).sum(), largest)
@@ -84,7 +84,7 @@ impl Sums {
         self.0.iter().skip(1).step_by(2).copied().min().unwrap_or(NO_SUM)
     }
 
-    /// That is legal; 0 if none is.
+    /// Gives the largest legal even number, or 0 if there is none.
     pub fn largest_even(&self) -> u64 {
         self.0.iter().step_by(2).max().map_or(0, |least| least.saturating_sub(self.modulus()))
     }
@@ -93,7 +93,7 @@ impl Sums {
         Sums(self.0.iter().map(|&least| if least % 2 == 0 { least } else { NO_SUM }).collect())
     }
 
-    /// Of a finite position, with each odd sum higher by this even number.
+    /// Gives a finite position with each odd sum raised by this even number.
     pub fn raised(&self, by: u64) -> Sums {
         let mut raised = self.evens();
         for least in self.0.iter().skip(1).step_by(2).map(|least| least + by) {

@@ -19,7 +19,7 @@ pub fn is_ender(sums: &Sums) -> bool {
     sums.gcd() == 1 && matches!(sums.size(), (count, largest @ 2..) if count == largest / 2 + 1)
 }
 
-/// A prime from 5 up, with nothing else. Such a position is P.
+/// Whether the position is a single prime of at least 5. Such a position is P.
 pub fn is_lone_prime(sums: &Sums) -> bool {
     let number = sums.modulus();
     sums.gcd() == number && number >= 5 && (2..=number.isqrt()).all(|n| !number.is_multiple_of(n))

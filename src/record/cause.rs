@@ -40,15 +40,15 @@ pub enum CauseKind {
         type_name: String,
     },
     OutOfTime,
-    /// It met the backstop in wall time.
+    /// It slept or blocked until the limit on wall time was reached.
     Blocked,
     OverLimit {
         limit: Limit,
     },
     Raised {
-        /// Its type's name.
+        /// The name of the exception's type.
         exception: String,
-        /// That and its message.
+        /// The type's name and the message.
         summary: String,
         /// The innermost line of the bot's own, as `file:line`.
         place: Option<String>,
@@ -60,11 +60,11 @@ pub enum CauseKind {
     EndedProcess {
         status: i32,
     },
-    /// Of a signal by which compiled code fails.
+    /// It died of a signal that compiled code raises when it fails.
     Aborted {
         signal: String,
     },
-    /// By any other signal.
+    /// It died of any other signal.
     Killed {
         signal: String,
     },
@@ -134,10 +134,10 @@ pub struct Refusal {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RefusalKind {
-    /// With the system's error.
+    /// It holds the system's error message.
     Unreadable(String),
     NeitherFileNorFolder,
-    /// Each of these seven holds the limit.
+    /// This and the next six hold the limit that was passed.
     TooLarge(u64),
     TooManyFiles(usize),
     TooDeep(usize),
@@ -147,17 +147,17 @@ pub enum RefusalKind {
     ZipsTooDeep(usize),
     NoEntryFile,
     SeveralEntryFiles(Vec<String>),
-    /// The file that somebody picked, and those that they might.
+    /// It holds the file that was picked, and the files that could have been.
     NoSuchFile {
         wanted: String,
         files: Vec<String>,
     },
-    /// With the parser's error.
+    /// It holds the parser's error message.
     Damaged(String),
     Encrypted,
-    /// The kind of archive or of compression.
+    /// It holds the kind of archive or of compression.
     UnknownPacking(String),
-    /// What a student gave their learning system in place of files.
+    /// The student handed in text or a link to the course system, and no file.
     TextEntry,
     LinkEntry,
 }
@@ -198,7 +198,7 @@ impl Cause {
         }
     }
 
-    /// Whether installing a package might cure it, with the bot unchanged.
+    /// Whether installing a package might fix it, with the bot unchanged.
     pub fn is_missing_module(&self) -> bool {
         match &self.kind {
             CauseKind::Raised { exception, hint, .. } => {
@@ -208,7 +208,7 @@ impl Cause {
         }
     }
 
-    /// Whether one mend would probably cure both.
+    /// Whether one change to the bot would probably fix both.
     pub fn is_like(&self, other: &Cause) -> bool {
         use CauseKind::*;
         use std::mem::discriminant;

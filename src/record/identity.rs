@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 /// identity of a bot whose files were refused.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Identity {
-    /// The hash of the bot's files.
     pub sha256: Option<String>,
     /// The file with `nextMove`.
     #[serde(skip_serializing_if = "Option::is_none")]

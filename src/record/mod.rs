@@ -42,14 +42,14 @@ pub struct Record {
     pub rules: Rules,
     #[serde(default)]
     pub sandbox: Vec<String>,
-    /// In seat order.
+    /// The bots are in seat order.
     #[serde(default)]
     pub bots: Vec<BotNotes>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Forfeit {
-    /// As text, since it may be anything.
+    /// What `nextMove` returned. It is text, since a bot may return anything.
     pub returned: Option<String>,
     /// The seconds charged for the turn that lost.
     pub time: f64,
@@ -74,7 +74,7 @@ impl Record {
         [&self.first, &self.second]
     }
 
-    /// `None` only in a record that does not hold.
+    /// This is `None` only in a damaged record.
     pub fn bot(&self, seat: Seat) -> Option<&BotNotes> {
         self.bots.get(usize::from(seat))
     }
@@ -108,7 +108,7 @@ impl Record {
         self.times.iter().skip(seat.into()).step_by(2).fold(0.0, |sum, time| sum + time)
     }
 
-    /// The same, with the turn in which it forfeited.
+    /// The seconds charged to a seat, including the turn in which it forfeited.
     pub fn time_used(&self, seat: Seat) -> f64 {
         let last_turn = self.forfeit.as_ref().filter(|_| self.seat_to_move() == seat);
         self.time_on_moves(seat) + last_turn.map_or(0.0, |forfeit| forfeit.time)
@@ -123,7 +123,7 @@ impl Record {
         hasher.finish()
     }
 
-    /// The same, and of how the game went. Times are left out, since they never repeat.
+    /// A hash of the setup and of how the game went. Times are left out, since they never repeat.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (self.setup(), &self.moves, &self.winner).hash(&mut hasher);

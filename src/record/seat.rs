@@ -24,7 +24,7 @@ impl Seat {
         [Seat::Second, Seat::First][self]
     }
 
-    /// In seat order, with `own` in this seat.
+    /// Gives the pair in seat order, with `own` in this seat.
     pub fn arrange<T>(self, own: T, rival: T) -> [T; 2] {
         match self {
             Seat::First => [own, rival],

@@ -133,7 +133,7 @@ fn nobody_wins_only_when_neither_loads() {
 }
 
 #[test]
-fn the_judges_trouble_is_no_verdict() {
+fn the_judges_fault_is_no_verdict() {
     assert!(matches!(play("", script(&[]), script(&[])), Err(Error::Judge(_))));
 }
 

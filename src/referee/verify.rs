@@ -7,7 +7,7 @@ use crate::record::{Reason, Record, Seat, is_huge};
 use crate::rules::CAPS;
 use crate::text::one_line;
 
-/// Under the microsecond in which clocks run, and over the rounding of a long sum.
+/// This is less than a clock's tick of a microsecond, and more than the rounding of a long sum.
 const TOLERANCE: f64 = 5e-7;
 
 /// The error names the first thing that does not hold.

@@ -1,7 +1,7 @@
 //! The results of `check` as text.
 
 use super::table::table;
-use crate::check::{CheckReport, Status, conclusion, troubles};
+use crate::check::{CheckReport, Status, conclusion, problems};
 use crate::text::quoted;
 
 pub fn label(status: Status) -> &'static str {
@@ -25,13 +25,13 @@ pub fn check_report(name: &str, checks: &[CheckReport], has_passed: bool) -> Str
     let rows = checks
         .iter()
         .map(|check| vec![label(check.status).into(), check.name.into(), brief(check)]);
-    let accounts = troubles(checks).map(|check| {
+    let explanations = problems(checks).map(|check| {
         format!("\n{} {}\n{}", label(check.status), check.name, quoted(&check.in_full()))
     });
     format!(
         "{}{}\n{}\n",
         table(&["", "check", ""], rows.collect()),
-        accounts.collect::<String>(),
+        explanations.collect::<String>(),
         conclusion(name, checks, has_passed)
     )
 }

@@ -8,7 +8,7 @@ use crate::class::similar::{Likeness, Side};
 use crate::grading::Marks;
 use crate::text::{counted, one_line};
 
-const MOST_PLACES_NAMED: usize = 4;
+const MOST_PASSAGES_NAMED: usize = 4;
 
 type Column<'a> = (&'a str, Vec<String>);
 
@@ -34,13 +34,13 @@ fn scores<'a>(class: &[&'a Marks]) -> Vec<Column<'a>> {
 fn causes<'a>(class: &[&Marks], longest: usize) -> Column<'a> {
     column("cause", class, |marks| {
         let cause = marks.cause.as_deref()?;
-        // Where there is no mark, the cure is at the end.
+        // Where there is no mark, the advice at the end must not be cut off.
         let longest = if marks.sections.is_empty() { longest.max(1000) } else { longest };
         Some(one_line(cause.strip_prefix(&format!("{} ", marks.bot)).unwrap_or(cause), longest))
     })
 }
 
-/// Only those that say something of somebody.
+/// Gives the columns of details, leaving out those that are empty for everybody.
 fn details<'a>(class: &[&Marks]) -> Vec<Column<'a>> {
     let columns = [
         column("id", class, |marks| Some(marks.student.as_ref()?.id.clone())),
@@ -93,11 +93,11 @@ pub struct SimilarPair {
 
 impl SimilarPair {
     pub fn of(Likeness { sides, others }: &Likeness) -> SimilarPair {
-        let evidence = |Side { name, share, places }: &Side| {
-            let shown = places.iter().take(MOST_PLACES_NAMED);
+        let evidence = |Side { name, share, passages }: &Side| {
+            let shown = passages.iter().take(MOST_PASSAGES_NAMED);
             let shown = shown
                 .map(|(file, first, last)| format!("{} lines {first}-{last}", one_line(file, 200)));
-            let more = if places.len() > MOST_PLACES_NAMED { ", …" } else { "" };
+            let more = if passages.len() > MOST_PASSAGES_NAMED { ", …" } else { "" };
             format!(
                 "{:.0}% of {name}'s own code ({}{more})",
                 (share * 100.0).floor(),

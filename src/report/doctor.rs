@@ -19,12 +19,12 @@ pub fn as_text(diagnosis: &Diagnosis) -> String {
     for missing in &diagnosis.missing {
         text += &format!(
             "No {} layer: {}.\n  To get it, {}.\n",
-            missing.layer, missing.cause, missing.cure
+            missing.layer, missing.cause, missing.advice
         );
     }
     let rows = diagnosis.promises.iter().map(|check| {
         vec![
-            check.promise.deed().to_owned(),
+            check.promise.forbidden_act().to_owned(),
             if check.holds { "yes" } else { "NO" }.to_owned(),
             check.detail.clone(),
         ]

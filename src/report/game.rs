@@ -18,7 +18,7 @@ struct Row {
     count: usize,
     seat: Seat,
     number: u32,
-    /// `None` while there are infinitely many.
+    /// The count of legal moves, or `None` while there are infinitely many.
     legal: Option<u32>,
     clocks: [f64; 2],
 }
@@ -48,7 +48,7 @@ impl MoveTable {
         )
     }
 
-    /// `None` for a move that is held back.
+    /// Gives `None` for a move of a long game that is held back until the end.
     pub fn row(&mut self, played: &Move) -> Option<String> {
         self.count += 1;
         let row = Row {

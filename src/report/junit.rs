@@ -41,15 +41,15 @@ fn document(suites: impl Iterator<Item = (String, Vec<TestCase>)>) -> String {
 /// A check at `failing` or worse is a failure; a milder warning is kept as output.
 pub fn of_checks(bot: &str, checks: &[CheckReport], failing: Status) -> String {
     let cases = checks.iter().map(|check| {
-        let account = check.in_full();
+        let explanation = check.in_full();
         let mut case = case(
             bot,
             check.name,
             check.time,
-            (check.status >= failing).then_some((NonSuccessKind::Failure, &account)),
+            (check.status >= failing).then_some((NonSuccessKind::Failure, &explanation)),
         );
         if check.status == Status::Warn {
-            case.set_system_out(printable(&account));
+            case.set_system_out(printable(&explanation));
         }
         case
     });

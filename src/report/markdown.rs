@@ -3,7 +3,7 @@
 use itertools::join;
 
 use super::checks::{brief, label};
-use crate::check::{CheckReport, conclusion, troubles};
+use crate::check::{CheckReport, conclusion, problems};
 use crate::text::{one_line, printable};
 
 pub fn escaped(text: &str) -> String {
@@ -26,7 +26,7 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
     head + &join(rows.into_iter().map(line), "")
 }
 
-/// Indented, because no text can close such a block.
+/// The block is indented and not fenced, so that no text can close it.
 fn code(text: &str) -> String {
     printable(text).lines().map(|line| format!("    {line}\n")).collect()
 }
@@ -35,13 +35,13 @@ pub fn check_summary(name: &str, checks: &[CheckReport], has_passed: bool) -> St
     let rows = checks
         .iter()
         .map(|check| vec![label(check.status).into(), check.name.into(), brief(check)]);
-    let accounts = troubles(checks).map(|check| {
+    let explanations = problems(checks).map(|check| {
         format!("\n### {} {}\n\n{}", label(check.status), check.name, code(&check.in_full()))
     });
     let table = table(&["status", "check", "detail"], rows.collect());
     format!(
         "## {}\n\n{table}{}\n",
         escaped(&conclusion(name, checks, has_passed)),
-        accounts.collect::<String>()
+        explanations.collect::<String>()
     )
 }

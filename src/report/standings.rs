@@ -7,7 +7,7 @@ use super::{csv, markdown};
 use crate::record::Reason;
 use crate::text::{counted, grouped, one_line, signed};
 use crate::tournament::{Results, Standing};
-use crate::verdict::Account;
+use crate::verdict::Explanation;
 
 /// A wider crosstable cannot be read as text.
 const WIDEST_CROSSTABLE: usize = 24;
@@ -80,41 +80,41 @@ fn summary(results: &Results) -> String {
 }
 
 /// What a reader must know before trusting the standings.
-pub fn caveats(results: &Results) -> Vec<Account> {
-    let unverified = (results.unverified > 0).then(|| Account {
+pub fn caveats(results: &Results) -> Vec<Explanation> {
+    let unverified = (results.unverified > 0).then(|| Explanation {
         what: format!(
             "These standings count {} whose moves, times or result do not hold",
             counted(results.unverified, "game")
         ),
-        cure: "`sylver-judge verify` on the same folders names each".into(),
+        advice: "`sylver-judge verify` on the same folders names each".into(),
     });
     let rules = results
         .differing_rules
         .iter()
         .map(|(rule, values)| format!("{rule} was {}", values.join(" or ")));
-    let rules = (!results.differing_rules.is_empty()).then(|| Account {
+    let rules = (!results.differing_rules.is_empty()).then(|| Explanation {
         what: format!("The games had differing rules: {}", join(rules, "; ")),
-        cure: "To compare like with like, give each its own --out".into(),
+        advice: "To compare like with like, give each its own --out".into(),
     });
     [shortfall(results), unverified, rules].into_iter().flatten().collect()
 }
 
-fn shortfall(results: &Results) -> Option<Account> {
+fn shortfall(results: &Results) -> Option<Explanation> {
     const MOST_NAMED: usize = 30;
     let planned = results.planned.filter(|_| !results.complete)?;
     let shards = results.missing_shards.iter().take(MOST_NAMED).map(|&shard| String::from(shard));
-    let (named, cure) = (join(shards, ", "), "Give `report` the folders of all of them");
-    let cure = match results.missing_shards.len() {
+    let (named, advice) = (join(shards, ", "), "Give `report` the folders of all of them");
+    let advice = match results.missing_shards.len() {
         0 => "Run the tournament's command again to play the rest".to_owned(),
-        1..=MOST_NAMED => format!("Missing shards: {named}. {cure}"),
-        count => format!("Missing shards: {named} and {} more. {cure}", count - MOST_NAMED),
+        1..=MOST_NAMED => format!("Missing shards: {named}. {advice}"),
+        count => format!("Missing shards: {named} and {} more. {advice}", count - MOST_NAMED),
     };
     let what = format!(
         "The tournament is incomplete: {} of {} games are here, and unfinished matches earn no points",
         grouped(results.games),
         grouped(planned)
     );
-    Some(Account { what, cure })
+    Some(Explanation { what, advice })
 }
 
 fn page(results: &Results, table: Table, escaped: fn(&str) -> String) -> String {

@@ -21,7 +21,7 @@ pub struct TurnReport<'a> {
     /// Whether it made a move that the referee takes.
     legal: bool,
     time: f64,
-    /// Before this turn. `None` without a clock.
+    /// The time left before this turn, or `None` without a clock.
     time_left: Option<f64>,
     #[serde(flatten)]
     appraisal: &'a Appraisal,

@@ -11,7 +11,7 @@ use crate::game::{Board, Position};
 use crate::record::{BuiltIn, Record, Seat};
 use crate::solver::{Outcome, Solver};
 
-/// For one position, unless the user asks for more: about half a second.
+/// The budget for one position, which takes about half a second.
 pub const DEFAULT_STATES: u64 = 20_000_000;
 /// A position with more legal moves gets no full search.
 const LARGEST_TRIED: u32 = 600;
@@ -45,15 +45,15 @@ pub struct Review {
     pub unjudged: Vec<usize>,
 }
 
-/// Over all of a bot's moves.
+/// One bot's totals over all its moves.
 #[derive(Debug, Default, Clone, PartialEq, Serialize)]
 pub struct Accuracy {
     pub decided: u64,
-    /// Those of the decided positions that it could have won.
+    /// How many of the decided positions it could have won.
     pub winnable: u64,
     pub mistakes: u64,
     pub undecided: u64,
-    /// Those of the decided positions whose verdict is of the game without a cap.
+    /// How many of the decided positions were judged as if there were no cap.
     pub without_cap: u64,
     /// The share of the decided positions in which it threw nothing away.
     pub accuracy: Option<f64>,
@@ -75,7 +75,7 @@ impl Reviewer {
         let mut tallies = [Accuracy::default(), Accuracy::default()];
         let mut review = Review::default();
         let mut failures = 0;
-        // From the end, so that each search finds the later positions already solved.
+        // It goes from the end, so that each search finds the later positions already solved.
         for (index, turn) in turns(record).into_iter().enumerate().rev() {
             let seat = Seat::to_move_after(index);
             if is_scripted(record, seat) {
@@ -165,8 +165,8 @@ struct Turn {
     is_small: bool,
 }
 
-/// One for each move. `None` where the position is too large to make, or so small that a cap
-/// which cuts it makes it another game.
+/// Gives the position before each move. It is `None` where the position is too large to make, or so
+/// small that the cap would turn it into another game.
 fn turns(record: &Record) -> Vec<Option<Turn>> {
     let mut board = Board::new(record.rules.max_move);
     record.opening.iter().for_each(|&number| _ = board.play(number.into()));

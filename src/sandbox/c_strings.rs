@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStringExt;
 
 pub(super) struct CStrings {
     _strings: Vec<CString>,
-    /// Held as integers, because the closure that carries them must be `Send`.
+    /// They are held as integers, because the closure that carries them must be `Send`.
     addresses: Vec<usize>,
 }
 

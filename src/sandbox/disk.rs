@@ -80,7 +80,7 @@ fn size(about: &FileStat) -> u64 {
 type Visit<'a> =
     dyn FnMut(BorrowedFd, &CStr, &FileStat, usize) -> nix::Result<ControlFlow<()>> + 'a;
 
-/// By descriptor, since a path of thousands of characters takes ten times as long to follow.
+/// It walks by descriptor, since a very long path takes ten times as long to follow.
 fn walk(
     parent: BorrowedFd,
     name: &(impl NixPath + ?Sized),
@@ -93,7 +93,7 @@ fn walk(
         !entry.as_ref().is_ok_and(|entry| matches!(entry.file_name().to_bytes(), b"." | b".."))
     });
     let names = entries.map(|entry| entry.map(|entry| entry.file_name().to_owned()));
-    // One past every limit is enough to judge by.
+    // A folder with this many entries is past the limit, so the rest need not be read.
     for name in names.take(1 << 16).collect::<nix::Result<Vec<_>>>()? {
         let (folder, name) = (folder.as_fd(), name.as_c_str());
         let about = fstatat(folder, name, AtFlags::AT_SYMLINK_NOFOLLOW)?;

@@ -18,30 +18,30 @@ use crate::error::{Blame, Error, Result};
 use crate::record::Limit;
 
 const LONGEST_REPLY: usize = 1 << 16;
-/// The longest wait, and the bot's running time between two surveys of its threads.
+/// The longest wait, and the bot's running time between two samples of its threads.
 const TICK: Duration = Duration::from_millis(20);
-/// The longest wait while the watch is looking.
+/// The longest wait while the bot's folder is being measured.
 const SHORT_TICK: Duration = Duration::from_millis(2);
-/// With less than this left, a pause of the machine could decide the game, so the bot is
-/// surveyed every millisecond.
+/// With less than this left, a pause of the machine could decide the game, so the bot's threads are
+/// sampled every millisecond.
 const LAST_MOMENTS: Duration = Duration::from_millis(100);
-/// A shorter turn is not worth a survey at its end.
+/// After a shorter turn, the bot's threads are not worth sampling.
 const SHORT_TURN: Duration = Duration::from_millis(2);
-/// With less than this in it, not even the smallest pipe can have blocked a `print`.
+/// A pipe that holds less than this cannot have blocked a `print`.
 const FULL_PIPE: usize = 4096;
 /// The harness answers it by printing the bot's stack.
 const SHOW_STACK: Signal = Signal::SIGUSR2;
 
 #[derive(Debug)]
 pub enum TurnEnd {
-    /// Without its newline. The process is stopped again.
+    /// The line that it sent, without the newline. The process has been stopped again.
     Line(Vec<u8>),
     OutOfTime,
     /// It used far more wall time than its clock, without being charged for it.
     Backstop,
     Exceeded(Limit),
     Ended(ExitStatus),
-    /// It closed a pipe, and lives on.
+    /// It closed a pipe, but is still running.
     HungUp,
     /// It sent an overlong line, several lines, or a line before it had read the request.
     UnexpectedOutput,
@@ -51,14 +51,14 @@ pub enum TurnEnd {
 pub struct Exchange {
     pub end: TurnEnd,
     pub charged: Duration,
-    /// If time ran out, what it printed when asked where it was.
+    /// The stack that it printed if its time ran out.
     pub stack: Option<String>,
 }
 
 struct Transfer<'a> {
     unsent: &'a [u8],
     received: Vec<u8>,
-    /// In this lap.
+    /// Whether the judge kept the bot waiting in this lap.
     held_the_bot_up: bool,
 }
 
@@ -121,13 +121,13 @@ impl Process {
                 self.signal(Signal::SIGSTOP);
             }
             let elapsed = now - std::mem::replace(&mut lap_start, now);
-            self.unsurveyed += elapsed;
+            self.unsampled += elapsed;
             self.stopwatch.record(Lap {
                 elapsed,
                 expected: timeout + chores,
                 was_held_up: std::mem::take(&mut transfer.held_the_bot_up) || end.is_some(),
                 judge_wait: judge_wait.saturating_sub(judge_wait_before),
-                // In this order: a bot that has run has reported its wait.
+                // CPU time is read first, since a bot that has run has already reported its wait.
                 cpu_time: self.gauges.cpu_time(),
                 main_wait: self.gauges.new_main_wait(since),
             });
@@ -164,10 +164,10 @@ impl Process {
         }
     }
 
-    /// In whole milliseconds, as `poll` takes it.
+    /// The timeout is in whole milliseconds, as `poll` takes it.
     fn next_timeout(&self, limit: Duration) -> Duration {
         let is_looking = self.watch.as_ref().is_some_and(|watch| watch.is_looking());
-        let tick = if is_looking { SHORT_TICK } else { TICK.saturating_sub(self.unsurveyed) };
+        let tick = if is_looking { SHORT_TICK } else { TICK.saturating_sub(self.unsampled) };
         let tick = if self.is_nearly_out_of(limit) { Duration::ZERO } else { tick };
         Duration::from_millis(tick.as_millis() as u64 + 1)
     }
@@ -179,21 +179,21 @@ impl Process {
     fn judge_running_turn(&mut self, limit: Duration, was_brief: bool) -> Option<TurnEnd> {
         if was_brief && self.is_nearly_out_of(limit) {
             self.stopwatch.watch_closely();
-        } else if self.unsurveyed < TICK && self.stopwatch.turn_so_far() < limit {
+        } else if self.unsampled < TICK && self.stopwatch.turn_so_far() < limit {
             return None;
         }
-        self.unsurveyed = Duration::ZERO;
+        self.unsampled = Duration::ZERO;
         self.peak_memory = self.peak_memory();
-        let survey = self.gauges.survey();
-        self.stopwatch.record_survey(survey, false);
-        if self.stopwatch.has_surely_used(limit, &survey) {
+        let sample = self.gauges.sample();
+        self.stopwatch.record_sample(sample, false);
+        if self.stopwatch.has_surely_used(limit, &sample) {
             return Some(TurnEnd::OutOfTime);
         }
         let backstop = self.stopwatch.hit_backstop().then_some(TurnEnd::Backstop);
-        self.too_many_threads(survey.helpers).or(backstop)
+        self.too_many_threads(sample.helpers).or(backstop)
     }
 
-    /// What overrules the reply, if anything does.
+    /// Gives the ending that overrules the bot's reply, if there is one.
     fn judge_finished_turn(
         &mut self,
         limit: Duration,
@@ -201,11 +201,11 @@ impl Process {
         turn: Duration,
     ) -> Option<TurnEnd> {
         let mut helpers = 0;
-        if self.unsurveyed >= TICK || turn >= SHORT_TURN || self.stopwatch.turn_so_far() >= limit {
-            self.unsurveyed = Duration::ZERO;
-            let survey = self.gauges.survey();
-            self.stopwatch.record_survey(survey, true);
-            helpers = survey.helpers;
+        if self.unsampled >= TICK || turn >= SHORT_TURN || self.stopwatch.turn_so_far() >= limit {
+            self.unsampled = Duration::ZERO;
+            let sample = self.gauges.sample();
+            self.stopwatch.record_sample(sample, true);
+            helpers = sample.helpers;
         }
         if self.stopwatch.turn_so_far() >= limit {
             return Some(TurnEnd::OutOfTime);
@@ -220,7 +220,7 @@ impl Process {
         (helpers >= self.limits?.threads as usize).then_some(TurnEnd::Exceeded(Limit::Threads))
     }
 
-    /// For a frozen bot: a running one can dodge or distort a count.
+    /// The bot must be stopped, since a running one can dodge or distort the count.
     fn disk_limit_passed(&mut self) -> Option<Limit> {
         self.watch.as_mut()?.look().unwrap_or(None)
     }
@@ -304,7 +304,7 @@ impl Process {
 }
 
 /// Whether a turn that will not end is the bot's doing. The machine must be found free twice,
-/// a backstop apart, since a crowd may have only just left.
+/// a backstop apart, since other processes may have only just stopped.
 fn is_stalling(trial: u32) -> Result<bool> {
     match machine::is_swamped() {
         true => Err(Error::Judge(

@@ -23,7 +23,7 @@ pub struct Program {
 /// The judge's stdin, stdout and stderr, lent to a bot that is being debugged.
 #[derive(Debug, Clone, Copy)]
 pub struct Console {
-    /// Copies, which stay open for as long as the judge runs.
+    /// These are copies, which stay open for as long as the judge runs.
     pub descriptors: [RawFd; 3],
     /// The bot then stays in the judge's process group, where Ctrl-C and Ctrl-Z reach it.
     pub is_terminal: bool,

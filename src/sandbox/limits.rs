@@ -14,13 +14,13 @@ pub struct Limits {
     pub memory: Bytes,
     pub disk: Bytes,
     pub threads: u32,
-    /// Only ends a bot whose judge is suspended; otherwise the clock comes first.
+    /// This ends a bot only if its judge is suspended. Otherwise the clock runs out first.
     cpu_seconds: u64,
     cpu_seconds_a_game: u64,
 }
 
 impl Limits {
-    /// For a process that plays this many games.
+    /// Gives the limits for a process that plays this many games.
     pub fn new(rules: &Rules, games: u64) -> Limits {
         const SLACK: f64 = 10.0;
         let a_game = rules.warm_up_allowance() + rules.clock;

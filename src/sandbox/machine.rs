@@ -10,7 +10,7 @@ use super::os;
 use crate::record::DEEPEST_FOLDER;
 use crate::rules::ClockKind;
 
-/// For each of two bots, its pipes and its files in /proc; then those of a launch or a walk.
+/// Each of two bots has its pipes and its files in /proc. A launch or a disk walk needs the rest.
 const DESCRIPTORS_A_GAME: u64 = 2 * 10 + 4 + DEEPEST_FOLDER as u64;
 const DESCRIPTORS_OF_THE_JUDGE: u64 = 64;
 
@@ -18,7 +18,7 @@ const DESCRIPTORS_OF_THE_JUDGE: u64 = 64;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[allow(dead_code, reason = "each platform has its own")]
 pub enum ClockFlaw {
-    /// Of this many cores.
+    /// The judge has a CPU quota of this many cores.
     Quota(f64),
     NoWaits,
     /// As under gVisor, which counts the ticks at which a thread wanted to run.
@@ -39,12 +39,12 @@ impl ClockFlaw {
         }
     }
 
-    pub fn is_cured_by(self, kind: ClockKind) -> bool {
+    pub fn is_avoided_by(self, kind: ClockKind) -> bool {
         kind == ClockKind::Cpu && matches!(self, ClockFlaw::Quota(_) | ClockFlaw::NoWaits)
     }
 
-    /// For a clock of this kind, which does not cure it.
-    pub fn cure(self, kind: ClockKind) -> &'static str {
+    /// Says what to do about the flaw, when the clock is of a kind that suffers from it.
+    pub fn advice(self, kind: ClockKind) -> &'static str {
         match (self, kind) {
             (ClockFlaw::NoWaitsOrCpu, _) | (_, ClockKind::Cpu) => {
                 "No clock is fair here: keep the machine quiet, or use an ordinary Linux kernel where results matter"
@@ -75,7 +75,7 @@ pub fn thread_cpu_time() -> Duration {
     ClockId::CLOCK_THREAD_CPUTIME_ID.now().map(Duration::from).unwrap_or_default()
 }
 
-/// Of all the judge's threads.
+/// Gives the CPU time of all the judge's threads.
 pub fn own_cpu_time() -> Duration {
     ClockId::CLOCK_PROCESS_CPUTIME_ID.now().map(Duration::from).unwrap_or_default()
 }

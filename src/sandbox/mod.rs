@@ -96,7 +96,7 @@ impl Access {
 /// The layers that work on this machine, found by trying each.
 pub struct Sandbox {
     mode: Mode,
-    jail: os::Jail,
+    confinement: os::Confinement,
     layers: Vec<Layer>,
     missing: Vec<(Layer, String)>,
     /// macOS may refuse this one limit, and still keep the others.
@@ -115,7 +115,7 @@ impl Sandbox {
     ) -> Result<Sandbox> {
         let mut sandbox = Sandbox {
             mode,
-            jail: os::Jail::default(),
+            confinement: os::Confinement::default(),
             layers: Vec::new(),
             missing: Vec::new(),
             limits_memory: false,
@@ -133,7 +133,7 @@ impl Sandbox {
         };
         let mut trials =
             vec![(Layer::Rlimits, others.map_err(|cause| format!("they cannot be set: {cause}")))];
-        trials.extend(sandbox.jail.try_layers(access));
+        trials.extend(sandbox.confinement.try_layers(access));
         for (layer, trial) in trials {
             match trial {
                 Ok(()) => sandbox.layers.push(layer),
@@ -142,7 +142,7 @@ impl Sandbox {
         }
         sandbox.exposed = private.iter().find_map(|path| {
             let path = path.ancestors().find_map(|part| part.canonicalize().ok())?;
-            let folder = sandbox.jail.readable().find(|folder| path.starts_with(folder))?;
+            let folder = sandbox.confinement.readable().find(|folder| path.starts_with(folder))?;
             Some((path.clone(), folder.to_owned()))
         });
         match sandbox.shortfall() {
@@ -204,7 +204,7 @@ impl Sandbox {
         }
         Some(format!(
             "the sandbox is incomplete, so a bot may be able to: {}.\n  {}\n`sylver-judge doctor` says what to do",
-            join(broken.iter().map(|promise| promise.deed()), "; "),
+            join(broken.iter().map(|promise| promise.forbidden_act()), "; "),
             lines.join("\n  "),
         ))
     }

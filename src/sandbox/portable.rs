@@ -11,7 +11,7 @@ use nix::unistd::Pid;
 use super::c_strings::CStrings;
 use super::limits::lower_limit;
 use super::machine::ClockFlaw;
-use super::stopwatch::Survey;
+use super::stopwatch::ThreadSample;
 pub use super::tether::Tether;
 use super::{Access, Layer, Limits, PrivateDir, Process, Program, Sandbox};
 use crate::cancel::Cancel;
@@ -20,9 +20,9 @@ use crate::error::Result;
 pub const THREAD_RLIMIT: Option<Resource> = None;
 
 #[derive(Default)]
-pub struct Jail {}
+pub struct Confinement {}
 
-impl Jail {
+impl Confinement {
     pub fn try_layers(&mut self, _: &Access) -> Vec<(Layer, Result<(), String>)> {
         let absent = |layer| (layer, Err("it needs Linux on x86-64 or aarch64".to_owned()));
         let uid = nix::unistd::geteuid().is_root().then_some(Layer::Uid);
@@ -57,7 +57,7 @@ impl Layers {
     }
 }
 
-/// There is none: only Linux lets the judge adopt another's forks.
+/// Templates exist only on Linux, which lets the judge adopt another process's forks.
 pub enum Template {}
 
 impl Template {
@@ -84,7 +84,7 @@ pub fn die_with(_: Pid) -> io::Result<()> {
     Ok(())
 }
 
-/// Or to another of its threads: there is no choosing here.
+/// The signal may reach another thread, since these systems offer no choice.
 pub fn signal_main_thread(pid: Pid, signal: Signal) {
     let _ = kill(pid, signal);
 }
@@ -130,8 +130,8 @@ impl Gauges {
         Duration::ZERO
     }
 
-    pub fn survey(&mut self) -> Survey {
-        Survey::default()
+    pub fn sample(&mut self) -> ThreadSample {
+        ThreadSample::default()
     }
 
     pub fn peak_memory(&self) -> u64 {

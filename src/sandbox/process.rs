@@ -37,7 +37,7 @@ pub(super) struct Pipes {
 /// A child of the judge's that nothing watches yet.
 pub(super) struct Started {
     pub pid: Pid,
-    /// `None` for one that was forked from a template.
+    /// It is `None` for a process that was forked from a template.
     pub child: Option<Child>,
     pub pipes: Pipes,
     pub has_own_group: bool,
@@ -48,18 +48,18 @@ pub struct Process {
     child: Option<Child>,
     pub(super) requests: ChildStdin,
     pub(super) replies: ChildStdout,
-    /// `None` once the bot has closed it.
+    /// The pipe that it prints to, until the bot closes it.
     pub(super) prints: Option<ChildStderr>,
     pub(super) gauges: Gauges,
     pub(super) placement: Placement,
     pub(super) stopwatch: Stopwatch,
-    /// `None` with the sandbox off.
+    /// There are no limits with the sandbox off.
     pub(super) limits: Option<Limits>,
-    /// `None` until it has its folder, and with the sandbox off.
+    /// The watch on its disk use. It starts with the folder, unless the sandbox is off.
     pub(super) watch: Option<Watch>,
-    /// Its running time since its threads were last surveyed.
-    pub(super) unsurveyed: Duration,
-    /// As of the last survey.
+    /// Its running time since its threads were last sampled.
+    pub(super) unsampled: Duration,
+    /// This was read at the last sample.
     pub(super) peak_memory: u64,
     pub(super) buffer: Box<[u8]>,
     log: Log,
@@ -88,7 +88,8 @@ impl Process {
         };
         stop_sharing_core();
         let rlimits = sandbox.rlimits(&limits);
-        let layers = sandbox.jail.layers(home.path(), rlimits, limits.threads).or_judge(failure)?;
+        let layers =
+            sandbox.confinement.layers(home.path(), rlimits, limits.threads).or_judge(failure)?;
         let mut child = launch::spawn(sandbox, program, home.path(), layers, Stdio::piped())
             .or_judge(failure)?;
         let pipes = Pipes {
@@ -118,11 +119,11 @@ impl Process {
             stopwatch: Stopwatch::default(),
             limits: (sandbox.mode != Mode::Off).then_some(limits),
             watch: None,
-            unsurveyed: Duration::ZERO,
+            unsampled: Duration::ZERO,
             peak_memory: 0,
             buffer: vec![0; PIPE_BYTES].into(),
             log: Log::default(),
-            owner: sandbox.jail.owner(pid),
+            owner: sandbox.confinement.owner(pid),
             tether: None,
             has_own_group,
             is_reaped: false,
@@ -144,7 +145,7 @@ impl Process {
     /// Gives the process what has been put in its folder, which does not count as its disk use.
     pub fn hand_over_home(&mut self) -> io::Result<()> {
         if let (Some(prints), Some((uid, gid))) = (&self.prints, self.owner) {
-            // Only so that it can open /dev/stderr, and gVisor refuses it.
+            // This only lets it open /dev/stderr, so it does not matter that gVisor refuses it.
             let _ = std::os::unix::fs::fchown(prints, Some(uid), Some(gid));
         }
         if let Some(limits) = self.limits {
@@ -193,7 +194,7 @@ impl Process {
         }
     }
 
-    /// How many bytes were read.
+    /// Gives how many bytes were read.
     pub(super) fn drain_prints(&mut self) -> usize {
         let Some(prints) = &mut self.prints else { return 0 };
         match prints.read(&mut self.buffer) {
@@ -223,7 +224,7 @@ impl Process {
         while !self.is(libc::WEXITED)
             && self.gauges.cpu_time().saturating_sub(cpu_time) < MOMENT
             && started.elapsed() < LONGEST
-            && (started.elapsed() < MOMENT || self.gauges.survey().is_runnable)
+            && (started.elapsed() < MOMENT || self.gauges.sample().is_runnable)
         {
             if self.drain_prints() == 0 {
                 std::thread::sleep(Duration::from_micros(500));
@@ -234,7 +235,7 @@ impl Process {
         std::mem::replace(&mut self.log, log).text()
     }
 
-    /// To its whole process group. Until it is reaped its id cannot pass to another process.
+    /// Signals its whole process group. Its id cannot pass to another process until it is reaped.
     pub(super) fn signal(&self, signal: Signal) {
         if !self.is_reaped {
             let _ = match self.has_own_group {
@@ -268,14 +269,14 @@ impl Process {
         napped
     }
 
-    /// Starts its death without waiting for it.
+    /// Kills the process, and does not wait for it to end.
     pub fn kill(&self) {
         self.signal(Signal::SIGKILL);
     }
 
     pub(super) fn reap(&mut self) -> ExitStatus {
         self.kill();
-        // Both go by its pid, which is about to be free.
+        // Both of these use its pid, which another process may soon get.
         (self.watch, self.tether) = (None, None);
         let status = match &mut self.child {
             _ if self.is_reaped => None,
@@ -286,7 +287,7 @@ impl Process {
         status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL))
     }
 
-    /// With the rest of its group: without the sandbox it may have children, which the judge adopts.
+    /// Reaps its whole group, since without the sandbox it may have children that the judge adopts.
     fn reap_fork(&self) -> Option<ExitStatus> {
         let (started, mut status, mut own) = (Instant::now(), 0, None);
         while started.elapsed() < PATIENCE {

@@ -23,7 +23,7 @@ impl std::fmt::Display for Layer {
 }
 
 impl Layer {
-    pub fn cure(self) -> &'static str {
+    pub fn advice(self) -> &'static str {
         match self {
             Layer::Rlimits => "run on Linux, from a shell without `ulimit` settings",
             Layer::Seccomp => {
@@ -54,7 +54,7 @@ pub enum Promise {
     CannotBlockJudge,
     LeavesNothing,
     DiesWithJudge,
-    /// The clock's own. It rests on no layer, so it is not among `ALL`.
+    /// The clock keeps this promise without any layer, so it is not in `ALL`.
     FairClock,
 }
 
@@ -73,7 +73,7 @@ impl Promise {
     ];
 
     /// What a bot cannot do.
-    pub fn deed(self) -> &'static str {
+    pub fn forbidden_act(self) -> &'static str {
         match self {
             Promise::ReadsOnlyItsOwn => "read other people's files",
             Promise::ChangesOnlyItsOwn => "change files outside its copy",

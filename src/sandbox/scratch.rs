@@ -85,14 +85,14 @@ impl Scratch {
     }
 
     pub fn write_failure(&self) -> String {
-        let cure = match getrlimit(Resource::RLIMIT_FSIZE) {
+        let advice = match getrlimit(Resource::RLIMIT_FSIZE) {
             Ok((RLIM_INFINITY, _)) | Err(_) => "free some space there, or set TMPDIR",
             Ok(_) => "raise `ulimit -f`, free some space there, or set TMPDIR",
         };
-        format!("cannot write in {}; {cure}", self.path().display())
+        format!("cannot write in {}; {advice}", self.path().display())
     }
 
-    /// By the file system's own figures, which do not show a quota.
+    /// This trusts the file system's own figures, which do not show a quota.
     pub fn seems_to_have_room_for(&self, size: Bytes) -> bool {
         nix::sys::statvfs::statvfs(self.path()).map_or(true, |disk| {
             let has_inodes = disk.files() == 0 || disk.files_available() > 0;
@@ -101,7 +101,7 @@ impl Scratch {
         })
     }
 
-    /// If not, a bot that fails to write has the machine to blame.
+    /// If there is no room, a bot's failure to write is the machine's fault.
     pub fn has_room_for(&self, size: Bytes) -> bool {
         let trial = || tempfile::tempfile_in(self.path())?.write_all(&vec![1; 1 << 20]);
         let is_full = |error: io::Error| {
@@ -112,7 +112,7 @@ impl Scratch {
 }
 
 impl Drop for Scratch {
-    /// At the start, the children of a judge that had just been killed may have held its lock.
+    /// This cleans up again, since a killed judge's children may have held its lock at the start.
     fn drop(&mut self) {
         self.path().parent().into_iter().for_each(remove_abandoned);
     }
@@ -151,7 +151,7 @@ fn remove_tree(root: &Path) -> io::Result<()> {
     while let Some(folder) = pending.pop() {
         for entry in open_up(&folder)?.collect::<io::Result<Vec<_>>>()? {
             if !entry.file_type()?.is_dir() {
-                // It goes last, so that a run killed in here is still recognised.
+                // The lock is removed last, so that a run killed here is still recognised.
                 if folder != root || entry.file_name() != LOCK {
                     fs::remove_file(entry.path())?;
                 }
@@ -159,7 +159,7 @@ fn remove_tree(root: &Path) -> io::Result<()> {
                 pending.push(entry.path());
             } else {
                 open_up(&entry.path())?;
-                // Named at random rather than made first: the disk may be full.
+                // The name is random, since making a file to reserve one would fail on a full disk.
                 let lifted = root.join(format!("{:x}", getrandom::u64().unwrap_or(entry.ino())));
                 match fs::rename(entry.path(), &lifted) {
                     Ok(()) => pending.push(lifted),

@@ -24,7 +24,7 @@ impl Interrupts {
         self.catch_these(&[SIGINT, SIGTERM])
     }
 
-    /// For when Ctrl-C is meant for a debugger on the same terminal.
+    /// Leaves Ctrl-C to a debugger on the same terminal.
     pub fn catch_all_but_ctrl_c(&self) -> Result<Cancel> {
         // A handler that does nothing, since a child would inherit an ignored signal.
         flag::register(SIGINT, Arc::default()).or_judge(|| "cannot catch Ctrl-C".into())?;
@@ -48,7 +48,7 @@ impl Interrupts {
         Ok(cancel)
     }
 
-    /// Of the signal that was caught, so that a calling shell stops its own loop too.
+    /// Dies of the signal that was caught, so that a calling shell stops its own loop too.
     pub fn die_if_caught(&self) {
         if let signal @ 1.. = self.caught.load(Ordering::SeqCst) {
             let _ = low_level::emulate_default_handler(signal as libc::c_int);

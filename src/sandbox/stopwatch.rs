@@ -7,7 +7,7 @@ use crate::rules::ClockKind;
 
 /// A lap that overruns by this much means that the judge was not running.
 const STALL: Duration = Duration::from_millis(2);
-/// By this much, that the whole machine or container may not have been.
+/// A lap that overruns by this much means that the whole machine may have been paused.
 const FREEZE: Duration = Duration::from_millis(250);
 /// An idle core takes up to this long to wake, which the kernel does not report as a wait.
 pub const WAKING: Duration = Duration::from_micros(200);
@@ -38,10 +38,10 @@ pub struct Lap {
     pub main_wait: Duration,
 }
 
-/// A look at all the bot's threads. Waits are those since the last look.
+/// One reading of all the bot's threads. The waits are those since the last reading.
 #[derive(Debug, Default, Clone, Copy)]
-pub struct Survey {
-    /// Beside the main thread.
+pub struct ThreadSample {
+    /// How many threads it has beside the main one.
     pub helpers: usize,
     /// Whether any thread was on a core or queueing for one.
     pub is_runnable: bool,
@@ -57,14 +57,14 @@ struct Turn {
     own: Duration,
     /// Wall time while the judge was running, waits for a core included.
     watched: Duration,
-    /// That since the last survey, less the main thread's waits.
-    unsurveyed: Duration,
+    /// The watched time since the last sample, less the main thread's waits.
+    unsampled: Duration,
     last_lap: Duration,
     ran_in_last_lap: bool,
     was_asleep: bool,
-    /// CPU time since the last survey.
-    unsurveyed_cpu: Duration,
-    /// Whether surveys come so close together that a bot can hardly sleep unseen.
+    /// CPU time since the last sample.
+    unsampled_cpu: Duration,
+    /// Whether samples come so close together that a bot can hardly sleep unseen.
     is_watched_closely: bool,
 }
 
@@ -74,9 +74,9 @@ pub struct Stopwatch {
     backstop: Duration,
     cpu_at_start: Duration,
     cpu_used: Duration,
-    /// By the turns that are over.
+    /// The CPU time that earlier turns have been charged for.
     cpu_paid: Duration,
-    /// Time after which a survey found every thread asleep.
+    /// Time after which a sample found every thread asleep.
     slept: Duration,
     turn: Turn,
 }
@@ -109,32 +109,32 @@ impl Stopwatch {
         turn.last_lap = elapsed.saturating_sub(excused);
         turn.watched += elapsed;
         turn.own = (turn.own + turn.last_lap).saturating_sub(lap.main_wait);
-        turn.unsurveyed = (turn.unsurveyed + turn.last_lap).saturating_sub(lap.main_wait);
+        turn.unsampled = (turn.unsampled + turn.last_lap).saturating_sub(lap.main_wait);
         let cpu_used = lap.cpu_time.saturating_sub(self.cpu_at_start);
-        turn.unsurveyed_cpu += cpu_used.saturating_sub(self.cpu_used);
+        turn.unsampled_cpu += cpu_used.saturating_sub(self.cpu_used);
         turn.ran_in_last_lap = cpu_used > self.cpu_used;
         self.cpu_used = self.cpu_used.max(cpu_used);
     }
 
     /// A bot that has answered is stopped, so its threads' states then say nothing.
-    pub fn record_survey(&mut self, survey: Survey, has_answered: bool) {
+    pub fn record_sample(&mut self, sample: ThreadSample, has_answered: bool) {
         let turn = &mut self.turn;
-        let span = take(&mut turn.unsurveyed).saturating_sub(survey.main_wait);
-        let idle = span.saturating_sub(take(&mut turn.unsurveyed_cpu));
+        let span = take(&mut turn.unsampled).saturating_sub(sample.main_wait);
+        let idle = span.saturating_sub(take(&mut turn.unsampled_cpu));
         if !has_answered {
             // It wanted a core throughout. A virtual machine's host may have taken that away,
             // which shows neither as a wait nor as CPU time.
-            if turn.is_watched_closely && survey.is_runnable && !turn.was_asleep {
+            if turn.is_watched_closely && sample.is_runnable && !turn.was_asleep {
                 turn.own = turn.own.saturating_sub(idle);
             }
-            turn.was_asleep = !survey.is_runnable;
+            turn.was_asleep = !sample.is_runnable;
             self.slept += if turn.was_asleep { span } else { Duration::ZERO };
         }
         // Threads that pass work along wait one after another. Those of a bot that mostly
         // sleeps wake together, and wait for each other.
         let helpers_wait =
-            if turn.was_asleep { survey.longest_helper_wait } else { survey.total_helper_wait };
-        turn.own = turn.own.saturating_sub(survey.main_wait + helpers_wait.min(span));
+            if turn.was_asleep { sample.longest_helper_wait } else { sample.total_helper_wait };
+        turn.own = turn.own.saturating_sub(sample.main_wait + helpers_wait.min(span));
     }
 
     /// A running total, because the kernel may report one turn's use only during the next.
@@ -149,14 +149,14 @@ impl Stopwatch {
         Duration::from_micros(charge.as_nanos().div_ceil(1000).max(1) as u64)
     }
 
-    /// For a bot that has not answered, straight after a survey. The kernel reports a wait for
-    /// a core only once it is over, so a bot that is queueing now may be owed time.
-    pub fn has_surely_used(&self, limit: Duration, survey: &Survey) -> bool {
-        let grace = if survey.helpers > 0 { HELPERS_GRACE } else { Duration::ZERO };
+    /// Call this straight after a sample, for a bot that has not answered. The kernel reports a
+    /// wait for a core only once it is over, so a bot that is queueing now may be owed time.
+    pub fn has_surely_used(&self, limit: Duration, sample: &ThreadSample) -> bool {
+        let grace = if sample.helpers > 0 { HELPERS_GRACE } else { Duration::ZERO };
         // If it ran in the last lap, every wait from before that lap is over.
         let settled = self.turn_so_far().saturating_sub(self.turn.last_lap + grace);
         self.turn_so_far() >= limit
-            && (!survey.is_runnable
+            && (!sample.is_runnable
                 || self.unpaid_cpu() >= limit + self.turn.credit
                 || (self.turn.ran_in_last_lap && settled >= limit))
     }
@@ -172,7 +172,7 @@ impl Stopwatch {
         self.slept > self.backstop
     }
 
-    /// By how many backstops this turn has outlasted what a working machine could explain.
+    /// How many times this turn has outlasted the longest wait that a working machine explains.
     pub fn starvation(&self) -> u32 {
         let backstops = self.turn.watched.div_duration_f64(self.backstop) as u32;
         (backstops + 1).saturating_sub(STARVATION_BACKSTOPS)
@@ -183,7 +183,7 @@ impl Stopwatch {
 mod tests {
     use super::*;
 
-    const QUEUEING: Survey = Survey {
+    const QUEUEING: ThreadSample = ThreadSample {
         helpers: 0,
         is_runnable: true,
         main_wait: Duration::ZERO,
@@ -251,19 +251,19 @@ mod tests {
             let mut stopwatch = stopwatch(ClockKind::Wall);
             stopwatch.record(silence(15, 1));
             let waits =
-                Survey { longest_helper_wait: ms(2), total_helper_wait: ms(90), ..QUEUEING };
-            stopwatch.record_survey(Survey { is_runnable, ..waits }, false);
+                ThreadSample { longest_helper_wait: ms(2), total_helper_wait: ms(90), ..QUEUEING };
+            stopwatch.record_sample(ThreadSample { is_runnable, ..waits }, false);
             assert_eq!(stopwatch.end_turn(), ms(charge));
         }
     }
 
     #[test]
     fn a_core_that_was_taken_away_is_free_to_a_bot_that_is_seen_wanting_it() {
-        for (survey, charge) in [(QUEUEING, 1), (Survey::default(), 15)] {
+        for (sample, charge) in [(QUEUEING, 1), (ThreadSample::default(), 15)] {
             let mut stopwatch = stopwatch(ClockKind::Wall);
             stopwatch.watch_closely();
             stopwatch.record(silence(15, 1));
-            stopwatch.record_survey(survey, false);
+            stopwatch.record_sample(sample, false);
             assert_eq!(stopwatch.end_turn(), ms(charge));
         }
     }
@@ -305,10 +305,10 @@ mod tests {
         let mut stopwatch = stopwatch(ClockKind::Wall);
         (0..50).for_each(|_| stopwatch.record(silence(20, 1)));
         assert!(!stopwatch.has_surely_used(ms(20), &QUEUEING));
-        assert!(stopwatch.has_surely_used(ms(20), &Survey::default()));
+        assert!(stopwatch.has_surely_used(ms(20), &ThreadSample::default()));
         // It got a core after the lap was measured, answered, and went back to sleep.
-        let served = Survey { main_wait: ms(990), ..Survey::default() };
-        stopwatch.record_survey(served, false);
+        let served = ThreadSample { main_wait: ms(990), ..ThreadSample::default() };
+        stopwatch.record_sample(served, false);
         assert!(!stopwatch.has_surely_used(ms(20), &served));
         (2..4).for_each(|cpu_time| stopwatch.record(silence(20, cpu_time)));
         assert!(stopwatch.has_surely_used(ms(20), &QUEUEING));
@@ -316,15 +316,15 @@ mod tests {
 
     #[test]
     fn a_sleeper_meets_the_backstop_and_a_starved_bot_does_not() {
-        let after = |laps, survey| {
+        let after = |laps, sample| {
             let mut stopwatch = stopwatch(ClockKind::Cpu);
             for _ in 0..laps {
                 stopwatch.record(silence(20, 0));
-                stopwatch.record_survey(survey, false);
+                stopwatch.record_sample(sample, false);
             }
             (stopwatch.hit_backstop(), stopwatch.starvation())
         };
-        assert_eq!(after(800, Survey::default()), (true, 0));
+        assert_eq!(after(800, ThreadSample::default()), (true, 0));
         assert_eq!([14_900, 15_100].map(|laps| after(laps, QUEUEING)), [(false, 0), (false, 1)]);
     }
 }

@@ -11,11 +11,11 @@ use super::disk::{Meter, Unsteady};
 use super::machine::thread_cpu_time;
 use crate::record::Limit;
 
-/// The bot's running time between two looks, unless they are costly.
+/// The bot's running time between two measurements, unless they are slow.
 const SHORTEST_GAP: Duration = Duration::from_millis(20);
 const LONGEST_GAP: Duration = Duration::from_millis(100);
 const GAP_IN_LOOKS: u32 = 4;
-/// A shorter turn cannot write much, and a look would cost more than the turn.
+/// A shorter turn cannot write much, and measuring would cost more than the turn.
 const TURN_WORTH_A_LOOK: Duration = Duration::from_millis(2);
 
 type Reading = Result<Option<Limit>, Unsteady>;
@@ -23,9 +23,9 @@ type Reading = Result<Option<Limit>, Unsteady>;
 pub struct Watch {
     meter: Arc<Meter>,
     under_way: Option<JoinHandle<(Reading, Duration)>>,
-    /// The bot's running time since a look began.
+    /// The bot's running time since the last measurement began.
     unwatched: Duration,
-    /// The CPU time of the last look.
+    /// The CPU time that the last measurement took.
     cost: Duration,
 }
 
@@ -48,7 +48,7 @@ impl Watch {
         self.under_way.is_some()
     }
 
-    /// After a lap in which the bot ran on. Never blocks.
+    /// Call this after a lap in which the bot kept running. It never blocks.
     pub fn suspects_running(&mut self, lap: Duration) -> bool {
         self.unwatched += lap;
         if let Some(look) = &self.under_way {
@@ -63,7 +63,7 @@ impl Watch {
         self.under_way.is_none()
     }
 
-    /// After the last lap of a turn. It never works for longer than the bot has run.
+    /// Call this after the last lap of a turn. It never works for longer than the bot has run.
     pub fn suspects_stopped(&mut self, lap: Duration, turn: Duration) -> bool {
         self.unwatched += lap;
         let is_suspect = self.collect();
@@ -81,7 +81,7 @@ impl Watch {
         self.unwatched >= (self.cost * GAP_IN_LOOKS).clamp(SHORTEST_GAP, LONGEST_GAP)
     }
 
-    /// Whether the look that was under way saw anything amiss.
+    /// Whether the measurement that was under way found a limit passed.
     fn collect(&mut self) -> bool {
         let Some(Ok((reading, cost))) = self.under_way.take().map(JoinHandle::join) else {
             return false;

@@ -37,14 +37,14 @@ impl JobRunner<'_> {
     }
 }
 
-/// As `check --json` gives it. The first check with a cause also has what the bot printed.
+/// Gives a check as `check --json` does. The first check with a cause adds what the bot printed.
 pub fn described(check: &Check, report: &CheckReport) -> Value {
     let output: String = check.game.record.bots.iter().map(|bot| &*bot.output).collect();
-    let is_new_trouble = report.status != Status::Pass && report.same_as.is_none();
+    let is_new_problem = report.status != Status::Pass && report.same_as.is_none();
     let mut described = json!(report);
     described["traceback"] = json!(described["traceback"].as_str().map(printable));
-    described["output"] = json!(is_new_trouble.then(|| printable(&output)));
+    described["output"] = json!(is_new_problem.then(|| printable(&output)));
     described["account"] =
-        json!(is_new_trouble.then(|| printable(&format!("{}\n{output}", report.in_full()))));
+        json!(is_new_problem.then(|| printable(&format!("{}\n{output}", report.in_full()))));
     described
 }

@@ -10,7 +10,7 @@ use crate::sandbox::Scratch;
 use crate::text::one_line;
 
 pub const LARGEST_SOURCE: usize = 256 << 10;
-/// In bytes, as file systems count.
+/// The length is in bytes, as file systems count it.
 pub const LONGEST_FILE_NAME: usize = 255;
 const ENDING: &str = ".py";
 
@@ -67,7 +67,7 @@ impl Draft {
         let mut bot = Entrant::of_source(scratch, stem, &self.source)?;
         bot.name = as_name(stem);
         if let Some(file) = &self.file {
-            // Or a command would take it for a built-in.
+            // Without the ./ a command would take the file for a built-in.
             bot.argument = if file.starts_with('@') { format!("./{file}") } else { file.clone() };
         }
         Ok(bot)

@@ -23,7 +23,7 @@ impl Events {
         (Events { sender, cancel: cancel.clone() }, Lines(receiver, cancel))
     }
 
-    /// Waits for a slow reader, between two turns and so on nobody's clock.
+    /// This waits for a slow reader. It is called between turns, when no clock is running.
     pub fn send(&self, event: Value) -> Result<()> {
         let mut line = format!("{event}\n");
         loop {

@@ -78,7 +78,7 @@ impl JobRunner<'_> {
     }
 }
 
-/// Plays it, and sends all but its end. `seat` is the visitor's.
+/// Plays a game, and sends all its events but the last. `seat` is the visitor's seat.
 fn tell(job: &Job, game: Game, seat: Seat, mut seated: [&mut Contestant; 2]) -> Result<Record> {
     let names = seated.each_ref().map(|contestant| contestant.name);
     job.events.send(start(job, names, game.opening.moves(), game.seed, seat))?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::draft::Draft;
 use super::events::Events;
-use super::places::Place;
+use super::job_limit::Permit;
 use super::visitor::Mailbox;
 use crate::check::Scenario;
 use crate::game::Opening;
@@ -24,7 +24,7 @@ pub struct Job {
     pub task: Task,
     pub events: Events,
     pub mailbox: Arc<Mailbox>,
-    pub _place: Place,
+    pub _permit: Permit,
 }
 
 pub struct JobRunner<'a> {
@@ -37,7 +37,7 @@ pub struct JobRunner<'a> {
 
 pub struct Pairing {
     pub rival: usize,
-    /// Without one, the visitor plays.
+    /// The visitor's bot. If there is none, the visitor plays by hand.
     pub draft: Option<Draft>,
     /// The seat of the visitor or of their bot.
     pub seat: Seat,

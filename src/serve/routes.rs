@@ -18,9 +18,9 @@ use serde::Deserialize;
 use super::draft::Draft;
 use super::events::Events;
 use super::guard::{Guard, protect};
+use super::job_limit::JobLimit;
 use super::jobs::{Job, Pairing, Repeat, Task};
 use super::page;
-use super::places::Places;
 use super::refusal::Refusal;
 use super::visitor::Mailbox;
 use crate::cancel::Cancel;
@@ -35,7 +35,7 @@ use crate::text::one_line;
 
 const LARGEST_BODY: usize = 1 << 20;
 const LONGEST_OPENING: usize = 5000;
-/// Each holds a connection, and a browser opens six to one server. One must stay free for moves.
+/// Each game holds a connection. A browser opens six to a server, and one must stay free for moves.
 const MOST_GAMES: usize = 3;
 const MOST_JOBS: usize = 2;
 
@@ -60,8 +60,8 @@ struct AppState {
     cap: u32,
     is_contained: bool,
     submit: mpsc::Sender<Job>,
-    games: Places,
-    jobs: Places,
+    games: JobLimit,
+    jobs: JobLimit,
     last_id: AtomicU64,
     cancel: Cancel,
     mailboxes: Mutex<HashMap<u64, Weak<Mailbox>>>,
@@ -83,8 +83,8 @@ pub fn router(
         cap: host.rules.max_move,
         is_contained: host.sandbox.keeps_every_promise(),
         submit,
-        games: Places::new(MOST_GAMES, "games"),
-        jobs: Places::new(MOST_JOBS, "checks or hints"),
+        games: JobLimit::new(MOST_GAMES, "games"),
+        jobs: JobLimit::new(MOST_JOBS, "checks or hints"),
         last_id: 0.into(),
         cancel: cancel.clone(),
         mailboxes: Mutex::default(),
@@ -131,18 +131,18 @@ impl AppState {
 
     /// Answers with the task's events, a line of JSON each.
     async fn start(&self, task: Task, table: Option<u64>) -> Answer {
-        let places = match task {
+        let limit = match task {
             Task::Game(_) | Task::Repeat(_) => &self.games,
             Task::Check(_) | Task::Hint(_) => &self.jobs,
         };
         let (events, mut lines) = Events::channel(&self.cancel);
-        let place = places.take(table, &events.cancel).await?;
+        let permit = limit.take(table, &events.cancel).await?;
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
         let mailbox = Arc::new(Mailbox::new(events.cancel.child()));
         let mut mailboxes = self.mailboxes.lock().expect("no handler panics");
         mailboxes.retain(|_, mailbox| mailbox.strong_count() > 0);
         mailboxes.insert(id, Arc::downgrade(&mailbox));
-        let job = Job { id, task, events, mailbox, _place: place };
+        let job = Job { id, task, events, mailbox, _permit: permit };
         self.submit.send(job).map_err(|_| {
             Refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is stopping.".into())
         })?;

@@ -21,7 +21,7 @@ enum Slot {
     Filled(String),
 }
 
-/// Takes one move, and only while the visitor is to move; or the word to stop.
+/// Passes the visitor's move to their game, but only on their turn. It can also stop the game.
 pub struct Mailbox {
     slot: Mutex<Slot>,
     filled: Condvar,

@@ -42,12 +42,12 @@ pub fn warn_of_the_machine(host: &Host, caller: Caller) {
     let (kind, disk) = (host.rules.clock_kind, host.rules.disk);
     host.sandbox.shortfall().into_iter().for_each(|shortfall| caller.warn(shortfall));
     match ClockFlaw::here() {
-        Some(flaw) if flaw.is_cured_by(kind) => {
+        Some(flaw) if flaw.is_avoided_by(kind) => {
             caller.note(format!("the clock counts CPU time only, since {flaw}"))
         }
         Some(flaw) => caller.warn(format!(
             "with the {kind} clock a busy machine can cost a bot time, since {flaw}. {}",
-            flaw.cure(kind)
+            flaw.advice(kind)
         )),
         None => {}
     }

@@ -109,7 +109,7 @@ impl Solver<'_> {
         (numbers, is_whole)
     }
 
-    /// Finitely many moves of an infinite position, outside which none can win.
+    /// Gives a finite list that holds every winning move of an infinite position.
     fn shortlist(&mut self, position: &Position, wins: &[u32], until: u64) -> Option<Vec<u32>> {
         // A winning move also answers each move that it makes a sum.
         let mut left = wins.iter().filter_map(|&win| position.with(win).gaps());
@@ -126,7 +126,7 @@ impl Solver<'_> {
         Some(Candidates::of(position).continuing().chain(odd).collect())
     }
 
-    /// Whether every move was settled.
+    /// Says whether every move was settled.
     fn find_more_wins(&mut self, position: &Position, wins: &mut Vec<u32>, until: u64) -> bool {
         let (mut open, mut is_whole) = self.candidates(position);
         open.retain(|number| !wins.contains(number));
@@ -202,7 +202,7 @@ impl Solver<'_> {
         (replies, None)
     }
 
-    /// For a position that a theorem shows to be P, though it has infinitely many moves.
+    /// Gives some replies in an infinite position that a theorem shows to be P.
     fn first_replies(&mut self, position: &Position, until: u64) -> Vec<Refutation> {
         const SHOWN: usize = 20;
         const STATES_EACH: u64 = 10_000_000;

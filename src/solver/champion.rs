@@ -8,7 +8,7 @@ use super::{Outcome, Resources, Solver};
 use crate::game::{Board, Gaps, Position};
 use crate::seed::Seed;
 
-/// For each second of its clock. It gets through about five times as many.
+/// Its budget for each second of its clock. It can search about five times as fast.
 const STATES_A_SECOND: f64 = 12e6;
 /// A longer clock adds nothing, since the tables would outgrow their memory.
 const LONGEST_CLOCK_USED: f64 = 60.0;
@@ -38,7 +38,7 @@ struct Problem {
     reply: u32,
 }
 
-enum Survey {
+enum MoveSearch {
     Win(u32),
     Problems {
         solved: Vec<Problem>,
@@ -79,9 +79,9 @@ impl Champion {
         let states = if is_in_reach { 2 * share } else { share / 20 };
         let chosen = match self.solver.solve(&position, states) {
             Outcome::Win(Some(number)) if board.is_legal(number) => Some(number),
-            _ => match self.survey(&position, board, share) {
-                Survey::Win(number) => Some(number),
-                Survey::Problems { solved, unsolved } => self.pose(solved, unsolved, share),
+            _ => match self.search_moves(&position, board, share) {
+                MoveSearch::Win(number) => Some(number),
+                MoveSearch::Problems { solved, unsolved } => self.pose(solved, unsolved, share),
             },
         };
         let largest = Some(board.largest_legal()).filter(|&largest| largest > 3);
@@ -92,13 +92,13 @@ impl Champion {
         self.seed.derive("champion", number.into()).value()
     }
 
-    /// In states, very roughly. `None` for an infinite position.
+    /// Estimates the search in states, very roughly. Gives `None` for an infinite position.
     fn cost(&self, position: &Position) -> Option<f64> {
         self.solver.gaps(position).map(|gaps| STATES_AN_EFFORT * effort(&gaps))
     }
 
     /// Solves what each move leaves, from the smallest, which leaves least, until `states` are spent.
-    fn survey(&mut self, position: &Position, board: &Board, states: u64) -> Survey {
+    fn search_moves(&mut self, position: &Position, board: &Board, states: u64) -> MoveSearch {
         let until = self.solver.spent() + states;
         let (mut solved, mut unsolved) = (Vec::new(), None);
         let mut next_cost = 0.0;
@@ -116,7 +116,7 @@ impl Champion {
                 && self.solver.speaks_for(&child, board);
             let left = until.saturating_sub(self.solver.spent());
             match is_worth_it.then(|| self.solver.solve(&child, left)) {
-                Some(Outcome::Loss) => return Survey::Win(number),
+                Some(Outcome::Loss) => return MoveSearch::Win(number),
                 Some(Outcome::Win(Some(reply))) => {
                     solved.extend(is_short.then_some(Problem { number, child, reply }))
                 }
@@ -133,7 +133,7 @@ impl Champion {
             // The seed varies the steps, and so the problem.
             next_cost = cost * (1.0 + (STRIDE - 1.0) * (self.luck(number) % 200) as f64 / 100.0);
         }
-        Survey::Problems { solved, unsolved }
+        MoveSearch::Problems { solved, unsolved }
     }
 
     /// A rival must prove the position that its reply leaves, so the hardest of those is best.

@@ -69,7 +69,7 @@ fn random_position(seed: Seed, size: u32) -> Position {
     // A larger smallest number gives more positions, and a far longer search.
     let most = u64::from((size * 3 / 5 + 1).min(6 + 239 / size));
     let smallest = (most - pick(0, most / 3 + 1)) as usize;
-    // For each residue, its least sum. The first stands for 0.
+    // These are the least sums in each residue. The first of them stands for 0.
     let mut sums: Vec<usize> = (smallest..2 * smallest).collect();
     for step in smallest as u32..=size {
         let is_generator = |&residue: &usize| {

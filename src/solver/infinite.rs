@@ -8,7 +8,7 @@ use super::{Outcome, Solver};
 use crate::game::{Position, gcd};
 
 const FIRST_ROUND: u64 = 1 << 16;
-/// Too few states for any progress on a position.
+/// With fewer states than this, no progress can be made on a position.
 const LEAST_SHARE: u64 = 2000;
 const MOST_REMEMBERED: usize = 200_000;
 /// How many times a line of play may keep the gcd above 1.
@@ -19,7 +19,7 @@ pub struct Progress {
     outcome: Outcome,
     /// Every smaller move that would make the position finite is known to lose.
     next_ending: u32,
-    /// By which all those moves lose.
+    /// The period that shows that all those moves lose.
     pub period: Option<Period>,
     /// The first position below it whose period its outcome rests on.
     pub rests_on: Option<(Vec<u32>, Period)>,
@@ -129,7 +129,7 @@ impl Solver<'_> {
         progress
     }
 
-    /// One by one, and where they are endless, by periodicity too.
+    /// Tries the moves one by one, and by periodicity too where there are infinitely many.
     fn try_all_endings(
         &mut self,
         candidates: &Candidates,

@@ -56,7 +56,7 @@ impl std::fmt::Display for Outcome {
 pub struct Resources<'a> {
     pub bytes: usize,
     pub threads: usize,
-    /// Asked often, with the states spent so far.
+    /// It is called often with the states spent so far, and stops the search by answering false.
     pub may_go_on: &'a (dyn Fn(u64) -> bool + Sync),
 }
 
@@ -115,8 +115,8 @@ impl<'a> Solver<'a> {
         self.cap = cap;
     }
 
-    /// For advice in a real game. Its cap counts where the capped game is small enough to search;
-    /// elsewhere the theory of the game without one is the better guide.
+    /// Prepares for advice in a real game. The cap counts if the capped game is small enough to
+    /// search. Otherwise the theory of the game without a cap is the better guide.
     pub fn adopt_cap_if_small(&mut self, board: &Board) {
         const SMALL: u32 = 200;
         self.cap = (board.legal_count() <= SMALL).then_some(board.cap());
@@ -146,7 +146,7 @@ impl<'a> Solver<'a> {
         if searched == Outcome::Unknown { outcome } else { searched }
     }
 
-    /// As `solve`, but content with a theorem that names no move.
+    /// Does as `solve` does, but accepts a theorem that names no winning move.
     pub fn outcome(&mut self, position: &Position, states: u64) -> Outcome {
         match self.by_theorem(position) {
             Outcome::Unknown => self.solve(position, states),
@@ -164,7 +164,7 @@ impl<'a> Solver<'a> {
         self.cap.is_none_or(|cap| position.fits_under(cap))
     }
 
-    /// With no search.
+    /// Gives what the theorems say, without any search.
     pub fn by_theorem(&mut self, position: &Position) -> Outcome {
         let smallest = position.generators().first().copied().unwrap_or(0);
         self.spent += STATES_A_QUESTION + u64::from(smallest) * position.generators().len() as u64;

@@ -16,7 +16,7 @@ use crate::proof::{self, Claim, ENDER, Header, Kind, Step, Sums, Value, moves_to
 pub enum Unproved {
     Unknown,
     TooWide,
-    /// A line of it is past what a checker reads.
+    /// A line of the proof would be longer than a checker reads.
     TooLong,
     OutOfMemory,
     Unwritten(io::Error),
@@ -39,7 +39,7 @@ struct Prover<'s, 'a> {
     modulus: u32,
     lost: HashSet<Sums>,
     odd_through: HashMap<Sums, u32>,
-    /// What the step that is being made rests on.
+    /// The goals that the current step depends on.
     needs: Vec<Goal>,
 }
 
@@ -83,7 +83,7 @@ impl Solver<'_> {
 }
 
 impl Prover<'_, '_> {
-    /// Without recursion, since a line of play can pass through every odd number.
+    /// It does not recurse, since a line of play can pass through every odd number.
     fn write(mut self, goal: Sums, file: &mut dyn Write) -> Result<(), Unproved> {
         let mut tasks = vec![Task::Prove(Goal::Lost(goal))];
         while let Some(task) = tasks.pop() {
@@ -122,7 +122,7 @@ impl Prover<'_, '_> {
         }
     }
 
-    /// `None` if the solver no longer has room for what it needs.
+    /// Gives `None` if the solver no longer has room for what it needs.
     fn step(&mut self, goal: &Goal) -> Option<Step> {
         match goal {
             Goal::Lost(sums) => self.lost_step(sums),
@@ -164,7 +164,7 @@ impl Prover<'_, '_> {
         Some(Step::Lost { position: position.generators().to_vec(), kind, replies })
     }
 
-    /// A winning move in an N-position. What it leaves is then needed.
+    /// Finds a winning move in an N-position, and makes a goal of the position after it.
     fn reply(&mut self, sums: Sums, may_be_long: bool) -> Option<u32> {
         let position = || Position::new(&numbers_of(&sums));
         let outcome = if sums.has(2) || sums.has(3) || sums.gcd() > 1 {
@@ -177,7 +177,7 @@ impl Prover<'_, '_> {
             let long = may_be_long.then(|| self.solver.recall_long(&position())).flatten();
             match (long, Shape::of(gaps.counts())) {
                 (Some(outcome), _) => outcome,
-                // With the proof's own modulus, under which the search has kept its results.
+                // Use the proof's own modulus, under which the search has kept its results.
                 (None, Some(shape)) if shape.cost() == 1 => {
                     self.solver.search(shape, &gaps, u64::MAX)
                 }
@@ -211,7 +211,7 @@ impl Prover<'_, '_> {
         Some(Step::Period { start, length, steps })
     }
 
-    /// What it leaves is needed at each period up to the cycle's own.
+    /// The position after the reply becomes a goal at each period, up to the cycle's own.
     fn repeating_reply(&mut self, cycle: &super::periodicity::Cycle, sums: Sums) -> Option<u32> {
         let reply = match sums.has(2) {
             true => Some(3),

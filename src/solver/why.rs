@@ -1,4 +1,4 @@
-//! The reason for a outcome, in words that a student can follow.
+//! The reason for an outcome, in words that a student can follow.
 
 use itertools::join;
 

@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-/// For 95% intervals.
+/// This quantile gives 95% intervals.
 pub const NORMAL_QUANTILE: f64 = 1.959_964;
 const ERROR_RATE: f64 = 0.05;
 

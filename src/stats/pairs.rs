@@ -6,7 +6,7 @@ use crate::record::{Record, Seat};
 
 #[derive(Default)]
 pub struct Pairs {
-    /// How many have been played from, this pair's included.
+    /// How many openings have been played, including this pair's.
     pub openings: usize,
     /// The first bot's half points in this pair's first game, and that game's fingerprint.
     half_pair: Option<(usize, u64)>,
@@ -18,7 +18,7 @@ pub struct Pairs {
 }
 
 impl Pairs {
-    /// Games must come in the order played. `seat` is the first bot's.
+    /// Games must come in the order played. `seat` is the seat of the first bot.
     pub fn add(&mut self, record: &Record, seat: Seat) {
         let half_points =
             if record.winner.is_none() { 1 } else { 2 * usize::from(record.was_won_by(seat)) };
@@ -48,7 +48,7 @@ impl Pairs {
         if self.has_varied { 0 } else { self.played() - self.first_lap.len() as u64 }
     }
 
-    /// From worst to best for the first bot. Repeats by deterministic bots are no evidence.
+    /// Counts the pairs by score, worst first. Repeats by deterministic bots are not counted.
     pub fn samples(&self) -> &[u64; 5] {
         if self.has_varied { &self.in_all } else { &self.in_first_lap }
     }

@@ -14,7 +14,7 @@ const ELO_A_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Rating {
-    /// Against the field's mean.
+    /// The rating, measured from the mean of the field.
     pub elo: f64,
     /// Half the width of its 95% interval.
     pub elo_margin: f64,

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{read_document, write_document};
 use super::{COPIED_BOTS, COPIES, LABEL_FILE, migrate};
 use crate::error::{Error, Result, write_failure};
-use crate::player::{Entrant, Makeup, Provenance};
+use crate::player::{Entrant, Provenance, StoredKind};
 use crate::record::Identity;
 use crate::sandbox::Scratch;
 use crate::submission::{Shared, Snapshot};
@@ -30,16 +30,16 @@ pub struct Copies {
 pub struct BotCopy {
     pub name: String,
     pub identity: Identity,
-    /// As it was last typed.
+    /// The argument as it was last typed.
     argument: String,
     pub provenance: Provenance,
-    makeup: Makeup,
+    makeup: StoredKind,
     #[serde(skip)]
     home: PathBuf,
 }
 
 impl Copies {
-    /// A copy whose label cannot be read is as good as none, and is made again.
+    /// A copy whose label cannot be read is ignored, and is made again later.
     pub fn of(results: &Path) -> Copies {
         let read = |home: PathBuf| {
             Some(BotCopy { home: home.clone(), ..read_document(&home.join(LABEL_FILE)).ok()?? })
@@ -53,7 +53,7 @@ impl Copies {
         self.bots.iter().find(|copy| copy.name == name && copy.identity == *version)
     }
 
-    /// Those of these versions that are here, in their order.
+    /// Gives the copies of those versions that have one, in the same order.
     pub fn of_bots(&self, versions: impl IntoIterator<Item = (String, Identity)>) -> Vec<&BotCopy> {
         versions.into_iter().filter_map(|(name, version)| self.of_bot(&name, &version)).collect()
     }
@@ -68,11 +68,11 @@ impl Copies {
         self.folder.join("shared").join(slug(name, Some(sha256)))
     }
 
-    /// Adds what is missing, and mends what is damaged. The results' folder must be locked.
+    /// Adds what is missing, and repairs what is damaged. The results' folder must be locked.
     pub fn keep(&self, bots: &[Entrant], shared: &[Shared]) -> Result<()> {
         let made = fs::create_dir_all(&self.folder);
         made.map_err(|cause| write_failure(&self.folder, &cause))?;
-        // Each time, since git and zips keep no such mode. Some file systems have none.
+        // This is set each time, since git and zips drop it. Some file systems have no modes.
         let _ = fs::set_permissions(&self.folder, Permissions::from_mode(0o700));
         for bot in bots {
             let copy = BotCopy {
@@ -80,7 +80,7 @@ impl Copies {
                 identity: bot.identity(),
                 argument: bot.argument.clone(),
                 provenance: bot.provenance.clone(),
-                makeup: bot.makeup(),
+                makeup: bot.stored_kind(),
                 home: self.home_of_bot(&bot.name, &bot.identity()),
             };
             let home = &copy.home;
@@ -103,7 +103,7 @@ impl Copies {
         let copy = self.of_bot(name, version).ok_or_else(|| self.lacks(name))?;
         let restore = |sha256: &String| self.restore(name, &copy.home.join(FILES), sha256, scratch);
         let files = copy.identity.sha256.as_ref().map(restore);
-        let bot = Entrant::of_makeup(name, &copy.argument, &copy.makeup, files.transpose()?);
+        let bot = Entrant::of_stored_kind(name, &copy.argument, &copy.makeup, files.transpose()?);
         let mut bot = bot.ok_or_else(|| self.lacks(name))?;
         bot.provenance.clone_from(&copy.provenance);
         Ok(bot)

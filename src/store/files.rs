@@ -22,7 +22,7 @@ pub(super) fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
 }
 
-/// For a long write, of which nothing is left if the run is killed.
+/// Gives a temporary file for a long write. Nothing is left of it if the run is killed.
 pub fn nameless_draft_for(path: &Path) -> io::Result<File> {
     if is_special(path) { tempfile::tempfile() } else { draft_for(path).map(|it| it.into_file()) }
 }
@@ -67,12 +67,12 @@ pub fn write_document(path: &Path, body: &impl Serialize) -> Result<()> {
     )
 }
 
-/// `None` if there is no such file.
+/// Gives `None` if there is no such file.
 pub fn read_document<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     read_migrated(path, |_| {})
 }
 
-/// As `read_document`, after `lift` has brought the keys of an earlier release up to date.
+/// Reads a document, and lets `lift` bring the keys of an earlier release up to date first.
 pub fn read_migrated<T: DeserializeOwned>(
     path: &Path,
     lift: impl FnOnce(&mut Map<String, Value>),
@@ -97,7 +97,7 @@ pub fn read_migrated<T: DeserializeOwned>(
     serde_json::from_value(document).or_input(damaged)
 }
 
-/// The first setting that differs, by name.
+/// Names the first setting that differs, with both its values.
 pub fn first_difference<T: Serialize>(before: &T, now: &T) -> Option<String> {
     fn find(name: &str, before: &Value, now: &Value) -> Option<String> {
         if let (Value::Object(old), Value::Object(new)) = (before, now) {

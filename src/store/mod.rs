@@ -25,7 +25,7 @@ use crate::record::Record;
 use journal::Journal;
 
 pub const GAMES_FILE: &str = "games.jsonl";
-/// Beside it, if the games are a tournament's.
+/// It lies beside the games, if they are a tournament's.
 pub const PLAN_FILE: &str = "tournament.json";
 
 /// It lies beside the games, if they are a student's. It is written last.
@@ -69,13 +69,13 @@ impl Store {
                 "{path} is UTF-16, so no game can be added to it. Save it as UTF-8"
             )));
         }
-        store.mend_last_line().map_err(|cause| write_failure(&store.path, &cause))?;
+        store.repair_last_line().map_err(|cause| write_failure(&store.path, &cause))?;
         Ok(store)
     }
 
     /// A run that was killed in mid-write leaves the start of a record, which is cut off.
     /// Anything else without a newline is kept, for the reader to judge.
-    fn mend_last_line(&mut self) -> io::Result<()> {
+    fn repair_last_line(&mut self) -> io::Result<()> {
         let mut start = self.length;
         let mut block = vec![0; 1 << 16];
         while start > 0 {
@@ -105,7 +105,7 @@ impl Store {
         self.length == 0
     }
 
-    /// Visits what is stored already. A damaged line is the user's to look at.
+    /// Visits the stored games. A damaged line is an error, for the user to look at.
     pub fn for_each(&self, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
         if self.is_empty() {
             return Ok(());
@@ -117,7 +117,7 @@ impl Store {
         self.write(&line_of(record))
     }
 
-    /// Whenever the run is killed, the next finds all of these or none.
+    /// However the run is killed, the next run finds all of these records or none.
     pub fn append_together(&mut self, records: &[Record]) -> Result<()> {
         if let [record] = records {
             return self.append(record);

@@ -27,11 +27,11 @@ pub fn check_reports<'a>(
         }
         taken.push((real, report));
     }
-    // Last, since this makes their folders.
+    // This check comes last, since it makes the reports' folders.
     reports.into_iter().try_for_each(|report| check_writable(report))
 }
 
-/// Such as a terminal or a pipe, which takes one report after another.
+/// A stream, such as a terminal or a pipe, can take one report after another.
 fn is_stream(path: &Path) -> bool {
     path.starts_with("/dev") && !path.starts_with("/dev/shm")
         || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())

@@ -26,7 +26,7 @@ pub struct Entry {
 #[derive(Debug, thiserror::Error)]
 pub enum Damage {
     #[error(
-        "the last line is cut short, as by a run that was killed. Run that command again to mend it"
+        "the last line is cut short, as by a run that was killed. Run that command again to repair it"
     )]
     Torn,
     #[error("it is in format {0}, and this version reads format {FORMAT}. Upgrade sylver-judge")]
@@ -36,7 +36,7 @@ pub enum Damage {
 }
 
 impl Entry {
-    /// For commands that replay the moves.
+    /// Commands that replay the moves need a record that holds.
     pub fn into_verified(self, path: &Path) -> Result<Record> {
         let line = self.line;
         let record = self.into_record(path)?;
@@ -77,7 +77,7 @@ pub fn read_games(path: &Path, visit: impl FnMut(Entry) -> Result<()>) -> Result
     read_games_up_to(path, u64::MAX, &Migration::of([path.into()]), visit)
 }
 
-/// Those in the first `length` bytes.
+/// Reads the games in the first `length` bytes.
 pub fn read_games_up_to(
     path: &Path,
     length: u64,
@@ -96,7 +96,7 @@ pub fn read_games_up_to(
         {
             break;
         }
-        // A document that jq or an editor has spread over many lines.
+        // jq or an editor may have spread one document over many lines.
         if line == 1 && bytes.trim_ascii() == b"{" {
             file.by_ref()
                 .take(LONGEST_LINE - bytes.len() as u64)

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use super::files::lock;
 use crate::error::{Error, Result, write_failure};
 
-/// In the order in which they are put in place.
+/// They are put in place in this order.
 const FOLDERS: [&str; 3] = ["data", "matches", "bots"];
 const FRONT_PAGE: &str = "index.html";
-/// In each of the folders: entrants' code is often in one that is called bots too.
+/// This file marks our folders, since entrants' code is often in a folder called bots too.
 const MARK: &str = ".sylver-judge-site";
 /// Every front page that we write holds this.
 const SIGN: &str = r#"content="sylver-judge""#;
@@ -51,7 +51,7 @@ impl Draft {
         let folder = File::open(site).map_err(failure)?;
         lock(&folder, site)?;
         let draft = Draft { site: site.to_owned(), root: site.join(DRAFT), _lock: folder };
-        // That of a run that was killed.
+        // A run that was killed may have left its draft.
         let _ = fs::remove_dir_all(&draft.root);
         for name in FOLDERS {
             fs::create_dir_all(draft.root.join(name)).map_err(failure)?;

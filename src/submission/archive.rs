@@ -11,23 +11,23 @@ use rawzip::{ZipArchive, ZipFileHeaderRecord};
 
 use super::junk::{is_environment_mark, is_junk_in_archive};
 use super::names;
-use super::source::{Item, Member, Source, read_failure, zip_failure};
+use super::source::{FileSource, Item, Member, read_failure, zip_failure};
 use crate::record::RefusalKind;
 
-/// For a zip inside another, which is copied out to be read. A venv with torch fits.
+/// A zip inside another is copied out to be read. This leaves room for a venv with torch.
 pub const LARGEST_INNER_ZIP: u64 = 1 << 30;
 /// Room for the longest entry that an index can have.
 const BUFFER: usize = 200 << 10;
 /// Far past the limit on a bot's paths, so a name that is cut here is refused later, with its owner's.
 const LONGEST_NAME: usize = 4096;
-/// A class has one for each student at most.
+/// A class has at most one virtual environment for each student.
 const MOST_ENVIRONMENTS: usize = 20_000;
 
 #[derive(Clone, Copy)]
-pub struct Allowance {
-    /// In the index, junk included.
+pub struct ZipLimits {
+    /// The most entries that the index may have, junk included.
     pub entries: usize,
-    /// Past this many the rest are not listed.
+    /// The most entries that are listed. The rest are left out.
     pub kept: usize,
 }
 
@@ -35,21 +35,25 @@ pub fn is_zip(start: &[u8]) -> bool {
     start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")
 }
 
-/// Its files and folders, less junk and links. `spool` is where a zip inside another is copied to.
-pub fn list(source: &Source, spool: &Path, allowance: Allowance) -> Result<Vec<Item>, RefusalKind> {
+/// Its files and folders, less junk and links. `temp_folder` is where a zip inside another is copied to.
+pub fn list(
+    source: &FileSource,
+    temp_folder: &Path,
+    limits: ZipLimits,
+) -> Result<Vec<Item>, RefusalKind> {
     let mut buffer = vec![0; BUFFER];
     let archive =
-        ZipArchive::from_file(seekable(source, spool)?, &mut buffer).map_err(zip_failure)?;
+        ZipArchive::from_file(seekable(source, temp_folder)?, &mut buffer).map_err(zip_failure)?;
     let archive = Arc::new(archive);
     let mut visit = |see: &mut dyn FnMut(PathBuf, &ZipFileHeaderRecord) -> bool| {
         let mut entries = archive.entries(&mut buffer);
-        for _ in 0..=allowance.entries {
+        for _ in 0..=limits.entries {
             let Some(entry) = entries.next_entry().map_err(zip_failure)? else { return Ok(()) };
             if !see(path_of(entry.file_path().as_bytes()), &entry) {
                 return Ok(());
             }
         }
-        Err(RefusalKind::TooManyEntries(allowance.entries))
+        Err(RefusalKind::TooManyEntries(limits.entries))
     };
     let mut environments = BTreeSet::new();
     visit(&mut |path, _| {
@@ -68,7 +72,7 @@ pub fn list(source: &Source, spool: &Path, allowance: Allowance) -> Result<Vec<I
         })?;
         environments.remove(Path::new(""));
     }
-    // With none inside another, only the last one before a path can hold it.
+    // Once none lies inside another, only the last one that sorts before a path can hold it.
     let mut environments = Vec::from_iter(environments);
     environments.dedup_by(|inner, outer| inner.starts_with(outer));
     let mut items = Vec::new();
@@ -84,21 +88,21 @@ pub fn list(source: &Source, spool: &Path, allowance: Allowance) -> Result<Vec<I
                 is_encrypted: entry.flags().is_encrypted(),
             };
             let is_folder = matches!(entry.file_path().as_bytes().last(), Some(b'/' | b'\\'));
-            items.push((path, (!is_folder).then_some(Source::Zipped(member))));
+            items.push((path, (!is_folder).then_some(FileSource::Zipped(member))));
         }
-        items.len() <= allowance.kept
+        items.len() <= limits.kept
     })?;
     Ok(items)
 }
 
-fn seekable(source: &Source, spool: &Path) -> Result<File, RefusalKind> {
+fn seekable(source: &FileSource, temp_folder: &Path) -> Result<File, RefusalKind> {
     if let Some(path) = source.on_disk() {
         return File::open(path).map_err(read_failure);
     }
     if source.size() > LARGEST_INNER_ZIP {
         return Err(RefusalKind::TooLarge(LARGEST_INNER_ZIP));
     }
-    let mut copy = tempfile::tempfile_in(spool).map_err(read_failure)?;
+    let mut copy = tempfile::tempfile_in(temp_folder).map_err(read_failure)?;
     io::copy(&mut source.open()?, &mut copy).map_err(read_failure)?;
     Ok(copy)
 }

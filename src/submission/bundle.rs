@@ -24,7 +24,7 @@ pub struct Pick {
 }
 
 impl Pick {
-    /// From `FILE`, `Class` or `FILE:Class`. A class's name has no dot.
+    /// Reads `FILE`, `Class` or `FILE:Class`. A class's name has no dot.
     pub fn parse(text: &str) -> Pick {
         let is_class = |name: &str| !name.contains(['.', '/']);
         match text.rsplit_once(':') {
@@ -37,7 +37,7 @@ impl Pick {
     }
 }
 
-/// As it follows a path: with its colons.
+/// It is shown with its colons, ready to follow a path.
 impl std::fmt::Display for Pick {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         [&self.file, &self.class].into_iter().flatten().try_for_each(|part| write!(f, ":{part}"))
@@ -66,7 +66,7 @@ pub struct Bundle {
     pub entry: String,
     pub class: Option<String>,
     pub layout: Layout,
-    /// The entry's path as it was handed in, unless that goes without saying.
+    /// The entry's path as it was handed in, unless it has one of the usual names.
     pub chosen: Option<String>,
     /// The entry, and the files that it imports.
     code: Vec<PathBuf>,
@@ -121,12 +121,12 @@ impl Bundle {
             // A whole class is past the limits of one bot, and must not get that bot's 0.
             let is_excess =
                 matches!(own.why, RefusalKind::TooManyFiles(_) | RefusalKind::TooLarge(_));
-            let crowd = is_excess.then(|| search.crowd_at(path));
-            crowd.flatten().map_or(own, |crowd| {
+            let class = is_excess.then(|| search.several_bots_at(path));
+            class.flatten().map_or(own, |class| {
                 refusal(
                     path,
                     RefusalKind::SeveralEntryFiles(
-                        crowd.names.into_iter().take(MOST_CANDIDATES_NAMED).collect(),
+                        class.names.into_iter().take(MOST_CANDIDATES_NAMED).collect(),
                     ),
                 )
             })
@@ -168,7 +168,7 @@ impl Bundle {
         self.origin.as_ref().map_or(&[], |origin| &origin.imported)
     }
 
-    /// Where what is shared must lie to be found: by a relative path, by `__file__` or by `import`.
+    /// The folders that need a copy of the shared files: for paths, `__file__` and `import`.
     pub fn own_folders(&self) -> impl Iterator<Item = &Path> {
         let beside_entry = Path::new(&self.entry)
             .parent()
@@ -191,7 +191,7 @@ impl Bundle {
         }
     }
 
-    /// Or a zip.
+    /// A zip counts as a folder.
     pub fn is_folder(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| !origin.is_one_file)
     }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::listing::MOST_BYTES;
 use super::notebook::{Notebook, cleaned_export};
 use super::scan::{MOST_BYTES_SCANNED, Scan};
-use super::source::Source;
+use super::source::FileSource;
 use super::{archive, handouts, names};
 use crate::record::RefusalKind;
 use crate::text::decoded;
@@ -18,7 +18,7 @@ pub struct Code {
     pub form: Form,
     pub scan: Scan,
     pub is_handout: bool,
-    /// Equal for copies.
+    /// Two copies of a file have the same digest.
     pub digest: [u8; 32],
 }
 
@@ -35,7 +35,7 @@ pub enum Content {
 }
 
 impl Content {
-    pub fn read(name: &Path, source: &Source) -> Result<Content, RefusalKind> {
+    pub fn read(name: &Path, source: &FileSource) -> Result<Content, RefusalKind> {
         let start = source.read(if names::is_zip(name) { 4 } else { MOST_BYTES_SCANNED })?;
         if names::is_zip(name) || archive::is_zip(&start) {
             return Ok(Content::Zip);

@@ -23,12 +23,12 @@ fn offers_next_move(code: &Code) -> bool {
         || (names::rank_as_entry(&code.name).is_some() && code.scan.may_borrow_next_move)
 }
 
-/// Whether there is no need to look any further, as inside a zip.
-pub fn is_firm(code: &Code) -> bool {
-    is_a_bot(code) && names::asides(&code.name) == 0
+/// Whether this is surely the bot, so that the zips beside it need not be opened.
+pub fn is_surely_the_bot(code: &Code) -> bool {
+    is_a_bot(code) && names::side_parts(&code.name) == 0
 }
 
-/// Keeps those that pass, unless none does.
+/// Keeps the candidates that pass, unless none does.
 fn prefer(candidates: &mut Vec<&Code>, passes: impl Fn(&Code) -> bool) {
     if candidates.iter().any(|code| passes(code)) {
         candidates.retain(|code| passes(code));
@@ -37,13 +37,14 @@ fn prefer(candidates: &mut Vec<&Code>, passes: impl Fn(&Code) -> bool) {
 
 /// The likeliest kind that there is. Some kinds cannot play, but loading one says why.
 fn candidates(codes: &[Code]) -> Vec<&Code> {
-    let asides = |code: &Code| names::asides(&code.name);
-    // A test's fake is not the work of somebody who has yet to touch the starter.
-    let has_handout = codes.iter().any(|code| code.is_handout && asides(code) == 0);
+    let side_parts = |code: &Code| names::side_parts(&code.name);
+    // If the starter is untouched, a fake bot in a unit test must not be taken for the work.
+    let has_handout = codes.iter().any(|code| code.is_handout && side_parts(code) == 0);
     let is_own = |code: &Code| !(code.is_handout || has_handout && names::is_unit_test(&code.name));
-    let work = codes.iter().filter(|code| is_own(code)).min_set_by_key(|code| asides(code));
-    let is_work =
-        |code: &Code| is_own(code) && work.iter().take(1).all(|one| asides(one) == asides(code));
+    let work = codes.iter().filter(|code| is_own(code)).min_set_by_key(|code| side_parts(code));
+    let is_work = |code: &Code| {
+        is_own(code) && work.iter().take(1).all(|one| side_parts(one) == side_parts(code))
+    };
     let has_usual_name = |code: &Code| names::rank_as_entry(&code.name).is_some();
     let kinds: [&dyn Fn(&Code) -> bool; 8] = [
         &|code| is_work(code) && offers_next_move(code),
@@ -59,7 +60,7 @@ fn candidates(codes: &[Code]) -> Vec<&Code> {
     let mut found =
         kinds.into_iter().map(|kind| codes.iter().filter(|code| kind(code)).collect_vec());
     let found = found.find(|codes| !codes.is_empty()).unwrap_or_default();
-    found.into_iter().min_set_by_key(|code| asides(code))
+    found.into_iter().min_set_by_key(|code| side_parts(code))
 }
 
 pub fn choose(codes: &[Code]) -> Result<&Code, RefusalKind> {

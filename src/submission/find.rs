@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::Gitignore;
 
 use super::code::{Code, Content};
+use super::code_search::{CodeSearch, SUBMISSION};
 use super::ignored::gitignore_in;
 use super::junk::{holds_python, is_junk};
 use super::layout::{Arranged, arrange};
 use super::listing::{Listing, MOST_ENTRIES, refusal, unreadable, unwrap};
 use super::scan::Scan;
-use super::source::{Item, Source};
-use super::survey::{SUBMISSION, Survey};
+use super::source::{FileSource, Item};
 use super::{archive, entry, names};
 use crate::record::{Refusal, RefusalKind};
 use crate::text::one_line;
@@ -36,21 +36,21 @@ pub struct Search<'a> {
     pub withheld: &'a [PathBuf],
     /// The real path of every bot in the run.
     pub all_bots: &'a [PathBuf],
-    /// For copies of zips that lie inside others.
-    pub spool: &'a Path,
+    /// The folder for copies of zips that lie inside other zips.
+    pub temp_folder: &'a Path,
 }
 
 pub(super) struct Found<'a> {
     pub listing: Listing<'a>,
     pub arranged: Arranged,
-    /// The entry's path as it was handed in, unless that goes without saying.
+    /// The entry's path as it was handed in, unless it has one of the usual names.
     pub chosen: Option<String>,
     pub origin: Origin,
 }
 
 #[derive(Default)]
 pub(super) struct Origin {
-    /// On disk.
+    /// The folder on disk that the bot came from.
     pub folder: Option<PathBuf>,
     /// Whether the bot was named as the file that it is.
     pub is_one_file: bool,
@@ -77,14 +77,14 @@ impl Search<'_> {
         }
     }
 
-    /// The same, in what an archive or a class's export holds.
+    /// Does as `find` does, among the files of an archive or of a class's export.
     pub(super) fn among<'a>(
         &self,
         subject: &'a Path,
         mut items: Vec<Item>,
         wanted: Option<&str>,
     ) -> Result<Found<'a>, Refusal> {
-        if let [(_, Some(Source::Disk(folder)))] = &items[..]
+        if let [(_, Some(FileSource::Disk(folder)))] = &items[..]
             && folder.is_dir()
         {
             let real = folder.canonicalize().map_err(unreadable(subject))?;
@@ -113,7 +113,7 @@ impl Search<'_> {
             self.in_listing(listing, wanted, origin)
         };
         let found = search(Gitignore::empty());
-        // Only then, since a bot may need an ignored file, such as its weights.
+        // .gitignore is used only past the limits, since a bot may need an ignored file of weights.
         let is_too_much = match &found {
             Ok(found) => found.listing.check_size().is_err(),
             Err(refusal) => {
@@ -142,9 +142,9 @@ impl Search<'_> {
             rivals,
             imported: Vec::new(),
         };
-        let (source, refuse) = (Source::Disk(file.to_owned()), |why| refusal(path, why));
+        let (source, refuse) = (FileSource::Disk(file.to_owned()), |why| refusal(path, why));
         let Content::Code(code) = Content::read(&name, &source).map_err(refuse)? else {
-            let items = archive::list(&source, self.spool, SUBMISSION).map_err(refuse)?;
+            let items = archive::list(&source, self.temp_folder, SUBMISSION).map_err(refuse)?;
             return self.among(path, items, wanted);
         };
         if gets_imports {
@@ -161,20 +161,20 @@ impl Search<'_> {
         wanted: Option<&str>,
         origin: Origin,
     ) -> Result<Found<'a>, Refusal> {
-        let mut survey = Survey::of(&listing, wanted, self.spool)?;
+        let mut search = CodeSearch::of(&listing, wanted, self.temp_folder)?;
         let choice = match wanted {
-            Some(wanted) => entry::named(&survey.codes, wanted),
-            None => entry::choose(&survey.codes),
+            Some(wanted) => entry::named(&search.codes, wanted),
+            None => entry::choose(&search.codes),
         };
-        let entry = match (choice, survey.trouble.take()) {
-            (Ok(code), Some(trouble)) if wanted.is_none() && !entry::is_a_bot(code) => {
-                return Err(trouble);
+        let entry = match (choice, search.first_refusal.take()) {
+            (Ok(code), Some(first_refusal)) if wanted.is_none() && !entry::is_a_bot(code) => {
+                return Err(first_refusal);
             }
             (Ok(code), _) => code.name.clone(),
-            (Err(RefusalKind::NoEntryFile), Some(trouble)) => return Err(trouble),
+            (Err(RefusalKind::NoEntryFile), Some(first_refusal)) => return Err(first_refusal),
             (Err(why), _) => return Err(listing.refusal(why)),
         };
-        let mut items = survey.items_around(&entry, &mut listing);
+        let mut items = search.items_around(&entry, &mut listing);
         let wrapper = unwrap(&mut items);
         items.into_iter().for_each(|(name, source)| listing.insert(name, source));
         listing.check_shape()?;
@@ -182,7 +182,7 @@ impl Search<'_> {
             code.name = code.name.strip_prefix(&wrapper).ok()?.to_owned();
             matches!(listing.entries.get(&code.name), Some(Some(_))).then_some(code)
         };
-        let codes: Vec<Code> = survey.codes.into_iter().filter_map(inside).collect();
+        let codes: Vec<Code> = search.codes.into_iter().filter_map(inside).collect();
         let code = codes.iter().find(|code| wrapper.join(&code.name) == entry);
         let code = code.ok_or_else(|| listing.refusal(RefusalKind::NoEntryFile))?;
         let arranged = arrange(&mut listing, code, &codes);

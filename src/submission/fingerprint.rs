@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::lexer::{Token, tokens, with_plain_newlines};
 
 const VERSION: u32 = 1;
-/// Tokens in a run: about two lines, and so more than an idiom.
+/// The tokens in a run. That is about two lines, and so more than an idiom.
 const RUN: usize = 12;
 /// Some 10,000 lines of code. The rest of a larger bot is not compared.
 const MOST_RUNS: usize = 50_000;
@@ -25,7 +25,7 @@ const CALLS: &str = "abs all any append choice enumerate extend filter gcd get i
 pub struct Fingerprint {
     version: u32,
     pub files: Vec<String>,
-    /// By hash, each once.
+    /// The runs are sorted by hash, and each appears once.
     pub runs: Vec<Run>,
 }
 
@@ -72,8 +72,8 @@ impl Fingerprint {
     }
 }
 
-/// With their lines. Imports, strings, brackets and commas are left out: the first differ with
-/// the files' names, the second hold docstrings, and a formatter adds and drops the rest.
+/// Gives the tokens that count, with their lines. Imports differ with the files' names, strings
+/// hold docstrings, and formatters move brackets and commas, so all those are left out.
 fn parts(source: &str) -> Vec<(Part<'_>, u32)> {
     let is_one_of = |word: &str, all: &str| all.split(' ').any(|one| one == word);
     let (mut parts, mut line, mut counted) = (Vec::new(), 1, 0);
@@ -93,7 +93,7 @@ fn parts(source: &str) -> Vec<(Part<'_>, u32)> {
             Token::Mark(mark) => {
                 parts.extend((!mark.is_whitespace()).then_some((Part::Mark(mark), line)))
             }
-            // The f of an f-string.
+            // Skip the f of an f-string.
             Token::Word(word)
                 if matches!(next, Token::Text(_))
                     && start + word.len() == next_start
@@ -112,7 +112,7 @@ fn parts(source: &str) -> Vec<(Part<'_>, u32)> {
     parts
 }
 
-/// A name counts only as the place where the run first has it.
+/// A name is hashed as the place where it first appears in the run.
 fn hash_of(run: &[(Part, u32)]) -> u64 {
     let mut hasher = Sha256::new();
     for (part, _) in run {

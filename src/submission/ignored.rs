@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::source::Source;
+use super::source::FileSource;
 use crate::text::decoded;
 
 const MOST_BYTES_READ: u64 = 64 << 10;
@@ -13,7 +13,7 @@ const MOST_BYTES_READ: u64 = 64 << 10;
 pub fn gitignore_in(folder: &Path) -> Option<Gitignore> {
     let path = folder.join(".gitignore");
     path.symlink_metadata().ok().filter(|about| about.is_file())?;
-    let text = decoded(&Source::Disk(path).read(MOST_BYTES_READ).ok()?);
+    let text = decoded(&FileSource::Disk(path).read(MOST_BYTES_READ).ok()?);
     let mut builder = GitignoreBuilder::new(".");
     text.lines().for_each(|line| _ = builder.add_line(None, line));
     builder.build().ok()

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::names;
 
-/// In any letter case. Hidden files are junk too.
+/// These match in any letter case. Hidden files are junk too.
 const NAMES: [&str; 7] = [
     "__pycache__",
     "__MACOSX",
@@ -35,7 +35,7 @@ fn is_site_packages(path: &Path) -> bool {
         && parent().is_some_and(|name| name == "Lib" || name.starts_with("python"))
 }
 
-/// As far as its path shows.
+/// In an archive, only the path can show whether a file is junk.
 pub fn is_junk_in_archive(path: &Path) -> bool {
     let is_junk =
         |path: &Path| path.file_name().is_some_and(is_junk_name) || is_site_packages(path);

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::code::{Code, Form};
 use super::listing::Listing;
 use super::names;
-use super::source::Source;
+use super::source::FileSource;
 
 const MOST_ALIASES: usize = 100;
-/// Everybody's copy of it is the same, and none is their work.
+/// Everybody has the same copy of this library, so it is nobody's own work.
 const LIBRARY: &str = "numericalSemigroupLite";
 
 /// How the harness starts a bot. The default is a script at the top of its folder.
@@ -28,7 +28,7 @@ pub struct Layout {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Package {
     pub folder: String,
-    /// What the code may call it. Those that are installed libraries are not it.
+    /// The names that the code may import it by. An installed library of that name wins.
     pub names: Vec<String>,
     /// Whether the entry has relative imports.
     pub relative: bool,
@@ -45,7 +45,7 @@ pub fn arrange(listing: &mut Listing, entry: &Code, codes: &[Code]) -> Arranged 
     let reached = reached_from(entry, codes);
     let (entry_name, mut code) = place_entry(listing, entry);
     for helper in &reached[1..] {
-        // Under the name that it is imported by, whatever a browser made of that.
+        // Copy it to the name that it is imported by, since a browser may have renamed it.
         let name = helper.name.with_file_name(names::plain(&helper.name));
         if let Some(source) = listing.entries.get(&helper.name).cloned() {
             listing.entries.entry(name.clone()).or_insert(source);
@@ -83,7 +83,7 @@ fn reached_from<'a>(entry: &'a Code, codes: &'a [Code]) -> Vec<&'a Code> {
 /// Gives the entry's name in the private copy, and the files that hold its code. A notebook
 /// becomes a folder of cells, so that Python's own tracebacks name the cell and show its lines.
 fn place_entry(listing: &mut Listing, entry: &Code) -> (PathBuf, Vec<PathBuf>) {
-    let from_text = |text: &str| Some(Source::Text(text.into()));
+    let from_text = |text: &str| Some(FileSource::Text(text.into()));
     let Form::Notebook(notebook) = &entry.form else {
         let source = listing.entries.remove(&entry.name).flatten();
         let plain = entry.name.with_file_name(format!("{}.py", names::stem(&entry.name)));

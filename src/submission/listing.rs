@@ -7,14 +7,14 @@ use std::{fs, io};
 use ignore::gitignore::Gitignore;
 
 use super::junk::is_junk;
-use super::source::{Item, Source};
+use super::source::{FileSource, Item};
 use crate::record::{Refusal, RefusalKind};
 use crate::text::one_line;
 
 pub const MOST_BYTES: u64 = 100 << 20;
 pub const MOST_ENTRIES: usize = 2000;
 const DEEPEST: usize = 16;
-/// So that it can still be named inside the judge's own folders.
+/// A longer path could not be used inside the judge's own folders.
 const LONGEST_PATH: usize = 800;
 const LONGEST_FILE_NAME: usize = 255;
 
@@ -32,7 +32,7 @@ pub struct Listing<'a> {
     /// Real paths that are passed over.
     withheld: Vec<PathBuf>,
     /// Each path in the snapshot, and the file that it comes from; `None` for a folder.
-    pub entries: BTreeMap<PathBuf, Option<Source>>,
+    pub entries: BTreeMap<PathBuf, Option<FileSource>>,
     seen: usize,
     /// What this matches is left out of folders on disk.
     pub ignored: Gitignore,
@@ -53,7 +53,7 @@ impl<'a> Listing<'a> {
         refusal(self.subject, why)
     }
 
-    /// For what is wrong with one of its files.
+    /// Gives a refusal that names one of the submission's files.
     pub fn refusal_of(&self, name: &Path, why: RefusalKind) -> Refusal {
         let is_subject = self.subject.is_file() && self.subject.ends_with(name);
         if is_subject { self.refusal(why) } else { refusal(&self.subject.join(name), why) }
@@ -97,7 +97,7 @@ impl<'a> Listing<'a> {
         let about = real.metadata().map_err(unreadable(source))?;
         self.check_name(name)?;
         if about.is_file() {
-            self.insert(name.to_owned(), Some(Source::Disk(real)));
+            self.insert(name.to_owned(), Some(FileSource::Disk(real)));
         } else if about.is_dir() {
             self.insert(name.to_owned(), None);
             self.add_contents(&real, name, fence)?;
@@ -112,7 +112,7 @@ impl<'a> Listing<'a> {
         name: &Path,
         fence: &Path,
     ) -> Result<(), Refusal> {
-        // Withheld while inside it, so that a link back to it is no loop.
+        // The folder is withheld while it is listed, so that a link back to it makes no loop.
         self.withheld.push(folder.to_owned());
         for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
             let entry = entry.map_err(unreadable(folder))?;
@@ -134,7 +134,7 @@ impl<'a> Listing<'a> {
     /// Adds what an archive or a class's export holds. What is on disk may be a whole folder.
     pub fn add_items(&mut self, items: impl IntoIterator<Item = Item>) -> Result<(), Refusal> {
         for (name, source) in items {
-            if let Some(Source::Disk(path)) = source {
+            if let Some(FileSource::Disk(path)) = source {
                 let real = path.canonicalize().map_err(unreadable(&path))?;
                 self.add(&real, &name, &real)?;
             } else {
@@ -148,8 +148,8 @@ impl<'a> Listing<'a> {
         Ok(())
     }
 
-    /// With the folders above it. In an archive a file may have a folder's name, and then gives way.
-    pub fn insert(&mut self, name: PathBuf, source: Option<Source>) {
+    /// Adds the folders above it too. If a file in an archive has a folder's name, the folder wins.
+    pub fn insert(&mut self, name: PathBuf, source: Option<FileSource>) {
         for folder in name.ancestors().skip(1).filter(|folder| folder.file_name().is_some()) {
             self.entries.insert(folder.to_owned(), None);
         }
@@ -158,7 +158,7 @@ impl<'a> Listing<'a> {
         }
     }
 
-    pub fn files(&self) -> impl Iterator<Item = (&Path, &Source)> {
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &FileSource)> {
         self.entries.iter().filter_map(|(name, source)| Some((name.as_path(), source.as_ref()?)))
     }
 

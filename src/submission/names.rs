@@ -12,27 +12,27 @@ const DOCUMENTS: [&str; 16] = [
     "avi", "doc", "docx", "gif", "jpeg", "jpg", "key", "mkv", "mov", "mp4", "odt", "pages", "pdf",
     "ppt", "pptx", "webm",
 ];
-/// As a word in the name of a file or a folder, these say that it is not the work to be marked.
-const ASIDE_WORDS: &str = "backup backups bak baseline baselines bench benchmark \
+/// A file or a folder with one of these words in its name is not the work to be marked.
+const SIDE_WORDS: &str = "backup backups bak baseline baselines bench benchmark \
     conftest copy dummy example \
     examples old opponent opponents sample samples sparring starter template test tester testing \
     tests train training";
-/// These say so only as the whole name: tournament_bot.py is a bot.
-const ASIDE_NAMES: &str =
+/// These count only as a whole name, so tournament_bot.py is still a bot.
+const SIDE_NAMES: &str =
     "archive arena benchmark build compare dist judge referee scratch tournament";
 
 pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
-/// `bot (1).py`, and Firefox's `bot(1).py`.
+/// Matches the number in `bot (1).py`, and in Firefox's `bot(1).py`.
 static DOWNLOAD_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r" ?\(\d{1,3}\)(\.|$)"));
 
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// In lower case.
+/// Gives the file's extension in lower case.
 pub fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -62,7 +62,7 @@ pub fn stem(path: &Path) -> String {
     name.rsplit_once('.').map_or(&name[..], |(stem, _)| stem).to_owned()
 }
 
-/// The same for all names that Windows or macOS takes for one.
+/// Gives the same text for all names that Windows or macOS treats as one.
 pub fn folded(name: &str) -> String {
     name.nfc().collect::<String>().to_lowercase()
 }
@@ -97,24 +97,24 @@ pub fn is_document(path: &Path) -> bool {
     DOCUMENTS.contains(&&*ending(path))
 }
 
-/// Where that comes in the order of preference.
+/// Gives the rank of a usual name for a bot's file, or `None` for any other name.
 pub fn rank_as_entry(path: &Path) -> Option<usize> {
     let stem = stem(path).to_lowercase();
     ENTRY_STEMS.iter().position(|usual| *usual == stem)
 }
 
-/// Named as pytest and unittest would find it.
+/// Whether pytest or unittest would take the file for a test.
 pub fn is_unit_test(path: &Path) -> bool {
     let path = format!("/{}", path.to_string_lossy().to_lowercase());
     ["/tests/", "/test_", "_test.py", "/conftest.py"].iter().any(|sign| path.contains(sign))
 }
 
 /// How many parts of the path are named like a test, an old copy or a sparring partner.
-pub fn asides(path: &Path) -> usize {
-    path.iter().filter(|part| is_aside(Path::new(part))).count()
+pub fn side_parts(path: &Path) -> usize {
+    path.iter().filter(|part| is_side_part(Path::new(part))).count()
 }
 
-fn is_aside(name: &Path) -> bool {
+fn is_side_part(name: &Path) -> bool {
     let (mut spaced, mut before) = (String::new(), ' ');
     for c in stem(name).chars() {
         if c.is_uppercase() && before.is_lowercase() {
@@ -126,8 +126,8 @@ fn is_aside(name: &Path) -> bool {
     // Colab calls a student's own notebook "Copy of" the teacher's, and macOS any zip "Archive".
     let spaced = spaced.replace("copy of", "").replace("copy_of", "");
     let mut words = spaced.split(|c: char| !c.is_alphabetic());
-    words.any(|word| ASIDE_WORDS.split(' ').any(|aside| aside == word))
-        || (ASIDE_NAMES.split(' ').any(|aside| aside == spaced) && !is_zip(name))
+    words.any(|word| SIDE_WORDS.split(' ').any(|side| side == word))
+        || (SIDE_NAMES.split(' ').any(|side| side == spaced) && !is_zip(name))
 }
 
 #[cfg(test)]
@@ -153,7 +153,7 @@ mod tests {
     fn only_whole_words_set_a_file_aside() {
         let others =
             ["test_bot.py", "testingSylver.py", "old/bot.py", "bot - Copy.py", "myOldBot.py"];
-        assert!(others.iter().all(|name| asides(Path::new(name)) == 1));
+        assert!(others.iter().all(|name| side_parts(Path::new(name)) == 1));
         let work = [
             "Archive.zip/tournament_bot.py",
             "latest.py",
@@ -161,6 +161,6 @@ mod tests {
             "Copy of hw.ipynb",
             "contest.py",
         ];
-        assert!(work.iter().all(|name| asides(Path::new(name)) == 0));
+        assert!(work.iter().all(|name| side_parts(Path::new(name)) == 0));
     }
 }

@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Allowance};
+use super::archive::{self, ZipLimits};
 use super::junk::is_junk;
 use super::listing::unwrap;
 use super::names;
-use super::source::{Item, Source};
+use super::source::{FileSource, Item};
 
-pub const CLASS: Allowance = Allowance { entries: 10_000_000, kept: 500_000 };
+pub const CLASS: ZipLimits = ZipLimits { entries: 10_000_000, kept: 500_000 };
 
 /// Each name at the top of a folder or a zip, and what it holds. A file, and a folder on disk,
 /// hold one item with no name.
 pub type Parts = BTreeMap<String, Vec<Item>>;
 
 pub fn whole(path: PathBuf) -> Vec<Item> {
-    vec![(PathBuf::new(), Some(Source::Disk(path)))]
+    vec![(PathBuf::new(), Some(FileSource::Disk(path)))]
 }
 
-/// A part's items, under a name.
+/// Puts a part's items into a folder of this name.
 pub fn under(name: PathBuf, items: impl IntoIterator<Item = Item>) -> impl Iterator<Item = Item> {
     let path = move |inside: PathBuf| {
         if inside.file_name().is_none() { name.clone() } else { name.join(inside) }
@@ -30,7 +30,7 @@ pub fn under(name: PathBuf, items: impl IntoIterator<Item = Item>) -> impl Itera
 
 /// The folders around the parts in a zip, the parts, and whether they are all. `None` for what is
 /// neither a folder nor a zip that can be read: as a submission it gets its own refusal.
-pub fn parts_of(source: &Source, spool: &Path) -> Option<(PathBuf, Parts, bool)> {
+pub fn parts_of(source: &FileSource, temp_folder: &Path) -> Option<(PathBuf, Parts, bool)> {
     if let Some(folder) = source.on_disk().filter(|path| !path.is_file()) {
         let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
         let paths = paths.filter(|path| !is_junk(path));
@@ -42,7 +42,7 @@ pub fn parts_of(source: &Source, spool: &Path) -> Option<(PathBuf, Parts, bool)>
     if !archive::is_zip(&source.read(4).ok()?) {
         return None;
     }
-    let mut items = archive::list(source, spool, CLASS).ok()?;
+    let mut items = archive::list(source, temp_folder, CLASS).ok()?;
     let is_whole = items.len() <= CLASS.kept;
     let wrapper = unwrap(&mut items);
     let mut parts = Parts::new();

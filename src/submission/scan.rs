@@ -7,7 +7,7 @@ use std::path::Path;
 use super::lexer::{Token, is_in_word, tokens, with_plain_newlines};
 use crate::text::decoded;
 
-/// Past this a file is data in disguise, and its imports are at the top.
+/// A longer file is mostly data, and its imports are at the top.
 pub const MOST_BYTES_SCANNED: u64 = 1 << 20;
 const LONGEST_LITERAL: usize = 200;
 const PLAIN_BASES: [&str; 7] = ["object", "Exception", "ABC", "Enum", "NamedTuple", "dict", "list"];
@@ -21,7 +21,7 @@ pub struct Scan {
     pub dotted_names: BTreeSet<String>,
     /// Every part of every name that it imports, relative or not. Any may be a file's stem.
     pub modules: BTreeSet<String>,
-    /// Those that it uses outside its `if __name__ == "__main__"`.
+    /// The modules that it uses outside its `if __name__ == "__main__"`.
     pub builds_on: BTreeSet<String>,
     /// The most dots that one of its relative imports starts with.
     pub relative_levels: usize,
@@ -29,13 +29,13 @@ pub struct Scan {
     pub relative_imports: BTreeSet<String>,
     /// The short strings, which may name files.
     pub literals: BTreeSet<String>,
-    /// Perhaps only as a local variable.
+    /// It defines `nextMove`, though perhaps only as a local variable.
     pub defines_next_move: bool,
-    /// By `def`, or at the top level.
+    /// It defines `nextMove` with `def`, or assigns it at the top level.
     pub surely_defines_next_move: bool,
-    /// It has some such name, perhaps misspelt.
+    /// It mentions `nextMove`, or a misspelling of it.
     pub resembles_a_bot: bool,
-    /// It defines a function with such a name, but not that name.
+    /// It defines a function whose name is a misspelling of `nextMove`.
     pub misspells_next_move: bool,
     /// It may get a `nextMove` from elsewhere: by name, by a star import or from a base class.
     pub may_borrow_next_move: bool,
@@ -164,7 +164,7 @@ fn is_like_next_move(word: &str) -> bool {
     word.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase()).eq(*b"nextmove")
 }
 
-/// As much of a file as is scanned.
+/// Reads as much of a file as is scanned.
 pub fn start_of(path: &Path) -> String {
     let mut bytes = Vec::new();
     let _ = std::fs::File::open(path)

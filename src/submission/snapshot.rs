@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::listing::{Listing, MOST_BYTES};
 use super::scan::{MOST_BYTES_SCANNED, Scan, start_of};
-use super::source::Source;
+use super::source::FileSource;
 use crate::error::{Blame, Result};
 use crate::record::{Refusal, RefusalKind};
 use crate::sandbox::{PrivateDir, Scratch};
@@ -45,7 +45,7 @@ fn read_all<E>(
     }
     let (mut hashes, mut room) = (Hashes::new(), MOST_BYTES);
     for (name, source) in &listing.entries {
-        let mut read = |source: &Source| {
+        let mut read = |source: &FileSource| {
             let bytes = source.read(room + 1).map_err(|why| listing.refusal_of(name, why))?;
             // A file may have grown since it was listed.
             let too_large = || listing.refusal(RefusalKind::TooLarge(MOST_BYTES));
@@ -62,7 +62,7 @@ fn read_all<E>(
     Ok(Ok(hashes))
 }
 
-/// All that a folder holds, but for links.
+/// Lists all that a folder holds, except for links.
 fn list_saved(home: &Path) -> io::Result<Listing<'_>> {
     let mut listing = Listing::new(home, Vec::new());
     let mut pending = vec![PathBuf::new()];
@@ -74,7 +74,7 @@ fn list_saved(home: &Path) -> io::Result<Listing<'_>> {
                 pending.push(name.clone());
                 listing.insert(name, None);
             } else if kind.is_file() {
-                listing.insert(name, Some(Source::Disk(entry.path())));
+                listing.insert(name, Some(FileSource::Disk(entry.path())));
             }
         }
     }
@@ -82,13 +82,13 @@ fn list_saved(home: &Path) -> io::Result<Listing<'_>> {
 }
 
 impl Snapshot {
-    /// What `save_in` wrote. `None` if that cannot be read.
+    /// Reads what `save_in` wrote, or gives `None` if it cannot.
     pub fn of_saved(scratch: &Scratch, home: &Path) -> Result<Option<Snapshot>> {
         let Ok(listing) = list_saved(home) else { return Ok(None) };
         Ok(Snapshot::of_listing(scratch, &listing)?.ok())
     }
 
-    /// To last, through a power cut too.
+    /// Saves the files so that they survive a power cut.
     pub fn save_in(&self, home: &Path) -> io::Result<()> {
         fs::create_dir_all(home)?;
         self.copy_into(home)?;
@@ -121,7 +121,7 @@ impl Snapshot {
         Ok(entries.map(|entries| Snapshot { folder, sha256: overall_hash(&entries), entries }))
     }
 
-    /// Of the only file; of several, the SHA-256 of what `sha256sum` prints for them.
+    /// The hash of the only file, or the SHA-256 of what `sha256sum` prints for several.
     pub fn sha256(&self) -> &str {
         &self.sha256
     }
@@ -130,7 +130,7 @@ impl Snapshot {
         self.entries.contains_key(name)
     }
 
-    /// Counted from 1.
+    /// Lines are counted from 1.
     pub fn line(&self, name: &Path, number: usize) -> Option<String> {
         self.entries.get(name)?;
         let file = File::open(self.folder.path().join(name)).ok()?;
@@ -138,12 +138,10 @@ impl Snapshot {
         Some(String::from_utf8_lossy(&lines.nth(number.checked_sub(1)?)?.ok()?).into_owned())
     }
 
-    /// As much of a file as is ever scanned.
     pub fn text_of(&self, name: &Path) -> String {
         start_of(&self.folder.path().join(name))
     }
 
-    /// The text of each Python file.
     pub fn sources(&self) -> impl Iterator<Item = String> {
         let names = self.entries.keys().filter(|name| name.extension() == Some("py".as_ref()));
         names.map(|name| self.text_of(name))

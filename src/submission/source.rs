@@ -10,7 +10,7 @@ use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder
 use crate::record::RefusalKind;
 
 #[derive(Clone)]
-pub enum Source {
+pub enum FileSource {
     Disk(PathBuf),
     Zipped(Member),
     /// What the judge made of a notebook.
@@ -18,23 +18,23 @@ pub enum Source {
 }
 
 /// A path among what was handed in, and its bytes; a folder has none.
-pub type Item = (PathBuf, Option<Source>);
+pub type Item = (PathBuf, Option<FileSource>);
 
-impl Source {
-    /// As the file system or the archive states it.
+impl FileSource {
+    /// Gives the size that the file system or the archive states.
     pub fn size(&self) -> u64 {
         match self {
-            Source::Disk(path) => path.metadata().map_or(0, |about| about.len()),
-            Source::Zipped(member) => member.size(),
-            Source::Text(text) => text.len() as u64,
+            FileSource::Disk(path) => path.metadata().map_or(0, |about| about.len()),
+            FileSource::Zipped(member) => member.size(),
+            FileSource::Text(text) => text.len() as u64,
         }
     }
 
     pub fn open(&self) -> Result<Box<dyn Read + '_>, RefusalKind> {
         match self {
-            Source::Disk(path) => Ok(Box::new(File::open(path).map_err(read_failure)?)),
-            Source::Zipped(member) => member.open(),
-            Source::Text(text) => Ok(Box::new(text.as_bytes())),
+            FileSource::Disk(path) => Ok(Box::new(File::open(path).map_err(read_failure)?)),
+            FileSource::Zipped(member) => member.open(),
+            FileSource::Text(text) => Ok(Box::new(text.as_bytes())),
         }
     }
 
@@ -46,13 +46,13 @@ impl Source {
 
     pub fn on_disk(&self) -> Option<&PathBuf> {
         match self {
-            Source::Disk(path) => Some(path),
+            FileSource::Disk(path) => Some(path),
             _ => None,
         }
     }
 }
 
-/// Only an error from the system is the machine's. Any other is in the bytes.
+/// An error from the system is the machine's fault. Any other means that the file is damaged.
 pub fn read_failure(error: io::Error) -> RefusalKind {
     match error.raw_os_error() {
         Some(_) => RefusalKind::Unreadable(error.to_string()),

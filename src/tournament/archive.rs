@@ -20,27 +20,27 @@ use crate::store::{Damage, games_files, read_games_up_to};
 use crate::text::grouped;
 
 pub struct Archive {
-    /// Each with its length at the start, so that all passes over a running tournament agree.
+    /// Each file has its length at the start, so that all passes over a running tournament agree.
     files: Vec<(PathBuf, u64)>,
     migration: Migration,
     cancel: Cancel,
-    /// `None` for games that `match` stored, of which each pair's make one match.
+    /// It is `None` for games that `match` stored. Each pair's games then make one match.
     tournament: Option<(Schedule, Seed, Vec<Shard>)>,
 }
 
 pub struct Place {
-    /// From 0.
+    /// Rounds count from 0 here.
     pub round: u64,
-    /// Otherwise one of its bots has been replaced or withdrawn.
+    /// A game stops counting when one of its bots is replaced or withdrawn.
     pub counts: bool,
 }
 
 #[derive(Serialize)]
 pub struct Results {
     pub games: u64,
-    /// How many the whole field has.
+    /// How many games the whole field must play.
     pub planned: Option<u64>,
-    /// How many more are stored, of bots that have been replaced or withdrawn.
+    /// How many more games are stored, of bots that have been replaced or withdrawn.
     pub retired: u64,
     pub complete: bool,
     pub missing_shards: Vec<Shard>,
@@ -50,7 +50,7 @@ pub struct Results {
     /// Each rule that was not the same in all games, with its values.
     pub differing_rules: BTreeMap<String, Vec<String>>,
     pub standings: Vec<Standing>,
-    /// How many have a game.
+    /// How many matches have at least one game.
     #[serde(skip)]
     pub matches: usize,
     #[serde(skip)]
@@ -190,7 +190,7 @@ impl Archive {
 
 impl Results {
     /// The places in the standings of a game's bots, from 0, in seat order.
-    pub fn places_of(&self, record: &Record) -> Option<[usize; 2]> {
+    pub fn rows_of(&self, record: &Record) -> Option<[usize; 2]> {
         let place = |seat: Seat| {
             let row = self.versions.find(record.names()[seat], &record.bot(seat)?.identity)?;
             self.standings.iter().position(|standing| standing.row == row)

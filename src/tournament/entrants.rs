@@ -28,7 +28,7 @@ pub struct Gathering<'a> {
 }
 
 pub struct Gathered {
-    /// In the order of their names.
+    /// They are sorted by name.
     pub entrants: Vec<Entrant>,
     /// The bots that were read from their original files, and not from the stored copies.
     pub originals: Vec<BotArg>,
@@ -110,8 +110,9 @@ impl Gathering<'_> {
         }
         let Options { reports, out, openings, entries, .. } = self.options;
         let own_files = reports.iter().chain([out]).chain(&openings.file).collect();
-        let (caller, spool) = (self.caller, self.scratch.path());
-        Reader { caller, own_files, spool, expects: Expects::Entrants, entries }.read(typed, others)
+        let (caller, temp_folder) = (self.caller, self.scratch.path());
+        Reader { caller, own_files, temp_folder, expects: Expects::Entrants, entries }
+            .read(typed, others)
     }
 
     fn enter(&self, class: &[Submission], kept: &Field) -> Result<Vec<Entrant>> {

@@ -15,13 +15,13 @@ pub type Field = BTreeMap<String, Identity>;
 /// One change of the field.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Update {
-    /// Those that join, and the new versions of those that change.
+    /// The bots that join, and the new versions of those that change.
     pub entered: Field,
     pub withdrawn: Vec<String>,
 }
 
 impl Update {
-    /// `None` if nothing changes.
+    /// Gives `None` if nothing changes.
     pub fn between(before: &Field, after: &Field) -> Option<Update> {
         let mut entered = after.clone();
         entered.retain(|name, now| before.get(name) != Some(now));

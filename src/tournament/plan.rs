@@ -20,7 +20,7 @@ const MOST_SHARDS: u64 = 10_000;
 /// What every shard and every resumed run of one tournament has in common.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    /// Each name in the first field, and its SHA-256. Being sorted, they need not be typed in one order.
+    /// The SHA-256 of each bot in the first field, by name.
     pub bots: BTreeMap<String, Option<String>>,
     /// The first field.
     pub identities: Field,
@@ -41,7 +41,7 @@ pub struct StoredPlan {
     pub shard: Shard,
 }
 
-/// Every `count`-th piece of work, from piece `index`.
+/// A shard plays every `count`-th piece of work, starting from piece `index`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {

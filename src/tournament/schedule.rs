@@ -18,15 +18,15 @@ use crate::seed::Seed;
 use crate::text::grouped;
 
 pub const MOST_BOTS: usize = 1000;
-/// Over all updates.
+/// This limit counts the pairs of all updates together.
 const MOST_PAIRS: usize = 5_000_000;
-/// Such a match is held in memory until it ends.
+/// A match between bots that are kept alive is held in memory until it ends.
 const MOST_GAMES_KEPT_ALIVE: u64 = 10_000;
 
 /// One game's place in the schedule.
 pub struct Fixture<'a> {
     pub round: u64,
-    /// In seat order.
+    /// The names are in seat order.
     pub names: [&'a str; 2],
     /// Whether both are in the field, in the versions that this game is for.
     pub counts: bool,
@@ -53,7 +53,7 @@ pub struct Schedule {
     rounds: u64,
     versions: Vec<Version>,
     stages: Vec<Stage>,
-    /// Of all that were ever planned.
+    /// How many matches were ever planned.
     matches: u64,
     openings: Vec<Opening>,
 }
@@ -138,7 +138,7 @@ impl Schedule {
         self.matches.saturating_mul(self.games_a_match)
     }
 
-    /// Those of the field, sorted.
+    /// Gives the names in the field, sorted.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.versions.iter().filter(|bot| bot.is_in_field).map(|bot| &*bot.name).sorted()
     }
@@ -177,7 +177,7 @@ impl Schedule {
         let Stage { first_match, pairs } = &self.stages[stage];
         let (place, width) = (of_match - first_match, pairs.len() as u64);
         let (round, pair) = (place / width, pairs[(place % width) as usize]);
-        // Counted across rounds, so that seats even out in matches of odd length too.
+        // Games are counted across rounds, so that seats even out in matches of odd length too.
         let (opening, seat) = pairing(round * self.games_a_match + game + 1, &self.openings);
         let [a, b] = pair.map(|version| &*self.versions[version].name);
         Fixture {

@@ -13,7 +13,7 @@ const POINTS_FOR_A_TIE: u64 = 1;
 
 #[derive(Debug, Serialize)]
 pub struct Standing {
-    /// Bots that no tie-break separates share one.
+    /// Bots that no tie-break separates share a rank.
     pub rank: usize,
     pub bot: String,
     pub points: u64,
@@ -26,7 +26,7 @@ pub struct Standing {
     pub time: f64,
     /// Games won against each bot, in the order of the standings.
     pub against: Vec<u64>,
-    /// The number by which the tally knew it.
+    /// Its row in the tally.
     #[serde(skip)]
     pub row: usize,
 }
@@ -35,14 +35,14 @@ pub struct Standing {
 struct Totals {
     losses: u64,
     forfeits: BTreeMap<Reason, u64>,
-    /// A whole number, so that the order of the games cannot change the sum.
+    /// Time is a whole number, so that the order of the games cannot change the sum.
     microseconds: u128,
 }
 
 #[derive(Default)]
 struct MatchSoFar {
     games: u64,
-    /// For the bot with the lower index, then the other.
+    /// The wins of the bot with the lower row, and then of the other.
     wins: [u64; 2],
 }
 

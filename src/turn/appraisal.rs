@@ -8,13 +8,13 @@ use crate::solver::{Outcome, Resources, Solver};
 
 #[derive(Serialize)]
 pub struct Appraisal {
-    /// `None` where the solver does not know.
+    /// Whether the move wins, or `None` if the solver does not know.
     pub wins: Option<bool>,
-    /// Of the position before the move.
+    /// The outcome of the position before the move.
     pub outcome: Outcome,
     /// A move that wins, where this one does not.
     pub better: Option<u32>,
-    /// Otherwise all this is about the game without a cap, which may differ.
+    /// If this is false, the appraisal is of the game without a cap, which may differ.
     pub holds_under_cap: bool,
 }
 

@@ -14,31 +14,31 @@ use crate::player::Host;
 use crate::record::{Cause, Identity, Record, Seat};
 use crate::referee::{Contestant, FunctionTime, Player};
 use crate::seed::Seed;
-use players::{Foil, Subject};
+use players::{AskedBot, ScriptedRival};
 
 /// A game, as far as its moves are fixed.
 pub struct Script {
     pub seed: Seed,
     pub opening: Opening,
-    /// After the opening. They are made whatever the bot answers.
+    /// The moves after the opening. They are made whatever the bot answers.
     pub moves: Vec<u32>,
     /// What each of those cost, where that is known.
     pub times: Vec<f64>,
-    /// The bot's.
+    /// The seat of the bot that is asked.
     pub seat: Seat,
 }
 
 /// Which of the bot's turns in a game are in question.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Asked {
-    /// The one that follows this many moves, the opening aside.
+    /// The turn that follows this many moves, not counting the opening.
     After(usize),
     All,
     None,
 }
 
 pub struct Question {
-    /// Those that the same process played first, under `--keep-alive`.
+    /// The games that the same process played first, under `--keep-alive`.
     pub earlier: Vec<Script>,
     pub game: Script,
     pub asked: Asked,
@@ -105,18 +105,18 @@ fn play(
     host: &Host,
 ) -> Result<Record> {
     let record = {
-        let subject = Subject { bot, script, asked, has_clock: question.has_clock, turn };
+        let asked_bot = AskedBot { bot, script, asked, has_clock: question.has_clock, turn };
         let identity = Identity::default();
         let mut bot =
-            Contestant { name: "bot", identity: identity.clone(), player: Box::new(subject) };
-        let foil = Foil { rival, script, asked };
-        let mut rival = Contestant { name: "rival", identity, player: Box::new(foil) };
+            Contestant { name: "bot", identity: identity.clone(), player: Box::new(asked_bot) };
+        let scripted = ScriptedRival { rival, script, asked };
+        let mut rival = Contestant { name: "rival", identity, player: Box::new(scripted) };
         let game = host.game(1, script.seed, &script.opening);
         game.play(script.seat.arrange(&mut bot, &mut rival), &mut |_| Ok(()))?
     };
     turn.forfeit = record.cause(script.seat).cloned();
     turn.traceback = record.traceback(script.seat).map(String::from);
-    // The last of the bot's seat, or the one that it failed to make.
+    // Count the moves before the bot's last move, or before the one that it failed to make.
     let moves_before = match record.moves.len() {
         made if turn.forfeit.is_some() => made,
         made => made.saturating_sub(1 + usize::from(Seat::to_move_after(made) == script.seat)),

@@ -14,7 +14,7 @@ impl Script {
         board.moves().len() - self.opening.moves().len()
     }
 
-    /// Its own move, at its own cost if it has one.
+    /// Gives the script's move, charged at its stored time if it has one.
     fn reply(&self, index: usize, charged: Duration) -> Option<Reply> {
         let charged = self.times.get(index).map_or(charged, |&time| rules::duration(time));
         Some(Reply { answer: Ok((*self.moves.get(index)?).into()), charged })
@@ -22,7 +22,7 @@ impl Script {
 }
 
 /// The bot. It takes each of its turns, but the script's moves are made.
-pub struct Subject<'a, 'b> {
+pub struct AskedBot<'a, 'b> {
     pub bot: &'a mut (dyn Player + 'b),
     pub script: &'a Script,
     pub asked: Asked,
@@ -30,7 +30,7 @@ pub struct Subject<'a, 'b> {
     pub turn: &'a mut Answer,
 }
 
-impl Player for Subject<'_, '_> {
+impl Player for AskedBot<'_, '_> {
     fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
         self.bot.prepare(seed, rules)
     }
@@ -67,7 +67,7 @@ impl Player for Subject<'_, '_> {
         let charged = match self.has_clock {
             true => charged,
             false if turn.is_the_one_asked => Duration::ZERO,
-            // No flag falls, but a bot may play by the time that it is shown.
+            // The bot cannot run out of time, but it may play by the time that it is shown.
             false => charged.min(time_left.saturating_sub(Duration::from_micros(1))),
         };
         let scripted = self.script.reply(index, charged).filter(|_| answer.is_ok());
@@ -86,14 +86,14 @@ impl Player for Subject<'_, '_> {
     }
 }
 
-/// The other seat.
-pub struct Foil<'a, 'b> {
+/// The bot's rival. It plays the script's moves, unless there is a real rival.
+pub struct ScriptedRival<'a, 'b> {
     pub rival: Option<&'a mut (dyn Player + 'b)>,
     pub script: &'a Script,
     pub asked: Asked,
 }
 
-impl Player for Foil<'_, '_> {
+impl Player for ScriptedRival<'_, '_> {
     fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
         self.rival.as_mut().map_or(Ok(()), |rival| rival.prepare(seed, rules))
     }

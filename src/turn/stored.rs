@@ -99,7 +99,7 @@ impl StoredGame {
         Ok(Question { earlier, game, asked: Asked::After(index), has_clock })
     }
 
-    /// By its name, or else by its code, if that fits just one seat.
+    /// Finds the bot's seat by its code, or else by its name, if that fits just one seat.
     fn seat_of(&self, bot: &Entrant) -> Option<Seat> {
         let only = |fits: [bool; 2]| {
             Seat::BOTH.into_iter().find(|&seat| fits[seat] && !fits[seat.other()])

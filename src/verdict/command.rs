@@ -9,7 +9,7 @@ use itertools::join;
 use crate::record::{Record, Seat};
 use crate::text::one_line;
 
-/// A longer game is played again, and not spelt out.
+/// A longer game is played again by the command, and its moves are not listed.
 const MOST_MOVES_SPELT: usize = 200;
 
 fn command(name: &str, words: Vec<String>, flags: &[String]) -> String {

@@ -20,24 +20,24 @@ const BY_HAND: &str = "Unpack it, and name the folder; in a class, with --studen
 const LEAVE_DESCRIPTORS: &str =
     "Return the move from nextMove, and leave alone any descriptor that the bot did not open";
 
-/// Two sentences, without the last full stop.
-pub struct Account {
+/// What happened and what to do about it, as two sentences without the last full stop.
+pub struct Explanation {
     pub what: String,
-    pub cure: String,
+    pub advice: String,
 }
 
-impl std::fmt::Display for Account {
+impl std::fmt::Display for Explanation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(
             f,
             "{}",
-            [&self.what, &self.cure].into_iter().filter(|part| !part.is_empty()).format(". ")
+            [&self.what, &self.advice].into_iter().filter(|part| !part.is_empty()).format(". ")
         )
     }
 }
 
-fn account(what: impl Into<String>, cure: impl Into<String>) -> Account {
-    Account { what: what.into(), cure: cure.into() }
+fn explanation(what: impl Into<String>, advice: impl Into<String>) -> Explanation {
+    Explanation { what: what.into(), advice: advice.into() }
 }
 
 /// The `detail` of a record.
@@ -45,22 +45,22 @@ pub fn sentence(record: &Record) -> String {
     Seat::BOTH.into_iter().filter_map(|seat| of_loss(record, seat)).join(". ")
 }
 
-/// `None` for the winner.
-pub fn of_loss(record: &Record, seat: Seat) -> Option<Account> {
+/// Gives `None` for the winner.
+pub fn of_loss(record: &Record, seat: Seat) -> Option<Explanation> {
     let name = record.names()[seat];
     match (record.cause(seat), record.reason) {
         (Some(cause), _) => Some(of_forfeit(name, cause, &record.rules)),
         _ if record.was_won_by(seat) => None,
-        (None, Reason::NamedOne) => Some(account(
+        (None, Reason::NamedOne) => Some(explanation(
             format!("{name} named 1 with other moves left"),
             "Name any other legal number to play on",
         )),
-        (None, _) => Some(account(format!("{name} was left with only 1"), "")),
+        (None, _) => Some(explanation(format!("{name} was left with only 1"), "")),
     }
 }
 
-pub fn of_forfeit(name: &str, cause: &Cause, rules: &Rules) -> Account {
-    let Account { what, cure } = predicate(cause, rules);
+pub fn of_forfeit(name: &str, cause: &Cause, rules: &Rules) -> Explanation {
+    let Explanation { what, advice } = predicate(cause, rules);
     let file = cause.file.as_deref().unwrap_or("it");
     let what = match (&cause.kind, cause.stage) {
         (CauseKind::OverLimit { .. } | CauseKind::Unrecorded { .. }, _) | (_, Stage::Playing) => {
@@ -72,49 +72,49 @@ pub fn of_forfeit(name: &str, cause: &Cause, rules: &Rules) -> Account {
             format!("{name} could not be loaded: shown the empty position, {file} {what}")
         }
     };
-    Account { what, cure }
+    Explanation { what, advice }
 }
 
-/// Its first sentence lacks a subject.
-fn predicate(cause: &Cause, rules: &Rules) -> Account {
+/// Gives an explanation whose first sentence still lacks its subject.
+fn predicate(cause: &Cause, rules: &Rules) -> Explanation {
     use CauseKind::*;
     match &cause.kind {
-        IllegalMove { why: why @ Illegal::Sum(_) } => account(
+        IllegalMove { why: why @ Illegal::Sum(_) } => explanation(
             format!("played {why}"),
             "Name a number that is not a sum of earlier moves; remainingMoves lists them once their gcd is 1",
         ),
         IllegalMove { why } => {
-            account(format!("played {why}"), "Name a number from 2 up to the cap")
+            explanation(format!("played {why}"), "Name a number from 2 up to the cap")
         }
-        HugeMove { value } => account(
+        HugeMove { value } => explanation(
             format!(
                 "played {value}, which is not between 1 and the cap of {}",
                 grouped(rules.max_move)
             ),
             "Name a number in that range",
         ),
-        NotAnInteger { value, type_name } => account(
+        NotAnInteger { value, type_name } => explanation(
             format!("returned {value} of type {type_name}, which is not an int"),
-            cure_for_type(type_name),
+            advice_for_type(type_name),
         ),
         OutOfTime | Blocked => out_of_time(cause, rules),
         OverLimit { limit } => over_limit(*limit, rules),
-        Raised { summary, hint, .. } => account(
+        Raised { summary, hint, .. } => explanation(
             format!("raised {}", summary.trim_end_matches('.')),
-            hint.as_ref().map_or("Fix the line that the traceback shows".into(), cure_for_hint),
+            hint.as_ref().map_or("Fix the line that the traceback shows".into(), advice_for_hint),
         ),
         CalledExit { summary } => {
-            account(format!("called exit() ({summary})"), "Return a move instead of exiting")
+            explanation(format!("called exit() ({summary})"), "Return a move instead of exiting")
         }
-        EndedProcess { status } => account(
+        EndedProcess { status } => explanation(
             format!("ended its own process (exit status: {status})"),
             "Return a move instead of exiting",
         ),
-        Aborted { signal } => account(
+        Aborted { signal } => explanation(
             format!("died of {signal}"),
             "Look for a very deep recursion, or a fault in compiled code or ctypes",
         ),
-        Killed { signal } => account(
+        Killed { signal } => explanation(
             format!("was killed ({signal}), and not by the judge"),
             "Look for a signal or an alarm that the bot sends itself",
         ),
@@ -123,15 +123,15 @@ fn predicate(cause: &Cause, rules: &Rules) -> Account {
         }
         Refused(refusal) => of_refusal(refusal),
         GarbledReply { line } => {
-            account(format!("wrote \"{line}\" to the judge's pipe"), LEAVE_DESCRIPTORS)
+            explanation(format!("wrote \"{line}\" to the judge's pipe"), LEAVE_DESCRIPTORS)
         }
-        ReplyOutOfTurn => account("sent the judge a message out of turn", LEAVE_DESCRIPTORS),
+        ReplyOutOfTurn => explanation("sent the judge a message out of turn", LEAVE_DESCRIPTORS),
         UnexpectedOutput => {
-            account("wrote more than a move to the judge's pipe", LEAVE_DESCRIPTORS)
+            explanation("wrote more than a move to the judge's pipe", LEAVE_DESCRIPTORS)
         }
-        ClosedPipe => account("closed its pipe to the judge", LEAVE_DESCRIPTORS),
+        ClosedPipe => explanation("closed its pipe to the judge", LEAVE_DESCRIPTORS),
         Unrecorded { reason, returned } => {
-            account(reason_alone(*reason, returned.as_deref().unwrap_or("something")), "")
+            explanation(reason_alone(*reason, returned.as_deref().unwrap_or("something")), "")
         }
     }
 }
@@ -148,7 +148,7 @@ fn reason_alone(reason: Reason, returned: &str) -> String {
     }
 }
 
-fn cure_for_type(type_name: &str) -> &'static str {
+fn advice_for_type(type_name: &str) -> &'static str {
     match type_name {
         "NoneType" => "Make every path through nextMove return a move",
         "bool" => "Return the move itself, not the result of a test",
@@ -159,55 +159,55 @@ fn cure_for_type(type_name: &str) -> &'static str {
     }
 }
 
-fn out_of_time(cause: &Cause, rules: &Rules) -> Account {
+fn out_of_time(cause: &Cause, rules: &Rules) -> Explanation {
     match cause.stage {
-        Stage::Loading => account(
+        Stage::Loading => explanation(
             format!("took more than the {} s allowed for import and construction", rules.startup),
             "Do less at start-up, or raise --startup",
         ),
-        Stage::WarmingUp => account(
+        Stage::WarmingUp => explanation(
             format!("ran out of time: {} s are allowed for that", rules.warm_up_allowance()),
             "Think less about the first move, or raise --startup",
         ),
-        Stage::Playing if cause.kind == CauseKind::Blocked => account(
+        Stage::Playing if cause.kind == CauseKind::Blocked => explanation(
             format!(
                 "ran out of time: it slept or blocked for many times its {} s clock",
                 rules.clock
             ),
             "Do not wait in nextMove",
         ),
-        Stage::Playing => account(
+        Stage::Playing => explanation(
             format!("ran out of time: it has {} s for the whole game", rules.clock),
             "Look for an endless loop or a slow step on long lists, and keep an eye on remainingTime",
         ),
     }
 }
 
-fn over_limit(limit: Limit, rules: &Rules) -> Account {
+fn over_limit(limit: Limit, rules: &Rules) -> Explanation {
     match limit {
-        Limit::Memory => account(
+        Limit::Memory => explanation(
             format!("ran out of memory: the limit is {}", rules.memory),
             "Use less, or raise --memory",
         ),
-        Limit::Disk => account(
+        Limit::Disk => explanation(
             format!(
                 "ran out of disk: the limit is {}, deleted files that are still open included",
                 rules.disk
             ),
             "Write less, or raise --disk",
         ),
-        Limit::FileCount => account(
+        Limit::FileCount => explanation(
             format!(
                 "made too many files on disk: the limit is {}, at most {DEEPEST_FOLDER} folders deep, whatever --disk says",
                 grouped(MOST_NEW_FILES)
             ),
             "Make fewer",
         ),
-        Limit::OpenFiles => account(
+        Limit::OpenFiles => explanation(
             format!("had too many files open: the limit is {MOST_OPEN_FILES}"),
             "Close each file after use",
         ),
-        Limit::Threads => account(
+        Limit::Threads => explanation(
             format!(
                 "started too many threads: the limit is {}, and each takes 8M of --memory",
                 rules.max_threads
@@ -217,7 +217,7 @@ fn over_limit(limit: Limit, rules: &Rules) -> Account {
     }
 }
 
-fn cure_for_hint(hint: &Hint) -> String {
+fn advice_for_hint(hint: &Hint) -> String {
     match hint {
         Hint::WantsRival(file) => format!(
             "{file} is its rival, whose files a bot never gets. Move the code that both need into a module of its own"
@@ -253,9 +253,9 @@ fn nearest_to_next_move(names: &str) -> Option<&str> {
         .min_by_key(|name| (distance(name), name.len()))
 }
 
-fn no_entry(problem: EntryProblem, names: &str, class: &str) -> Account {
+fn no_entry(problem: EntryProblem, names: &str, class: &str) -> Explanation {
     match problem {
-        EntryProblem::NoNextMove => account(
+        EntryProblem::NoNextMove => explanation(
             "defines no nextMove",
             match nearest_to_next_move(names) {
                 Some(name) => {
@@ -266,46 +266,47 @@ fn no_entry(problem: EntryProblem, names: &str, class: &str) -> Account {
                 }
             },
         ),
-        EntryProblem::WrongArguments => account(
+        EntryProblem::WrongArguments => explanation(
             "has a nextMove that cannot be called with two or three arguments",
             format!("Declare it as {SIGNATURE}, with self first in a class"),
         ),
         EntryProblem::MissingSelf => {
-            account("has a nextMove method without self", format!("Put self before {names}"))
+            explanation("has a nextMove method without self", format!("Put self before {names}"))
         }
         EntryProblem::StraySelf => {
-            account("has self in a nextMove that is no method", "Remove it, or indent the def")
+            explanation("has self in a nextMove that is no method", "Remove it, or indent the def")
         }
-        EntryProblem::NoSuchClass => account(
+        EntryProblem::NoSuchClass => explanation(
             format!("defines no class {class} with a nextMove method"),
             format!("Classes that have one: {names}"),
         ),
-        EntryProblem::SeveralClasses => account(
+        EntryProblem::SeveralClasses => explanation(
             format!("has several classes with a nextMove method: {names}"),
             "Call one of them myBot, or pick one with FILE.py:ClassName",
         ),
-        EntryProblem::ClassNeedsArguments => account(
+        EntryProblem::ClassNeedsArguments => explanation(
             format!("needs arguments to build class {names}"),
             "Give each parameter of __init__ a default",
         ),
     }
 }
 
-pub fn of_refusal(Refusal { path, why }: &Refusal) -> Account {
+pub fn of_refusal(Refusal { path, why }: &Refusal) -> Explanation {
     let excess = |excess: String| {
-        account(
+        explanation(
             format!("{path} {excess}"),
             "Remove what the bot does not need, such as old logs. For a folder, you can list that in its .gitignore instead, or name the bot's own file",
         )
     };
     match why {
-        RefusalKind::Unreadable(error) => account(
+        RefusalKind::Unreadable(error) => explanation(
             format!("cannot read {path}: {error}"),
             "Check that it exists, and its permissions",
         ),
-        RefusalKind::NeitherFileNorFolder => {
-            account(format!("{path} is neither a file nor a folder"), "Save the bot as a .py file")
-        }
+        RefusalKind::NeitherFileNorFolder => explanation(
+            format!("{path} is neither a file nor a folder"),
+            "Save the bot as a .py file",
+        ),
         RefusalKind::TooLarge(limit) => {
             excess(format!("is larger than the limit of {}", Bytes(*limit)))
         }
@@ -322,27 +323,29 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Account {
             "holds more than the limit of {} entries, with those that are left out",
             grouped(limit)
         )),
-        RefusalKind::TooManyZips(limit) => {
-            account(format!("{path} is past the limit of {limit} zips in a submission"), ONE_ZIP)
-        }
-        RefusalKind::ZipsTooDeep(limit) => account(
+        RefusalKind::TooManyZips(limit) => explanation(
+            format!("{path} is past the limit of {limit} zips in a submission"),
+            ONE_ZIP,
+        ),
+        RefusalKind::ZipsTooDeep(limit) => explanation(
             format!("{path} lies deeper than the limit of {limit} zips in one another"),
             ONE_ZIP,
         ),
-        RefusalKind::NoEntryFile => {
-            account(format!("no file in {path} defines nextMove"), "Put the bot there as bot.py")
-        }
-        RefusalKind::SeveralEntryFiles(files) => account(
+        RefusalKind::NoEntryFile => explanation(
+            format!("no file in {path} defines nextMove"),
+            "Put the bot there as bot.py",
+        ),
+        RefusalKind::SeveralEntryFiles(files) => explanation(
             format!("several files in {path} define nextMove: {}", files.join(", ")),
             format!(
                 "Call the one that should play bot.py, or pick it as BOT:FILE, or in grade and tournament with --entry NAME=FILE. If each is a bot of its own, name {path}/*"
             ),
         ),
-        RefusalKind::NoSuchFile { wanted, files } => account(
+        RefusalKind::NoSuchFile { wanted, files } => explanation(
             format!("{path} has no Python file or notebook {wanted}"),
             format!("Pick one of: {}", files.join(", ")),
         ),
-        RefusalKind::Damaged(error) => account(
+        RefusalKind::Damaged(error) => explanation(
             format!(
                 "cannot read {path}, which is damaged or is not what its name says: {}",
                 one_line(error, 200)
@@ -350,17 +353,17 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Account {
             "Get a fresh copy of it",
         ),
         RefusalKind::Encrypted => {
-            account(format!("cannot read {path}, which has a password"), BY_HAND)
+            explanation(format!("cannot read {path}, which has a password"), BY_HAND)
         }
-        RefusalKind::UnknownPacking(kind) => account(
+        RefusalKind::UnknownPacking(kind) => explanation(
             format!("cannot read {path}, which is packed as {kind} and not as an ordinary zip"),
             BY_HAND,
         ),
-        RefusalKind::TextEntry => account(
+        RefusalKind::TextEntry => explanation(
             format!("{path} made a text entry, and handed in no file"),
             "Save any code in it as a .py file, and grade that with --student",
         ),
-        RefusalKind::LinkEntry => account(
+        RefusalKind::LinkEntry => explanation(
             format!("{path} handed in a link, and no file"),
             "Download the bot, and grade that with --student",
         ),

@@ -28,13 +28,13 @@ def finds_the_crash(page):
     expect(page.locator("#file-name")).to_have_value("bestBot.py")
     page.click("#check")
     expect(page.locator("#check-status")).to_contain_text("bestBot does not pass")
-    expect(page.locator("#troubles li")).to_have_count(1)
-    expect(page.locator("#troubles code").first).to_contain_text("match @awkward:101 bestBot.py")
+    expect(page.locator("#problems li")).to_have_count(1)
+    expect(page.locator("#problems code").first).to_contain_text("match @awkward:101 bestBot.py")
     expect(page.locator(".at-fault")).to_have_text(FAULTY_LINE)
 
 
 def repeats_the_crash(page):
-    page.locator("#troubles").get_by_role("button", name="Repeat: rival opens 101").click()
+    page.locator("#problems").get_by_role("button", name="Repeat: rival opens 101").click()
     expect(page.locator("#verdict")).to_have_text("It fails again.")
     expect(page.locator("#watched-title")).to_be_focused()
     expect_moves(page, [101], "#watched")
@@ -60,7 +60,7 @@ def mends_the_crash(page):
     page.keyboard.press("Shift+End")
     page.keyboard.insert_text("return 5")
     expect(page.locator(".at-fault")).to_have_count(0)
-    page.locator("#troubles").get_by_role("button", name="Repeat: rival opens 101").click()
+    page.locator("#problems").get_by_role("button", name="Repeat: rival opens 101").click()
     expect(page.locator("#verdict")).to_contain_text("Fixed: it now passes this check. Run")
     expect(page.locator("#watched .chips button").nth(1)).to_have_text("5")
 
@@ -87,9 +87,9 @@ def an_edit_that_only_dodges_the_position_is_told(page):
     source = "def nextMove(a, b):\n    assert a[:1] != [5]\n    return b[-1] if b else %d\n"
     write_bot(page, source % 5)
     page.click("#check")
-    expect(page.locator("#troubles")).to_contain_text("moves first")
+    expect(page.locator("#problems")).to_contain_text("moves first")
     write_bot(page, source % 2)
-    page.locator("#troubles").get_by_role("button", name="Repeat: moves first").click()
+    page.locator("#problems").get_by_role("button", name="Repeat: moves first").click()
     expect(page.locator("#verdict")).to_contain_text("It passes, but the game went another way")
     expect(page.locator("#check")).to_have_text("Run check")
     downloaded(page)
@@ -105,7 +105,7 @@ def what_a_bot_says_stays_text(page):
     expect(page.locator(".at-fault")).to_contain_text("raise ValueError")
     write_bot(page, "def nextMove(a, b):\n    pass\n\nreturn (\n")
     page.click("#check")
-    expect(page.locator("#troubles")).to_contain_text("SyntaxError")
+    expect(page.locator("#problems")).to_contain_text("SyntaxError")
     expect(page.locator(".at-fault")).to_have_text("return (")
     assert page.locator("img").count() == 0
 

@@ -20,11 +20,11 @@ def a_mend_is_typed_before_the_line_at_fault(page):
     drop(page, {"mine.py": CRASHES.encode()})
     expect_code(page, CRASHES)
     page.click("#check")
-    trouble = page.locator("#troubles > li").first
+    problem = page.locator("#problems > li").first
     page.wait_for_function(
-        "log => log.scrollTop > 0", arg=trouble.locator("pre").last.element_handle()
+        "log => log.scrollTop > 0", arg=problem.locator("pre").last.element_handle()
     )
-    trouble.get_by_role("button", name="Repeat").click()
+    problem.get_by_role("button", name="Repeat").click()
     expect(page.locator("#verdict")).to_have_text("It fails again.")
     page.reload()
     page.locator("#watched").get_by_role("button", name="Go to line 3").click()
@@ -41,7 +41,7 @@ def results_stay_with_their_file(page):
         page.keyboard.press("Control+s")
     assert started.value.suggested_filename == "other.py"
     expect(page.locator("#check-status")).to_contain_text("changed from mine.py")
-    page.locator("#troubles").get_by_role("button", name="Go to line 3").first.click()
+    page.locator("#problems").get_by_role("button", name="Go to line 3").first.click()
     expect(page.locator("#notice")).to_contain_text("That line is in mine.py")
 
 

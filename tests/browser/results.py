@@ -119,7 +119,7 @@ def addresses_last(page, front, game):
     page.goto(front)
     page.fill("#go-to", "999")
     page.keyboard.press("Enter")
-    expect(page.locator("#trouble")).to_contain_text("Game 999 is not here")
+    expect(page.locator("#error")).to_contain_text("Game 999 is not here")
     expect(page.locator("#replay")).to_be_hidden()
 
 
@@ -154,5 +154,5 @@ with browser() as chromium:
         expect(page.locator("#game-name")).to_have_text(game)
         expect(page.locator(".grid .last")).to_have_text("8")
         page.goto(page.url.split("#")[0] + "#game=999")
-        expect(page.locator("#trouble")).to_contain_text("Game 999 is not here")
+        expect(page.locator("#error")).to_contain_text("Game 999 is not here")
         expect(page.locator("#replay")).to_be_hidden()

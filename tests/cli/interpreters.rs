@@ -11,7 +11,7 @@ pub fn installed(variable: &str) -> String {
 }
 
 #[test]
-fn a_missing_or_false_python_is_the_judges_trouble() {
+fn a_missing_or_false_python_is_the_judges_fault() {
     let workspace = Workspace::new();
     for python in ["/no/such/python", "false", "true"] {
         let run = workspace.run(&format!("match @parity @parity --json --python {python}"));

@@ -120,7 +120,7 @@ fn with_tmpdir_of(size: &str, workspace: &Workspace, command: &str) -> Run {
 
 #[test]
 #[ignore = "needs root, for a mount namespace"]
-fn a_full_tmpdir_is_the_judges_trouble() {
+fn a_full_tmpdir_is_the_judges_fault() {
     let workspace = Workspace::new();
     workspace.run("match hogs.py --help");
     for class in ["Database", "OneFile"] {

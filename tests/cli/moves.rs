@@ -131,14 +131,14 @@ fn saved_output_and_a_tournament_offer_commands_too() {
 fn each_failure_of_a_check_has_a_command_that_repeats_it() {
     let workspace = Workspace::new();
     let play = "return remaining[-1] if remaining else 101 if played == [] else 997";
-    for (trouble, flags, reason, form) in [
+    for (fault, flags, reason, form) in [
         ("if len(calls) == 3: raise KeyError(sum(calls))", "", "crash", "--from"),
         ("if len(calls) == 150: raise KeyError(sum(calls))", "", "crash", "--at"),
         ("__import__('time').sleep(0.02)", "--clock 0.5", "timeout", "--against"),
         ("while len(calls) == 2: pass", "--clock 0.5", "timeout", "--from"),
     ] {
         let source = format!(
-            "import random\ncalls = []\ndef nextMove(played, remaining, time):\n    calls.append(random.random())\n    {trouble}\n    {play}"
+            "import random\ncalls = []\ndef nextMove(played, remaining, time):\n    calls.append(random.random())\n    {fault}\n    {play}"
         );
         let line = format!("check bot.py --max-move 2000 --fail-fast --seed 1 {flags} --json");
         let checked = workspace.write("bot.py", source).run(&line).exits(1).json();

@@ -23,9 +23,9 @@ fn files_in(workspace: &Workspace, folder: &str) -> BTreeMap<String, String> {
     paths.filter_map(read).collect()
 }
 
-/// The rows of every shelf whose name starts so.
-fn rows(site: &BTreeMap<String, String>, shelf: &str) -> Vec<Value> {
-    let parts = site.iter().filter(|(name, _)| name.starts_with(&format!("data/{shelf}")));
+/// The rows of every list whose name starts so.
+fn rows(site: &BTreeMap<String, String>, list: &str) -> Vec<Value> {
+    let parts = site.iter().filter(|(name, _)| name.starts_with(&format!("data/{list}")));
     let lines = parts.flat_map(|(_, text)| text.lines());
     lines.map(|line| serde_json::from_str(&line["row(".len()..line.len() - 2]).unwrap()).collect()
 }

@@ -65,7 +65,7 @@ fn a_check() {
 #[test]
 fn marks() {
     let workspace = flawed();
-    let rubric = "[puzzles]\ntiers = [12]\nper_tier = 2\n[games]\nopponents = ['@awkward:16']\nper_opponent = 2";
+    let rubric = "[puzzles]\ntiers = [12]\nper_tier = 2\n[games]\nopponents = ['@champion']\nper_opponent = 2";
     let line =
         format!("grade flawed.py {FLAGS} --rubric rubric.toml --out g --csv m.csv --junit m.xml");
     let text = workspace.write("rubric.toml", rubric).run(&line).exits(0).stdout;

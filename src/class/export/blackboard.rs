@@ -24,14 +24,14 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
 });
 static OWNER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^[^:\n]+: *(.+) \(([^()\n]+)\)\s*(?:\n|$)"));
-/// A file's own name, and what Blackboard made of it.
+/// Matches a receipt's lines with a file's own name and the name that Blackboard gave it.
 static RENAMED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\tOriginal filename: ([^\r\n]+)\s+Filename: ([^\r\n]+)"));
 
 #[derive(Default)]
 struct Attempt<'a> {
     receipt: Option<&'a Vec<Item>>,
-    /// Each one's name in the export, and that without the prefix.
+    /// Each file's name in the export, that name without its prefix, and its contents.
     files: Vec<(&'a str, &'a str, &'a Vec<Item>)>,
 }
 
@@ -80,7 +80,7 @@ pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
     students.into_iter().filter_map(upload).collect()
 }
 
-/// The length of what all start with, up to an underscore.
+/// Gives the length of the start that all the prefixes share, up to an underscore.
 fn title_of(prefixes: &[&str]) -> usize {
     let first = prefixes.first().copied().unwrap_or_default();
     let mut ends = first.rmatch_indices('_').map(|(at, _)| at + 1);

@@ -36,7 +36,7 @@ struct Entry<'a> {
     name: &'a str,
     is_late: bool,
     has_link: bool,
-    /// By Canvas's own number, which rises with time.
+    /// The key starts with Canvas's file number, which rises with time.
     files: BTreeMap<(u64, &'a str), &'a Vec<Item>>,
     parts: Vec<PathBuf>,
 }
@@ -85,8 +85,8 @@ pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
     hand_ins.sorted_by(|a, b| a.upload.name.cmp(&b.upload.name)).collect()
 }
 
-/// Of two files with one name the later counts. Data keeps the name that it came with too, since
-/// book-2.txt may be what the bot opens.
+/// If two files have one name, the later counts. A data file also keeps the name that Canvas gave
+/// it, since book-2.txt may be what the bot opens.
 fn own_files(entry: &Entry) -> Vec<Item> {
     let mut files: BTreeMap<String, &Vec<Item>> = BTreeMap::new();
     for (&(_, own), items) in &entry.files {

@@ -11,7 +11,7 @@ use super::HandIn;
 use crate::class::{Account, System};
 use crate::record::RefusalKind;
 use crate::submission::parts::Parts;
-use crate::submission::source::Source;
+use crate::submission::source::FileSource;
 use crate::text::decoder;
 
 pub const METADATA: &str = "submission_metadata.yml";
@@ -86,7 +86,7 @@ fn account(Submitter { name, sid, email }: &Submitter, folder: &str) -> Account 
     Account { email: email.map(String::from), ..account }
 }
 
-fn read(metadata: &Source) -> Result<HashMap<String, Submission>, String> {
+fn read(metadata: &FileSource) -> Result<HashMap<String, Submission>, String> {
     let bytes = metadata.open().map_err(|_| "it is damaged or closed to this user")?;
     let options = serde_saphyr::options! {
         budget: None,

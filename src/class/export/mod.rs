@@ -11,12 +11,12 @@ use super::{Account, System};
 use crate::error::{Error, Result};
 use crate::record::RefusalKind;
 use crate::submission::parts::{CLASS, Parts, parts_of, under, whole};
-use crate::submission::source::{Item, Source};
+use crate::submission::source::{FileSource, Item};
 use crate::submission::{Upload, is_junk_in_archive, names};
 use crate::text::grouped;
 
 const MOST_STUDENTS: usize = 10_000;
-/// Folders and zips around an export.
+/// How many folders and zips may be wrapped around an export.
 const MOST_WRAPPERS: usize = 5;
 /// What one student or one group handed in.
 pub struct HandIn {
@@ -45,16 +45,18 @@ impl HandIn {
 pub struct Export {
     pub system: System,
     pub hand_ins: Vec<HandIn>,
-    /// What lay in it that is no student's.
+    /// The files in it that belong to no student.
     pub strays: Vec<PathBuf>,
 }
 
 impl Export {
-    /// `None` if the folder or zip is no export. `spool` is for copies of zips inside others.
-    pub fn at(path: &Path, spool: &Path) -> Result<Option<Export>> {
-        let mut source = Source::Disk(path.to_owned());
+    /// `None` if the folder or zip is no export. `temp_folder` is for copies of zips inside others.
+    pub fn at(path: &Path, temp_folder: &Path) -> Result<Option<Export>> {
+        let mut source = FileSource::Disk(path.to_owned());
         for _ in 0..MOST_WRAPPERS {
-            let Some((wrapper, mut parts, is_whole)) = parts_of(&source, spool) else { break };
+            let Some((wrapper, mut parts, is_whole)) = parts_of(&source, temp_folder) else {
+                break;
+            };
             // The folder of a class of one may have been taken for a wrapper.
             let mut wrappers = wrapper.ancestors().map(names::file_name);
             if let Some(wrapper) = wrappers.find(|name| moodle::is_a_students(name)) {
@@ -116,7 +118,7 @@ impl Export {
                 .map(PathBuf::from)
                 .filter(|name| !taken.contains(&**name));
             let strays: Vec<PathBuf> = strays.collect();
-            // Canvas's names alone could be an accident.
+            // A few files may be named in Canvas's way by accident.
             let bots = strays.iter().filter(|name| names::may_hold_a_bot(name)).count();
             if !hand_ins.is_empty() && (system != System::Canvas || bots < taken.len()) {
                 return Ok(Some(Export { system, hand_ins, strays }));

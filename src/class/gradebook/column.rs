@@ -78,7 +78,7 @@ pub fn find(sheet: &Sheet, people: &People, typed: &str) -> Result<usize, String
     }
 }
 
-/// Canvas's. In any language it is indented.
+/// Finds Canvas's "Points Possible" row, whose label is indented in every language.
 fn points_row(sheet: &Sheet, people: &People) -> Option<usize> {
     let mut rows = sheet.body().take(10).filter(|row| people.rows.binary_search(row).is_err());
     rows.find(|&row| {
@@ -118,7 +118,7 @@ pub fn points(sheet: &Sheet, people: &People, column: usize) -> Result<f64, Stri
     })
 }
 
-/// As its other numbers have; without any, as goes with its delimiter.
+/// Follows the sheet's other numbers. If it has none, semicolons imply decimal commas.
 pub fn has_decimal_commas(sheet: &Sheet) -> bool {
     let headings = sheet.headings();
     let columns = (0..headings.len()).filter(|&column| !is_personal(&headings[column]));

@@ -58,13 +58,13 @@ impl Gradebook {
         self.sheet.heading_as_written(self.column)
     }
 
-    /// Whether both belong to one of its rows.
+    /// Whether both accounts belong to the same row.
     pub fn are_one(&self, a: &Account, b: &Account) -> bool {
         let rows = self.people.rows_of(a);
         !rows.is_empty() && rows == self.people.rows_of(b)
     }
 
-    /// Under the id that the system's own export of submissions would give.
+    /// Finds a typed student, under the id that the system's export of submissions would give.
     pub fn account_of(&self, typed: &Account) -> Option<Account> {
         self.people.rows_of(typed).first().map(|&row| self.people.account(&self.sheet, row))
     }
@@ -114,7 +114,7 @@ impl Gradebook {
 }
 
 impl Filled {
-    /// Those who are on only one side, a line for each kind.
+    /// Lists the students whose marks could not be written, with a line for each reason.
     pub fn unmatched(&self) -> Vec<String> {
         let kinds = [
             (&self.absent, "in the gradebook, with no submission, so the cell is as it was"),

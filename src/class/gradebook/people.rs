@@ -10,15 +10,15 @@ use crate::class::{Account, System};
 use crate::submission::folded;
 use crate::text::one_line;
 
-/// In the order in which a typed id is tried.
+/// The kinds of id, in the order in which a typed one is tried.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Kind {
-    /// Canvas's own.
+    /// Canvas's user id.
     Id,
-    /// Moodle's, for one assignment.
+    /// Moodle's participant number, which holds for one assignment.
     Participant,
     Login,
-    /// The registrar's.
+    /// The student number that the university gives.
     Number,
     Email,
     Group,
@@ -57,15 +57,15 @@ pub fn is_personal(heading: &str) -> bool {
 }
 
 pub struct People {
-    /// Those that are somebody's.
+    /// The rows that hold a student.
     pub rows: Vec<usize>,
     columns: Vec<(Kind, usize)>,
     by_id: HashMap<(Kind, String), Vec<usize>>,
-    /// Before a spreadsheet's changes are undone, which makes 007 and 7 one.
+    /// The same ids exactly as they are written, so that 007 and 7 differ.
     by_exact_id: HashMap<(Kind, String), Vec<usize>>,
 }
 
-/// 501 for "Participant 501", in any language.
+/// Gives 501 for "Participant 501", in any language.
 fn participant(cell: &str) -> &str {
     &cell[cell.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
 }
@@ -113,7 +113,8 @@ impl People {
                 people.by_id.entry((kind, plain_id(&id))).or_default().push(row);
                 people.by_exact_id.entry((kind, id)).or_default().push(row);
             }
-            // Its cells have slid under other headings, so a mark would land in the wrong one.
+            // Its cells have shifted under other headings, so a mark would land in the wrong
+            // column.
             if is_somebodys
                 && (headings.len()..sheet.width(row))
                     .any(|column| !sheet.cell(row, column).is_empty())
@@ -132,7 +133,7 @@ impl People {
         }
     }
 
-    /// Several for a group.
+    /// A group has several rows.
     pub fn rows_of(&self, account: &Account) -> &[usize] {
         use Kind::*;
         let (id, group) = (account.student.id.as_str(), squashed(&account.student.name));

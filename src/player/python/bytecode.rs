@@ -21,14 +21,14 @@ const MOST_FOLDERS_SEARCHED: usize = 5000;
 
 #[derive(Default)]
 pub struct Bytecode {
-    /// Made when there is first something to put in it.
+    /// It is made when there is first something to put in it.
     folder: OnceLock<PathBuf>,
     done: Mutex<Done>,
 }
 
 #[derive(Default)]
 struct Done {
-    /// By their hashes.
+    /// The hashes of the bots and shared files that have been prepared.
     snapshots: HashSet<String>,
     names: HashSet<String>,
     /// Top-level modules that came with their bytecode, or are not installed.

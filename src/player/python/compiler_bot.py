@@ -42,7 +42,7 @@ def import_all(names: List[str]) -> List[str]:
 
 
 def list_modules(names: List[str]) -> None:
-    """The judge appends a call of this, or of the next."""
+    """The judge appends a call to this function, or to the next one."""
     modules = sorted(set(import_all(names)).difference(sys.builtin_module_names))
     with open("/proc/self/status", "rb") as status:
         # Otherwise --preload would refuse them.

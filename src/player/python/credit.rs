@@ -12,8 +12,8 @@ const SHIFTS_PER_COPY: u64 = 100;
 /// For an interpreter that must copy both lists on every turn.
 const NANOSECONDS_A_WHOLE_COPY: u64 = 10;
 
-/// For deleting these runs, last one first, which leaves a list of `length`. Each shifts the
-/// entries after it, unless copying those up to the run before is cheaper.
+/// Gives the credit for deleting these runs, last first, which leaves a list of `length`. Each
+/// deletion shifts the entries after it, unless copying up to the run before is cheaper.
 pub fn for_dropping(runs: &[Range<u32>], length: u32) -> Duration {
     let mut next = u64::from(length) + runs.iter().map(|run| run.len() as u64).sum::<u64>();
     if next <= LONGEST_ORDINARY {

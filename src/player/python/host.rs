@@ -160,7 +160,7 @@ impl<'a> Host<'a> {
         Ok(process)
     }
 
-    /// `hash_seed` holds unless the rules fix one.
+    /// `hash_seed` is used unless the rules fix one.
     pub(super) fn program(
         &self,
         code: &str,
@@ -180,7 +180,7 @@ impl<'a> Host<'a> {
         ];
         environment.extend(FIXED_ENVIRONMENT.map(|(name, value)| (name, value.into())));
         environment.extend(interpreter.library_path.clone().map(|path| ("LD_LIBRARY_PATH", path)));
-        // For the debugger's line editing.
+        // The debugger's line editing needs TERM.
         environment.extend(console.and(std::env::var_os("TERM")).map(|kind| ("TERM", kind)));
         // Not -I, which ignores PYTHONHASHSEED. -S skips site.py, which can take 50 ms.
         let code = format!("import sys; sys.path[0] = sys.argv[1]; {code}");

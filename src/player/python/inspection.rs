@@ -10,18 +10,18 @@ use serde::Serialize;
 use crate::referee::FunctionTime;
 use crate::sandbox::Console;
 
-/// In the bot's folder. The harness writes it as the process is ended.
+/// The harness writes this file in the bot's folder when its process is ended.
 const PROFILE_FILE: &str = ".sylver-profile";
 const LARGEST_PROFILE: u64 = 1 << 16;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Inspection {
-    /// With no clock.
+    /// A bot that is being debugged has no clock.
     Debug(Console),
     Profile,
 }
 
-/// As the harness is told of it.
+/// An inspection, in the form in which it is sent to the harness.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {

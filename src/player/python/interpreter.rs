@@ -22,14 +22,14 @@ use crate::text::{one_line, quoted, shortened};
 static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/sylver_harness");
 const LIBRARY: &str = include_str!("../../../harness/numericalSemigroupLite.py");
 const PATIENCE: Duration = Duration::from_secs(120);
-const CURE: &str = "Install Python 3.6 or later, or point --python at it";
+const ADVICE: &str = "Install Python 3.6 or later, or point --python at it";
 
 #[derive(Default)]
 pub struct Interpreter {
     pub version: String,
     /// The binary itself: a shim would be slow, and may pick another Python for another uid.
     pub executable: PathBuf,
-    /// The link to it by which its packages are found, as in a venv.
+    /// The link through which it finds its packages, as in a venv.
     pub command: PathBuf,
     pub prefix: PathBuf,
     /// `sys.path`, less editable installs.
@@ -38,7 +38,7 @@ pub struct Interpreter {
     pub hooks: Vec<(PathBuf, String)>,
     /// What its bytecode files have in their names.
     pub cache_tag: String,
-    /// It cannot tell whether a bot has kept a list, so it hands over copies.
+    /// Whether it hands over copies, because it cannot tell if a bot has kept a list.
     pub copies_lists: bool,
     pub harness: PathBuf,
     /// Interpreters from CI images and cluster modules find libpython through it.
@@ -59,11 +59,11 @@ impl Interpreter {
             interpreter.learn(key, OsStr::from_bytes(value));
         }
         let unusable =
-            || format!("{} cannot tell where it is installed. {CURE}", command.display());
+            || format!("{} cannot tell where it is installed. {ADVICE}", command.display());
         interpreter.executable =
             interpreter.command.canonicalize().map_err(|_| Error::Judge(unusable()))?;
         let library_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-        // Only folders of libraries: the variable may also name a home or a folder of submissions.
+        // Only library folders are taken, since the variable may also name a home or submissions.
         let is_library = |folder: &PathBuf| {
             folder.is_absolute() && (folder.ends_with("lib") || folder.ends_with("lib64"))
         };
@@ -110,13 +110,13 @@ fn ask(command: &Path, harness: &Path, scratch: &Scratch, cancel: &Cancel) -> Re
         .stderr(File::create(&complaints).or_judge(|| scratch.write_failure())?);
     let shown = command.display();
     let status = run_helper(&mut probe, PATIENCE, cancel)
-        .map_err(|cause| Error::Judge(format!("cannot run {shown}: {cause}. {CURE}")))?;
+        .map_err(|cause| Error::Judge(format!("cannot run {shown}: {cause}. {ADVICE}")))?;
     cancel.check()?;
     match (status, fs::read(answer)) {
         (Some(status), Ok(facts)) if status.success() => Ok(facts),
         _ if !scratch.has_room_for(Bytes(1 << 20)) => Err(Error::Judge(scratch.write_failure())),
         _ => Err(Error::Judge(format!(
-            "{shown}{} cannot run the judge's harness, which needs Python 3.6 or later.\n{}{CURE}",
+            "{shown}{} cannot run the judge's harness, which needs Python 3.6 or later.\n{}{ADVICE}",
             name_of(program, &notes.path().join("version"), cancel).unwrap_or_default(),
             quoted(&shortened(&text_of(&complaints), 2000))
         ))),
@@ -127,7 +127,7 @@ fn text_of(file: &Path) -> String {
     String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
 }
 
-/// Such as " (Python 2.7.18)".
+/// Gives the interpreter's name for a message, such as " (Python 2.7.18)".
 fn name_of(program: &Path, answer: &Path, cancel: &Cancel) -> Option<String> {
     let file = File::create(answer).ok()?;
     let mut ask = Command::new(program);

@@ -30,7 +30,7 @@ use crate::submission::Bundle;
 use crate::text::quoted;
 use protocol::{Conversation, Failure, Message, Request};
 
-/// For the interpreter to reach the harness. That is the judge's affair, on nobody's clock.
+/// How long the interpreter may take to reach the harness. This is on no bot's clock.
 const BOOT_ALLOWANCE: Duration = Duration::from_secs(60);
 
 /// Whose code a process is for.
@@ -39,7 +39,7 @@ enum Owner {
     User,
     /// It needs wider limits than a fork can have, and imports that are not done already.
     Compiler,
-    /// The judge's, to see how a bot's process would fare.
+    /// The judge's own code, run to see how a bot's process would behave.
     Trial,
 }
 
@@ -49,19 +49,19 @@ pub struct PythonBot<'a> {
     name: &'a str,
     cancel: &'a Cancel,
     seed: u64,
-    /// This game's, which may differ from the host's in its clocks.
+    /// The rules of this game, whose clocks may differ from the host's.
     rules: Rules,
     process: Option<Process>,
     /// The last game's. It is reaped later, so that the two bots' memory is freed at once.
     dying: Option<Process>,
     /// Whether the process has been through `load`, which it outlives only under --keep-alive.
     is_loaded: bool,
-    /// The CPU time that that took.
+    /// The CPU time that loading took.
     loading: Duration,
     conversation: Conversation,
-    /// What it printed when its time ran out, and it was asked where it was.
+    /// The stack that it printed when its time ran out.
     stack: Option<String>,
-    /// In this game.
+    /// How many turns it has had in this game.
     turns: u64,
     pub(super) inspection: Option<Inspection>,
 }
@@ -167,7 +167,7 @@ impl<'a> PythonBot<'a> {
     /// None of the bot's code has run yet, so a failure here is never the bot's.
     fn await_harness(&mut self) -> Result<()> {
         self.reset_clock(BOOT_ALLOWANCE);
-        let trouble = match self.ask(&Vec::new().into(), BOOT_ALLOWANCE)?.0 {
+        let what = match self.ask(&Vec::new().into(), BOOT_ALLOWANCE)?.0 {
             Ok(Message::Hello) => return Ok(()),
             Err(Failure::Process(TurnEnd::Ended(status))) => format!("ended with {status}"),
             _ => "did not answer".to_owned(),
@@ -176,16 +176,17 @@ impl<'a> PythonBot<'a> {
         if self.process().is_forked() {
             let cause = output.lines().last().unwrap_or_default();
             return Err(preload::unavailable(&format!(
-                "a forked process {trouble} before any bot was loaded. {cause}"
+                "a forked process {what} before any bot was loaded. {cause}"
             )));
         }
-        let cure = match diagnose::speaks_of_memory(&output) && self.host.sandbox.limits_memory() {
+        let advice = match diagnose::speaks_of_memory(&output) && self.host.sandbox.limits_memory()
+        {
             true => format!("It needs more than {memory} to start: raise --memory"),
             false => "Choose another --python; `sylver-judge doctor` may say more".into(),
         };
         let interpreter = &self.host.interpreter;
         Err(Error::Judge(format!(
-            "{} (Python {}) {trouble} before any bot was loaded.\n{}{cure}",
+            "{} (Python {}) {what} before any bot was loaded.\n{}{advice}",
             interpreter.command.display(),
             interpreter.version,
             quoted(&output),

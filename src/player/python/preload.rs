@@ -14,14 +14,14 @@ use crate::submission::{Bundle, Snapshot};
 use crate::text::one_line;
 
 const START: &str = "from sylver_harness import main, template; main.serve(template.await_game())";
-/// Any would do. It is the same in every run, so that a record's seed alone repeats its game.
+/// The value is arbitrary. It is fixed so that a record's seed is enough to repeat its game.
 const HASH_SEED: u32 = 1;
 const MOST_MODULES: usize = 100;
 const LONGEST_NAME: usize = 200;
 
 pub struct Preload {
     pub template: Template,
-    /// The top-level modules that it has, and a fresh process has not.
+    /// The top-level modules that the template has imported, and a fresh process has not.
     names: HashSet<String>,
 }
 
@@ -33,7 +33,7 @@ enum Answer {
     Unforkable { module: String, obstacle: String },
 }
 
-/// Checks the names, and adds what follows from them.
+/// Checks the names of the modules, and fixes the hash seed if there are any.
 pub fn settle(rules: &mut Rules) -> Result<()> {
     if rules.preload.len() > MOST_MODULES || rules.preload.iter().any(|it| it.len() > LONGEST_NAME)
     {
@@ -80,14 +80,14 @@ impl Preload {
             }
             Answer::Failed { module, error } => {
                 let python = host.interpreter.command.display();
-                let cure = match diagnose::speaks_of_memory(&error) {
+                let advice = match diagnose::speaks_of_memory(&error) {
                     true => "Raise --memory".into(),
                     false => format!(
                         "Name only modules that are installed for {python}, and not a bot's own"
                     ),
                 };
                 let [module, error] = [module, error].map(|text| one_line(&text, 1000));
-                Err(Error::Input(format!("--preload cannot import {module}: {error}. {cure}")))
+                Err(Error::Input(format!("--preload cannot import {module}: {error}. {advice}")))
             }
             Answer::Unforkable { module, obstacle } => Err(Error::Input(format!(
                 "{} {obstacle}, so it cannot be preloaded. Leave it out of --preload; bots can still import it",
@@ -102,7 +102,7 @@ impl Preload {
     }
 }
 
-/// Forks once, so that a layer which cannot go on is found before any game.
+/// Forks once, so that a sandbox layer which fails in a fork is found before any game.
 pub fn try_forking(host: &Host, cancel: &Cancel) -> Result<()> {
     let bundle = Bundle::of_source(host.scratch, "first fork", b"")?;
     let mut bot = PythonBot::new(host, &bundle, "first fork", cancel);

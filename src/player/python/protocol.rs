@@ -210,7 +210,7 @@ pub struct Conversation {
     must_reset: bool,
     is_warming_up: bool,
     new_seed: Option<u64>,
-    /// With the next turn.
+    /// Whether the next turn starts the debugger or the profiler.
     pub begins_inspection: bool,
 }
 

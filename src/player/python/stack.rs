@@ -9,7 +9,7 @@ use crate::text::{counted, one_line, shortened};
 
 const MOST_FRAMES: usize = 60;
 
-/// `None` if the bot was not in its own code, or did not say. It could have written any of `dump`.
+/// Gives `None` if `dump` shows none of the bot's code. The bot could have written any of it.
 pub fn traceback(dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
     let home = format!("/{}/", home.file_name()?.to_str()?);
     let (_, frames) = dump.rsplit_once("(most recent call first")?;
@@ -17,7 +17,7 @@ pub fn traceback(dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
     for (path, line, function) in frames.lines().filter_map(frame).take(MOST_FRAMES) {
         let own = path.split_once(&home).map(|(_, name)| name);
         if own.is_none() && (path.contains("/sylver_harness/") || path.starts_with("<frozen imp")) {
-            // Whatever called the harness is the harness too.
+            // The frames outside this one all belong to the harness.
             if function == "play" {
                 break;
             }
@@ -41,7 +41,7 @@ pub fn traceback(dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
     })
 }
 
-/// What stands in for it.
+/// Gives the text that is shown when there is no stack.
 pub fn absent(turns: u64) -> String {
     format!(
         "No stack: the bot was between two calls of nextMove when it was asked, or did not say.\n\

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::sandbox::machine::own_cpu_time;
 use crate::submission::Bundle;
 
-/// Less than this is not worth a word.
+/// A smaller saving is not worth telling the user about.
 const LEAST_SAVING: Duration = Duration::from_secs(3);
 const MOST_NAMES: usize = 2000;
 const MOST_SUGGESTED: usize = 10;
@@ -18,17 +18,17 @@ const MOST_SUGGESTED: usize = 10;
 #[derive(Default)]
 pub struct Usage(Mutex<Totals>);
 
-/// In CPU time, which a busy machine does not stretch.
+/// These are CPU times, which a busy machine does not stretch.
 #[derive(Default, Clone)]
 struct Totals {
-    /// By the hash of a bot's files: how often it started, and what that took in all.
+    /// How often each bot started and how long that took in all, by the hash of its files.
     starts: HashMap<String, (u32, Duration)>,
     all: Duration,
 }
 
 pub struct Suggestion {
     pub modules: BTreeSet<String>,
-    /// Of the run's CPU time.
+    /// The fraction of the run's CPU time that they would save.
     pub share: f64,
 }
 
@@ -37,7 +37,7 @@ impl Usage {
         self.0.lock().expect("nothing panics with it held")
     }
 
-    /// One process, when it has ended.
+    /// Counts one process that has ended.
     pub fn add(&self, bundle: &Bundle, start: Duration, all: Duration) {
         let mut totals = self.totals();
         let (count, time) = totals.starts.entry(bundle.files.sha256().to_owned()).or_default();

@@ -12,8 +12,8 @@ const MOVES_A_BATCH: usize = 1 << 20;
 /// A game, and where in the publication it goes.
 pub struct Placed {
     pub game: Game,
-    /// In seat order.
-    pub places: [usize; 2],
+    /// The two bots' rows in the standings, in seat order.
+    pub rows: [usize; 2],
     pub round: u64,
 }
 

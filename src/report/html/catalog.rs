@@ -1,26 +1,26 @@
-//! The bots and matches of a publication, their lasting names, and the shelves of their games.
+//! The bots and matches of a publication, their lasting names, and the chunks of their games.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::annotator::Placed;
-use super::game::{Game, Turning};
-use super::shelves::Shelves;
+use super::chunks::PageChunks;
+use super::game::{Game, TurningPoint};
 use crate::record::{Reason, Seat};
 use crate::text::{one_line, slug};
 use crate::tournament::Results;
 
-/// Places in the standings, in the order of their keys.
+/// Two bots' rows in the standings, in the order of the bots' keys.
 pub type Pair = [usize; 2];
 
 pub struct Catalog<'a> {
     pub results: &'a Results,
-    /// By place.
+    /// The bots are in the order of the standings.
     pub bots: Vec<Bot>,
     /// The games that each side won, by pair and round.
     pub matches: BTreeMap<(Pair, u64), [u64; 2]>,
-    pub shelves: Shelves,
+    pub chunks: PageChunks,
 }
 
 #[derive(Serialize)]
@@ -33,7 +33,7 @@ pub struct Bot {
 pub struct Match<'a> {
     pub key: String,
     bots: [&'a str; 2],
-    /// From 1.
+    /// Rounds count from 1 here.
     pub round: u64,
     wins: [u64; 2],
     /// The range of ids in each part of its games.
@@ -48,10 +48,10 @@ struct Loss<'a> {
     r#match: &'a str,
     rival: &'a str,
     reason: Reason,
-    turning: &'a Turning,
+    turning: &'a TurningPoint,
 }
 
-/// Of the names alone, so that no result and no other bot can change it. `round` counts from 0.
+/// The key depends only on the names, so no result can change it. `round` counts from 0.
 pub fn match_key([a, b]: [&str; 2], round: u64) -> String {
     let pair = format!("{}--{}", a.min(b), a.max(b));
     if round == 0 { pair } else { format!("{pair}--{}", round + 1) }
@@ -66,34 +66,34 @@ impl<'a> Catalog<'a> {
             results,
             bots: bots.collect(),
             matches: BTreeMap::new(),
-            shelves: Shelves::default(),
+            chunks: PageChunks::default(),
         }
     }
 
-    pub fn pair(&self, mut places: [usize; 2]) -> Pair {
-        places.sort_by_key(|&place| &self.bots[place].key);
-        places
+    pub fn pair(&self, mut rows: [usize; 2]) -> Pair {
+        rows.sort_by_key(|&place| &self.bots[place].key);
+        rows
     }
 
     fn keys(&self, pair: Pair) -> [&str; 2] {
         pair.map(|place| &*self.bots[place].key)
     }
 
-    pub fn add(&mut self, Placed { mut game, places, round }: Placed) {
-        let pair = self.pair(places);
+    pub fn add(&mut self, Placed { mut game, rows, round }: Placed) {
+        let pair = self.pair(rows);
         let key = match_key(self.keys(pair), round);
-        game.first = usize::from(pair != places);
-        self.shelves.add(format!("games-{key}"), game.id, &game);
+        game.first = usize::from(pair != rows);
+        self.chunks.add(format!("games-{key}"), game.id, &game);
         let wins = self.matches.entry((pair, round)).or_default();
         for seat in Seat::BOTH {
             if game.winner == Some(seat) {
-                wins[usize::from(places[seat] == pair[1])] += 1;
+                wins[usize::from(rows[seat] == pair[1])] += 1;
                 continue;
             }
-            let [own, rival] = [seat, seat.other()].map(|seat| &self.bots[places[seat]].key);
+            let [own, rival] = [seat, seat.other()].map(|seat| &self.bots[rows[seat]].key);
             let Game { id, reason, ref turning, .. } = game;
             let loss = Loss { key: &game.key, id, r#match: &key, rival, reason, turning };
-            self.shelves.add(format!("losses-{own}"), id, &loss);
+            self.chunks.add(format!("losses-{own}"), id, &loss);
         }
     }
 
@@ -103,7 +103,7 @@ impl<'a> Catalog<'a> {
             bots: self.keys(pair),
             round: round + 1,
             wins: self.matches.get(&(pair, round)).copied().unwrap_or_default(),
-            parts: self.shelves.ids(&format!("games-{key}")).to_vec(),
+            parts: self.chunks.ids(&format!("games-{key}")).to_vec(),
             key,
         }
     }

@@ -8,17 +8,17 @@ use crate::referee::verify;
 use crate::review::Review;
 use crate::text::{grouped, slug};
 
-pub struct Detail {
+pub struct DetailLevel {
     pub logs: bool,
     pub longest_log: usize,
     pub longest_game: usize,
-    /// Otherwise a game's key needs more than its id.
+    /// If ids are not unique, a game's key needs more than its id.
     pub ids_are_unique: bool,
 }
 
 #[derive(Serialize)]
 pub struct Game {
-    /// Its name in an address, which depends on nothing but the game.
+    /// Its name in a web address, which depends on nothing but the game.
     pub key: String,
     pub id: u64,
     /// Which of its match's two bots has the first seat.
@@ -26,9 +26,9 @@ pub struct Game {
     pub winner: Option<Seat>,
     pub reason: Reason,
     loss: String,
-    pub turning: Turning,
+    pub turning: TurningPoint,
     #[serde(flatten)]
-    course: Course,
+    course: ShownMoves,
     /// Each seat's output and traceback.
     #[serde(skip_serializing_if = "Option::is_none")]
     logs: Option<[String; 2]>,
@@ -36,9 +36,9 @@ pub struct Game {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Course {
+enum ShownMoves {
     Shown(Moves),
-    /// With the reason.
+    /// It holds the reason why the moves are not shown.
     Unshown {
         unshown: String,
     },
@@ -50,17 +50,17 @@ struct Moves {
     clock: f64,
     opening: Vec<u32>,
     moves: Vec<u32>,
-    /// With one more for the turn of a forfeit.
+    /// The time of each move, and then of the turn that forfeited, if one did.
     microseconds: Vec<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    mistakes: Vec<Blunder>,
-    /// The first and the last step of each run of them.
+    mistakes: Vec<ShownMistake>,
+    /// The first and the last step of each run of moves that were not judged.
     unjudged: Vec<[usize; 2]>,
 }
 
 /// A step is a move's number, from 1, the opening aside.
 #[derive(Clone, Serialize)]
-pub struct Blunder {
+pub struct ShownMistake {
     step: usize,
     named: u32,
     better: Option<u32>,
@@ -70,18 +70,18 @@ pub struct Blunder {
 /// Where the loser lost.
 #[derive(Clone, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Turning {
+pub enum TurningPoint {
     Forfeit {
         step: usize,
     },
-    /// Its last, after which it never had a win again.
-    Mistake(Blunder),
-    /// No move of its own would have helped after this one, which was not judged.
+    /// The loser's last mistake, after which it never had a win again.
+    Mistake(ShownMistake),
+    /// This move was not judged, and no later move of the loser's would have helped.
     Unjudged {
         step: usize,
         named: u32,
     },
-    /// No move of its own would ever have helped.
+    /// No move of the loser's would ever have helped.
     Opening {
         step: usize,
     },
@@ -91,17 +91,17 @@ pub enum Turning {
 }
 
 impl Game {
-    pub fn of(record: &Record, detail: &Detail) -> Game {
+    pub fn of(record: &Record, detail: &DetailLevel) -> Game {
         let (made, longest) = (record.moves.len(), detail.longest_game);
         let course = match verify(record) {
-            Err(_) => Course::Unshown {
+            Err(_) => ShownMoves::Unshown {
                 unshown: "Its stored moves, times or result do not hold, so it cannot be shown."
                     .into(),
             },
-            Ok(()) if record.opening.len() + made > longest => Course::Unshown {
+            Ok(()) if record.opening.len() + made > longest => ShownMoves::Unshown {
                 unshown: format!("Its {} moves are too many for this page.", grouped(made)),
             },
-            Ok(()) => Course::Shown(Moves::of(record)),
+            Ok(()) => ShownMoves::Shown(Moves::of(record)),
         };
         let log = |seat: Seat| {
             let texts = record
@@ -125,28 +125,28 @@ impl Game {
             reason: record.reason,
             loss: words::loss(record, detail.logs),
             turning: match record.reason.is_forfeit() {
-                true => Turning::Forfeit { step: made + 1 },
-                false => Turning::Unknown { step: made },
+                true => TurningPoint::Forfeit { step: made + 1 },
+                false => TurningPoint::Unknown { step: made },
             },
             course,
             logs: logs.filter(|logs| logs.iter().any(|log| !log.is_empty())),
         }
     }
 
-    /// Its record, if its moves are shown. Without the bots, those of a scripted one are judged too.
+    /// Gives the record if its moves are shown. It has no bots, so `@awkward` is reviewed too.
     pub fn for_review(&self, record: Record) -> Option<Record> {
-        matches!(self.course, Course::Shown(_)).then(|| Record { bots: Vec::new(), ..record })
+        matches!(self.course, ShownMoves::Shown(_)).then(|| Record { bots: Vec::new(), ..record })
     }
 
     pub fn mark(&mut self, Review { mistakes, unjudged }: Review) {
-        let Course::Shown(course) = &mut self.course else { return };
-        let blunders = mistakes.iter().map(|mistake| Blunder {
+        let ShownMoves::Shown(course) = &mut self.course else { return };
+        let shown = mistakes.iter().map(|mistake| ShownMistake {
             step: mistake.index + 1,
             named: mistake.number,
             better: mistake.better,
             without_cap: mistake.without_cap,
         });
-        course.mistakes = blunders.collect();
+        course.mistakes = shown.collect();
         let runs = unjudged.chunk_by(|a, b| a + 1 == *b);
         course.unjudged = runs.map(|run| [run[0] + 1, run[run.len() - 1] + 1]).collect();
         let Some(winner) = self.winner.filter(|_| !self.reason.is_forfeit()) else { return };
@@ -154,10 +154,12 @@ impl Game {
         let mistake = course.mistakes.iter().rfind(|mistake| is_losers(mistake.step - 1));
         self.turning = match (mistake, unjudged.into_iter().rfind(|&index| is_losers(index))) {
             (Some(mistake), index) if index < Some(mistake.step) => {
-                Turning::Mistake(mistake.clone())
+                TurningPoint::Mistake(mistake.clone())
             }
-            (_, Some(index)) => Turning::Unjudged { step: index + 1, named: course.moves[index] },
-            _ => Turning::Opening { step: 0 },
+            (_, Some(index)) => {
+                TurningPoint::Unjudged { step: index + 1, named: course.moves[index] }
+            }
+            _ => TurningPoint::Opening { step: 0 },
         };
     }
 }

@@ -5,10 +5,10 @@
 
 mod annotator;
 mod catalog;
+mod chunks;
 mod game;
 mod page;
 mod sample;
-mod shelves;
 mod site;
 mod words;
 

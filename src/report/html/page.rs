@@ -9,7 +9,7 @@ use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
 use super::catalog::{Bot, Catalog, Match, Pair};
-use super::shelves::Parts;
+use super::chunks::Parts;
 use super::{BOARD_SCRIPT, Publication, STYLE};
 use crate::error::{Blame, Result};
 use crate::record::Reason;
@@ -29,11 +29,11 @@ pub const SCRIPTS: [&str; 8] = [
     include_str!("../web/views.js"),
 ];
 
-/// What a page is of.
+/// What a page shows.
 #[derive(Clone, Copy, Default, Serialize)]
 #[serde(tag = "kind", content = "key", rename_all = "snake_case")]
-pub enum Subject<'a> {
-    /// The one file.
+pub enum PageKind<'a> {
+    /// Everything, in the one-file page.
     #[default]
     All,
     Front,
@@ -46,15 +46,15 @@ pub enum Subject<'a> {
 /// What the script is given.
 #[derive(Default, Serialize)]
 pub struct Contents<'a> {
-    pub subject: Subject<'a>,
-    /// From the best.
+    pub subject: PageKind<'a>,
+    /// The bots are in the order of the standings.
     pub bots: Vec<&'a Bot>,
-    /// Of those bots that have a view here.
+    /// The standings of the bots that this page has a view for.
     pub standings: Vec<Standing<'a>>,
     pub matches: Vec<Match<'a>>,
     /// How many parts the site's list of all matches has.
     pub match_parts: usize,
-    /// Those that the page holds itself.
+    /// The chunks of rows that are built into the page.
     pub parts: Parts,
 }
 
@@ -79,7 +79,7 @@ pub struct Pages<'a> {
     publication: &'a Publication<'a>,
     pub catalog: &'a Catalog<'a>,
     templates: Environment<'static>,
-    /// In the address of all that a page loads, so that no cache answers with an earlier publication's.
+    /// It is in the address of each file that a page loads, so that no cache serves an old one.
     edition: String,
 }
 
@@ -88,14 +88,14 @@ impl<'a> Pages<'a> {
         let mut templates = Environment::new();
         let added = templates.add_template("results.html", include_str!("../web/results.html"));
         added.expect("the template is valid");
-        let mut hash = catalog.shelves.hash.clone();
+        let mut hash = catalog.chunks.hash.clone();
         (STYLES, SCRIPTS).hash(&mut hash);
         Pages { publication, catalog, templates, edition: format!("{:x}", hash.finish()) }
     }
 
     pub fn standing(&self, place: usize) -> Standing<'a> {
         let (bot, standing) = (&self.catalog.bots[place], &self.catalog.results.standings[place]);
-        let (shelves, losses) = (&self.catalog.shelves, format!("losses-{}", bot.key));
+        let (chunks, losses) = (&self.catalog.chunks, format!("losses-{}", bot.key));
         Standing {
             bot,
             rank: standing.rank,
@@ -106,15 +106,15 @@ impl<'a> Pages<'a> {
             margin: format!("{:.0}", standing.rating.elo_margin),
             time: format!("{:.1}", standing.time),
             forfeits: &standing.forfeits,
-            losses_listed: grouped(shelves.rows(&losses)),
-            loss_parts: shelves.ids(&losses).len(),
+            losses_listed: grouped(chunks.rows(&losses)),
+            loss_parts: chunks.ids(&losses).len(),
         }
     }
 
     /// The pairs in the crosstable.
     pub fn crossed(&self) -> impl Iterator<Item = Pair> {
-        let places = 0..self.catalog.bots.len().min(MOST_BOTS_CROSSED);
-        places.array_combinations().map(|places| self.catalog.pair(places))
+        let rows = 0..self.catalog.bots.len().min(MOST_BOTS_CROSSED);
+        rows.array_combinations().map(|rows| self.catalog.pair(rows))
     }
 
     /// `heading` goes before the title. `left_out` tells what a one-file page lacks.
@@ -125,8 +125,8 @@ impl<'a> Pages<'a> {
         left_out: Option<String>,
     ) -> Result<String> {
         let Publication { results, title, review, .. } = *self.publication;
-        let has_front = matches!(contents.subject, Subject::All | Subject::Front);
-        let is_whole = matches!(contents.subject, Subject::All);
+        let has_front = matches!(contents.subject, PageKind::All | PageKind::Front);
+        let is_whole = matches!(contents.subject, PageKind::All);
         let data = serde_json::to_string(contents).expect("the contents are plain data");
         let values = context! {
             title, heading, left_out, edition => self.edition.as_str(), subject => Serde(contents.subject),

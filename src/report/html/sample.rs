@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Publication;
 use super::annotator::{Annotator, Placed};
 use super::catalog::Catalog;
-use super::game::{Detail, Game};
+use super::game::{DetailLevel, Game};
 use super::page::{Contents, Pages};
 use crate::error::Result;
 use crate::record::{Reason, Record, Seat};
@@ -20,13 +20,13 @@ const LONGEST_LOG: usize = 1500;
 /// A bot's further forfeits wait until each pair has a game.
 const FORFEITS_FIRST: u64 = 50;
 
-/// Why a game is wanted, from the most pressing.
+/// Why a game is wanted on the page. The strongest reason comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
     /// A bot's first win, or its first loss of this kind.
     NewForABot,
     EarlyForfeit,
-    /// The loser's first of this kind against this rival.
+    /// The loser's first loss of this kind against this rival.
     NewForAPair,
     Forfeit,
     Rest,
@@ -53,9 +53,9 @@ impl Seen {
         std::mem::replace(count, *count + 1)
     }
 
-    fn claim(&mut self, record: &Record, places: [usize; 2]) -> (Claim, u64) {
+    fn claim(&mut self, record: &Record, rows: [usize; 2]) -> (Claim, u64) {
         let (reason, seat) = (record.reason, record.winning_seat().unwrap_or(Seat::First));
-        let (winner, loser) = (places[seat], places[seat.other()]);
+        let (winner, loser) = (rows[seat], rows[seat.other()]);
         let of_pair = self.count(Kind::Games([winner.min(loser), winner.max(loser)]));
         let mut claims = vec![(Claim::Rest, of_pair)];
         for (bot, kind) in [(winner, Kind::Wins(winner)), (loser, Kind::Losses(loser, reason))] {
@@ -80,24 +80,28 @@ impl Seen {
 
 struct Chosen {
     game: Game,
-    places: [usize; 2],
-    /// For its review, if its moves are shown.
+    rows: [usize; 2],
+    /// The record to review, if the game's moves are shown.
     record: Option<Record>,
     bytes: usize,
 }
 
 fn choose(publication: &Publication) -> Result<Vec<Chosen>> {
     let ids_are_unique = publication.archive.is_tournament();
-    let detail =
-        Detail { logs: true, longest_log: LONGEST_LOG, longest_game: LONGEST_GAME, ids_are_unique };
+    let detail = DetailLevel {
+        logs: true,
+        longest_log: LONGEST_LOG,
+        longest_game: LONGEST_GAME,
+        ids_are_unique,
+    };
     let (mut seen, mut chosen, mut bytes) = (Seen::default(), BTreeMap::new(), 0);
     let (mut count, mut first_dropped) = (0u64, None);
     publication.archive.for_each(|record, place| {
-        let Some(places) = publication.results.places_of(&record).filter(|_| place.counts) else {
+        let Some(rows) = publication.results.rows_of(&record).filter(|_| place.counts) else {
             return Ok(());
         };
         count += 1;
-        let rank = (seen.claim(&record, places), count);
+        let rank = (seen.claim(&record, rows), count);
         if first_dropped.is_some_and(|dropped| rank > dropped) {
             return Ok(());
         }
@@ -105,7 +109,7 @@ fn choose(publication: &Publication) -> Result<Vec<Chosen>> {
         let size = serde_json::to_vec(&game).map_or(0, |json| json.len());
         let record = game.for_review(record);
         bytes += size;
-        chosen.insert(rank, Chosen { game, places, record, bytes: size });
+        chosen.insert(rank, Chosen { game, rows, record, bytes: size });
         while (chosen.len() > MOST_GAMES || bytes > MOST_BYTES)
             && let Some((rank, dropped)) = chosen.pop_last()
         {
@@ -126,11 +130,11 @@ pub fn one_page(publication: &Publication) -> Result<String> {
         Ok(())
     });
     // Here a pair's rounds make one list.
-    for Chosen { game, places, record, .. } in chosen {
-        annotator.add(Placed { game, places, round: 0 }, record)?;
+    for Chosen { game, rows, record, .. } in chosen {
+        annotator.add(Placed { game, rows, round: 0 }, record)?;
     }
     annotator.finish()?;
-    let parts = catalog.shelves.take();
+    let parts = catalog.chunks.take();
     let pages = Pages::new(publication, &catalog);
     let pairs = pages.crossed().chain(catalog.matches.keys().map(|&(pair, _)| pair)).unique();
     let contents = Contents {

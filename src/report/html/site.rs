@@ -1,7 +1,7 @@
 //! A static site with every game, written as the games are read.
 //!
 //! A page that is opened from disk may not fetch a file, but it may run one. So each part of a
-//! shelf is a script, with a line for each row.
+//! list is a script, with a line for each row.
 
 use std::collections::BTreeSet;
 
@@ -10,9 +10,9 @@ use itertools::Itertools;
 use super::Publication;
 use super::annotator::{Annotator, Placed};
 use super::catalog::{Catalog, match_key};
-use super::game::{Detail, Game};
-use super::page::{Contents, Pages, SCRIPTS, STYLES, Subject};
-use super::shelves::{Parts, Shelves};
+use super::chunks::{PageChunks, Parts};
+use super::game::{DetailLevel, Game};
+use super::page::{Contents, PageKind, Pages, SCRIPTS, STYLES};
 use crate::error::{Error, Result};
 use crate::store::site::Draft;
 use crate::text::{grouped, slug};
@@ -32,10 +32,10 @@ pub fn write_site(publication: &Publication, draft: &Draft, logs: bool) -> Resul
     let mut catalog = Catalog::new(publication.results);
     let gone = write_games(publication, &mut catalog, draft, logs)?;
     let pages = Pages::new(publication, &catalog);
-    // First, since a new version of a bot takes its pages over.
+    // These are written first, since a new version of a bot takes its pages over.
     let notice = pages.render(
         Some("No longer counted"),
-        &Contents { subject: Subject::Gone, ..Contents::default() },
+        &Contents { subject: PageKind::Gone, ..Contents::default() },
         None,
     )?;
     gone.iter().try_for_each(|page| draft.write(page, &notice))?;
@@ -54,15 +54,16 @@ fn write_games(
     logs: bool,
 ) -> Result<BTreeSet<String>> {
     let (ids_are_unique, all) = (publication.archive.is_tournament(), publication.results.games);
-    let detail = Detail { logs, longest_log: usize::MAX, longest_game: usize::MAX, ids_are_unique };
+    let detail =
+        DetailLevel { logs, longest_log: usize::MAX, longest_game: usize::MAX, ids_are_unique };
     let mut gone = BTreeSet::new();
     let mut annotator = Annotator::new(publication, all, |placed| {
         catalog.add(placed);
-        let is_due = catalog.shelves.pending_bytes > MOST_BYTES_PENDING;
-        if is_due { write_parts(catalog.shelves.take(), draft) } else { Ok(()) }
+        let is_due = catalog.chunks.pending_bytes > MOST_BYTES_PENDING;
+        if is_due { write_parts(catalog.chunks.take(), draft) } else { Ok(()) }
     });
     publication.archive.for_each(|record, place| {
-        let Some(places) = publication.results.places_of(&record).filter(|_| place.counts) else {
+        let Some(rows) = publication.results.rows_of(&record).filter(|_| place.counts) else {
             let [a, b] = record.names().map(|name| slug(name, None));
             gone.insert(match_page(&match_key([&a, &b], place.round)));
             gone.extend([bot_page(&a), bot_page(&b)]);
@@ -70,10 +71,10 @@ fn write_games(
         };
         let game = Game::of(&record, &detail);
         let record = game.for_review(record);
-        annotator.add(Placed { game, places, round: place.round }, record)
+        annotator.add(Placed { game, rows, round: place.round }, record)
     })?;
     annotator.finish()?;
-    write_parts(catalog.shelves.take(), draft).map(|()| gone)
+    write_parts(catalog.chunks.take(), draft).map(|()| gone)
 }
 
 fn write_parts(parts: Parts, draft: &Draft) -> Result<()> {
@@ -98,10 +99,10 @@ fn write_bots(pages: &Pages, draft: &Draft) -> Result<()> {
     let by_bot = sides.into_group_map();
     for (place, bot) in catalog.bots.iter().enumerate() {
         let matches = by_bot.get(&place).into_iter().flatten();
-        let places = matches.clone().flat_map(|&(pair, _)| pair).chain([place]).sorted().dedup();
+        let rows = matches.clone().flat_map(|&(pair, _)| pair).chain([place]).sorted().dedup();
         let contents = Contents {
-            subject: Subject::Bot(&bot.key),
-            bots: places.map(|place| &catalog.bots[place]).collect(),
+            subject: PageKind::Bot(&bot.key),
+            bots: rows.map(|place| &catalog.bots[place]).collect(),
             standings: vec![pages.standing(place)],
             matches: matches.map(|&(pair, round)| catalog.match_of(pair, round)).collect(),
             ..Contents::default()
@@ -116,12 +117,12 @@ fn write_matches(pages: &Pages, draft: &Draft, publication: &Publication) -> Res
     let all = catalog.matches.keys().copied().collect_vec();
     for (index, &(pair, round)) in all.iter().enumerate() {
         publication.caller.cancel.check()?;
-        // With the rounds before and after it.
+        // The page links to the rounds before and after it.
         let near = all.iter().take(index + 2).skip(index.saturating_sub(1));
         let near = near.filter(|other| other.0 == pair);
         let (key, [a, b]) = (catalog.match_of(pair, round).key, pair.map(|it| &catalog.bots[it]));
         let contents = Contents {
-            subject: Subject::Match(&key),
+            subject: PageKind::Match(&key),
             bots: vec![a, b],
             standings: pair.map(|place| pages.standing(place)).into(),
             matches: near.map(|&(pair, round)| catalog.match_of(pair, round)).collect(),
@@ -133,15 +134,15 @@ fn write_matches(pages: &Pages, draft: &Draft, publication: &Publication) -> Res
     Ok(())
 }
 
-/// With the list in which a game is found by its id.
+/// Writes the front page, and the list in which a game is found by its id.
 fn write_front(pages: &Pages, draft: &Draft) -> Result<()> {
-    let (catalog, mut list) = (pages.catalog, Shelves::default());
+    let (catalog, mut list) = (pages.catalog, PageChunks::default());
     for &(pair, round) in catalog.matches.keys() {
         list.add("matches".into(), 0, &catalog.match_of(pair, round));
     }
     write_parts(list.take(), draft)?;
     let contents = Contents {
-        subject: Subject::Front,
+        subject: PageKind::Front,
         bots: catalog.bots.iter().collect(),
         matches: pages.crossed().filter_map(|pair| catalog.meeting(pair)).collect(),
         match_parts: list.ids("matches").len(),

@@ -10,7 +10,7 @@ use crate::submission::pattern;
 use crate::text::{one_line, printable};
 use crate::verdict::{of_forfeit, of_loss};
 
-/// Of two parts or more. A folder's name may have a few words.
+/// Matches a path of two parts or more. A folder's name may have a few words.
 static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
     let word = r#"[^\s/'"<>]"#;
     pattern(&format!(r"(^|[^\w.<…]|\\[nt])/{word}+(?:(?: {word}+){{0,3}}/{word}*)+"))
@@ -25,7 +25,7 @@ fn without_paths(text: &str) -> String {
     if text.contains('/') { ABSOLUTE_PATH.replace_all(text, shorten).into() } else { text.into() }
 }
 
-/// A long one keeps its start and its end, where the last words are.
+/// Shortens a long log to its start and its end, where the error usually is.
 pub fn log(text: &str, longest: usize) -> String {
     let text = without_paths(text);
     let length = text.chars().count();
@@ -43,7 +43,7 @@ pub fn loss(record: &Record, logs: bool) -> String {
         let name = record.names()[seat];
         match record.cause(seat) {
             Some(cause) => Some(of_forfeit(name, &public(cause, logs), &record.rules).what),
-            None => of_loss(record, seat).map(|account| account.what),
+            None => of_loss(record, seat).map(|explanation| explanation.what),
         }
     };
     one_line(&without_paths(&Seat::BOTH.into_iter().filter_map(of_seat).join(", and ")), 2500)

@@ -67,11 +67,11 @@ async function showBot({ bot, rival, how, shown }) {
 
 function setUpBot() {
   moveByArrows(byId("rivals"));
-  byId("rival").onchange = byId("how").onchange = () => listLosses(lossQuery.standing, LOSSES_AT_A_TIME).catch(showTrouble);
+  byId("rival").onchange = byId("how").onchange = () => listLosses(lossQuery.standing, LOSSES_AT_A_TIME).catch(showError);
   // Each press doubles the list, so that thousands are a few presses away.
   byId("more").onclick = async () => {
     const { standing, most } = lossQuery;
-    await listLosses(standing, 2 * most).catch(showTrouble);
+    await listLosses(standing, 2 * most).catch(showError);
     byId("losses").children[most]?.firstChild.focus();
   };
 }

@@ -25,9 +25,9 @@ function row(value) {
   document.currentScript.rows.push(value);
 }
 
-/** The rows in one part of a shelf. */
-async function loadPart(shelf, number) {
-  const part = `${shelf}.${number}`;
+/** The rows in one chunk of a long list. */
+async function loadPart(listName, number) {
+  const part = `${listName}.${number}`;
   if (isOneFile) return page.parts[part];
   const load = (resolve, reject) => {
     const { root, edition } = document.body.dataset;

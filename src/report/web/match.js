@@ -35,7 +35,7 @@ function gamesAround(match, part, games, open) {
   return [route(-1), route(1)];
 }
 
-/** The same in a list of losses. Nothing, if the game is not on it. */
+/** The routes to the games before and after this one in a list of losses, if it is on the list. */
 async function lossesAround(list, game) {
   const standing = page.standings.find(({ key }) => key === list.loser);
   let earlier, isFound;

@@ -1,6 +1,6 @@
 // One game, step by step. Step 0 is its start, step N follows move N, and a forfeit is a last step.
 
-/** A game can have a million. */
+/** Only some moves are listed at a time, since a game can have a million. */
 const MOVES_LISTED = 300;
 
 class Replay {

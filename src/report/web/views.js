@@ -4,8 +4,8 @@ const VIEWS = { front: setUpFront, bot: setUpBot, match: setUpMatch };
 const firstTitle = document.title;
 let visit = 0;
 
-function showTrouble({ message }) {
-  Object.assign(byId("trouble"), { textContent: message, hidden: false }).focus();
+function showError({ message }) {
+  Object.assign(byId("error"), { textContent: message, hidden: false }).focus();
 }
 
 function missingGame(game) {
@@ -13,7 +13,7 @@ function missingGame(game) {
   return new Error(`Game ${game.split("~")[0].slice(0, 20)} is not here. If its number is right, ${causes.filter(Boolean).join(", or ")}.`);
 }
 
-/** Gives the view to show, its title, and any trouble to tell of there. */
+/** Gives the view to show, its title, and any error to show there. */
 async function resolve(route) {
   if (page.subject.kind === "front" && route.bot && names.has(route.bot)) return location.replace(linkTo(route));
   if (route.bot && page.subject.kind !== "match") return showBot(route);
@@ -30,19 +30,19 @@ async function resolve(route) {
   if (!match && route.match) throw new Error("That match is not here. One of its bots may have been withdrawn.");
   if (!match) return { view: "front" };
   if (!byId("match")) return location.replace(linkTo({ match: match.key, game: found?.game.key, move: route.move }));
-  return { ...(await showMatch(match, route, found)), trouble: route.game && !found && missingGame(route.game) };
+  return { ...(await showMatch(match, route, found)), error: route.game && !found && missingGame(route.game) };
 }
 
 async function followAddress(isArrival) {
   const own = ++visit;
   const route = currentRoute();
-  const shown = await resolve(route).catch((trouble) => ({ view: "front", trouble }));
+  const shown = await resolve(route).catch((error) => ({ view: "front", error }));
   if (own !== visit || !shown) return;
   Object.keys(VIEWS).forEach((view) => byId(view)?.toggleAttribute("hidden", view !== shown.view));
   shown.draw?.();
   if (isOneFile) document.title = shown.title ? `${shown.title} · ${firstTitle}` : firstTitle;
-  byId("trouble").hidden = true;
-  if (shown.trouble) return showTrouble(shown.trouble);
+  byId("error").hidden = true;
+  if (shown.error) return showError(shown.error);
   // The button that led here keeps the focus, from one file to the next too.
   if (shown.view === "match" && ["earlier-game", "later-game"].includes(route.by)) return byId(route.by).focus();
   // Back returns to the link that was followed from here.

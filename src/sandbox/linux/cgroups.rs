@@ -44,7 +44,7 @@ pub fn available_memory() -> Option<u64> {
     Some(own_folders("memory").into_iter().filter_map(left).fold(machine, u64::min))
 }
 
-/// The tightest quota, in cores.
+/// Gives the tightest quota, in cores.
 pub fn cpu_quota() -> Option<f64> {
     quota_of(&own_folders("cpu"))
 }

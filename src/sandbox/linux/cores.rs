@@ -20,7 +20,7 @@ thread_local! {
     static ALLOWED: Option<CpuSet> = sched_getaffinity(THIS_THREAD).ok();
 }
 
-/// Failure costs only speed.
+/// A failure is ignored, since it costs only speed.
 fn confine(who: Pid, core: Option<usize>) {
     let Some(mut cores) = ALLOWED.with(|allowed| *allowed) else { return };
     if let Some(core) = core {
@@ -30,7 +30,7 @@ fn confine(who: Pid, core: Option<usize>) {
     let _ = sched_setaffinity(who, &cores);
 }
 
-/// Also before a fork, since a child inherits its parent's cores.
+/// This must also be called before a fork, since a child inherits its parent's cores.
 pub fn stop_sharing_core() {
     STREAK.set(0);
     if SHARED.take().is_some() {
@@ -38,12 +38,12 @@ pub fn stop_sharing_core() {
     }
 }
 
-/// For good, and with every thread and process that this thread starts.
+/// Pins this thread for good, with every thread and process that it starts.
 pub fn stay_on_this_core() {
     confine(THIS_THREAD, sched_getcpu().ok());
 }
 
-/// Where one bot runs.
+/// The core on which one bot runs.
 pub struct Placement {
     pid: Pid,
     core: Option<usize>,

@@ -44,7 +44,7 @@ impl DeletedFiles {
     }
 }
 
-/// `None` if this thread has ended.
+/// Gives `None` if this thread has ended.
 fn deleted_files(thread: &Path, home: &Path, largest_file: u64) -> io::Result<Option<u64>> {
     let mut maps = BufReader::with_capacity(1 << 15, File::open(thread.join("maps"))?);
     if maps.fill_buf()?.is_empty() {

@@ -45,14 +45,14 @@ const SYSTEM_READABLE: [&str; 17] = [
 const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | Execute});
 const READ_AND_WRITE: BitFlags<AccessFs> =
     make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate});
-/// No links, devices, sockets or pipes: the judge walks this folder.
+/// A bot may make no links, devices, sockets or pipes, since the judge walks its folder.
 const OWN: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer});
 
 /// The grants that every bot gets, opened once.
 pub struct FileRules(Vec<(PathBuf, PathFd, BitFlags<AccessFs>)>);
 
 impl FileRules {
-    /// The rules, once a child under them has really been refused a file.
+    /// Gives the rules only after a child under them has really been refused a file.
     pub fn tried(access: &Access) -> Result<FileRules, String> {
         let rules = FileRules::open(access);
         let ruleset = rules.ruleset(None).map_err(|error| error.to_string())?;
@@ -92,7 +92,7 @@ impl FileRules {
         self.ruleset_with(home.map(|home| (home, OWN)))
     }
 
-    /// A fork can only narrow it, so it has whatever any of them will be granted.
+    /// A fork can only narrow its template's rights, so these cover all that any fork will get.
     pub fn template_ruleset(&self, scratch: &Path) -> io::Result<OwnedFd> {
         self.ruleset_with([(scratch, OWN), (Path::new("/proc"), READ)])
     }

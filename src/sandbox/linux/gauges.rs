@@ -14,7 +14,7 @@ use procfs::FromRead;
 use procfs::process::{Schedstat, Stat, Status};
 
 use crate::sandbox::machine::{ClockFlaw, thread_cpu_time};
-use crate::sandbox::stopwatch::Survey;
+use crate::sandbox::stopwatch::ThreadSample;
 
 const OWN_SCHEDSTAT: &str = "/proc/thread-self/schedstat";
 
@@ -72,7 +72,7 @@ fn core_wait(schedstat: &File) -> Option<Duration> {
     Some(Duration::from_nanos(Schedstat::from_read(&line[..length]).ok()?.run_delay))
 }
 
-/// Not by `procfs`, whose map of all the figures is slow to make for every bot.
+/// This avoids `procfs`, whose map of all the figures is too slow to make for every bot.
 fn out_of_memory_kills() -> Option<i64> {
     let figures = fs::read_to_string("/proc/vmstat").ok()?;
     figures.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
@@ -84,7 +84,7 @@ pub struct Gauges {
     cpu_clock: Option<ClockId>,
     main_waits: Waits,
     main_wait: Duration,
-    /// The other threads at the last survey, and how long each had waited.
+    /// The other threads at the last sample, and how long each had waited.
     helpers: BTreeMap<i32, Duration>,
     kills_at_start: Option<i64>,
     _held_for_the_bot: Vec<OwnedFd>,
@@ -115,26 +115,26 @@ impl Gauges {
 
     /// Lists the threads afresh. Each one's state is read before its wait, so that a thread
     /// which is found asleep has no wait left to report.
-    pub fn survey(&mut self) -> Survey {
+    pub fn sample(&mut self) -> ThreadSample {
         let before = std::mem::take(&mut self.helpers);
-        let mut survey = Survey::default();
+        let mut sample = ThreadSample::default();
         for thread in
             fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten()
         {
             let Some(Ok(id)) = thread.file_name().to_str().map(str::parse) else { continue };
-            survey.is_runnable = survey.is_runnable
+            sample.is_runnable = sample.is_runnable
                 || Stat::from_file(thread.path().join("stat")).is_ok_and(|stat| stat.state == 'R');
             if id != self.pid.as_raw() {
                 let schedstat = File::open(thread.path().join("schedstat")).ok();
                 let total = schedstat.as_ref().and_then(core_wait).unwrap_or_default();
                 let wait = total.saturating_sub(before.get(&id).copied().unwrap_or_default());
-                survey.longest_helper_wait = survey.longest_helper_wait.max(wait);
-                survey.total_helper_wait += wait;
+                sample.longest_helper_wait = sample.longest_helper_wait.max(wait);
+                sample.total_helper_wait += wait;
                 self.helpers.insert(id, total);
             }
         }
         let main_wait = self.new_main_wait(Instant::now());
-        Survey { helpers: self.helpers.len(), main_wait, ..survey }
+        ThreadSample { helpers: self.helpers.len(), main_wait, ..sample }
     }
 
     /// The most address space that it has had, in bytes. A dead process has no such figure.

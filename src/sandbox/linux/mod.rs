@@ -37,13 +37,13 @@ pub const THREAD_RLIMIT: Option<Resource> = Some(Resource::RLIMIT_NPROC);
 
 /// The layers that passed their trial. The default has none.
 #[derive(Default)]
-pub struct Jail {
+pub struct Confinement {
     user: Option<RunAs>,
     files: Option<FileRules>,
     filter: Option<Filter>,
 }
 
-impl Jail {
+impl Confinement {
     pub fn try_layers(&mut self, access: &Access) -> Vec<(Layer, Result<(), String>)> {
         let mut trials = vec![
             (Layer::Seccomp, Filter::tried().map(|filter| self.filter = Some(filter))),
@@ -89,7 +89,7 @@ pub fn die_with(judge: Pid) -> io::Result<()> {
     if getppid() == judge { Ok(()) } else { Err(Errno::ESRCH.into()) }
 }
 
-/// One that is sent to a stopped process may go to any of its threads.
+/// A signal that is sent to a stopped process may go to any of its threads, so this picks one.
 pub fn signal_main_thread(pid: Pid, signal: Signal) {
     // SAFETY: it takes only numbers.
     unsafe { libc::syscall(libc::SYS_tgkill, pid.as_raw(), pid.as_raw(), signal as libc::c_int) };

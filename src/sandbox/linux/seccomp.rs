@@ -18,7 +18,7 @@ const LOAD_WORD: u16 = (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16;
 pub enum Role {
     Fresh,
     Template,
-    /// The filter passes through its memory, so it must hold no password.
+    /// The filter passes through the fork's memory, so it must hold no password for exec.
     Fork,
 }
 
@@ -29,7 +29,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// The filter, once a child under it has really been refused a call.
+    /// Gives the filter only after a child under it has really been refused a call.
     pub fn tried() -> Result<Filter, String> {
         let filter = Filter::compile(Role::Fresh)
             .map_err(|error| format!("the filter cannot be built: {error}"))?;
@@ -107,7 +107,7 @@ fn answer(mut calls: Vec<libc::c_long>, action: SeccompAction) -> Vec<sock_filte
     calls.sort_unstable();
     let runs: Vec<_> = calls.chunk_by(|a, b| a + 1 == *b).collect();
     let mut steps = Vec::new();
-    // From the highest run down: above it is a miss, at or over its start a hit.
+    // Ranges are tried from the highest. A call above one is refused, and a call in it allowed.
     for (runs_below, run) in runs.iter().enumerate().rev() {
         let is_last = runs_below == 0;
         steps.push(jump(libc::BPF_JGT, run[run.len() - 1], 2 * runs_below + 2, 0));

@@ -64,7 +64,7 @@ pub const OF_A_TEMPLATE: &[c_long] = &[
     SYS_fork,
     SYS_setsid, SYS_setgroups, SYS_setresgid, SYS_setresuid, SYS_capset, SYS_prctl,
     SYS_landlock_restrict_self, SYS_seccomp,
-    // A fork has another pid, and its own filter holds it to that.
+    // A fork has another pid, and its own filter restricts these to that pid.
     SYS_kill, SYS_tgkill,
 ];
 
@@ -99,7 +99,7 @@ pub fn free() -> Vec<c_long> {
     [FREE, FREE_ON_THIS_ARCHITECTURE].concat()
 }
 
-/// For each of the other allowed calls, the alternatives under which it is.
+/// Gives the other allowed calls, each with the arguments under which it is allowed.
 pub fn restricted(
     pid: u32,
     exec_password: u64,

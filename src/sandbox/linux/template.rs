@@ -27,15 +27,15 @@ use crate::sandbox::launch::{self, Program};
 use crate::sandbox::process::{Pipes, Started};
 use crate::sandbox::{Limits, PrivateDir, Process, Sandbox};
 
-/// For a spare to take an order. One is nearly always waiting.
+/// How long a spare process may take to accept an order. One is nearly always waiting.
 const PATIENCE: Duration = Duration::from_secs(60);
 const LONGEST_ANSWER: usize = 1 << 20;
 
 pub struct Template {
-    /// It leads the group of its spares.
+    /// The template leads the process group of its spare processes.
     pid: Pid,
     orders: File,
-    /// For its forks.
+    /// The seccomp filter for its forks.
     filter: Option<Filter>,
     _home: PrivateDir,
 }
@@ -50,16 +50,16 @@ impl Template {
         limits: Limits,
     ) -> io::Result<Template> {
         nix::sys::prctl::set_child_subreaper(true)?;
-        let jail = &sandbox.jail;
-        let filter = |role| jail.filter.as_ref().map(|_| Filter::compile(role)).transpose();
+        let confinement = &sandbox.confinement;
+        let filter = |role| confinement.filter.as_ref().map(|_| Filter::compile(role)).transpose();
         let layers = Layers {
             judge: Pid::this(),
             rlimits: sandbox.rlimits(&limits),
             is_fork: false,
             threads: limits.threads,
             // Root stays root here, since each fork takes another uid.
-            user: jail.user.filter(|&user| user == RunAs::Judge),
-            ruleset: jail
+            user: confinement.user.filter(|&user| user == RunAs::Judge),
+            ruleset: confinement
                 .files
                 .as_ref()
                 .map(|files| files.template_ruleset(scratch))
@@ -74,7 +74,7 @@ impl Template {
         Ok(Template { pid, orders: orders.into(), filter, _home: home })
     }
 
-    /// Its answer to the first order. `None` if it died, or took too long.
+    /// Gives its answer to the first order, or `None` if it died or took too long.
     pub fn ask(
         &self,
         order: &[u8],
@@ -88,7 +88,7 @@ impl Template {
         Ok(length.filter(|&length| length > 0).map(|length| answer[..length].to_vec()))
     }
 
-    /// A process in `home`, which puts on every layer before it greets the judge.
+    /// Forks a process in `home`, which applies every layer before it greets the judge.
     pub fn fork(
         &self,
         sandbox: &Sandbox,
@@ -98,7 +98,8 @@ impl Template {
     ) -> Result<Process> {
         stop_sharing_core();
         let failure = || "cannot fork a bot's process. Try without --preload".to_owned();
-        let layers = sandbox.jail.layers(home.path(), sandbox.rlimits(&limits), limits.threads);
+        let layers =
+            sandbox.confinement.layers(home.path(), sandbox.rlimits(&limits), limits.threads);
         let mut layers =
             Layers { filter: self.filter.clone(), is_fork: true, ..layers.or_judge(failure)? };
         let pipe = || io::pipe().or_judge(failure);
@@ -136,7 +137,7 @@ impl Template {
         Process::supervise(sandbox, started, home, limits).or_judge(failure)
     }
 
-    /// Whether anyone is left to take it.
+    /// Sends an order, and says whether any process was left to take it.
     fn order<'a>(
         &self,
         home: &Path,

@@ -5,7 +5,7 @@ const MOST_SET_ASIDE = 5;
 /** What this tab last knew the slot to hold, or to be a copy of. */
 let knownDraft = storedText(OWN_STORE, "draft") ?? storedText(LASTING_STORE, "draft");
 
-/** From the latest. */
+/** The latest comes first. */
 const setAside = () => withStore(LASTING_STORE, () => JSON.parse(storedText(LASTING_STORE, "set aside")).filter(({ source }) => typeof source === "string")) ?? [];
 const keepAside = (drafts) => withStore(LASTING_STORE, (it) => it.setItem("sylver-judge set aside", JSON.stringify(drafts.slice(0, MOST_SET_ASIDE))));
 const allBut = ({ source }) => setAside().filter((other) => other.source !== source);

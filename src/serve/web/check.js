@@ -1,4 +1,4 @@
-// `check`: its progress, each cause of trouble once, and the way to play any of its games again.
+// `check`: its progress, each problem once, and the way to play any of its games again.
 
 const TONES = { pass: "good", warn: "warn", fail: "bad" };
 
@@ -28,18 +28,18 @@ function checkHeading({ name, status, seed, position }, version, className) {
 }
 
 function showCheck(check, version) {
-  const isNewTrouble = check.status !== "pass" && !check.same_as;
-  const brief = element("span", { className: "quiet" }, isNewTrouble ? "See above" : check.detail);
+  const isNewProblem = check.status !== "pass" && !check.same_as;
+  const brief = element("span", { className: "quiet" }, isNewProblem ? "See above" : check.detail);
   byId("checks").append(element("li", {}, checkHeading(check, version, ""), brief));
-  if (!isNewTrouble) return;
-  if (!byId("troubles").firstChild) markFault(check.traceback, version);
+  if (!isNewProblem) return;
+  if (!byId("problems").firstChild) markFault(check.traceback, version);
   const position = element("p", { className: "quiet" }, check.position?.length ? `The moves so far: ${listOf(check.position)}` : "Before any move");
   const account = [...faultView(check.detail, check.traceback, version), ...outputView("It", check.output), ...commandsView(check)];
-  byId("troubles").append(element("li", {}, checkHeading(check, version, "primary"), position, ...account));
+  byId("problems").append(element("li", {}, checkHeading(check, version, "primary"), position, ...account));
 }
 
 function showChecking(run) {
-  byId("troubles").replaceChildren();
+  byId("problems").replaceChildren();
   byId("checks").replaceChildren();
   run.checks.forEach((check) => showCheck(check, run.version));
   checking = run;

@@ -15,7 +15,7 @@ const editor = new Editor(byId("editor"), () => draftChanged());
 const isEdited = () => editor.text !== draft.onDisk;
 const storedDraft = () => ({ file: draft.file, source: editor.text, format: draft.format, onDisk: draft.onDisk, note: byId("file-note").textContent });
 
-/** All that a result rests on. A server that was started again may have other rules. */
+/** Everything that a result depends on. A server that was started again may have other rules. */
 const currentVersion = () => ({ file: draft.file, source: editor.text, rules: JSON.stringify(SETTINGS.rules) });
 
 /** What has changed since that version, or null. */
@@ -47,7 +47,7 @@ function loadDraft({ file, source, format, note, onDisk = source }) {
   drawDraft();
 }
 
-/** The box may still have the focus, and so have told of no change. */
+/** The box may still have the focus, and so not have fired its change event yet. */
 function takeFileName() {
   const box = byId("file-name");
   if (box.value === draft.file) return;
@@ -91,7 +91,7 @@ function openFiles(files) {
 byId("open").onclick = () => byId("file").click();
 byId("file").onchange = ({ target }) => {
   openFiles([...target.files]);
-  // Or choosing the same file again would be no change.
+  // Without this, choosing the same file again would fire no change event.
   target.value = "";
 };
 byId("download").onclick = download;

@@ -47,7 +47,7 @@ class Editor {
     return this.view.state.doc.toString();
   }
 
-  /** Another file, with a history of its own. */
+  /** Shows another file, with an undo history of its own. */
   load(doc) {
     const tab = { key: "Tab", run: (view) => this.tabIndents && CodeMirror.indentMore(view), shift: (view) => this.tabIndents && CodeMirror.indentLess(view) };
     // The page runs the bot on these keys.

@@ -34,7 +34,7 @@ class Grid {
     if (hadFocus) this.tabStop().focus({ preventScroll: true });
   }
 
-  /** Never 1, which a stray Enter would name. */
+  /** The cursor never starts on 1, which a stray Enter would name. */
   tabStop() {
     const cells = [...this.board.grid.children].filter((cell) => cell.number > 1);
     const isSafe = (cell) => cell.number > 3 && cell.classList.contains("legal");

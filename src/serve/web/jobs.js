@@ -38,8 +38,8 @@ function startJob(route, body, listen) {
   return () => job.abort();
 }
 
-/** One of the server's few places for a game. Each game that is started here takes it from the last. */
-class Place {
+/** The server runs only a few games at once. A game that is started here replaces the last one. */
+class GameSlot {
   static all = [];
   table = Math.floor(Math.random() * 2 ** 53);
   // One request at a time, or an earlier one could arrive last and end the later.
@@ -47,7 +47,7 @@ class Place {
   job = null;
 
   constructor() {
-    Place.all.push(this);
+    GameSlot.all.push(this);
   }
 
   /** A refusal is told as `refused`, and leaves the last game running. */
@@ -67,7 +67,7 @@ class Place {
     try {
       return await post(route, { ...body, table: this.table }, signal);
     } catch (error) {
-      const other = Place.all.find((place) => place !== this && place.job);
+      const other = GameSlot.all.find((place) => place !== this && place.job);
       if (error.status !== TOO_MANY_JOBS || !other) throw error;
       [this.table, other.table] = [other.table, this.table];
       return post(route, { ...body, table: this.table }, signal);

@@ -31,7 +31,7 @@ function logView(text, version) {
     return number ? [line.slice(0, margin), lineButton(line.slice(margin), number, version), "\n"] : [`${line}\n`];
   };
   const log = element("pre", { className: "log", tabIndex: 0 }, ...text.trimEnd().split("\n").flatMap(linked));
-  // Its last lines are nearest to the trouble.
+  // Its last lines are nearest to the error.
   requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
   return log;
 }
@@ -45,7 +45,7 @@ function faultView(detail, traceback, version) {
 
 const outputView = (name, output) => (output ? [element("p", { className: "quiet" }, `${name} printed:`), logView(output)] : []);
 
-/** All that a game that is over left. `version` is that of the visitor's bot, if one played. */
+/** Shows the prints and tracebacks of a finished game. `version` is that of the visitor's bot, if one played. */
 function endingView({ names, ending: { reason, detail, outputs, tracebacks } }, version) {
   const side = tracebacks?.[MINE] ? MINE : RIVAL;
   const isOnTheBoard = reason === "named_one" || reason === "forced_one";

@@ -2,7 +2,7 @@
 // up from there whenever it is not running: after a reload, an undo, or a long wait.
 
 const played = new Table(byId("played"), (number) => nameNumber(String(number)));
-const playedPlace = new Place();
+const playedSlot = new GameSlot();
 const hint = new Hint(played);
 
 const canMove = () => played.game.toMove === MINE && played.earlier === null && played.game.unsent === undefined && !played.game.isSent;
@@ -44,7 +44,7 @@ function sendMove(game) {
 
 function hear(game, event) {
   if (event.event === "move" && game.toMove === MINE && byId("move").value === game.typed) byId("move").value = "";
-  // A job that ends for want of a move is no news: the next move starts another.
+  // If the job ended because no move came, say nothing. The next move starts another.
   const isNews = event.event === "refused" || (event.event === "error" && !game.isAsked);
   game.apply(event);
   Object.assign(game, { isAsked: event.event === "turn", isSent: false, isStarting: false });
@@ -64,13 +64,13 @@ function takeUp(game) {
   if (game.job || game.isStarting) return;
   game.isStarting = true;
   const request = { rival: game.names[RIVAL], first: game.toMove === MINE, opening: game.line.moves.join() };
-  playedPlace.start("game", request, (event) => hear(game, event));
+  playedSlot.start("game", request, (event) => hear(game, event));
 }
 
 function newGame(pairing) {
   let game = null;
   complain();
-  playedPlace.start("game", pairing, (event) => {
+  playedSlot.start("game", pairing, (event) => {
     if (event.event === "start") {
       game = Game.started(event, true);
       played.grid.reset();
@@ -148,7 +148,7 @@ byId("pause").onclick = () => {
   const { game } = played;
   if (game.job || game.isStarting) {
     const dropped = game.unsent === undefined ? "" : ` Your ${game.unsent} was not played.`;
-    playedPlace.leave();
+    playedSlot.leave();
     played.advise(game.toMove === MINE ? `The rival is stopped, until you move.${dropped}` : "");
   } else {
     complain();

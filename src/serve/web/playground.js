@@ -54,7 +54,7 @@ function onFileDrag(event) {
 for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, onFileDrag, { capture: true });
 
 // A page that is kept for the Back button would keep its bots too.
-addEventListener("pagehide", () => Place.all.forEach((place) => place.leave()));
+addEventListener("pagehide", () => GameSlot.all.forEach((place) => place.leave()));
 
 if (!restore("draft", loadDraft)) loadDraft(STARTER);
 startChecking();

@@ -26,8 +26,8 @@ function decodedAs(encoding, bytes) {
 function decode(bytes) {
   const [a, b] = bytes;
   const wide = (a === 0xff && b === 0xfe) || (a && b === 0) ? "utf-16le" : (a === 0xfe && b === 0xff) || (a === 0 && b) ? "utf-16be" : null;
-  const cure = "It is converted here: download it, and submit that copy.";
-  if (wide) return [decodedAs(wide, bytes), `is saved as UTF-16, which Python cannot read. ${cure}`];
+  const advice = "It is converted here: download it, and submit that copy.";
+  if (wide) return [decodedAs(wide, bytes), `is saved as UTF-16, which Python cannot read. ${advice}`];
   const western = decodedAs("windows-1252", bytes);
   const declared = western.match(CODING_LINE)?.[2].toLowerCase().replaceAll("_", "-");
   if (declared && !/^utf-?8/.test(declared) && bytes.some((byte) => byte > 127)) {
@@ -36,13 +36,13 @@ function decode(bytes) {
     return [text ?? null, `is saved as ${declared}. It is converted to UTF-8 here, and its coding line now says so.`];
   }
   const text = decodedAs("utf-8", bytes);
-  return text === null ? [western, `is not saved as UTF-8, which Python expects. ${cure} Look over its accented letters.`] : [text, ""];
+  return text === null ? [western, `is not saved as UTF-8, which Python expects. ${advice} Look over its accented letters.`] : [text, ""];
 }
 
 /** Throws, with a message for the visitor, unless it is a bot that can be edited here. */
 async function readSource(file) {
   const shown = cut(file.name, 60);
-  const refusal = (cause, cure) => new Error(`${shown} ${cause}, so your bot is unchanged. ${cure}`);
+  const refusal = (cause, advice) => new Error(`${shown} ${cause}, so your bot is unchanged. ${advice}`);
   const tooLarge = () => refusal(`is over the limit of ${SETTINGS.largestSource / 1024}K`, "Give it to `sylver-judge check`.");
   if (!/\.py$/i.test(file.name)) throw refusal("is not a .py file", "Give a folder, a zip or a notebook to `sylver-judge check`.");
   // In UTF-16 and with CRLF, a character can take four bytes where it will take one.
@@ -61,7 +61,7 @@ async function readSource(file) {
   return { file: name, source, format, note: notes.filter(Boolean).join(" ") };
 }
 
-/** With the line endings and the mark that its file had. */
+/** Restores the line endings and the byte order mark that its file had. */
 function asBlob(source, { newline, hasBom }) {
   return new Blob([hasBom ? "\ufeff" : "", source.replaceAll("\n", newline)], { type: "application/octet-stream" });
 }

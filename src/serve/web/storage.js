@@ -3,7 +3,7 @@
 const [OWN_STORE, LASTING_STORE] = ["sessionStorage", "localStorage"];
 let hasWarnedOfStorage = false;
 
-/** Even naming a store throws, where the browser refuses it. */
+/** If the browser forbids storage, even reading `localStorage` throws. */
 function withStore(store, use) {
   try {
     return use(window[store]);

@@ -75,7 +75,7 @@ class Table {
     this.drawStory();
   }
 
-  /** For a change that leaves the position as it is. */
+  /** Redraws after a change that leaves the position as it is. */
   drawStory() {
     const [headline, sentence, tone] = this.story();
     say(this.part("headline"), headline, tone);
@@ -104,7 +104,7 @@ class Table {
     showClocks(this.part("clocks"), names, shown, toMove);
   }
 
-  /** They are one stop for Tab, and the arrow keys step through them. */
+  /** The moves are one stop for Tab, and the arrow keys step through them. */
   drawMoves() {
     const { game, step } = this;
     const chips = this.part("chips");

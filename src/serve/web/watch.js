@@ -2,7 +2,7 @@
 
 const PAUSE_BETWEEN_MOVES = 350;
 const watched = new Table(byId("watched"), (number) => watched.grid.preview(number));
-const watchedPlace = new Place();
+const watchedSlot = new GameSlot();
 
 /**
  * The game on the table. `plan` is how to play it again: a route, its request less the bot, and
@@ -22,7 +22,7 @@ function verdictOnRepeat({ plan: { found }, version, end: { check }, game }) {
   if (check.status === "fail") return [wasFine ? "It now fails this check." : isSameBot ? "It fails again." : "Not fixed: it still fails this check.", "bad"];
   if (check.status === "warn") return [`${isSameBot || wasFine ? "A warning" : "Not fixed yet"}: ${check.detail}.`, "warn"];
   if (wasFine) return ["It passes this check, which asks only that it plays to the end.", "good"];
-  if (isSameBot) return ["It passed this time, with the same code. So the trouble rests on timing, or on chance that no seed fixes.", "warn"];
+  if (isSameBot) return ["It passed this time, with the same code. So the problem depends on timing, or on chance that no seed fixes.", "warn"];
   const wasReached = (found.position ?? []).every((move, index) => game.line.moves[index] === move);
   if (!wasReached) return [`It passes, but the game went another way, and never reached ${listOf(found.position)}. So the fault may remain.`, "warn"];
   const passes = found.version.file === version.file ? "Fixed: it now passes" : `${cut(version.file, 40)} passes`;
@@ -96,7 +96,7 @@ function watch(plan) {
   const asker = document.activeElement;
   complain();
   noteRun("game");
-  watchedPlace.start(plan.route, { ...plan.request, source: version.source, file: version.file }, (event) => {
+  watchedSlot.start(plan.route, { ...plan.request, source: version.source, file: version.file }, (event) => {
     if (view.game) {
       view.waiting.push(event.event === "lost" ? { ...event, text: "It was cut short: the judge stopped, or another game needed its place." } : event);
       pace(view);
@@ -130,7 +130,7 @@ function startWatching() {
 
 onPairing(byId("watch"), (request) => watch({ route: "game", request }));
 byId("again").onclick = () => watch(viewing.plan);
-// It catches up first, and may turn out to be over. If not, its prints are wanted.
+// The game catches up first, and may turn out to be over. If not, it is stopped to get its prints.
 byId("stop").onclick = () => {
   showEvents(viewing, Infinity);
   const { job } = viewing.game;

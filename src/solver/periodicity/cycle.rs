@@ -12,7 +12,7 @@ use crate::game::Position;
 pub struct Cycle {
     /// It starts so high that a move and its reply stay where the values repeat.
     pub period: Period,
-    /// By shape, and anchor modulo the period. A P-position has none.
+    /// The wins by shape, and by anchor modulo the period. A P-position has none.
     wins: HashMap<(Shape, u32), Option<Win>>,
     never_lost: Vec<Shape>,
 }
@@ -28,7 +28,7 @@ impl Cycle {
         }
     }
 
-    /// Those in which every odd move loses.
+    /// Gives the positions in which every odd move loses.
     pub fn even_positions(&self) -> Vec<Vec<u32>> {
         self.never_lost.iter().map(|shape| shape.even_sums().collect()).collect()
     }
@@ -44,7 +44,7 @@ impl Cycle {
         lost.map(|(key, _)| key).sorted().map(numbers).collect()
     }
 
-    /// For what a move leaves in one of those. The inner `None` is for an ender.
+    /// Answers a move in one of the lost positions. The inner `None` stands for an ender.
     pub fn reply(&self, position: &Position) -> Option<Option<u32>> {
         let (shape, anchor) = Shape::of_finite(position)?;
         Some(match (*self.wins.get(&(shape, anchor % self.period.length))?)? {

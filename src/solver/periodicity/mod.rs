@@ -21,7 +21,7 @@ use table::{Id, Node, Search, Table, Unwind};
 use super::{Outcome, Solver};
 use crate::game::Position;
 
-/// Its moves must be numbers that a position can hold.
+/// An anchor's moves must be numbers that a position can hold.
 const HIGHEST_ANCHOR: u32 = 1 << 30;
 const MOST_CLOSINGS: usize = 20;
 
@@ -34,7 +34,7 @@ pub enum OddMoves {
 #[derive(Default)]
 pub struct Periodicity {
     table: Table,
-    /// By bare shape: the height at which a period is next looked for.
+    /// For each bare shape, the height at which a period is next looked for.
     heights: HashMap<Id, u32>,
 }
 
@@ -50,7 +50,7 @@ pub fn applies_to(position: &Position) -> bool {
 }
 
 impl Solver<'_> {
-    /// `None` past the budget, and where the method does not apply.
+    /// Gives `None` past the budget, and where the method does not apply.
     pub(super) fn odd_moves(&mut self, position: &Position, until: u64) -> Option<OddMoves> {
         let shape = Shape::after_first_odd(position)?;
         self.by_shapes(until, |search, heights| {
@@ -76,7 +76,7 @@ impl Solver<'_> {
         let win = self.by_shapes(until, |search, _| {
             let node = Node { id: search.table.id(shape), anchor };
             let far = anchor - 2 * shape.reach();
-            // Not `win`, which is content with an ender and names no move for it.
+            // `win` would not do here, since it accepts an ender and names no move for it.
             search.ask(|search| match search.first_loss(search.table.bare(node.id), far)? {
                 Some(number) => Ok(Some(number)),
                 None => Ok(search.winning_move(node)?.map(|made| made.number(anchor))),
@@ -85,14 +85,14 @@ impl Solver<'_> {
         Some(win.map_or(Outcome::Unknown, |win| win.map_or(Outcome::Loss, |_| Outcome::Win(win))))
     }
 
-    /// The same, but only where these even numbers have been worked on already.
+    /// Gives a long position's outcome, but only if its even numbers have been worked on already.
     pub(super) fn recall_long(&mut self, position: &Position) -> Option<Outcome> {
         let bare = Shape::bare(Shape::of_finite(position)?.0.evens);
         self.periodicity.as_ref().filter(|it| it.table.has_met(bare))?;
         self.solve_long(position, u64::MAX)
     }
 
-    /// For a position in which every odd move loses.
+    /// Gives the cycle of a position in which every odd move loses.
     pub(super) fn cycle(&mut self, position: &Position) -> Option<Cycle> {
         let shape = Shape::after_first_odd(position)?;
         // Other replies may have been found since, so a closure can differ from the last.

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::table::{Id, Node, Search, Unwind, Win};
 
-/// At one height. A guess that fails leaves values that rule out others.
+/// The guesses at one height. A guess that fails leaves values that rule out others.
 const MOST_GUESSES: usize = 4;
 const MOST_LOSSES_COMPARED: usize = 1 << 20;
 
@@ -19,9 +19,9 @@ pub struct Period {
     pub length: u32,
 }
 
-/// All that one period's values rest on.
+/// Everything that one period's values depend on.
 pub struct Closure {
-    /// A P-position has none.
+    /// A P-position has no win.
     pub wins: HashMap<Node, Option<Win>>,
     /// The bare shapes that are N at every anchor.
     pub never_lost: HashSet<Id>,
@@ -40,7 +40,7 @@ impl Search<'_> {
                 continue;
             }
             if self.holds(bare, Period { start: from | 1, length })? {
-                // The first that holds, of some earlier starts.
+                // Try some earlier starts, and take the first that holds.
                 for start in
                     std::iter::successors(Some(least), |start| Some((start + start / 2) | 1))
                 {
@@ -71,7 +71,7 @@ impl Search<'_> {
         Ok(self.close(bare, period)?.is_some())
     }
 
-    /// `None` unless the bare shape is N at every anchor, by this period.
+    /// Gives `None` unless this period shows that the bare shape is N at every anchor.
     pub fn close(
         &mut self,
         bare: Id,

@@ -11,13 +11,13 @@ pub type Bits = u128;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shape {
-    /// 2n is legal.
+    /// Bit n says whether 2n is legal.
     pub evens: Bits,
-    /// The anchor plus 2n is legal.
+    /// Bit n says whether the anchor plus 2n is legal.
     pub odds: Bits,
 }
 
-/// Halved, like a shape's bits.
+/// The numbers in a move are halved, as a shape's bits are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Move {
     Even(u32),
@@ -65,7 +65,7 @@ impl Shape {
         fits.then(|| Shape::bare(gaps.numbers().map(|half| 1 << half).sum()))
     }
 
-    /// With its anchor, if that is above every legal even number.
+    /// Gives a position's shape and anchor, if the anchor is above every legal even number.
     pub fn of_finite(position: &Position) -> Option<(Shape, u32)> {
         let (evens, odds): (Vec<u32>, Vec<u32>) =
             position.generators().iter().partition(|&number| number % 2 == 0);
@@ -75,7 +75,7 @@ impl Shape {
         (anchor > 2 * bare.reach() + 3).then_some((shape, anchor))
     }
 
-    /// Enough of them to give the rest.
+    /// Gives enough of the even sums to generate the rest.
     pub fn even_sums(self) -> impl Iterator<Item = u32> {
         let is_sum = move |half: &u32| self.evens.unbounded_shr(*half) & 1 == 0;
         (1..=2 * self.reach() + 1).filter(is_sum).map(|half| 2 * half)
@@ -85,7 +85,7 @@ impl Shape {
         ones(self.evens & !self.odds | 1).map(move |half| anchor + 2 * half)
     }
 
-    /// With no odd generator but the anchor.
+    /// Gives the shape that has no odd generator but the anchor.
     pub fn bare(evens: Bits) -> Shape {
         Shape { evens, odds: evens }
     }
@@ -96,14 +96,14 @@ impl Shape {
         self.evens.ilog2()
     }
 
-    /// All but those odd moves, from the smallest.
+    /// Gives the other moves, from the smallest.
     pub fn moves(self, anchor: u32) -> impl Iterator<Item = Move> {
         let lowest = self.reach().min((anchor - LEAST_ANCHOR) / 2);
         let (evens, below) = (ones(self.evens & !0b10).map(Move::Even), (1..=lowest).rev());
         evens.chain(below.map(Move::Below)).chain(ones(self.odds).map(Move::Above))
     }
 
-    /// As if no two odd numbers could make a legal even one.
+    /// This assumes that no two odd numbers add up to a legal even one.
     pub fn after(self, made: Move) -> Shape {
         let Shape { mut evens, mut odds } = self;
         match made {
@@ -119,7 +119,7 @@ impl Shape {
         Shape { evens, odds }
     }
 
-    /// With the sums of two odd numbers, which matter only to an anchor within its reach.
+    /// Adds the sums of two odd numbers, which matter only when the anchor is low.
     pub fn settled(self, anchor: u32) -> Shape {
         let Some(room) = self.reach().checked_sub(anchor) else { return self };
         let near = ones(!self.odds).take_while(|&half| half <= room);

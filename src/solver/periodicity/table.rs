@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::shape::{LEAST_ANCHOR, Move, Shape};
 
-/// A line of play can descend through every anchor, and the stack cannot.
+/// The limit on recursion. A line of play can pass through every anchor, but the stack cannot.
 const DEEPEST: usize = 400;
 const STEPS_BETWEEN_PAUSES: u64 = 1 << 14;
 /// What making a shape and looking it up costs, where following a known move costs 1.
@@ -24,7 +24,7 @@ pub struct Node {
 pub enum Unwind {
     OutOfTime,
     OutOfMemory,
-    /// This is to be worked out first.
+    /// This position must be worked out first.
     TooDeep(Node),
 }
 
@@ -34,9 +34,9 @@ struct Entry {
     bare: Id,
     /// For each 64 anchors: which are known, and which of those are P.
     values: Vec<[u64; 2]>,
-    /// Kept from the second time that the shape is searched.
+    /// The list of moves is kept from the second time that the shape is searched.
     menu: Option<Menu>,
-    /// Of a bare shape: it is N at every anchor below this one, and P here if `has_lost`.
+    /// A bare shape is N at every anchor below this one, and P at this one if `has_lost`.
     frontier: u32,
     has_lost: bool,
 }
@@ -45,7 +45,7 @@ struct Entry {
 struct Menu {
     from: u32,
     moves: Vec<(Move, Id)>,
-    /// The place of the one that won last.
+    /// The index of the move that won last.
     favourite: usize,
 }
 
@@ -60,18 +60,18 @@ pub struct Table {
 #[derive(Clone, Copy)]
 pub enum Win {
     Ender,
-    /// By this odd move.
+    /// This odd move wins.
     FarBelow(u32),
     By(Move),
 }
 
-/// The table, at work within an allowance.
+/// A search of the table, within a budget.
 pub struct Search<'a> {
     pub table: &'a mut Table,
     pub steps: u64,
     next_pause: u64,
     most_bytes: usize,
-    /// Asked often, with the steps so far.
+    /// It is called often with the steps so far, and stops the search by answering false.
     may_go_on: &'a dyn Fn(u64) -> bool,
     depth: usize,
 }
@@ -238,7 +238,7 @@ impl<'a> Search<'a> {
         Ok(win.is_none())
     }
 
-    /// `None` in a P-position.
+    /// Gives `None` for a P-position.
     pub fn win(&mut self, node: Node) -> Result<Option<Win>, Unwind> {
         self.pause(0)?;
         let Entry { shape, bare, .. } = *self.table.entry(node.id);

@@ -10,11 +10,11 @@ use super::table::{Sieve, SieveView, Table, hash};
 const FIRST_SLOTS: usize = 1 << 12;
 /// Up to this size the table grows fourfold. Beyond it memory matters more than the copying.
 const SMALL_BYTES: usize = 1 << 20;
-/// Each is written for every P-position, so further threads share them.
+/// Every sieve is written for every P-position, so further threads share these.
 const MOST_SIEVES: usize = 4;
 
 pub struct Memo<const W: usize> {
-    /// Copies of one, since a core reads faster what no other core reads.
+    /// These are copies of one sieve, since a core is faster at reading what no other reads.
     sieves: Vec<Sieve>,
     table: Table<W>,
     count: AtomicUsize,
@@ -54,7 +54,7 @@ impl<const W: usize> Memo<W> {
         Losses { sieve: self.sieves[sieve].view(), table: &self.table }
     }
 
-    /// Whether it was new.
+    /// Says whether the state was new.
     pub fn add_loss(&self, state: &State<W>) -> bool {
         let hash = hash(state);
         self.sieves.iter().for_each(|sieve| sieve.view().add(hash));

@@ -23,7 +23,7 @@ pub struct Allowance<'a> {
     pub states: u64,
     pub bytes: usize,
     pub threads: usize,
-    /// Asked often, with the number of positions looked at so far.
+    /// It is called often with the positions seen so far, and stops the search by answering false.
     pub may_go_on: &'a (dyn Fn(u64) -> bool + Sync),
 }
 
@@ -64,7 +64,7 @@ pub const WIDEST: usize = 512;
 const WIDEST_VECTOR: u32 = 32;
 
 impl Shape {
-    /// `None` for a position far beyond any search.
+    /// Gives `None` for a position that is far too large to search.
     pub fn of(counts: &[u32]) -> Option<Shape> {
         let (modulus, most) = (counts.len() as u32, *counts.iter().max()?);
         let has_wide_lanes = most >= u8::FULL.into() || modulus > WIDEST_VECTOR;
@@ -77,7 +77,7 @@ impl Shape {
         if self.has_wide_lanes { 4 + u64::from(self.modulus) / 4 } else { 1 }
     }
 
-    /// With vector instructions if the processor has them. `None` for want of memory.
+    /// Uses vector instructions if the processor has them. Gives `None` if memory runs out.
     pub fn search(self) -> Option<Box<dyn Search>> {
         #[cfg(target_arch = "x86_64")]
         match (
@@ -134,7 +134,7 @@ impl<S: Space<W> + Send, const W: usize> Search for Engine<S, W> {
             answer
         };
         let answer = std::thread::scope(|scope| {
-            // A helper that cannot be started is only missed for its speed.
+            // If a helper thread cannot be started, the search is only slower.
             let start =
                 |thread| std::thread::Builder::new().spawn_scoped(scope, move || work(thread)).ok();
             let helpers: Vec<_> = (1..allowance.threads).filter_map(start).collect();

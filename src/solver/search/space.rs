@@ -15,7 +15,7 @@ pub type State<const W: usize> = [u64; W];
 pub const BLOCK: usize = 64;
 
 pub trait Lane: Pod + Ord + Into<u32> + TryFrom<u32> + Send + Sync {
-    /// Never a count, so that a saturated sum loses to every count.
+    /// No count has this value, so a saturated sum is larger than every count.
     const FULL: Self;
 
     fn saturated(value: u32) -> Self {

@@ -51,7 +51,7 @@ impl<const W: usize> Table<W> {
                 at = 0;
                 continue;
             };
-            // Read once: another thread may be filling the slot.
+            // This is read only once, since another thread may be filling the slot.
             let first = slot[0].load(Relaxed);
             let differing =
                 (1..W).fold(!first ^ state[0], |bits, i| bits | !slot[i].load(Relaxed) ^ state[i]);
@@ -69,7 +69,7 @@ impl<const W: usize> Table<W> {
         self.probe(state, scale(hash, self.capacity())).is_none()
     }
 
-    /// Whether it was new. The caller keeps the table from filling up.
+    /// Says whether the state was new. The caller keeps the table from filling up.
     pub fn insert(&self, state: &State<W>, hash: u64) -> bool {
         let mut from = scale(hash, self.capacity());
         while let Some(at) = self.probe(state, from) {
@@ -119,7 +119,7 @@ static PATTERNS: [u64; 1024] = {
 impl Sieve {
     pub const BYTES_A_SLOT: usize = 1;
 
-    /// For a table of this many slots.
+    /// Makes a sieve for a table of this many slots.
     pub fn new(slots: usize) -> Option<Sieve> {
         Words::new(1 << (slots * Self::BYTES_A_SLOT / 8).ilog2()).map(Sieve)
     }

@@ -84,7 +84,7 @@ impl<L, const W: usize> Node<L, W> {
 pub struct Worker<'a, S: Space<W>, const W: usize> {
     space: &'a S,
     shared: &'a Shared<'a, W>,
-    /// Let go only during a pause, so that the table can grow.
+    /// The lock is released only during a pause, so that the table can grow.
     memo: Option<RwLockReadGuard<'a, Memo<W>>>,
     sieve: usize,
     /// The positions being searched, from the root.

@@ -5,69 +5,75 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::archive::{self, Allowance, LARGEST_INNER_ZIP};
+use super::archive::{self, LARGEST_INNER_ZIP, ZipLimits};
 use super::code::{Code, Content};
 use super::listing::{Listing, MOST_BYTES, MOST_ENTRIES};
 use super::scan::MOST_BYTES_SCANNED;
-use super::source::{Item, Source};
+use super::source::{FileSource, Item};
 use super::{entry, names};
 use crate::record::{Refusal, RefusalKind};
 
-pub const SUBMISSION: Allowance = Allowance { entries: 200_000, kept: MOST_ENTRIES };
+pub const SUBMISSION: ZipLimits = ZipLimits { entries: 200_000, kept: MOST_ENTRIES };
 const DEEPEST_ZIP: usize = 5;
 const MOST_ZIPS: usize = 20;
 
 #[derive(Default)]
-pub struct Survey {
+pub struct CodeSearch {
     /// A file in a zip has the zip's path before its own.
     pub codes: Vec<Code>,
     /// What each opened zip holds.
     zips: BTreeMap<PathBuf, Vec<Item>>,
     /// The first file that might have been the bot, and could not be read.
-    pub trouble: Option<Refusal>,
+    pub first_refusal: Option<Refusal>,
     bytes_read: u64,
-    bytes_spooled: u64,
+    bytes_copied_out: u64,
     zips_tried: usize,
 }
 
-impl Survey {
-    pub fn of(listing: &Listing, wanted: Option<&str>, spool: &Path) -> Result<Survey, Refusal> {
-        let mut survey = Survey::default();
+impl CodeSearch {
+    pub fn of(
+        listing: &Listing,
+        wanted: Option<&str>,
+        temp_folder: &Path,
+    ) -> Result<CodeSearch, Refusal> {
+        let mut search = CodeSearch::default();
         let mut level =
             listing.files().map(|(name, source)| (name.to_owned(), source.clone())).collect_vec();
         for depth in 0.. {
             let (mut zips, mut others) = (Vec::new(), Vec::new());
             for file in level {
                 if names::may_hold_a_bot(&file.0) {
-                    zips.extend(survey.read(listing, file, true)?);
+                    zips.extend(search.read(listing, file, true)?);
                 } else if ["", "txt", "json"].contains(&&*names::ending(&file.0)) {
                     others.push(file);
                 }
             }
             // Code is sometimes saved as plain text, or with no ending at all.
             for file in others {
-                if !survey.has(wanted) && !names::stem(&file.0).eq_ignore_ascii_case("readme") {
-                    zips.extend(survey.read(listing, file, false)?);
+                if !search.has(wanted) && !names::stem(&file.0).eq_ignore_ascii_case("readme") {
+                    zips.extend(search.read(listing, file, false)?);
                 }
             }
-            if survey.has(wanted) || zips.is_empty() {
+            if search.has(wanted) || zips.is_empty() {
                 break;
             }
             level = Vec::new();
             for (name, source) in zips {
-                match survey.open(&name, &source, depth, spool) {
+                match search.open(&name, &source, depth, temp_folder) {
                     Ok(files) => level.extend(files),
-                    Err(why) => _ = survey.trouble.get_or_insert(listing.refusal_of(&name, why)),
+                    Err(why) => {
+                        _ = search.first_refusal.get_or_insert(listing.refusal_of(&name, why))
+                    }
                 }
             }
         }
-        Ok(survey)
+        Ok(search)
     }
 
     fn has(&self, wanted: Option<&str>) -> bool {
         match wanted {
             Some(wanted) => entry::named(&self.codes, wanted).is_ok(),
-            None => self.codes.iter().any(entry::is_firm),
+            None => self.codes.iter().any(entry::is_surely_the_bot),
         }
     }
 
@@ -75,9 +81,9 @@ impl Survey {
     fn read(
         &mut self,
         listing: &Listing,
-        (name, source): (PathBuf, Source),
+        (name, source): (PathBuf, FileSource),
         is_named_so: bool,
-    ) -> Result<Option<(PathBuf, Source)>, Refusal> {
+    ) -> Result<Option<(PathBuf, FileSource)>, Refusal> {
         if names::is_zip(&name) {
             return Ok(Some((name, source)));
         }
@@ -95,9 +101,9 @@ impl Survey {
                     self.codes.push(*code);
                 }
             }
-            // Nothing can be said of a submission whose code the machine withholds.
+            // If the machine cannot read some of the code, nothing can be said of the submission.
             Err(why @ RefusalKind::Unreadable(_)) => return Err(listing.refusal_of(&name, why)),
-            Err(why) => _ = self.trouble.get_or_insert(listing.refusal_of(&name, why)),
+            Err(why) => _ = self.first_refusal.get_or_insert(listing.refusal_of(&name, why)),
         }
         Ok(None)
     }
@@ -105,10 +111,10 @@ impl Survey {
     fn open(
         &mut self,
         name: &Path,
-        source: &Source,
+        source: &FileSource,
         depth: usize,
-        spool: &Path,
-    ) -> Result<Vec<(PathBuf, Source)>, RefusalKind> {
+        temp_folder: &Path,
+    ) -> Result<Vec<(PathBuf, FileSource)>, RefusalKind> {
         self.zips_tried += 1;
         if depth >= DEEPEST_ZIP {
             return Err(RefusalKind::ZipsTooDeep(DEEPEST_ZIP));
@@ -117,12 +123,12 @@ impl Survey {
             return Err(RefusalKind::TooManyZips(MOST_ZIPS));
         }
         if source.on_disk().is_none() {
-            self.bytes_spooled = self.bytes_spooled.saturating_add(source.size());
-            if self.bytes_spooled > LARGEST_INNER_ZIP {
+            self.bytes_copied_out = self.bytes_copied_out.saturating_add(source.size());
+            if self.bytes_copied_out > LARGEST_INNER_ZIP {
                 return Err(RefusalKind::TooLarge(LARGEST_INNER_ZIP));
             }
         }
-        let items = archive::list(source, spool, SUBMISSION)?;
+        let items = archive::list(source, temp_folder, SUBMISSION)?;
         if items.len() > MOST_ENTRIES {
             return Err(RefusalKind::TooManyFiles(MOST_ENTRIES));
         }

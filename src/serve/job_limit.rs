@@ -1,7 +1,7 @@
 //! The limit on how many jobs run at once.
 //!
 //! A request may name a table, by a number of its own choosing. It then ends the job at that table
-//! and runs in its stead, so whoever has a place can always start again.
+//! and runs in its stead, so whoever has a permit can always start again.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
@@ -14,12 +14,12 @@ use tokio::time::timeout;
 use super::refusal::Refusal;
 use crate::cancel::Cancel;
 
-/// Long enough for a job that was just abandoned to give up its place.
-const WAIT_FOR_A_PLACE: Duration = Duration::from_secs(2);
+/// Long enough for a job that was just abandoned to give up its permit.
+const WAIT_FOR_A_PERMIT: Duration = Duration::from_secs(2);
 /// A job that has been told to end does so, however busy the machine.
 const WAIT_FOR_A_TABLE: Duration = Duration::from_secs(60);
 
-pub struct Places {
+pub struct JobLimit {
     free: Arc<Semaphore>,
     when_full: String,
     tables: Mutex<HashMap<u64, Weak<Table>>>,
@@ -33,14 +33,14 @@ struct Table {
 }
 
 /// The right to run, until it is dropped.
-pub struct Place {
+pub struct Permit {
     _use: OwnedMutexGuard<()>,
     _table: Arc<Table>,
 }
 
-impl Places {
-    pub fn new(count: usize, jobs: &str) -> Places {
-        Places {
+impl JobLimit {
+    pub fn new(count: usize, jobs: &str) -> JobLimit {
+        JobLimit {
             free: Semaphore::new(count).into(),
             when_full: format!(
                 "{count} {jobs} are running, which is the limit. Stop one, or close its tab."
@@ -50,12 +50,12 @@ impl Places {
     }
 
     /// `cancel` ends the job that is to run there.
-    pub async fn take(&self, table: Option<u64>, cancel: &Cancel) -> Result<Place, Refusal> {
+    pub async fn take(&self, table: Option<u64>, cancel: &Cancel) -> Result<Permit, Refusal> {
         let full = || Refusal(StatusCode::TOO_MANY_REQUESTS, self.when_full.clone());
         let table = match self.find(table) {
             Some(found) => found,
             None => {
-                let permit = timeout(WAIT_FOR_A_PLACE, self.free.clone().acquire_owned()).await;
+                let permit = timeout(WAIT_FOR_A_PERMIT, self.free.clone().acquire_owned()).await;
                 // Another request may have opened it meanwhile.
                 let opened = || Some(self.open(table, permit.ok()?.ok()?));
                 self.find(table).or_else(opened).ok_or_else(full)?
@@ -64,7 +64,7 @@ impl Places {
         let latest = || table.latest.lock().expect("no handler panics");
         std::mem::replace(&mut *latest(), cancel.clone()).cancel();
         let in_use = timeout(WAIT_FOR_A_TABLE, table.in_use.clone().lock_owned()).await;
-        Ok(Place { _use: in_use.map_err(|_| full())?, _table: table })
+        Ok(Permit { _use: in_use.map_err(|_| full())?, _table: table })
     }
 
     fn find(&self, number: Option<u64>) -> Option<Arc<Table>> {

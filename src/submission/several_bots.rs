@@ -5,19 +5,19 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::code_search::CodeSearch;
 use super::entry::{self, USUAL_NAMES};
 use super::find::Search;
 use super::listing::Listing;
 use super::names::{self, pattern};
 use super::parts::{parts_of, under};
-use super::source::{Item, Source};
-use super::survey::Survey;
+use super::source::{FileSource, Item};
 use crate::text::one_line;
 
-/// Enough to tell, whatever the size of the class.
+/// This many are enough to recognise a class of any size.
 const MOST_PARTS_TRIED: usize = 40;
 
-/// One person's own folders.
+/// Matches the names that one person gives to their own folders.
 static VERSION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i)^(?:(?:v|ver|version|attempt|try|draft|part|task|final|new)[ _.-]*[\d.]*|src|source|lib)$",
@@ -25,7 +25,7 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Several bots that lie side by side.
-pub struct Crowd {
+pub struct SeveralBots {
     /// The folder that holds them; `None` in a zip.
     pub folder: Option<PathBuf>,
     /// Each bot's file.
@@ -33,16 +33,16 @@ pub struct Crowd {
 }
 
 impl Search<'_> {
-    pub fn crowd_at(&self, path: &Path) -> Option<Crowd> {
+    pub fn several_bots_at(&self, path: &Path) -> Option<SeveralBots> {
         let folder = path.is_dir().then(|| self.unwrapped(path.to_owned()));
         let (_, parts, _) =
-            parts_of(&Source::Disk(folder.clone().unwrap_or(path.into())), self.spool)?;
+            parts_of(&FileSource::Disk(folder.clone().unwrap_or(path.into())), self.temp_folder)?;
         if USUAL_NAMES.iter().any(|&usual| parts.contains_key(usual)) {
             return None;
         }
         let entry =
             self.find(path, None).ok().map(|found| PathBuf::from(found.chosen.unwrap_or_default()));
-        let is_own = |name: &str| VERSION.is_match(name) || names::asides(Path::new(name)) > 0;
+        let is_own = |name: &str| VERSION.is_match(name) || names::side_parts(Path::new(name)) > 0;
         let top = entry.as_ref().and_then(|entry| entry.iter().next()?.to_str());
         if top.is_some_and(is_own) {
             return None;
@@ -53,17 +53,17 @@ impl Search<'_> {
         let is_another_pack =
             |name: &&String| name.split_once('/').is_some_and(|(pack, _)| Some(pack) != top);
         // One person may well keep two bots in one folder.
-        let is_crowd = names.iter().filter(is_another_pack).count() >= 2
+        let is_class = names.iter().filter(is_another_pack).count() >= 2
             || (entry.is_none() && names.len() >= 3);
-        is_crowd.then_some(Crowd { folder, names })
+        is_class.then_some(SeveralBots { folder, names })
     }
 
     fn bot_in(&self, subject: &Path, name: String, items: Vec<Item>) -> Option<String> {
         let mut listing = Listing::new(subject, self.withheld.to_vec());
         listing.add_items(under(name.into(), items)).ok()?;
-        let survey = Survey::of(&listing, None, self.spool).ok()?;
-        let bots = survey.codes.iter().filter(|code| entry::is_a_bot(code));
-        let bot = bots.min_by_key(|code| names::asides(&code.name))?;
+        let search = CodeSearch::of(&listing, None, self.temp_folder).ok()?;
+        let bots = search.codes.iter().filter(|code| entry::is_a_bot(code));
+        let bot = bots.min_by_key(|code| names::side_parts(&code.name))?;
         Some(one_line(&bot.name.to_string_lossy(), 200))
     }
 }
