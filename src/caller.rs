@@ -3,14 +3,17 @@
 use crate::cancel::Cancel;
 
 pub enum Event {
-    /// What the run is doing, or has done.
     Status(String),
     /// Something that the run decided for the user, such as skipping a file.
     Note(String),
     /// Something that may make the result other than the user expects.
     Warning(String),
     /// `total` is `None` where the amount of work is not known.
-    Progress { done: u64, total: Option<u64>, unit: &'static str },
+    Progress {
+        done: u64,
+        total: Option<u64>,
+        unit: &'static str,
+    },
 }
 
 #[derive(Clone, Copy)]

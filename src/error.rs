@@ -7,7 +7,6 @@ pub enum Error {
     /// The user must change a flag, a path or a file.
     #[error("{0}")]
     Input(String),
-    /// The judge could not do its job.
     #[error("{0}")]
     Judge(String),
     #[error("interrupted")]

@@ -15,55 +15,35 @@ pub mod solver;
 pub mod text;
 pub mod verdict;
 
-#[cfg(unix)]
-mod caller;
-#[cfg(unix)]
-mod cancel;
-#[cfg(unix)]
-mod class;
-#[cfg(unix)]
-mod cli;
-#[cfg(unix)]
-mod doctor;
-#[cfg(unix)]
-mod grading;
-#[cfg(unix)]
-mod kits;
-#[cfg(unix)]
-mod matches;
-#[cfg(unix)]
-mod player;
-#[cfg(unix)]
-mod publish;
-#[cfg(unix)]
-mod report;
-#[cfg(unix)]
-mod review;
-#[cfg(unix)]
-mod sandbox;
-#[cfg(unix)]
-mod serve;
-#[cfg(unix)]
-mod setup;
-#[cfg(unix)]
-mod solving;
-#[cfg(unix)]
-mod stats;
-#[cfg(unix)]
-mod store;
-#[cfg(unix)]
-mod submission;
-#[cfg(unix)]
-mod tournament;
-#[cfg(unix)]
-mod turn;
-#[cfg(unix)]
-mod verify;
-#[cfg(unix)]
-mod workers;
+cfg_if::cfg_if! {
+    if #[cfg(unix)] {
+        mod caller;
+        mod cancel;
+        mod class;
+        mod cli;
+        mod doctor;
+        mod grading;
+        mod kits;
+        mod matches;
+        mod player;
+        mod publish;
+        mod report;
+        mod review;
+        mod sandbox;
+        mod serve;
+        mod setup;
+        mod solving;
+        mod stats;
+        mod store;
+        mod submission;
+        mod tournament;
+        mod turn;
+        mod verify;
+        mod workers;
+
+        pub use cli::run;
+    }
+}
 
 #[cfg(test)]
 mod fuzz;
-
-#[cfg(unix)]
-pub use cli::run;

@@ -31,10 +31,8 @@ pub struct Options {
     pub html: Option<PathBuf>,
     pub site: Option<PathBuf>,
     pub title: Option<String>,
-    /// Whether the site shows what the bots printed.
     pub logs: bool,
     pub review: bool,
-    /// How many positions the review may look at for each move.
     pub states: Option<u64>,
 }
 

@@ -34,7 +34,6 @@ pub struct Rules {
     pub preload: Vec<String>,
     /// PYTHONHASHSEED, where it cannot follow the game's seed: forks share their template's.
     pub preload_hash_seed: Option<u32>,
-    /// The interpreter's version.
     pub python: Option<String>,
     /// The SHA-256 of each `--share`d file or folder, by name.
     pub shared: BTreeMap<String, String>,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -11,8 +11,9 @@ use crate::caller::Caller;
 use crate::error::{Blame, Error, Result};
 use crate::proof::{self, Flaw, Proved};
 use crate::referee::verify;
+use crate::store::files::start_of;
 use crate::store::{games_files, read_games};
-use crate::text::{decoder, grouped, one_line};
+use crate::text::{decoded, decoder, grouped, one_line};
 
 #[derive(Default, Serialize)]
 pub struct Summary {
@@ -55,6 +56,7 @@ pub fn run(
     caller: Caller,
     mut listen: impl FnMut(Event) -> Result<()>,
 ) -> Result<Summary> {
+    let is_proof = |path: &Path| proof::is_proof(decoded(&start_of(path, 200)).as_bytes());
     let (proofs, games): (Vec<_>, Vec<_>) =
         games_files(paths)?.into_iter().partition(|it| is_proof(it));
     let (mut summary, mut proofs_hold, mut in_any_file) =
@@ -84,12 +86,8 @@ pub fn run(
                     (Some(record.id), detail)
                 }
             };
-            listen(Event::GameFails(Failure {
-                path: path.display().to_string(),
-                line: entry.line,
-                id,
-                detail,
-            }))
+            let path = path.display().to_string();
+            listen(Event::GameFails(Failure { path, line: entry.line, id, detail }))
         })?;
     }
     if summary.games + summary.damaged == 0 && proofs.is_empty() {
@@ -104,15 +102,6 @@ pub fn run(
         ));
     }
     Ok(Summary { passed: summary.wrong + summary.damaged == 0 && proofs_hold, ..summary })
-}
-
-/// A pipe can be read only once, so it is taken for games.
-fn is_proof(path: &Path) -> bool {
-    let mut start = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| decoder(file).take(100).read_to_end(&mut start));
-    }
-    proof::is_proof(&start)
 }
 
 fn check_proof(path: &Path) -> Result<Event> {

@@ -75,12 +75,9 @@ impl Awkward<'_> {
                     (Some(board.largest_legal()), Some(Step::Largest(times - 1)))
                 }
                 Step::Shared(times @ 1..) if board.gcd() > 1 => {
-                    let mut multiples =
-                        (2..=board.cap() / board.gcd()).rev().map(|times| times * board.gcd());
-                    (
-                        multiples.find(|&number| board.is_legal(number)),
-                        Some(Step::Shared(times - 1)),
-                    )
+                    let multiples = (2..=board.cap() / board.gcd()).map(|it| it * board.gcd());
+                    let largest = multiples.rev().find(|&number| board.is_legal(number));
+                    (largest, Some(Step::Shared(times - 1)))
                 }
                 _ => (None, None),
             };
@@ -103,12 +100,10 @@ impl Player for Awkward<'_> {
         let luck =
             self.seed.map_or(0, |seed| seed.derive("move", board.moves().len() as u64).value());
         let small = || {
-            let choices: Vec<u32> =
-                board.legal_moves().filter(|&number| number > 3).take(SMALL_CHOICES).collect();
-            choices
-                .get(luck as usize % choices.len().max(1))
-                .copied()
-                .unwrap_or(board.largest_legal())
+            let choices =
+                Vec::from_iter(board.legal_moves().filter(|&n| n > 3).take(SMALL_CHOICES));
+            let chosen = choices.get((luck % choices.len().max(1) as u64) as usize);
+            chosen.copied().unwrap_or(board.largest_legal())
         };
         Ok(Reply::untimed(self.scripted(board).unwrap_or_else(small)))
     }

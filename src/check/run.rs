@@ -135,12 +135,8 @@ impl Stop {
 fn check_neighbours(bot: &Entrant, game: &TrialGame) -> Option<Check> {
     let needed = bot.imported_neighbours().iter().map(|(path, _)| path.display().to_string());
     let needed: Vec<String> = needed.filter(|name| name != "numericalSemigroupLite.py").collect();
-    (!needed.is_empty()).then(|| Check {
-        name: "stands alone",
-        problem: Some(Problem::NeedsNeighbours(needed)),
-        same_as: None,
-        game: game.clone(),
-    })
+    let problem = Problem::NeedsNeighbours(Some(needed).filter(|it| !it.is_empty())?);
+    Some(Check { name: "stands alone", problem: Some(problem), same_as: None, game: game.clone() })
 }
 
 impl Trial<'_> {

@@ -5,7 +5,6 @@ use crate::record::Seat;
 
 pub struct Scenario {
     pub name: &'static str,
-    /// The steps of `@awkward`.
     rival: &'static str,
     opening: Moves,
     /// The seat of the bot under test.
@@ -14,7 +13,6 @@ pub struct Scenario {
 
 enum Moves {
     Listed(&'static [u32]),
-    /// Every number from the first down to the second.
     CountDown(u32, u32),
 }
 

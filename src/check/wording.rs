@@ -21,7 +21,6 @@ pub struct CheckReport {
     move_command: Option<String>,
     /// An earlier check that reports this one's cause in full.
     pub same_as: Option<&'static str>,
-    /// Seconds charged to the bot.
     pub time: f64,
 }
 
@@ -128,10 +127,7 @@ pub fn conclusion(name: &str, checks: &[CheckReport], has_passed: bool) -> Strin
         0 => String::new(),
         causes => format!(", from {},", counted(causes, "cause")),
     };
-    format!(
-        "{name} {verdict}: {} and {}{causes} in {}.",
-        counted(count(Status::Fail), "failure"),
-        counted(count(Status::Warn), "warning"),
-        counted(checks.len(), "check")
-    )
+    let failures = counted(count(Status::Fail), "failure");
+    let (warnings, all) = (counted(count(Status::Warn), "warning"), counted(checks.len(), "check"));
+    format!("{name} {verdict}: {failures} and {warnings}{causes} in {all}.")
 }

@@ -35,12 +35,8 @@ pub struct Account {
 impl Account {
     /// Gives a key that is the same in every export that holds this student.
     pub fn key(&self) -> String {
-        format!(
-            "{:?} {} {}",
-            self.system,
-            self.student.id,
-            self.email.as_deref().unwrap_or_default()
-        )
+        let email = self.email.as_deref().unwrap_or_default();
+        format!("{:?} {} {email}", self.system, self.student.id)
     }
 
     pub fn new(name: &str, id: &str, system: Option<System>) -> Account {

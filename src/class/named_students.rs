@@ -15,11 +15,7 @@ pub fn of_students(
 ) -> Result<Vec<Submission>> {
     let account_of = |id: &String| {
         let typed = Account::new(id, id, None);
-        let by_row = || {
-            roster?
-                .accounts()
-                .find(|known| gradebook.is_some_and(|book| book.are_one(known, &typed)))
-        };
+        let by_row = || gradebook.and_then(|it| roster?.accounts().find(|a| it.are_one(a, &typed)));
         let known = roster.and_then(|roster| roster.account_of(id.trim())).or_else(by_row).cloned();
         known.or_else(|| gradebook?.account_of(&typed)).unwrap_or(typed)
     };

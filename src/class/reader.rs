@@ -115,11 +115,9 @@ impl Reader<'_> {
                 let only = only
                     .map(|name| BotArg::Path { path: folder.join(name), pick: Pick::default() });
                 let submissions = self.submissions_of(hand_in, &Path::new(".").join(folder));
-                class.extend(
-                    submissions
-                        .into_iter()
-                        .map(|one| Submission { bot: only.clone().unwrap_or(one.bot), ..one }),
-                );
+                let named =
+                    |one: Submission| Submission { bot: only.clone().unwrap_or(one.bot), ..one };
+                class.extend(submissions.into_iter().map(named));
             }
         }
         bots.retain(|bot| bot.path().is_none_or(|path| !taken.contains(path)));
@@ -128,11 +126,8 @@ impl Reader<'_> {
 
     fn unpack(&self, export: Export, path: &Path, own_files: &[PathBuf]) -> Vec<Submission> {
         let system = export.system;
-        self.caller.status(format!(
-            "{} is a {system:?} export of {}.",
-            shown(path),
-            counted(export.hand_ins.len(), "submission")
-        ));
+        let count = counted(export.hand_ins.len(), "submission");
+        self.caller.status(format!("{} is a {system:?} export of {count}.", shown(path)));
         let is_own = |name: &&PathBuf| {
             path.join(name).canonicalize().is_ok_and(|real| own_files.contains(&real))
         };
@@ -168,12 +163,8 @@ impl Reader<'_> {
     }
 
     fn refuse_a_whole_class(&self, path: &Path, withheld: &[PathBuf]) -> Result<()> {
-        let search = Search {
-            neighbours: Neighbours::None,
-            withheld,
-            all_bots: &[],
-            temp_folder: self.temp_folder,
-        };
+        let (neighbours, temp_folder) = (Neighbours::None, self.temp_folder);
+        let search = Search { neighbours, withheld, all_bots: &[], temp_folder };
         let Some(SeveralBots { folder, names }) = search.several_bots_at(path) else {
             return Ok(());
         };

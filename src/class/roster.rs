@@ -45,11 +45,8 @@ struct SubmissionPath {
 impl SubmissionPath {
     fn of(bot: &BotArg, folder: &Path) -> SubmissionPath {
         let (BotArg::Path { path, pick } | BotArg::Upload { export: path, pick, .. }) = bot else {
-            return SubmissionPath {
-                path: bot.to_string(),
-                relative_path: bot.to_string(),
-                class: None,
-            };
+            let name = bot.to_string();
+            return SubmissionPath { path: name.clone(), relative_path: name, class: None };
         };
         // A link is the same submission wherever it points.
         let full = match (path.parent(), path.file_name()) {
@@ -71,11 +68,9 @@ impl SubmissionPath {
     }
 }
 
-/// What a name's folder holds.
 #[derive(PartialEq)]
 pub enum FolderContents {
     Empty,
-    /// The marks of this version of a bot.
     Marks(Identity),
     /// Files that marking would overwrite, and that no finished marking wrote.
     OtherFiles,
@@ -245,11 +240,7 @@ impl Roster {
         let enrolment = Enrolment {
             source: SubmissionPath::of(&submission.bot, &resolved(folder)),
             account: submission.account.clone().or(account),
-            group: if is_exported {
-                submission.group.clone()
-            } else {
-                submission.group.clone().or(group)
-            },
+            group: submission.group.clone().or(group.filter(|_| !is_exported)),
             pick: submission.pick.clone().or(typed).or(pick),
             exported: if is_exported { Some(version_of(student)) } else { exported },
             is_replaced: submission.arrival == Arrival::ByHand || (was_replaced && !is_exported),

@@ -44,15 +44,12 @@ impl Sheet {
         let first_line = text.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
         let is_all_quoted =
             first_line.starts_with(b"\"") && first_line.trim_ascii_end().ends_with(b"\"");
+        let is_crlf = first_line.ends_with(b"\r\n");
         Some(Sheet {
             rows: rows(delimiter).collect(),
             header,
             delimiter,
-            terminator: if first_line.ends_with(b"\r\n") {
-                Terminator::CRLF
-            } else {
-                Terminator::Any(b'\n')
-            },
+            terminator: if is_crlf { Terminator::CRLF } else { Terminator::Any(b'\n') },
             quotes: if is_all_quoted { QuoteStyle::Always } else { QuoteStyle::Necessary },
             has_mark: bytes.first() != text.first() || bytes.len() != text.len(),
         })
@@ -67,7 +64,6 @@ impl Sheet {
         self.cell(self.header, column)
     }
 
-    /// The rows under the header.
     pub fn body(&self) -> std::ops::Range<usize> {
         self.header + 1..self.rows.len()
     }
@@ -96,11 +92,8 @@ impl Sheet {
     /// A sheet that was UTF-16 is written as UTF-8, which every system imports.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut writer = WriterBuilder::new();
-        writer
-            .delimiter(self.delimiter)
-            .terminator(self.terminator)
-            .quote_style(self.quotes)
-            .flexible(true);
+        writer.delimiter(self.delimiter).terminator(self.terminator);
+        writer.quote_style(self.quotes).flexible(true);
         let mut writer =
             writer.from_writer(if self.has_mark { UTF8_MARK.to_vec() } else { Vec::new() });
         self.rows

@@ -52,26 +52,16 @@ pub fn find(mut class: Vec<Work>, given: &[Fingerprint]) -> Vec<Likeness> {
             owners.iter().for_each(|&other| shared[other as usize] += 1);
             owners.push(index as u32);
         }
-        let mut alike = class
-            .iter()
-            .zip(shared)
-            .filter(|(other, shared)| are_alike(other, work, *shared))
-            .collect_vec();
+        let mut alike = class.iter().zip(shared).collect_vec();
+        alike.retain(|(other, shared)| are_alike(other, work, *shared));
         let mut others = 0;
         if alike.len() > MOST_PAIRS_EACH {
             others = alike.len() - 1;
-            alike = alike
-                .into_iter()
-                .min_by_key(|&(_, shared)| std::cmp::Reverse(shared))
-                .into_iter()
-                .collect();
+            alike.sort_by_key(|&(_, shared)| std::cmp::Reverse(shared));
+            alike.truncate(1);
         }
-        pairs.extend(
-            alike.into_iter().map(|(other, _)| Likeness {
-                sides: [side(other, work), side(work, other)],
-                others,
-            }),
-        );
+        let sides = alike.into_iter().map(|(other, _)| [side(other, work), side(work, other)]);
+        pairs.extend(sides.map(|sides| Likeness { sides, others }));
     }
     pairs
 }

@@ -99,6 +99,7 @@ struct Document<'a> {
 impl Args {
     fn resolve(&self) -> grading::Options {
         let target = self.column.clone().map(|column| Target { column, points: self.points });
+        let reports = [&self.csv, &self.junit, &self.gradescope];
         grading::Options {
             bots: self.bots.clone(),
             students: self.student.clone(),
@@ -107,11 +108,7 @@ impl Args {
             out: self.out.clone(),
             gradebook: self.gradebook.clone().zip(target),
             starters: self.starter.clone(),
-            reports: [&self.csv, &self.junit, &self.gradescope]
-                .into_iter()
-                .flatten()
-                .cloned()
-                .collect(),
+            reports: reports.into_iter().flatten().cloned().collect(),
             is_for_gradescope: self.gradescope.is_some(),
             play: self.rules.resolve(Mode::Require, self.jobs.jobs),
         }
@@ -135,11 +132,10 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     }
     // Gradescope needs a file on every path, even if the judge is killed.
     let mut has_begun = false;
+    let stopped = gradescope::of_failure("The grader was stopped before it had finished.");
     let graded = grading::run(args.resolve(), caller, || {
         has_begun = true;
-        args.write_gradescope(gradescope::of_failure(
-            "The grader was stopped before it had finished.",
-        ))
+        args.write_gradescope(stopped)
     });
     if let Some(error) = graded.as_ref().err().filter(|_| has_begun) {
         let _ = args.write_gradescope(gradescope::of_failure(&error.to_string()));

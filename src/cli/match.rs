@@ -89,6 +89,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
 
     let score = &summary.score;
     if json {
+        let games = printer.review.games;
         console::print_json(&Document {
             winner: score.winner(),
             score: score.names.iter().map(String::as_str).zip(score.wins).collect(),
@@ -98,10 +99,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
             deciding_seat: score.deciding_seat(),
             sprt: summary.sprt.as_ref(),
             games: printer.records,
-            review: summary
-                .accuracy
-                .clone()
-                .map(|bots| review::Document { bots, ..printer.review }),
+            review: summary.accuracy.clone().map(|bots| review::Document { bots, games }),
         })?;
     } else if quiet {
         score.winner().iter().try_for_each(|winner| console::print(&format!("{winner}\n")))?;

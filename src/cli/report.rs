@@ -69,11 +69,8 @@ impl ReportFlags {
     ) -> (publish::Options, impl FnOnce(&Results) -> Result<()>) {
         let ReportFlags { json, csv, markdown, html, site, title, logs, review, states } = self;
         let show = move |results: &Results| {
-            if json {
-                standings::caveats(results)
-                    .iter()
-                    .for_each(|caveat| caller.warn(format!("{caveat}.")));
-            }
+            let caveats = standings::caveats(results).into_iter().filter(|_| json);
+            caveats.for_each(|caveat| caller.warn(format!("{caveat}.")));
             console::show(json, results, || standings::as_text(results))
         };
         (publish::Options { csv, markdown, html, site, title, logs, review, states }, show)

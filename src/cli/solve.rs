@@ -79,13 +79,8 @@ pub fn run(args: Args) -> Result<Exit> {
         solving::run_batch(std::io::stdin().lock(), options, console::offer_json)?;
     } else {
         let progress = |states| console::progress(states, None, "positions looked at");
-        solving::run(
-            &args.position.join(" "),
-            options,
-            args.proof.as_deref(),
-            progress,
-            |analysis| console::show(args.json, analysis, || solution(analysis, args.flags.all)),
-        )?;
+        let show = |it: &_| console::show(args.json, it, || solution(it, args.flags.all));
+        solving::run(&args.position.join(" "), options, args.proof.as_deref(), progress, show)?;
     }
     Ok(Exit::Success)
 }

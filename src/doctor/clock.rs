@@ -54,11 +54,8 @@ pub(super) fn check(probe: &Probe) -> Result<PromiseCheck> {
         None if trial.is_fair() => seen,
         None => format!("{seen}. Try --clock-kind cpu, and keep the machine quiet"),
     };
-    Ok(PromiseCheck {
-        promise: Promise::FairClock,
-        holds: trial.is_fair() && flaw.is_none(),
-        detail,
-    })
+    let holds = trial.is_fair() && flaw.is_none();
+    Ok(PromiseCheck { promise: Promise::FairClock, holds, detail })
 }
 
 fn trial(probe: &Probe) -> Result<Trial> {

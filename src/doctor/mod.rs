@@ -147,11 +147,8 @@ impl Probe<'_> {
             Promise::FairClock => return clock::check(self),
         };
         // One refused attempt does not make up for a layer that closes many other ways.
-        let lacking: Vec<_> = promise
-            .layers()
-            .iter()
-            .filter(|layer| !self.host.sandbox.layers().contains(layer))
-            .collect();
+        let active = self.host.sandbox.layers();
+        let lacking = Vec::from_iter(promise.layers().iter().filter(|it| !active.contains(it)));
         let detail = match (was_stopped, &lacking[..]) {
             (true, []) => "it was stopped".to_owned(),
             (false, []) => "it got through; please report this".to_owned(),
@@ -168,11 +165,8 @@ impl Probe<'_> {
         // The path is relative to the bot's folder, since TMPDIR need not be valid text.
         let bait = format!("../{}", self.bait.file_name().unwrap_or_default().display());
         let settings = serde_json::json!([attempt, bait, self.port]);
-        Entrant::of_source(
-            self.host.scratch,
-            "probe",
-            &format!("{PROBE_BOT}\nATTEMPT, BAIT, PORT = {settings}\n"),
-        )
+        let source = format!("{PROBE_BOT}\nATTEMPT, BAIT, PORT = {settings}\n");
+        Entrant::of_source(self.host.scratch, "probe", &source)
     }
 
     fn start<'a>(&'a self, entrant: &'a Entrant) -> Result<Box<dyn Player + 'a>> {

@@ -104,11 +104,8 @@ impl Position {
         let modulus =
             self.generators.first().map_or(beyond, |&smallest| beyond.min(smallest.into()));
         let count = |residue: u64| {
-            let least = self.least.get(residue as usize).copied().unwrap_or(if residue == 0 {
-                0
-            } else {
-                NO_SUM
-            });
+            let unlisted = if residue == 0 { 0 } else { NO_SUM };
+            let least = self.least.get(residue as usize).copied().unwrap_or(unlisted);
             (least.min(beyond) - residue).div_ceil(modulus) as u32
         };
         Gaps((0..modulus).map(count).collect())

@@ -182,14 +182,8 @@ impl<'a> Exam<'a> {
             puzzles.tiers.len() as f64 * f64::from(puzzles.per_tier) * warmed_up(puzzles.clock),
             self.fixtures.iter().map(|fixture| once(games.clock) + rival(fixture)).sum(),
         ];
-        Duration::from_secs_f64(
-            sections
-                .into_iter()
-                .zip(rubric.weights())
-                .filter(|(_, weight)| *weight > 0.0)
-                .map(|(seconds, _)| seconds)
-                .sum(),
-        )
+        let counted = sections.into_iter().zip(rubric.weights()).filter(|it| it.1 > 0.0);
+        Duration::from_secs_f64(counted.map(|(seconds, _)| seconds).sum())
     }
 }
 

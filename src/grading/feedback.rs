@@ -53,13 +53,10 @@ pub(super) fn why_marks_were_lost(test: &Test, flags: &[String]) -> String {
 }
 
 fn why_it_lost(opening: &Opening, number: u32, reply: Option<u32>) -> String {
-    let Some(reply) = reply else {
-        return if number == 1 {
-            "Whoever names 1 loses."
-        } else {
-            "It leaves the rival a won position."
-        }
-        .into();
+    let reply = match reply {
+        Some(reply) => reply,
+        None if number == 1 => return "Whoever names 1 loses.".into(),
+        None => return "It leaves the rival a won position.".into(),
     };
     let position = Position::new(opening.moves()).with(number).with(reply);
     let left: Vec<u32> = position.gaps().map(|gaps| gaps.numbers().collect()).unwrap_or_default();
@@ -87,24 +84,14 @@ pub fn losses(section: &Section) -> String {
         let game = same[0].game.map(|id| format!(" (id {id})")).unwrap_or_default();
         format!("-{marks:.2}  {}{others}{game}\n{}", same[0].name, quoted(&same[0].detail))
     });
-    format!(
-        "{} of {} earned full marks.\n{}",
-        section.tests.len() - lost.len(),
-        counted(section.tests.len(), "test"),
-        join(accounts, "")
-    )
+    let (full, all) = (section.tests.len() - lost.len(), counted(section.tests.len(), "test"));
+    format!("{full} of {all} earned full marks.\n{}", join(accounts, ""))
 }
 
 /// It never shows the run's seed, from which the next student's tests could be worked out.
 pub fn feedback(marks: &Marks) -> String {
-    let sections = marks.sections.iter().map(|section| {
-        format!(
-            "\n== {}: {:.2} of {:.2} ==\n{}",
-            section.name,
-            section.score,
-            section.max,
-            losses(section)
-        )
+    let sections = marks.sections.iter().map(|section @ Section { name, score, max, .. }| {
+        format!("\n== {name}: {score:.2} of {max:.2} ==\n{}", losses(section))
     });
     let alone = match marks.file.ends_with(".py") {
         true => {

@@ -49,7 +49,6 @@ pub struct Settings {
     opponents_identities: BTreeMap<String, Identity>,
 }
 
-/// The contents of grading.json.
 #[derive(Serialize, Deserialize)]
 pub struct StoredGrading {
     seed: Seed,
@@ -66,7 +65,6 @@ pub struct StoredGrading {
 }
 
 impl StoredGrading {
-    /// Gives `None` for a folder that no grading wrote.
     fn read(folder: &Path) -> Result<Option<StoredGrading>> {
         let stored: Option<StoredGrading> = read_document(&folder.join(SETTINGS_FILE))?;
         let Some(mut stored) = stored else { return Ok(None) };
@@ -120,14 +118,12 @@ impl GradingFolder {
     ) -> Result<GradingFolder> {
         let (_lock, stored) = (lock_folder(folder)?, StoredGrading::read(folder)?);
         let opponents = opponents.iter().filter(|opponent| !opponent.is_built_in());
+        let hashes = opponents.clone().map(|bot| (bot.name.clone(), bot.identity().sha256));
         let settings = Settings {
             seed,
             rules: rules.across_machines(),
             rubric: rubric.clone(),
-            opponents: opponents
-                .clone()
-                .map(|bot| (bot.name.clone(), bot.identity().sha256))
-                .collect(),
+            opponents: hashes.collect(),
             opponents_identities: opponents.map(|bot| (bot.name.clone(), bot.identity())).collect(),
         };
         let before = stored.as_ref().map(StoredGrading::settings).transpose()?;
@@ -256,11 +252,7 @@ impl GradingFolder {
             safe.insert(0, '%');
         }
         if safe.len() > 200 {
-            safe = format!(
-                "{}-{}",
-                safe.chars().take(40).collect::<String>(),
-                self.seed().derive(name, 0)
-            );
+            safe = format!("{safe:.40}-{}", self.seed().derive(name, 0));
         }
         self.folder.join(safe)
     }
@@ -276,7 +268,6 @@ impl GradingFolder {
         }
     }
 
-    /// Writes a student's feedback again if it is missing.
     pub fn restore_feedback(&self, marks: &Marks) -> Result<()> {
         let path = self.folder_of(&marks.bot).join(FEEDBACK_FILE);
         if path.exists() { Ok(()) } else { write_whole(&path, feedback(marks)) }

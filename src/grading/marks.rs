@@ -12,7 +12,7 @@ use crate::class::overrides::Override;
 use crate::player::Entrant;
 use crate::record::{Identity, Record};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Marks {
     pub bot: String,
     /// The submission's file or folder, without its path.
@@ -42,7 +42,6 @@ pub struct Marks {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Overridden {
     pub reason: String,
-    /// The score that the judge gave.
     pub judged: Option<f64>,
 }
 
@@ -102,19 +101,9 @@ impl Marks {
     }
 
     pub fn blank(bot: &Entrant) -> Marks {
-        Marks {
-            bot: bot.name.clone(),
-            file: bot.file.clone(),
-            student: None,
-            chosen: bot.bundle().and_then(|bundle| bundle.chosen.clone()),
-            overridden: None,
-            never_loaded: false,
-            summary: Vec::new(),
-            identity: bot.identity(),
-            score: None,
-            cause: None,
-            sections: Vec::new(),
-        }
+        let (file, identity) = (bot.file.clone(), bot.identity());
+        let chosen = bot.bundle().and_then(|bundle| bundle.chosen.clone());
+        Marks { bot: bot.name.clone(), file, chosen, identity, ..Marks::default() }
     }
 }
 
@@ -131,7 +120,6 @@ pub struct TestMark {
     pub name: String,
     /// It is between 0 and 1.
     pub credit: f64,
-    /// Why marks were lost.
     pub detail: String,
     /// The id of the game behind it, if it was played.
     pub game: Option<u64>,

@@ -16,7 +16,6 @@ pub struct Graded {
     pub seed: Seed,
     /// The marks of those whom the command named, in its order. If it named nobody, all of them.
     pub results: Vec<Marks>,
-    /// The marks of everybody else in the folder.
     pub others: Vec<Marks>,
     /// The names that have no mark through the machine's fault.
     pub(super) failures: HashSet<String>,

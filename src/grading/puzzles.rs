@@ -15,7 +15,6 @@ const STATES_A_PUZZLE: u64 = 20_000_000;
 #[derive(Clone)]
 pub struct Puzzle {
     pub opening: Opening,
-    /// Every winning move.
     pub answers: Vec<u32>,
     pub seed: Seed,
     /// A winning reply to each other move, worked out when somebody first needs one.

@@ -68,7 +68,6 @@ pub fn rubric_to_print(typed: Option<&Path>) -> Result<&'static str> {
     name.and_then(built_in_rubric).map_err(Error::Input)
 }
 
-/// Gives the rubric as TOML, with its comments.
 fn built_in_rubric(name: &str) -> Result<&'static str, String> {
     let is_it = |known: &str| known[1..].eq_ignore_ascii_case(name.trim().trim_start_matches('@'));
     let found = BUILT_IN.iter().find(|(known, _)| is_it(known));
@@ -159,22 +158,12 @@ impl Rubric {
             self.weights().iter().sum::<f64>() > 0.0,
             "at least one weight must be above 0".into(),
         )?;
-        for (count_key, count, list_key, length, weight) in [
-            (
-                "puzzles.per_tier",
-                puzzles.per_tier,
-                "puzzles.tiers",
-                puzzles.tiers.len(),
-                puzzles.weight,
-            ),
-            (
-                "games.per_opponent",
-                games.per_opponent,
-                "games.opponents",
-                games.opponents.len(),
-                games.weight,
-            ),
-        ] {
+        let lists = [
+            ("puzzles.per_tier", puzzles.per_tier, "puzzles.tiers", puzzles.tiers.len()),
+            ("games.per_opponent", games.per_opponent, "games.opponents", games.opponents.len()),
+        ];
+        let weights = [puzzles.weight, games.weight];
+        for ((count_key, count, list_key, length), weight) in lists.into_iter().zip(weights) {
             let advice = "To leave the section out, give it a weight of 0";
             require(
                 weight == 0.0 || (1..=MOST_OF_A_KIND).contains(&count),

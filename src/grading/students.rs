@@ -51,13 +51,8 @@ pub fn read_class(
         (false, []) => Expects::Students,
         _ => Expects::Somebody,
     };
-    let reader = Reader {
-        caller,
-        own_files,
-        temp_folder: scratch.path(),
-        expects,
-        entries: &options.entries,
-    };
+    let (temp_folder, entries) = (scratch.path(), &options.entries);
+    let reader = Reader { caller, own_files, temp_folder, expects, entries };
     let mut class = reader.read(&options.bots, 0)?;
     let roster = stored.map(|stored| &stored.submissions);
     if !options.students.is_empty() {

@@ -26,12 +26,8 @@ pub fn summary(result: &ExamResult) -> Vec<String> {
         });
     }
     for section in sections.iter().filter(|_| !never_loaded) {
-        lines.push(format!(
-            "It lost {:.2} marks in {}: {}.",
-            lost(section),
-            section.name,
-            reason(section)
-        ));
+        let (lost, name) = (lost(section), section.name);
+        lines.push(format!("It lost {lost:.2} marks in {name}: {}.", reason(section)));
     }
     let advice = match (first, sections.first().and_then(|section| failed(section).next())) {
         (Some(first), _) => {

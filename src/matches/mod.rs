@@ -64,9 +64,7 @@ pub struct Summary {
     pub score: Score,
     pub elo: Elo,
     pub sprt: Option<SprtState>,
-    /// Whether the games only repeated themselves.
     pub is_deterministic: bool,
-    /// Each bot's accuracy, if the games were reviewed.
     pub accuracy: Option<BTreeMap<String, Accuracy>>,
     /// How a command that repeats a game names the bots, and the flags that it needs.
     pub arguments: [String; 2],

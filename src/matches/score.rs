@@ -7,6 +7,7 @@ use crate::record::{Reason, Record, Seat};
 /// With fewer games, one seat wins nearly all of them by chance too often.
 const LEAST_GAMES_FOR_A_PATTERN: u64 = 8;
 
+#[derive(Default)]
 pub struct Score {
     pub names: [String; 2],
     pub games: u64,
@@ -20,14 +21,7 @@ pub struct Score {
 impl Score {
     pub(super) fn new(names: [&str; 2]) -> Score {
         let names = names.map(String::from);
-        Score {
-            names,
-            games: 0,
-            wins: [0; 2],
-            wins_by_seat: [0; 2],
-            losses: BTreeMap::new(),
-            first_forfeits: Vec::new(),
-        }
+        Score { names, ..Score::default() }
     }
 
     /// `seat` is the seat of the first bot.

@@ -125,7 +125,6 @@ impl BotArg {
         }
     }
 
-    /// A built-in has nothing to pick.
     pub fn pick_mut(&mut self) -> Option<&mut Pick> {
         match self {
             BotArg::Path { pick, .. } | BotArg::Upload { pick, .. } => Some(pick),

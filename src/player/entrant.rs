@@ -62,13 +62,11 @@ pub struct Lineup<'a> {
 impl Lineup<'_> {
     /// A bot whose files are refused stays in, and fails to load in each of its games.
     pub fn enter(&self, bots: &[BotArg]) -> Result<Vec<Entrant>> {
+        let all_bots = bots.iter().filter_map(|bot| bot.path()?.canonicalize().ok());
         let search = Search {
             neighbours: self.neighbours,
             withheld: &[self.withheld, &[self.scratch.path().to_owned()]].concat(),
-            all_bots: &bots
-                .iter()
-                .filter_map(|bot| bot.path()?.canonicalize().ok())
-                .collect::<Vec<_>>(),
+            all_bots: &Vec::from_iter(all_bots),
             temp_folder: self.scratch.path(),
         };
         let taken = |bundle: Result<Bundle, Refusal>| {
@@ -90,8 +88,7 @@ impl Lineup<'_> {
                     taken(Bundle::of_upload(self.scratch, &search, upload, pick)?)
                 }
             };
-            let provenance = Provenance::default();
-            Ok(Entrant { name, argument: bot.to_string(), file: bot.file(), provenance, kind })
+            Ok(Entrant { file: bot.file(), ..Entrant::new(&name, bot.to_string(), kind) })
         };
         bots.iter().zip(unique_names(bots)).map(enter).collect()
     }
@@ -110,31 +107,21 @@ impl Player for Refused<'_> {
 }
 
 impl Entrant {
+    fn new(name: &str, argument: String, kind: Kind) -> Entrant {
+        let (name, file) = (name.to_owned(), argument.clone());
+        Entrant { name, argument, file, provenance: Provenance::default(), kind }
+    }
     pub fn awkward(script: Script) -> Entrant {
-        Entrant {
-            name: "awkward".into(),
-            argument: script.to_string(),
-            file: script.to_string(),
-            provenance: Provenance::default(),
-            kind: Kind::Awkward(script),
-        }
+        Entrant::new("awkward", script.to_string(), Kind::Awkward(script))
     }
 
     pub fn is_built_in(&self) -> bool {
         self.bundle().map_or(!matches!(self.kind, Kind::Refused(_)), Bundle::is_embedded)
     }
 
-    /// A bot that exists only as text.
     pub fn of_source(scratch: &Scratch, name: &str, source: &str) -> Result<Entrant> {
         let kind = Kind::Python(Bundle::of_source(scratch, name, source.as_bytes())?.into());
-        let file = format!("{name}.py");
-        Ok(Entrant {
-            name: name.to_owned(),
-            argument: file.clone(),
-            file,
-            provenance: Provenance::default(),
-            kind,
-        })
+        Ok(Entrant::new(name, format!("{name}.py"), kind))
     }
 
     /// Gives `None` if the stored parts make no bot that can play unattended.
@@ -154,14 +141,7 @@ impl Entrant {
             StoredKind::Champion(ChampionPlayer::VERSION) => Kind::Champion,
             StoredKind::Champion(_) | StoredKind::Human => return None,
         };
-        let (name, argument) = (name.to_owned(), argument.to_owned());
-        Some(Entrant {
-            name,
-            file: argument.clone(),
-            argument,
-            provenance: Provenance::default(),
-            kind,
-        })
+        Some(Entrant::new(name, argument.into(), kind))
     }
 
     pub fn stored_kind(&self) -> StoredKind {
@@ -186,11 +166,8 @@ impl Entrant {
     }
 
     pub fn contestant<'a>(&'a self, host: &'a Host, cancel: &'a Cancel) -> Contestant<'a> {
-        Contestant {
-            name: &self.name,
-            identity: self.identity(),
-            player: self.player(host, cancel),
-        }
+        let player = self.player(host, cancel);
+        Contestant { name: &self.name, identity: self.identity(), player }
     }
 
     /// Loads the bot outside any game, and gives the reason if that fails.
@@ -206,7 +183,6 @@ impl Entrant {
         if self.is_built_in() { Box::new(Untimed { player, is_python }) } else { player }
     }
 
-    /// `None` for a player that is not written in Python.
     pub fn inspected_player<'a>(
         &'a self,
         host: &'a Host,
@@ -240,10 +216,6 @@ impl Entrant {
             Kind::Refused(refusal) => Some(refusal),
             _ => None,
         }
-    }
-
-    pub fn is_human(&self) -> bool {
-        matches!(self.kind, Kind::Human)
     }
 
     /// The files beside a one-file bot that it imports, and whether each is itself a bot.

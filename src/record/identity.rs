@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Identity {
     pub sha256: Option<String>,
-    /// The file with `nextMove`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
     /// The class, if one was picked by name.
@@ -15,7 +14,6 @@ pub struct Identity {
     pub class: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub built_in: Option<BuiltIn>,
-    /// The champion's version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<u32>,
 }

@@ -64,7 +64,6 @@ pub struct BotNotes {
     pub identity: Identity,
     pub output: String,
     pub traceback: Option<String>,
-    /// Why it forfeited, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
 }

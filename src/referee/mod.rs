@@ -27,7 +27,6 @@ pub struct Game {
     pub seed: Seed,
     pub opening: Opening,
     pub rules: Rules,
-    /// The sandbox layers that are active, for the record.
     pub sandbox: Vec<String>,
 }
 
@@ -72,7 +71,6 @@ pub struct Reply {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fault {
     pub cause: Box<Cause>,
-    /// What `nextMove` returned, as text.
     pub returned: Option<String>,
     pub traceback: Option<String>,
 }
@@ -92,7 +90,6 @@ impl Game {
 }
 
 impl<'a> Turn<'a> {
-    /// The first turn of a game that starts from `board`.
     pub fn first(board: &'a Board, rules: &'a Rules) -> Turn<'a> {
         Turn { seat: Seat::First, board, time_left: rules::duration(rules.clock), rules }
     }
@@ -112,7 +109,6 @@ impl<'a> Turn<'a> {
 }
 
 impl Reply {
-    /// The reply of a player that has no clock.
     pub fn untimed(number: u32) -> Reply {
         Reply { answer: Ok(number.into()), charged: Duration::ZERO }
     }

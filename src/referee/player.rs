@@ -52,7 +52,6 @@ pub struct FunctionTime {
     pub total: f64,
 }
 
-/// A player, with the name and the identity that its records show.
 pub struct Contestant<'a> {
     pub name: &'a str,
     pub identity: Identity,

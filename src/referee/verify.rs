@@ -27,11 +27,8 @@ pub fn verify(record: &Record) -> Result<(), String> {
     let winner = loser.map(|loser| record.names()[loser.other()]);
     if record.winner.as_deref() != winner {
         let shown = |name: Option<&str>| one_line(name.unwrap_or("nobody"), 80);
-        return Err(format!(
-            "the winner is {}, not {}",
-            shown(winner),
-            shown(record.winner.as_deref())
-        ));
+        let stored = shown(record.winner.as_deref());
+        return Err(format!("the winner is {}, not {stored}", shown(winner)));
     }
     check_causes(record, loser)
 }
@@ -74,18 +71,11 @@ fn replay(record: &Record) -> Result<Board, String> {
 
 fn check_times(record: &Record) -> Result<(), String> {
     if record.times.len() != record.moves.len() {
-        return Err(format!(
-            "it has {} moves but {} times",
-            record.moves.len(),
-            record.times.len()
-        ));
+        let (moves, times) = (record.moves.len(), record.times.len());
+        return Err(format!("it has {moves} moves but {times} times"));
     }
-    if record
-        .times
-        .iter()
-        .chain(record.forfeit.iter().map(|forfeit| &forfeit.time))
-        .any(|&time| time < 0.0)
-    {
+    let last_turn = record.forfeit.as_ref().map(|forfeit| &forfeit.time);
+    if record.times.iter().chain(last_turn).any(|&time| time < 0.0) {
         return Err("one of its times is negative".into());
     }
     for (seat, name) in Seat::BOTH.into_iter().zip(record.names()) {

@@ -28,10 +28,10 @@ pub fn check_report(name: &str, checks: &[CheckReport], has_passed: bool) -> Str
     let explanations = problems(checks).map(|check| {
         format!("\n{} {}\n{}", label(check.status), check.name, quoted(&check.in_full()))
     });
+    let table = table(&["", "check", ""], rows.collect());
     format!(
-        "{}{}\n{}\n",
-        table(&["", "check", ""], rows.collect()),
-        explanations.collect::<String>(),
+        "{table}{}\n{}\n",
+        String::from_iter(explanations),
         conclusion(name, checks, has_passed)
     )
 }

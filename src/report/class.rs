@@ -54,12 +54,8 @@ fn details<'a>(class: &[&Marks]) -> Vec<Column<'a>> {
 fn as_rows<'a>(class: &[&Marks], columns: Vec<Column<'a>>) -> (Vec<&'a str>, Vec<Vec<String>>) {
     let names = column("bot", class, |marks| Some(marks.bot.clone()));
     let (header, columns): (Vec<_>, Vec<_>) = [names].into_iter().chain(columns).unzip();
-    (
-        header,
-        (0..class.len())
-            .map(|row| columns.iter().map(|cells| cells[row].clone()).collect())
-            .collect(),
-    )
+    let row = |row: usize| columns.iter().map(|cells| cells[row].clone()).collect();
+    (header, (0..class.len()).map(row).collect())
 }
 
 /// The details come last, so that the other columns keep their places.
@@ -75,7 +71,6 @@ pub fn marks_table(class: &[&Marks]) -> String {
     table(&header, rows)
 }
 
-/// Who and what was found.
 pub fn listing(class: &[&Marks]) -> String {
     let entry = column("entry", class, |marks| {
         Some(one_line(marks.chosen.as_ref().or(marks.identity.entry.as_ref())?, 200))
@@ -98,17 +93,12 @@ impl SimilarPair {
             let shown = shown
                 .map(|(file, first, last)| format!("{} lines {first}-{last}", one_line(file, 200)));
             let more = if passages.len() > MOST_PASSAGES_NAMED { ", …" } else { "" };
-            format!(
-                "{:.0}% of {name}'s own code ({}{more})",
-                (share * 100.0).floor(),
-                shown.format(", ")
-            )
+            let percent = (share * 100.0).floor();
+            format!("{percent:.0}% of {name}'s own code ({}{more})", shown.format(", "))
         };
-        let mut why = format!(
-            "{} is the same as {}, but for names, comments, strings and layout",
-            evidence(&sides[0]),
-            evidence(&sides[1])
-        );
+        let [a, b] = sides.each_ref().map(evidence);
+        let mut why =
+            format!("{a} is the same as {b}, but for names, comments, strings and layout");
         if *others > 0 {
             why += &format!(
                 ". So is that of {}: if it was handed out, name it with --starter",

@@ -23,11 +23,8 @@ pub fn as_text(diagnosis: &Diagnosis) -> String {
         );
     }
     let rows = diagnosis.promises.iter().map(|check| {
-        vec![
-            check.promise.forbidden_act().to_owned(),
-            if check.holds { "yes" } else { "NO" }.to_owned(),
-            check.detail.clone(),
-        ]
+        let holds = if check.holds { "yes" } else { "NO" };
+        vec![check.promise.forbidden_act().into(), holds.into(), check.detail.clone()]
     });
     text += &format!(
         "\n{}\n",

@@ -99,7 +99,6 @@ pub fn ending(record: &Record) -> String {
     text
 }
 
-/// The sentence and the tracebacks.
 pub fn explanation(record: &Record) -> String {
     let tracebacks = record.bots.iter().filter_map(|bot| bot.traceback.as_deref());
     format!("{}.\n{}", one_line(&record.detail, 4000), join(tracebacks.map(quoted), ""))

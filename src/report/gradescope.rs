@@ -56,11 +56,7 @@ pub fn of_marks(marks: &Marks, visibility: Visibility) -> Value {
 }
 
 pub fn of_failure(cause: &str) -> Value {
-    results(
-        0.0,
-        &format!(
-            "This submission was not marked, so this is not its score. Show this to your teacher.\n{cause}"
-        ),
-        Vec::new(),
-    )
+    let text =
+        "This submission was not marked, so this is not its score. Show this to your teacher.";
+    results(0.0, &format!("{text}\n{cause}"), Vec::new())
 }

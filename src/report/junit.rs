@@ -42,12 +42,8 @@ fn document(suites: impl Iterator<Item = (String, Vec<TestCase>)>) -> String {
 pub fn of_checks(bot: &str, checks: &[CheckReport], failing: Status) -> String {
     let cases = checks.iter().map(|check| {
         let explanation = check.in_full();
-        let mut case = case(
-            bot,
-            check.name,
-            check.time,
-            (check.status >= failing).then_some((NonSuccessKind::Failure, &explanation)),
-        );
+        let problem = (check.status >= failing).then_some((NonSuccessKind::Failure, &*explanation));
+        let mut case = case(bot, check.name, check.time, problem);
         if check.status == Status::Warn {
             case.set_system_out(printable(&explanation));
         }
@@ -63,24 +59,15 @@ pub fn of_marks(class: &[Marks]) -> String {
             .iter()
             .flat_map(|section| section.tests.iter().map(move |test| (section, test)));
         // GitLab keeps only the first of two cases with one name.
+        let bot = &marks.bot;
         let cases = tests.map(|(section, test)| {
             let problem = (test.credit < 1.0).then_some((NonSuccessKind::Failure, &*test.detail));
-            case(
-                &format!("{}.{}", marks.bot, section.name),
-                &format!("{}: {}", marks.bot, test.name),
-                test.time,
-                problem,
-            )
+            let class = format!("{bot}.{}", section.name);
+            case(&class, &format!("{bot}: {}", test.name), test.time, problem)
         });
         let unmarked = marks.cause.as_deref().filter(|_| marks.score.is_none());
-        let unmarked = unmarked.map(|cause| {
-            case(
-                &marks.bot,
-                &format!("{}: marking", marks.bot),
-                0.0,
-                Some((NonSuccessKind::Error, cause)),
-            )
-        });
+        let error = unmarked.map(|cause| (NonSuccessKind::Error, cause));
+        let unmarked = error.map(|_| case(bot, &format!("{bot}: marking"), 0.0, error));
         (marks.bot.clone(), cases.chain(unmarked).collect())
     }))
 }

@@ -39,9 +39,6 @@ pub fn check_summary(name: &str, checks: &[CheckReport], has_passed: bool) -> St
         format!("\n### {} {}\n\n{}", label(check.status), check.name, code(&check.in_full()))
     });
     let table = table(&["status", "check", "detail"], rows.collect());
-    format!(
-        "## {}\n\n{table}{}\n",
-        escaped(&conclusion(name, checks, has_passed)),
-        explanations.collect::<String>()
-    )
+    let heading = escaped(&conclusion(name, checks, has_passed));
+    format!("## {heading}\n\n{table}{}\n", String::from_iter(explanations))
 }

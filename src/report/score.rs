@@ -15,11 +15,8 @@ pub fn match_summary(summary: &Summary) -> String {
     let Summary { score, arguments: [a, b], flags, .. } = summary;
     let result = score.winner().map_or("A tie".into(), |winner| format!("{winner} wins"));
     let strength = strength(&score.names[0], &summary.elo, summary.sprt.as_ref());
-    let mut text = format!(
-        "\n{}\n{result} after {}.\n{strength}\n",
-        running_score(score),
-        counted(score.games, "game")
-    );
+    let games = counted(score.games, "game");
+    let mut text = format!("\n{}\n{result} after {games}.\n{strength}\n", running_score(score));
     let rows = score
         .losses
         .iter()
@@ -30,12 +27,8 @@ pub fn match_summary(summary: &Summary) -> String {
             true => "run this match again with its --seed, since earlier games may matter".into(),
             false => replay_command(record, &seat.arrange(a, b).map(String::from), flags),
         };
-        text += &format!(
-            "\nGame {} ({}): {}  To see it again: {command}\n",
-            record.id,
-            record.reason,
-            explanation(record)
-        );
+        let (id, reason, why) = (record.id, record.reason, explanation(record));
+        text += &format!("\nGame {id} ({reason}): {why}  To see it again: {command}\n");
     }
     text
 }

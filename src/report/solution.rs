@@ -23,11 +23,8 @@ pub fn solution(analysis: &Analysis, wanted_all: bool) -> String {
         Outcome::Win(_) => ": the player to move wins",
         Outcome::Unknown => "",
     };
-    let mut text = format!(
-        "{{{}}}, in the game {game}, is {}{meaning}.\n",
-        listed(&analysis.position),
-        analysis.outcome
-    );
+    let (position, outcome) = (listed(&analysis.position), analysis.outcome);
+    let mut text = format!("{{{position}}}, in the game {game}, is {outcome}{meaning}.\n");
     if !analysis.winning_moves.is_empty() {
         let label = match (wanted_all, analysis.complete) {
             (false, _) => "A winning move",
@@ -50,12 +47,8 @@ fn cliques(analysis: &Analysis) -> String {
         _ => join(&group.moves, ""),
     });
     let groups: Vec<String> = groups.collect();
-    let closing = analysis
-        .cliques
-        .iter()
-        .zip(&groups)
-        .filter(|(group, _)| group.closes)
-        .map(|(_, shown)| shown);
+    let closing = analysis.cliques.iter().zip(&groups);
+    let closing = closing.filter_map(|(group, shown)| group.closes.then_some(shown));
     let mut note = format!(
         "The first number of each pair loses to the second. A clique is complete after {}: up to there the reply to a member is a member, and the two together exclude everything else.",
         join(closing, ", after ")

@@ -23,16 +23,9 @@ fn standings(results: &Results, table: Table) -> String {
     let row = |standing: &Standing| {
         let Standing { rank, bot, points, wins, losses, rating, time, .. } = standing;
         let elo = format!("{} ± {:.0}", signed(rating.elo, 0), rating.elo_margin);
-        vec![
-            rank.to_string(),
-            one_line(bot, 200),
-            points.to_string(),
-            wins.to_string(),
-            losses.to_string(),
-            elo,
-            format!("{time:.1} s"),
-            forfeits(standing),
-        ]
+        let [points, wins, losses] = [points, wins, losses].map(u64::to_string);
+        let (name, time) = (one_line(bot, 200), format!("{time:.1} s"));
+        vec![rank.to_string(), name, points, wins, losses, elo, time, forfeits(standing)]
     };
     table(
         &["#", "bot", "points", "wins", "losses", "Elo", "time", "forfeits"],
@@ -72,11 +65,8 @@ fn summary(results: &Results) -> String {
             format!(" Not counted: {} of bots since replaced or withdrawn.", counted(count, "game"))
         }
     };
-    format!(
-        "{}, {}{seed}.{retired}",
-        counted(results.standings.len(), "bot"),
-        counted(results.games, "game")
-    )
+    let (bots, games) = (counted(results.standings.len(), "bot"), counted(results.games, "game"));
+    format!("{bots}, {games}{seed}.{retired}")
 }
 
 /// What a reader must know before trusting the standings.
@@ -122,12 +112,8 @@ fn page(results: &Results, table: Table, escaped: fn(&str) -> String) -> String 
         .iter()
         .map(|caveat| format!("\n{}", escaped(&format!("{caveat}."))))
         .collect();
-    format!(
-        "{}{caveats}\n\n{}\n{}\n{TIE_BREAKS}\n",
-        summary(results),
-        standings(results, table),
-        crosstable(results, table)
-    )
+    let (standings, crosstable) = (standings(results, table), crosstable(results, table));
+    format!("{}{caveats}\n\n{standings}\n{crosstable}\n{TIE_BREAKS}\n", summary(results))
 }
 
 pub fn as_text(results: &Results) -> String {

@@ -158,7 +158,6 @@ enum Judgement {
     ThrewAway(Option<u32>),
 }
 
-/// The position before a move.
 struct Turn {
     position: Position,
     /// Whether it is finite, and worth a full search.

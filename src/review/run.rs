@@ -15,7 +15,6 @@ use crate::verdict::{move_command, stored_move_command};
 
 pub struct Options {
     pub paths: Vec<PathBuf>,
-    /// If it is set, only this bot's games are reviewed.
     pub bot: Option<String>,
     pub states: u64,
 }

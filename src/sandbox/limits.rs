@@ -43,12 +43,8 @@ impl Limits {
         ];
         let sizes =
             sizes.map(|(resource, wanted, flag)| (resource, wanted.0, wanted.to_string(), flag));
-        let cpu = (
-            Resource::RLIMIT_CPU,
-            self.cpu_seconds_a_game,
-            format!("{} s of CPU", self.cpu_seconds_a_game),
-            "--clock",
-        );
+        let seconds = self.cpu_seconds_a_game;
+        let cpu = (Resource::RLIMIT_CPU, seconds, format!("{seconds} s of CPU"), "--clock");
         let threads = THREAD_RLIMIT.map(|resource| {
             (resource, self.threads.into(), format!("{} threads", self.threads), "--max-threads")
         });

@@ -80,12 +80,8 @@ impl Process {
         home: PrivateDir,
         limits: Limits,
     ) -> Result<Process> {
-        let failure = || {
-            format!(
-                "cannot start {}; `sylver-judge doctor` may say why",
-                program.executable.display()
-            )
-        };
+        let executable = program.executable.display();
+        let failure = || format!("cannot start {executable}; `sylver-judge doctor` may say why");
         stop_sharing_core();
         let rlimits = sandbox.rlimits(&limits);
         let layers =
@@ -194,7 +190,6 @@ impl Process {
         }
     }
 
-    /// Gives how many bytes were read.
     pub(super) fn drain_prints(&mut self) -> usize {
         let Some(prints) = &mut self.prints else { return 0 };
         match prints.read(&mut self.buffer) {

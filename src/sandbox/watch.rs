@@ -25,7 +25,6 @@ pub struct Watch {
     under_way: Option<JoinHandle<(Reading, Duration)>>,
     /// The bot's running time since the last measurement began.
     unwatched: Duration,
-    /// The CPU time that the last measurement took.
     cost: Duration,
 }
 

@@ -11,12 +11,8 @@ use crate::text::printable;
 impl JobRunner<'_> {
     pub fn check(&self, job: &Job, draft: &Draft) -> Result<()> {
         let bot = draft.enter(self.host.scratch)?;
-        let settings = Settings {
-            rules: &self.host.rules,
-            seed: self.seed.of_game(job.id),
-            jobs: 1,
-            stop: Stop::AtLoadError(None),
-        };
+        let (rules, seed) = (&self.host.rules, self.seed.of_game(job.id));
+        let settings = Settings { rules, seed, jobs: 1, stop: Stop::AtLoadError(None) };
         let mut reports = Vec::new();
         run_scenarios(&settings, &bot, self.host, &job.mailbox.cancel, |event| match event {
             Event::Next { name, done, of } => {

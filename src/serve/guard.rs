@@ -38,12 +38,8 @@ impl Guard {
                 ["127.0.0.1", "localhost"].map(|host| format!("{scheme}{host}:{}", self.port));
             request.headers().get_all(name).iter().all(|value| own.iter().any(|own| value == own))
         };
-        let mut tokens = request
-            .uri()
-            .query()
-            .unwrap_or_default()
-            .split('&')
-            .filter_map(|pair| pair.strip_prefix("token="));
+        let query = request.uri().query().unwrap_or_default();
+        let mut tokens = query.split('&').filter_map(|pair| pair.strip_prefix("token="));
         // Another site can point its own name at 127.0.0.1, but cannot forge Host or Origin.
         if !request.headers().contains_key(header::HOST) || !all_are_own(header::HOST, "") {
             Some(

@@ -39,7 +39,6 @@ const BUILT_IN_RIVALS: [&str; 6] =
 const USUAL_PORT: u16 = 8457;
 
 pub struct Options {
-    /// The rivals to offer beside the built-in ones.
     pub bots: Vec<PathBuf>,
     /// Port 0 takes any that is free, as does `None` when the usual one is not.
     pub port: Option<u16>,

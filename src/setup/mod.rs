@@ -166,7 +166,6 @@ impl PlayOptions {
         self.share.iter().filter(|path| path.is_file()).cloned()
     }
 
-    /// How many games to play at once.
     pub fn count_jobs(&self, rules: &Rules, caller: Caller) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let fitting = available_memory().map_or(cores, |it| (it / (2 * rules.memory.0)) as usize);

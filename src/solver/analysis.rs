@@ -96,10 +96,8 @@ impl Solver<'_> {
             None if position.gcd() == 0 => ((2..).take(MOST_LISTED).collect(), false),
             None => {
                 let candidates = Candidates::of(position);
-                let large = candidates
-                    .ending(4)
-                    .take(MOST_LISTED)
-                    .chain(candidates.continuing().take(MOST_LISTED));
+                let ending = candidates.ending(4).take(MOST_LISTED);
+                let large = ending.chain(candidates.continuing().take(MOST_LISTED));
                 ([2, 3].into_iter().chain(large).collect(), candidates.is_short())
             }
         };

@@ -127,7 +127,6 @@ impl<'a> Solver<'a> {
         self.cap.is_some() || position.fits_under(board.cap())
     }
 
-    /// Positions looked at so far.
     pub fn spent(&self) -> u64 {
         self.spent
     }
@@ -238,15 +237,9 @@ impl<'a> Solver<'a> {
         let held: usize = self.searches.values().map(|other| other.bytes()).sum();
         let bytes = bytes.saturating_sub(self.periodicity.as_ref().map_or(0, Periodicity::bytes));
         let may_go_on = |seen| may_go_on(before + seen * shape.cost());
-        let searched = search.solve(
-            gaps.counts(),
-            &Allowance {
-                states,
-                bytes: bytes.saturating_sub(held),
-                threads,
-                may_go_on: &may_go_on,
-            },
-        );
+        let (bytes, may_go_on) = (bytes.saturating_sub(held), &may_go_on);
+        let searched =
+            search.solve(gaps.counts(), &Allowance { states, bytes, threads, may_go_on });
         self.spent += searched.states * shape.cost();
         if searched.is_out_of_memory && held > 0 {
             self.searches = [(shape, search)].into();

@@ -69,10 +69,7 @@ impl Pairing {
     /// A sum of the base is its own mate.
     pub fn mate(self, number: u32) -> u32 {
         let among = |pairs: &[(u32, u32)]| {
-            pairs
-                .iter()
-                .find(|pair| pair.0 == number || pair.1 == number)
-                .map(|pair| pair.0 + pair.1 - number)
+            pairs.iter().find(|&&(a, b)| a == number || b == number).map(|(a, b)| a + b - number)
         };
         let by_fours = [number, number ^ 2, number ^ 4, number ^ 2][number as usize % 4];
         match self {
@@ -104,12 +101,8 @@ impl Pairing {
         Pairing::ALL.into_iter().find_map(|pairing| {
             let mates = position.generators().iter().map(|&generator| pairing.mate(generator));
             // The least that is missing: it cannot be a sum of a larger move and anything.
-            let number = pairing
-                .base()
-                .into_iter()
-                .chain(mates)
-                .filter(|&number| !position.contains(number))
-                .min()?;
+            let numbers = pairing.base().into_iter().chain(mates);
+            let number = numbers.filter(|&number| !position.contains(number)).min()?;
             Pairing::of(&position.with(number)).map(|_| number)
         })
     }

@@ -127,11 +127,9 @@ impl Solver<'_> {
 }
 
 fn why_periodic(Period { start, length }: Period) -> String {
+    let [last, start, length] = [start + length - 2, start, length].map(grouped);
     format!(
-        "every odd move up to {} loses, and from {} on the replies repeat with a period of {}",
-        grouped(start + length - 2),
-        grouped(start),
-        grouped(length)
+        "every odd move up to {last} loses, and from {start} on the replies repeat with a period of {length}"
     )
 }
 

@@ -42,10 +42,8 @@ impl Elo {
         let error = Some((average(&|score| (score - mean).powi(2)) / samples as f64).sqrt())
             .filter(|&error| error > 0.0);
         let margin = |error: f64| {
-            Some(
-                (elo_of(mean + NORMAL_QUANTILE * error)? - elo_of(mean - NORMAL_QUANTILE * error)?)
-                    / 2.0,
-            )
+            let reach = NORMAL_QUANTILE * error;
+            Some((elo_of(mean + reach)? - elo_of(mean - reach)?) / 2.0)
         };
         let superiority = error
             .map(|error| (1.0 + libm::erf((mean - 0.5) / error / std::f64::consts::SQRT_2)) / 2.0);

@@ -60,14 +60,10 @@ impl<T> Document<T> {
 }
 
 pub fn write_document(path: &Path, body: &impl Serialize) -> Result<()> {
-    write_whole(
-        path,
-        serde_json::to_string_pretty(&Document::new(body)).expect("documents hold only plain data")
-            + "\n",
-    )
+    let json = serde_json::to_string_pretty(&Document::new(body));
+    write_whole(path, json.expect("documents hold only plain data") + "\n")
 }
 
-/// Gives `None` if there is no such file.
 pub fn read_document<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     read_migrated(path, |_| {})
 }
@@ -131,6 +127,15 @@ pub fn lock(file: &File, folder: &Path) -> Result<()> {
         "another run is writing to {}. Wait for it, or choose another folder",
         folder.display()
     )))
+}
+
+/// Gives the start of a regular file, or nothing. It never reads from a pipe.
+pub fn start_of(path: &Path, length: u64) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(length).read_to_end(&mut start));
+    }
+    start
 }
 
 pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {

@@ -1,10 +1,9 @@
 //! Refuses a report's path before the work and not after it, if the report would destroy something.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::files::{draft_for, is_special};
+use super::files::{draft_for, is_special, start_of};
 use crate::error::{Error, Result, write_failure};
 use crate::proof::is_proof;
 
@@ -64,10 +63,7 @@ fn would_overwrite(path: &Path) -> Error {
 /// Whether it is surely no earlier report. A flag whose file name was forgotten takes the next
 /// argument, which is somebody's work.
 fn is_precious(file: &Path) -> bool {
-    let mut start = Vec::new();
-    if file.is_file() {
-        let _ = File::open(file).and_then(|file| file.take(4096).read_to_end(&mut start));
-    }
+    let start = start_of(file, 4096);
     let kind = file.extension().unwrap_or_default().to_ascii_lowercase();
     start.contains(&0)
         || (kind == "jsonl" && !is_proof(&start))

@@ -122,14 +122,8 @@ impl Bundle {
             let is_excess =
                 matches!(own.why, RefusalKind::TooManyFiles(_) | RefusalKind::TooLarge(_));
             let class = is_excess.then(|| search.several_bots_at(path));
-            class.flatten().map_or(own, |class| {
-                refusal(
-                    path,
-                    RefusalKind::SeveralEntryFiles(
-                        class.names.into_iter().take(MOST_CANDIDATES_NAMED).collect(),
-                    ),
-                )
-            })
+            let names = class.flatten().map(|it| it.names.into_iter().take(MOST_CANDIDATES_NAMED));
+            names.map_or(own, |it| refusal(path, RefusalKind::SeveralEntryFiles(it.collect())))
         });
         Bundle::of(scratch, found, pick)
     }
@@ -205,6 +199,8 @@ impl Bundle {
         let origin = self.origin.as_ref()?;
         let folder = origin.folder.as_ref()?;
         let module = module.and_then(|module| module.split('.').next());
+        let is_missing = error.contains("No such file") || error.contains("not found");
+        let mentions = [("'", "'"), ("'", "/"), ("/", "'"), ("./", "/"), (" ", " not found")];
         let is_wanted = |name: &str| match module {
             Some(module) => {
                 // The bot may have put a neighbouring folder on sys.path.
@@ -212,26 +208,13 @@ impl Bundle {
                 name.strip_suffix(".py").unwrap_or(name) == module
                     || (!module.contains('/') && inside.is_file())
             }
-            None => [
-                format!("'{name}'"),
-                format!("'{name}/"),
-                format!("/{name}'"),
-                format!("./{name}/"),
-                format!(" {name} not found"),
-            ]
-            .iter()
-            .any(|mention| {
-                error.contains(mention)
-                    && (error.contains("No such file") || error.contains("not found"))
-            }),
+            None => {
+                is_missing && mentions.iter().any(|(a, b)| error.contains(&[a, name, b].concat()))
+            }
         };
-        let names = fs::read_dir(folder)
-            .ok()?
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        let name = names
-            .filter(|name| !self.files.contains(Path::new(name)))
-            .find(|name| is_wanted(name))?;
+        let entries = fs::read_dir(folder).ok()?.flatten();
+        let mut names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let name = names.find(|name| !self.files.contains(Path::new(name)) && is_wanted(name))?;
         let shown = one_line(&name, 80);
         Some(if origin.rivals.contains(&folder.join(&name)) {
             Hint::WantsRival(shown)

@@ -13,7 +13,6 @@ use crate::record::RefusalKind;
 use crate::text::decoded;
 
 pub struct Code {
-    /// Its path in the submission.
     pub name: PathBuf,
     pub form: Form,
     pub scan: Scan,

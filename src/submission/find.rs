@@ -52,9 +52,7 @@ pub(super) struct Found<'a> {
 pub(super) struct Origin {
     /// The folder on disk that the bot came from.
     pub folder: Option<PathBuf>,
-    /// Whether the bot was named as the file that it is.
     pub is_one_file: bool,
-    /// The rivals that may lie in that folder.
     pub rivals: Vec<PathBuf>,
     /// The neighbours that were taken along, and whether each is itself a bot.
     pub imported: Vec<(PathBuf, bool)>,
@@ -136,12 +134,8 @@ impl Search<'_> {
         let mut listing = Listing::new(path, [self.withheld, &rivals].concat());
         let name = PathBuf::from(names::file_name(file));
         listing.add(file, &name, file)?;
-        let mut origin = Origin {
-            folder: Some(folder.to_owned()),
-            is_one_file: true,
-            rivals,
-            imported: Vec::new(),
-        };
+        let mut origin = Origin { is_one_file: true, rivals, ..Origin::default() };
+        origin.folder = Some(folder.to_owned());
         let (source, refuse) = (FileSource::Disk(file.to_owned()), |why| refusal(path, why));
         let Content::Code(code) = Content::read(&name, &source).map_err(refuse)? else {
             let items = archive::list(&source, self.temp_folder, SUBMISSION).map_err(refuse)?;

@@ -52,12 +52,8 @@ impl Fingerprint {
                 // Runs wrap around, so that a change at either end costs as many as one in the middle.
                 let ring = [function, &function[..RUN.min(function.len()) - 1]].concat();
                 for run in ring.windows(RUN.min(function.len())).take(MOST_RUNS - runs.len()) {
-                    let (first, last) = run
-                        .iter()
-                        .map(|&(_, line)| line)
-                        .minmax()
-                        .into_option()
-                        .unwrap_or_default();
+                    let lines = run.iter().map(|&(_, line)| line).minmax();
+                    let (first, last) = lines.into_option().unwrap_or_default();
                     let hash = hash_of(run);
                     runs.entry(hash).or_insert(Run(hash, index, first, last));
                 }

@@ -30,7 +30,6 @@ pub struct Package {
     pub folder: String,
     /// The names that the code may import it by. An installed library of that name wins.
     pub names: Vec<String>,
-    /// Whether the entry has relative imports.
     pub relative: bool,
 }
 

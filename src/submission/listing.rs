@@ -29,7 +29,6 @@ pub fn unreadable(path: &Path) -> impl Fn(io::Error) -> Refusal {
 pub struct Listing<'a> {
     /// The bot or shared path as typed, for messages.
     subject: &'a Path,
-    /// Real paths that are passed over.
     withheld: Vec<PathBuf>,
     /// Each path in the snapshot, and the file that it comes from; `None` for a folder.
     pub entries: BTreeMap<PathBuf, Option<FileSource>>,
@@ -40,13 +39,8 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     pub fn new(subject: &'a Path, withheld: Vec<PathBuf>) -> Listing<'a> {
-        Listing {
-            subject,
-            withheld,
-            entries: BTreeMap::new(),
-            seen: 0,
-            ignored: Gitignore::empty(),
-        }
+        let ignored = Gitignore::empty();
+        Listing { subject, withheld, entries: BTreeMap::new(), seen: 0, ignored }
     }
 
     pub fn refusal(&self, why: RefusalKind) -> Refusal {

@@ -88,7 +88,6 @@ pub fn is_other_archive(path: &Path) -> bool {
     OTHER_ARCHIVES.contains(&&*ending(path))
 }
 
-/// Whether a bot could be in it.
 pub fn may_hold_a_bot(path: &Path) -> bool {
     is_code(path) || is_zip(path) || is_other_archive(path)
 }

@@ -164,7 +164,6 @@ fn is_like_next_move(word: &str) -> bool {
     word.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase()).eq(*b"nextmove")
 }
 
-/// Reads as much of a file as is scanned.
 pub fn start_of(path: &Path) -> String {
     let mut bytes = Vec::new();
     let _ = std::fs::File::open(path)

@@ -28,7 +28,6 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| {
 pub struct SeveralBots {
     /// The folder that holds them; `None` in a zip.
     pub folder: Option<PathBuf>,
-    /// Each bot's file.
     pub names: Vec<String>,
 }
 

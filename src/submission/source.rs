@@ -60,7 +60,6 @@ pub fn read_failure(error: io::Error) -> RefusalKind {
     }
 }
 
-/// A file inside a zip.
 #[derive(Clone)]
 pub struct Member {
     pub(super) archive: Arc<ZipArchive<FileReader>>,

@@ -12,7 +12,6 @@ use crate::text::{one_line, shortened};
 /// The version of each bot, by its name.
 pub type Field = BTreeMap<String, Identity>;
 
-/// One change of the field.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Update {
     /// The bots that join, and the new versions of those that change.
@@ -21,7 +20,6 @@ pub struct Update {
 }
 
 impl Update {
-    /// Gives `None` if nothing changes.
     pub fn between(before: &Field, after: &Field) -> Option<Update> {
         let mut entered = after.clone();
         entered.retain(|name, now| before.get(name) != Some(now));

@@ -130,7 +130,6 @@ impl StoredPlan {
         self.plan.difference_to(&wanted).or_else(|| first_difference(&before, &now))
     }
 
-    /// `None` for a folder that no tournament wrote.
     pub fn read(folder: &Path) -> Result<Option<StoredPlan>> {
         StoredPlan::read_with(folder, &Migration::of([folder.join(GAMES_FILE)]))
     }

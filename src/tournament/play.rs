@@ -36,12 +36,8 @@ pub fn play_backlog(
         let why = of_forfeit("it", &fault.cause, &host.rules);
         caller.warn(format!("{} will lose its games, since {why}", bot.name));
     }
-    caller.status(format!(
-        "{} with seed {}, {jobs} at a time; {} stored already.",
-        counted(all, "game"),
-        schedule.seed,
-        grouped(stored)
-    ));
+    let (games, seed, kept) = (counted(all, "game"), schedule.seed, grouped(stored));
+    caller.status(format!("{games} with seed {seed}, {jobs} at a time; {kept} stored already."));
     let play_unit = |ids| {
         let mut records = Vec::new();
         // If lines were taken out of a match, its bots must still play the games before them.

@@ -20,7 +20,6 @@ use crate::store::{Copies, GAMES_FILE, TypedBots, read_games};
 #[derive(Serialize)]
 pub struct Replayed {
     id: u64,
-    /// Whether every game came out the same.
     pub same: bool,
     /// How many games were compared: one, or its whole match if the bots were kept alive.
     pub games: u64,

@@ -94,11 +94,9 @@ pub fn run(mut options: Options, caller: Caller) -> Result<()> {
 fn check_start(options: &Options, stored: Option<&StoredPlan>) -> Result<()> {
     match stored {
         Some(_) if options.update => Ok(()),
-        Some(stored) => stored
-            .plan
-            .field()
-            .iter()
-            .try_for_each(|(name, bot)| migrate::require_playable(name, bot)),
+        Some(StoredPlan { plan, .. }) => {
+            plan.field().iter().try_for_each(|(name, bot)| migrate::require_playable(name, bot))
+        }
         None if options.bots.is_empty() => Err(Error::Input(format!(
             "{} holds no tournament to go on with. Name the bots of a new one",
             options.out.display()

@@ -159,13 +159,11 @@ impl Schedule {
         self.stages.iter().flat_map(of_stage).map(with_ids)
     }
 
-    /// The ids of the match that a game is in.
     pub fn match_of(&self, id: u64) -> Range<u64> {
         let first = id - (id - 1) % self.games_a_match;
         first..first + self.games_a_match
     }
 
-    /// How many games the field has.
     pub fn total(&self) -> u64 {
         let pairs = self.stages.iter().flat_map(|stage| &stage.pairs);
         pairs.filter(|&&pair| self.counts(pair)).count() as u64 * self.rounds * self.games_a_match

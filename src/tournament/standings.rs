@@ -26,7 +26,6 @@ pub struct Standing {
     pub time: f64,
     /// Games won against each bot, in the order of the standings.
     pub against: Vec<u64>,
-    /// Its row in the tally.
     #[serde(skip)]
     pub row: usize,
 }
@@ -98,15 +97,10 @@ impl Tally {
         let records: Vec<(u64, u64)> =
             (0..count).map(|bot| (points[bot], beat[bot].iter().sum())).collect();
         let merit = |bot: usize| {
-            let among_the_tied: u64 = (0..count)
-                .filter(|&rival| records[rival] == records[bot])
-                .map(|rival| beat[bot][rival])
-                .sum();
-            (
-                records[bot],
-                among_the_tied,
-                std::cmp::Reverse(self.totals[bot].forfeits.values().sum::<u64>()),
-            )
+            let tied = (0..count).filter(|&rival| records[rival] == records[bot]);
+            let among_the_tied: u64 = tied.map(|rival| beat[bot][rival]).sum();
+            let forfeits: u64 = self.totals[bot].forfeits.values().sum();
+            (records[bot], among_the_tied, std::cmp::Reverse(forfeits))
         };
         let mut order: Vec<_> =
             (0..count).map(|bot| (std::cmp::Reverse(merit(bot)), &names[bot], bot)).collect();
@@ -146,11 +140,8 @@ mod tests {
                 tally.add(&serde_json::from_value(record.clone()).unwrap(), rows, round)
             });
         }
-        tally
-            .standings(&names, games_a_match)
-            .into_iter()
-            .map(|standing| (standing.rank, standing.bot, standing.points))
-            .collect()
+        let standings = tally.standings(&names, games_a_match).into_iter();
+        standings.map(|standing| (standing.rank, standing.bot, standing.points)).collect()
     }
 
     #[test]
@@ -161,12 +152,8 @@ mod tests {
 
     #[test]
     fn ties_are_broken_by_games_won_then_among_the_tied_or_else_shared() {
-        let names = |results| {
-            placed(results, 1)
-                .into_iter()
-                .map(|(rank, bot, _)| format!("{rank}{bot}"))
-                .collect::<Vec<_>>()
-        };
+        let label = |(rank, bot, _)| format!("{rank}{bot}");
+        let names = |results| Vec::from_iter(placed(results, 1).into_iter().map(label));
         assert_eq!(names(&[("a", "c", 0, 1), ("b", "c", 0, 2)]), ["1b", "2a", "3c"]);
         assert_eq!(names(&[("b", "a", 0, 1), ("a", "c", 0, 1)]), ["1b", "2a", "3c"]);
         assert_eq!(names(&[("a", "c", 0, 1), ("b", "c", 0, 1)]), ["1a", "1b", "3c"]);

@@ -63,7 +63,6 @@ impl Versions {
     }
 }
 
-/// The values that each rule has had.
 #[derive(Default)]
 pub struct RuleValues {
     last: Option<Rules>,

@@ -28,11 +28,8 @@ pub struct Explanation {
 
 impl std::fmt::Display for Explanation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "{}",
-            [&self.what, &self.advice].into_iter().filter(|part| !part.is_empty()).format(". ")
-        )
+        let mut parts = [&self.what, &self.advice].into_iter().filter(|part| !part.is_empty());
+        f.write_str(&parts.join(". "))
     }
 }
 

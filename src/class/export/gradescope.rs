@@ -57,23 +57,13 @@ pub fn hand_ins(parts: &Parts) -> Result<Vec<HandIn>, String> {
         if owners.is_empty() {
             owners.push(Account::new(name, name, Some(System::Gradescope)));
         }
-        latest.extend(
-            owners
-                .iter()
-                .map(|owner| ((owner.student.id.clone(), owner.email.clone()), hand_ins.len())),
-        );
-        hand_ins.push(HandIn::new(
-            owners,
-            items.clone(),
-            RefusalKind::NoEntryFile,
-            vec![name.into()],
-        ));
+        latest.extend(owners.iter().map(|owner| (owner.key(), hand_ins.len())));
+        let (instead, parts) = (RefusalKind::NoEntryFile, vec![name.into()]);
+        hand_ins.push(HandIn::new(owners, items.clone(), instead, parts));
     }
     // Of a student's several submissions the last counts.
     for (index, upload) in hand_ins.iter_mut().enumerate() {
-        upload
-            .owners
-            .retain(|owner| latest[&(owner.student.id.clone(), owner.email.clone())] == index);
+        upload.owners.retain(|owner| latest[&owner.key()] == index);
     }
     Ok(hand_ins.into_iter().sorted_by(|a, b| a.upload.name.cmp(&b.upload.name)).collect())
 }

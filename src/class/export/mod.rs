@@ -21,7 +21,6 @@ const MOST_WRAPPERS: usize = 5;
 /// What one student or one group handed in.
 pub struct HandIn {
     pub upload: Upload,
-    /// A group's work has several owners.
     pub owners: Vec<Account>,
     /// The export's files and folders that it was made of.
     pub parts: Vec<PathBuf>,
@@ -112,11 +111,8 @@ impl Export {
             }
             let taken: std::collections::HashSet<&Path> =
                 hand_ins.iter().flat_map(|upload| &upload.parts).map(PathBuf::as_path).collect();
-            let strays = parts
-                .keys()
-                .filter(|&name| name != gradescope::METADATA)
-                .map(PathBuf::from)
-                .filter(|name| !taken.contains(&**name));
+            let names = parts.keys().filter(|&name| name != gradescope::METADATA);
+            let strays = names.map(PathBuf::from).filter(|name| !taken.contains(&**name));
             let strays: Vec<PathBuf> = strays.collect();
             // A few files may be named in Canvas's way by accident.
             let bots = strays.iter().filter(|name| names::may_hold_a_bot(name)).count();

@@ -14,7 +14,6 @@ use crate::text::one_line;
 static TAG: LazyLock<Regex> =
     LazyLock::new(|| pattern(r" ?(?:\(\d+\)|(?:\[[^\[]*\])? ?\| ?\d+|\[total pts[^\[]*\])$"));
 static TOTAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[total pts: ([\d.,]+)(?: score)?\]"));
-/// Columns that hold no marks.
 static OTHER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^(?:|sections?|status|availability|last access|root account|marker|grade can be changed|feedback comments|online text|last modified.*)$|(?:^| - )(?:maximum grade|max points|submission (?:id|time)|lateness.*)$|total pts: up to",
@@ -50,19 +49,11 @@ pub fn find(sheet: &Sheet, people: &People, typed: &str) -> Result<usize, String
     let matches = tests.iter().map(|test| {
         choices.iter().copied().filter(|&column| test(&headings[column])).collect_vec()
     });
-    let listed = |columns: &[usize]| {
-        columns
-            .iter()
-            .map(|&column| format!("\n  | {}", one_line(&sheet.heading_as_written(column), 200)))
-            .join("")
-    };
+    let line = |&it: &usize| format!("\n  | {}", one_line(&sheet.heading_as_written(it), 200));
+    let listed = |columns: &[usize]| columns.iter().map(line).join("");
     let typed = one_line(typed, 200);
-    match &matches
-        .into_iter()
-        .find(|columns| !columns.is_empty())
-        .filter(|_| !wanted.is_empty())
-        .unwrap_or_default()[..]
-    {
+    let found = matches.into_iter().find(|columns| !columns.is_empty() && !wanted.is_empty());
+    match &found.unwrap_or_default()[..] {
         [only] => Ok(*only),
         [] if choices.is_empty() => {
             Err("it has no column for marks. Create the assignment, and export it again".into())

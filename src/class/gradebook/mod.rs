@@ -13,7 +13,6 @@ use super::sheet::Sheet;
 use crate::text::{counted, one_line};
 use people::People;
 
-/// Which column is filled.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Target {
     pub column: String,
@@ -30,7 +29,6 @@ pub struct Gradebook {
 
 pub struct Filled {
     pub bytes: Vec<u8>,
-    /// How many cells were written.
     pub count: usize,
     /// The names in the gradebook that have no submission.
     pub absent: Vec<String>,
@@ -92,24 +90,16 @@ impl Gradebook {
         let point = if column::has_decimal_commas(&sheet) { "," } else { "." };
         for (&row, scores) in scores.iter().filter(|(_, scores)| !scores.is_empty()) {
             if scores.iter().all_equal() {
-                sheet.set(
-                    row,
-                    self.column,
-                    &format!("{:.2}", scores[0] * self.points / 100.0).replace('.', point),
-                );
+                let points = format!("{:.2}", scores[0] * self.points / 100.0);
+                sheet.set(row, self.column, &points.replace('.', point));
                 count += 1;
             } else {
                 contested.push(label(row));
             }
         }
         let absent = self.people.rows.iter().filter(|row| !scores.contains_key(row));
-        Filled {
-            bytes: sheet.to_bytes(),
-            count,
-            absent: absent.map(|&row| label(row)).collect(),
-            unknown,
-            contested,
-        }
+        let absent = absent.map(|&row| label(row)).collect();
+        Filled { bytes: sheet.to_bytes(), count, absent, unknown, contested }
     }
 }
 
@@ -128,11 +118,8 @@ impl Filled {
             ),
         ];
         let kinds = kinds.into_iter().filter(|(names, _)| !names.is_empty());
-        kinds
-            .map(|(names, what)| {
-                format!("{} {what}: {}", counted(names.len(), "student"), names.join("; "))
-            })
-            .collect()
+        let lines = kinds.map(|(all, why)| (counted(all.len(), "student"), why, all.join("; ")));
+        lines.map(|(count, why, names)| format!("{count} {why}: {names}")).collect()
     }
 }
 

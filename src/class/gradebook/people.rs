@@ -56,8 +56,8 @@ pub fn is_personal(heading: &str) -> bool {
     kind_of(heading).is_some() || NAME_HEADINGS.contains(&heading)
 }
 
+#[derive(Default)]
 pub struct People {
-    /// The rows that hold a student.
     pub rows: Vec<usize>,
     columns: Vec<(Kind, usize)>,
     by_id: HashMap<(Kind, String), Vec<usize>>,
@@ -91,12 +91,7 @@ impl People {
             (columns.first() == Some(&(Kind::Id, 0)) && is_moodles(0))
                 .then_some((Kind::Participant, 0)),
         );
-        let mut people = People {
-            rows: Vec::new(),
-            columns,
-            by_id: HashMap::new(),
-            by_exact_id: HashMap::new(),
-        };
+        let mut people = People { columns, ..People::default() };
         for row in sheet.body() {
             let mut is_somebodys = false;
             for &(kind, column) in &people.columns {
@@ -146,13 +141,8 @@ impl People {
             Some(System::Moodle) => vec![(Group, &*group), (Participant, id), (Id, id)],
             Some(System::Blackboard) => vec![(Login, id), (Id, id), (Group, &*group)],
             Some(System::Gradescope) => {
-                vec![
-                    (Number, id),
-                    (Email, email),
-                    (Login, email),
-                    (Login, login),
-                    (if has_numbers { Number } else { Id }, id),
-                ]
+                let last = if has_numbers { Number } else { Id };
+                vec![(Number, id), (Email, email), (Login, email), (Login, login), (last, id)]
             }
             None => [Id, Participant, Login, Number, Email].map(|kind| (kind, id)).into(),
         };

@@ -40,7 +40,6 @@ pub struct Context<'a> {
     pub rules: &'a Rules,
     pub bundle: &'a Bundle,
     pub stage: Stage,
-    /// What the bot has printed.
     pub output: &'a str,
     pub peak_memory: u64,
 }

@@ -106,7 +106,6 @@ impl<'a> Host<'a> {
         Ok(host)
     }
 
-    /// A game under this host's rules.
     pub fn game(&self, id: u64, seed: Seed, opening: &Opening) -> Game {
         let sandbox = self.sandbox.layers().iter().map(ToString::to_string).collect();
         Game { id, seed, opening: opening.clone(), rules: self.rules.clone(), sandbox }
@@ -169,13 +168,11 @@ impl<'a> Host<'a> {
         console: Option<Console>,
     ) -> Program {
         let interpreter = &self.interpreter;
+        let hash_seed = self.rules.preload_hash_seed.unwrap_or(hash_seed);
         let mut environment: Vec<(&str, OsString)> = vec![
             ("HOME", home.into()),
             ("TMPDIR", home.into()),
-            (
-                "PYTHONHASHSEED",
-                self.rules.preload_hash_seed.unwrap_or(hash_seed).to_string().into(),
-            ),
+            ("PYTHONHASHSEED", hash_seed.to_string().into()),
             ("SYLVER_MAX_MOVE", self.rules.max_move.to_string().into()),
         ];
         environment.extend(FIXED_ENVIRONMENT.map(|(name, value)| (name, value.into())));

@@ -61,7 +61,6 @@ pub struct PythonBot<'a> {
     conversation: Conversation,
     /// The stack that it printed when its time ran out.
     stack: Option<String>,
-    /// How many turns it has had in this game.
     turns: u64,
     pub(super) inspection: Option<Inspection>,
 }
@@ -152,15 +151,9 @@ impl<'a> PythonBot<'a> {
             let stack = stack::traceback(&dump, self.process().home(), files);
             stack.or_else(|| (stage == Stage::Playing).then(|| stack::absent(self.turns)))
         });
-        let fault = diagnose::Context {
-            host: self.host,
-            rules: &self.rules,
-            bundle: self.bundle,
-            stage,
-            output: &output,
-            peak_memory,
-        }
-        .fault(failure)?;
+        let (host, rules, bundle, output) = (self.host, &self.rules, self.bundle, &output);
+        let context = diagnose::Context { host, rules, bundle, stage, output, peak_memory };
+        let fault = context.fault(failure)?;
         Ok(Fault { traceback: fault.traceback.or(stack), ..fault })
     }
 

@@ -37,7 +37,6 @@ impl Usage {
         self.0.lock().expect("nothing panics with it held")
     }
 
-    /// Counts one process that has ended.
     pub fn add(&self, bundle: &Bundle, start: Duration, all: Duration) {
         let mut totals = self.totals();
         let (count, time) = totals.starts.entry(bundle.files.sha256().to_owned()).or_default();

@@ -9,7 +9,6 @@ use crate::review::Review;
 const GAMES_A_BATCH: usize = 1000;
 const MOVES_A_BATCH: usize = 1 << 20;
 
-/// A game, and where in the publication it goes.
 pub struct Placed {
     pub game: Game,
     /// The two bots' rows in the standings, in seat order.
@@ -40,7 +39,6 @@ impl<'a, F: FnMut(Placed) -> Result<()>> Annotator<'a, F> {
         if is_full || self.publication.review.is_none() { self.finish() } else { Ok(()) }
     }
 
-    /// Hands on what it still holds.
     pub fn finish(&mut self) -> Result<()> {
         let Publication { review, caller, .. } = *self.publication;
         self.moves = 0;

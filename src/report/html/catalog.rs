@@ -62,12 +62,8 @@ impl<'a> Catalog<'a> {
         let standings = results.standings.iter();
         let bots =
             standings.map(|it| Bot { key: slug(&it.bot, None), name: one_line(&it.bot, 200) });
-        Catalog {
-            results,
-            bots: bots.collect(),
-            matches: BTreeMap::new(),
-            chunks: PageChunks::default(),
-        }
+        let (matches, chunks) = Default::default();
+        Catalog { results, bots: bots.collect(), matches, chunks }
     }
 
     pub fn pair(&self, mut rows: [usize; 2]) -> Pair {

@@ -29,7 +29,6 @@ pub struct Game {
     pub turning: TurningPoint,
     #[serde(flatten)]
     course: ShownMoves,
-    /// Each seat's output and traceback.
     #[serde(skip_serializing_if = "Option::is_none")]
     logs: Option<[String; 2]>,
 }

@@ -29,7 +29,6 @@ pub struct Publication<'a> {
     pub archive: &'a Archive,
     pub results: &'a Results,
     pub title: &'a str,
-    /// It is `None` if no mistakes are to be marked.
     pub review: Option<&'a ReviewBatch<'a>>,
     pub caller: Caller<'a>,
 }

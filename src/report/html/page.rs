@@ -29,7 +29,6 @@ pub const SCRIPTS: [&str; 8] = [
     include_str!("../web/views.js"),
 ];
 
-/// What a page shows.
 #[derive(Clone, Copy, Default, Serialize)]
 #[serde(tag = "kind", content = "key", rename_all = "snake_case")]
 pub enum PageKind<'a> {
@@ -111,7 +110,6 @@ impl<'a> Pages<'a> {
         }
     }
 
-    /// The pairs in the crosstable.
     pub fn crossed(&self) -> impl Iterator<Item = Pair> {
         let rows = 0..self.catalog.bots.len().min(MOST_BOTS_CROSSED);
         rows.array_combinations().map(|rows| self.catalog.pair(rows))

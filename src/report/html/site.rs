@@ -33,11 +33,8 @@ pub fn write_site(publication: &Publication, draft: &Draft, logs: bool) -> Resul
     let gone = write_games(publication, &mut catalog, draft, logs)?;
     let pages = Pages::new(publication, &catalog);
     // These are written first, since a new version of a bot takes its pages over.
-    let notice = pages.render(
-        Some("No longer counted"),
-        &Contents { subject: PageKind::Gone, ..Contents::default() },
-        None,
-    )?;
+    let notice = Contents { subject: PageKind::Gone, ..Contents::default() };
+    let notice = pages.render(Some("No longer counted"), &notice, None)?;
     gone.iter().try_for_each(|page| draft.write(page, &notice))?;
     write_bots(&pages, draft)?;
     write_matches(&pages, draft, publication)?;

@@ -43,7 +43,6 @@ pub fn stay_on_this_core() {
     confine(THIS_THREAD, sched_getcpu().ok());
 }
 
-/// The core on which one bot runs.
 pub struct Placement {
     pid: Pid,
     core: Option<usize>,

@@ -60,12 +60,8 @@ impl Filter {
             Role::Fork => drop(rules.remove(&libc::SYS_execve)),
         }
         let refuse = SeccompAction::Errno(libc::EPERM as u32);
-        let filter = SeccompFilter::new(
-            rules,
-            refuse,
-            SeccompAction::Allow,
-            std::env::consts::ARCH.try_into()?,
-        )?;
+        let architecture = std::env::consts::ARCH.try_into()?;
+        let filter = SeccompFilter::new(rules, refuse, SeccompAction::Allow, architecture)?;
         // It starts by killing any other architecture and loading the call's number. x32 calls
         // have numbers that match no rule.
         let mut program = BpfProgram::try_from(filter)?;

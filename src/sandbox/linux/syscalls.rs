@@ -82,12 +82,8 @@ fn is(argument: u8, value: u64) -> Condition {
 }
 
 fn has_bits(argument: u8, mask: c_int, bits: c_int) -> Condition {
-    SeccompCondition::new(
-        argument,
-        SeccompCmpArgLen::Dword,
-        SeccompCmpOp::MaskedEq(mask as u64),
-        bits as u64,
-    )
+    let masked = SeccompCmpOp::MaskedEq(mask as u64);
+    SeccompCondition::new(argument, SeccompCmpArgLen::Dword, masked, bits as u64)
 }
 
 fn is_at_most(argument: u8, value: c_int) -> Condition {

@@ -35,7 +35,6 @@ pub struct Template {
     /// The template leads the process group of its spare processes.
     pid: Pid,
     orders: File,
-    /// The seccomp filter for its forks.
     filter: Option<Filter>,
     _home: PrivateDir,
 }

@@ -65,16 +65,12 @@ impl RunAs {
     }
 
     fn try_reading<'a>(self, paths: impl IntoIterator<Item = &'a PathBuf>) -> io::Result<()> {
-        let paths = paths
-            .into_iter()
-            .filter(|path| path.exists())
-            .map(|path| CString::new(path.as_os_str().as_bytes()))
-            .collect::<Result<Vec<_>, _>>()?;
+        let paths = paths.into_iter().filter(|path| path.exists());
+        let paths = paths.map(|path| CString::new(path.as_os_str().as_bytes()));
+        let paths = paths.collect::<Result<Vec<_>, _>>()?;
         try_in_child(move || {
             self.put_on(Pid::this(), 1, &mut MakeNow)?;
-            paths
-                .iter()
-                .try_for_each(|path| Ok(unistd::access(path.as_c_str(), AccessFlags::R_OK)?))
+            Ok(paths.iter().try_for_each(|it| unistd::access(it.as_c_str(), AccessFlags::R_OK))?)
         })
     }
 

@@ -19,7 +19,6 @@ use space::{Lane, Portable, Space};
 use worker::{Shared, Worker};
 
 pub struct Allowance<'a> {
-    /// How many positions may be looked at.
     pub states: u64,
     pub bytes: usize,
     pub threads: usize,

@@ -60,7 +60,6 @@ impl Migration {
         record.bots.iter_mut().for_each(|bot| self.complete(&bot.name, &mut bot.identity));
     }
 
-    /// Lifts a tournament.json.
     pub fn plan(&self, plan: &mut Map<String, Value>) {
         let read = |key| Field::deserialize(plan.get(key)?).ok();
         let from_hashes = || {
