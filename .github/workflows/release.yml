@@ -1,4 +1,4 @@
-# Builds the wheels. For a tag such as v0.1.0 it also attaches them to a draft release.
+# Builds the wheels. For a tag such as v0.2.0 it also attaches them to a draft release.
 name: release
 on:
   push:
