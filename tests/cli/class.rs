@@ -159,6 +159,9 @@ fn gradescopes_metadata_is_read_as_ruby_writes_it() {
         [column(&listed, "/bot"), column(&listed, "/student/id")],
         [json!(["No", "Zoë"]), json!(["1e3", "007"])]
     );
+    // An editor on Windows may save it in a code page.
+    let resaved = list(b"submission_1:\n  :submitters:\n  - :name: Zo\xEB\n    :sid: 5\n");
+    assert_eq!(resaved.exits(0).json()["results"][0]["student"]["id"], "5");
     list(b"submission_1: [").exits(2).tells("submission_metadata.yml cannot be read");
 }
 
