@@ -15,6 +15,20 @@ pub enum Error {
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+macro_rules! input_error {
+    ($($text:tt)*) => { $crate::error::Error::Input(format!($($text)*)) };
+}
+
+macro_rules! judge_error {
+    ($($text:tt)*) => { $crate::error::Error::Judge(format!($($text)*)) };
+}
+
+/// Returns at once with an input error.
+#[cfg(unix)]
+macro_rules! refuse {
+    ($($text:tt)*) => { return Err(input_error!($($text)*)) };
+}
+
 /// Says whose fault a low-level error is, and what was being attempted.
 pub trait Blame<T> {
     fn or_input(self, attempt: impl FnOnce() -> String) -> Result<T>;
@@ -23,11 +37,11 @@ pub trait Blame<T> {
 
 impl<T, E: Display> Blame<T> for Result<T, E> {
     fn or_input(self, attempt: impl FnOnce() -> String) -> Result<T> {
-        self.map_err(|cause| Error::Input(format!("{}: {cause}", attempt())))
+        self.map_err(|cause| input_error!("{}: {cause}", attempt()))
     }
 
     fn or_judge(self, attempt: impl FnOnce() -> String) -> Result<T> {
-        self.map_err(|cause| Error::Judge(format!("{}: {cause}", attempt())))
+        self.map_err(|cause| judge_error!("{}: {cause}", attempt()))
     }
 }
 
@@ -38,9 +52,9 @@ pub fn write_failure(path: &std::path::Path, cause: &std::io::Error) -> Error {
     match cause.kind() {
         NotFound | NotADirectory | IsADirectory | AlreadyExists | PermissionDenied
         | ReadOnlyFilesystem | InvalidFilename => {
-            Error::Input(format!("{failure}. Choose another path"))
+            input_error!("{failure}. Choose another path")
         }
-        FileTooLarge => Error::Judge(format!("{failure}. Raise `ulimit -f`, then run this again")),
-        _ => Error::Judge(format!("{failure}. Free some space, then run this again")),
+        FileTooLarge => judge_error!("{failure}. Raise `ulimit -f`, then run this again"),
+        _ => judge_error!("{failure}. Free some space, then run this again"),
     }
 }

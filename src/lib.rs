@@ -2,9 +2,11 @@
 //!
 //! The public modules need no operating system, so they also build for WebAssembly.
 
+#[macro_use]
+pub mod error;
+
 pub mod built_in;
 pub mod check;
-pub mod error;
 pub mod game;
 pub mod proof;
 pub mod record;

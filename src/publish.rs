@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::caller::Caller;
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::record::Record;
 use crate::report::html::{self, Publication, ReviewBatch};
 use crate::report::standings;
@@ -76,10 +76,10 @@ impl Options {
         let taken: Vec<PathBuf> = stored.iter().flat_map(files).chain(inputs).collect();
         let Some(site) = &self.site else { return check_reports(self.files(), &taken) };
         if let Some(private) = stored.iter().find(|it| resolved(it).starts_with(resolved(site))) {
-            return Err(Error::Input(format!(
+            refuse!(
                 "{} would be published with the site, and it holds the seed and the bots' code. Give --site a folder of its own",
                 private.display()
-            )));
+            );
         }
         check_reports(self.files(), &[taken, site::paths_in(site).collect()].concat())?;
         site::check(site)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::text::shown_as_stored;
 
 pub const DEFAULT_CAP: u32 = 1_000_000;
@@ -83,10 +83,10 @@ impl Rules {
     pub fn to_play_again(&self) -> Result<Rules> {
         let is_allowed = |time| (0.0..=LONGEST_CLOCK).contains(time);
         if ![self.clock, self.startup].iter().all(is_allowed) || !CAPS.contains(&self.max_move) {
-            return Err(Error::Input(format!(
+            refuse!(
                 "the stored rules have a cap that no game can have, or allow more than the limit of {:?}. Is it the right file?",
                 duration(LONGEST_CLOCK)
-            )));
+            );
         }
         Ok(Rules { python: None, shared: BTreeMap::new(), ..self.clone() })
     }

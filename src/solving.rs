@@ -101,10 +101,10 @@ pub fn run_batch(
         }
         match bad {
             0 => Ok(()),
-            _ => Err(Error::Input(format!(
+            _ => Err(input_error!(
                 "{} held no position, and the rest were solved. Each has an \"error\" in the output",
                 counted(bad, "line")
-            ))),
+            )),
         }
     })
 }
@@ -158,7 +158,7 @@ impl Session<'_> {
                 Unproved::TooLong => "a step of it would be longer than the limit of 64M",
                 Unproved::OutOfMemory => "its replies could not all be found again. Raise --memory",
             };
-            Error::Judge(format!("no proof was written, since {why}"))
+            judge_error!("no proof was written, since {why}")
         })?;
         let mut draft = draft.into_inner().map_err(|failure| unwritten(failure.into_error()))?;
         let copied = draft.rewind().and_then(|()| io::copy(&mut draft, &mut File::create(path)?));

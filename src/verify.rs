@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::caller::Caller;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::proof::{self, Flaw, Proved};
 use crate::referee::verify;
 use crate::store::files::start_of;
@@ -91,9 +91,7 @@ pub fn run(
         })?;
     }
     if summary.games + summary.damaged == 0 && proofs.is_empty() {
-        return Err(Error::Input(
-            "there are no games to verify there. Store some with `match --out DIR`".into(),
-        ));
+        refuse!("there are no games to verify there. Store some with `match --out DIR`");
     }
     if summary.repeats > 0 {
         caller.note(format!(
@@ -113,7 +111,7 @@ fn check_proof(path: &Path) -> Result<Event> {
             Ok(Event::ProofFails(Failure { path, line, id: None, detail }))
         }
         Err((line, Flaw::Refused(why))) => {
-            Err(Error::Input(format!("{path} line {line}: {}", one_line(&why, 300))))
+            Err(input_error!("{path} line {line}: {}", one_line(&why, 300)))
         }
     }
 }

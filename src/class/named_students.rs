@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Account, Arrival, Gradebook, Roster, Submission};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::submission::folded;
 use crate::text::one_line;
 
@@ -48,15 +48,13 @@ pub fn of_students(
             };
             Ok(accounts.into_iter().map(theirs).collect())
         }
-        (Some(missing), _) if all.iter().all(|one| one.account.is_some()) => {
-            Err(Error::Input(format!(
-                "--student: the export has nobody with the id {}. --list shows who is in it",
-                one_line(&missing.student.id, 200)
-            )))
-        }
-        _ => Err(Error::Input(format!(
+        (Some(missing), _) if all.iter().all(|one| one.account.is_some()) => Err(input_error!(
+            "--student: the export has nobody with the id {}. --list shows who is in it",
+            one_line(&missing.student.id, 200)
+        )),
+        _ => Err(input_error!(
             "--student says whose one submission is, and there are {}. Put that student's files in a folder, and name it",
             all.len()
-        ))),
+        )),
     }
 }

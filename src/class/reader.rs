@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::export::{Export, HandIn};
 use super::{Account, Arrival, Submission, System};
 use crate::caller::Caller;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::player::BotArg;
 use crate::submission::{Neighbours, Pick, Search, SeveralBots, why_no_submission};
 use crate::text::{counted, one_line};
@@ -79,9 +79,7 @@ impl Reader<'_> {
             }
         }
         if class.len() + others == 0 {
-            return Err(Error::Input(
-                "none of those is a bot. Name files or folders that define nextMove".into(),
-            ));
+            refuse!("none of those is a bot. Name files or folders that define nextMove");
         }
         let mut class = with_latest_only(class, self.caller);
         apply_picks(self.entries, &mut class)?;
@@ -173,12 +171,12 @@ impl Reader<'_> {
             None => "unzip it, and name that FOLDER/*".into(),
         };
         let more = if names.len() > 12 { ", …" } else { "" };
-        Err(Error::Input(format!(
+        Err(input_error!(
             "{0} looks like a class, and not like one bot. It holds {1}{more}. To take each as a submission, {each}. If it is one person's work, pick the bot, as in {0}:{2}",
             shown(path),
             names.iter().take(12).join(", "),
             names[0],
-        )))
+        ))
     }
 }
 
@@ -208,10 +206,10 @@ fn apply_picks(entries: &[(String, Pick)], class: &mut [Submission]) -> Result<(
         };
         let found = class.iter().find(has_id).or(class.iter().filter(has_name).exactly_one().ok());
         let Some(bot) = found.map(|one| one.bot.clone()) else {
-            return Err(Error::Input(format!(
+            refuse!(
                 "--entry: no one submission has the name or the id {}. `grade --list` shows them",
                 one_line(who, 200)
-            )));
+            );
         };
         class
             .iter_mut()

@@ -4,7 +4,7 @@ use super::options::HostFlags;
 use super::{Exit, console};
 use crate::caller::Caller;
 use crate::doctor;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::report::doctor::as_text;
 use crate::sandbox::Mode;
 
@@ -25,7 +25,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     console::show(args.json, &diagnosis, || as_text(&diagnosis))?;
     // An incomplete sandbox is what this command is for, so `require` only sets the exit code.
     if options.sandbox == Mode::Require && !diagnosis.all_hold() {
-        return Err(Error::Judge("not every promise holds here".into()));
+        return Err(judge_error!("not every promise holds here"));
     }
     Ok(Exit::Success)
 }

@@ -126,7 +126,7 @@ pub fn run() -> ExitCode {
     let ending = std::panic::catch_unwind(|| command.run(&interrupts));
     console::end_progress();
     let ending = ending.unwrap_or_else(|_| {
-        Err(Error::Judge("this is a bug in the judge, and no bot's fault. Please report it".into()))
+        Err(judge_error!("this is a bug in the judge, and no bot's fault. Please report it"))
     });
     if let Err(error @ (Error::Input(_) | Error::Judge(_))) = &ending {
         console::error(&error.to_string());

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::options::{RULE_FLAGS, RuleFlags};
 use super::{Exit, console};
 use crate::caller::Caller;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::report::turn::TurnReport;
 use crate::review::DEFAULT_STATES;
 use crate::sandbox::Mode;
@@ -69,7 +69,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     let Args { bot, from, game, id, against, second, debug, profile, states, .. } = args;
     let play = args.rules.resolve(if debug { Mode::Off } else { Mode::BestEffort }, None);
     if debug && play.sandbox != Mode::Off {
-        return Err(Error::Input("--debug turns the sandbox off. Leave --sandbox out".into()));
+        refuse!("--debug turns the sandbox off. Leave --sandbox out");
     }
     let (position, at) = (args.position.join(" "), args.at.map(|at| at as usize));
     let options = turn::Options {

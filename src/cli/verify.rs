@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Exit, console};
 use crate::caller::Caller;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::report::verify::{conclusion, finding};
 use crate::text::counted;
 use crate::verify::{self, CheckedProof, Event, Failure, Summary};
@@ -44,9 +44,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     console::show(args.json, &Document { summary, failures, proofs }, || conclusion(summary))?;
     if summary.damaged > 0 {
         let lines = counted(summary.damaged, "line");
-        return Err(Error::Input(format!(
-            "{lines} could not be read; each is named with the results"
-        )));
+        refuse!("{lines} could not be read; each is named with the results");
     }
     Ok(Exit::gated_on(summary.passed))
 }

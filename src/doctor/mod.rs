@@ -13,7 +13,7 @@ use itertools::join;
 use serde::Serialize;
 
 use crate::cancel::Cancel;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::game::Board;
 use crate::player::{Entrant, Host, HostSettings};
 use crate::record::Reason;
@@ -174,11 +174,11 @@ impl Probe<'_> {
         player.prepare(Seed::draw()?, &self.host.rules)?;
         match player.load()? {
             None => Ok(player),
-            Some(fault) => Err(Error::Judge(format!(
+            Some(fault) => Err(judge_error!(
                 "the probe bot could not be loaded ({}).\n{}Choose another --python",
                 fault.cause.reason(),
                 quoted(&fault.traceback.unwrap_or_default())
-            ))),
+            )),
         }
     }
 

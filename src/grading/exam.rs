@@ -245,10 +245,10 @@ impl Attempt<'_> {
         let games = self.unless_hopeless(trials.collect())?;
         let tests = fixtures.iter().zip(games).map(|(&Fixture { rival, number, .. }, game)| {
             if game.as_ref().is_some_and(|game| game.is_won() && game.record.reason == Reason::LoadError) {
-                return Err(Error::Input(format!(
+                refuse!(
                     "the rubric's opponent {} could not be loaded in one game. `sylver-judge check` on it may say why",
                     rival.name
-                )));
+                );
             }
             Ok(Test::Game { number, rival: rival.name.clone(), game })
         });

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::rubric::Games;
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Opening;
 use crate::player::Entrant;
 use crate::record::Seat;
@@ -44,9 +44,9 @@ pub fn draw<'a>(
         };
         let opening = opening.ok_or_else(|| {
             let key = if is_paired { "paired_starts" } else { "starts" };
-            Error::Input(format!(
+            input_error!(
                 "no game can start with {size} legal moves under --max-move {cap}. Raise that, or lower the rubric's games.{key}"
-            ))
+            )
         })?;
         Ok(Fixture { rival, number, seed, opening, seat: Seat::First })
     };

@@ -13,7 +13,7 @@ use super::rubric::Rubric;
 use super::{Marks, Options};
 use crate::class::overrides::{self, EMPTY_OVERRIDES, Override};
 use crate::class::{Account, FolderContents, Roster, Submission, Target};
-use crate::error::{Blame, Error, Result, write_failure};
+use crate::error::{Blame, Result, write_failure};
 use crate::player::Entrant;
 use crate::record::{Identity, Record, Seat, Stage};
 use crate::rules::{Bytes, Rules};
@@ -71,9 +71,7 @@ impl StoredGrading {
         stored.settings.remove("format");
         if stored.settings.get("exam").and_then(Value::as_u64) > Some(EXAM_VERSION) {
             let folder = folder.display();
-            return Err(Error::Input(format!(
-                "{folder} was graded with a newer exam. Upgrade sylver-judge"
-            )));
+            refuse!("{folder} was graded with a newer exam. Upgrade sylver-judge");
         }
         Ok(Some(StoredGrading { folder: folder.to_owned(), ..stored }))
     }
@@ -128,10 +126,10 @@ impl GradingFolder {
         };
         let before = stored.as_ref().map(StoredGrading::settings).transpose()?;
         if let Some(difference) = before.and_then(|before| first_difference(&before, &settings)) {
-            return Err(Error::Input(format!(
+            refuse!(
                 "{} was graded differently: {difference}. Restore that, or choose another --out",
                 folder.display()
-            )));
+            );
         }
         let stored = stored.unwrap_or_else(|| {
             let mut new = json!(settings);
@@ -145,10 +143,10 @@ impl GradingFolder {
     pub fn open_stored(folder: &Path) -> Result<GradingFolder> {
         let held = folder.is_dir().then(|| lock_folder(folder)).transpose()?;
         let (_lock, stored) = held.zip(StoredGrading::read(folder)?).ok_or_else(|| {
-            Error::Input(format!(
+            input_error!(
                 "{} holds no grading. Name the submissions to mark, or give --out the folder of an earlier grading",
                 folder.display()
-            ))
+            )
         })?;
         Ok(GradingFolder { folder: folder.to_owned(), stored, _lock })
     }

@@ -9,7 +9,7 @@ use super::Marks;
 use super::folder::GradingFolder;
 use crate::class::similar::Likeness;
 use crate::class::{Filled, Gradebook, Target};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::seed::Seed;
 
 pub struct Graded {
@@ -43,10 +43,10 @@ impl Graded {
     pub fn unmarked(&self) -> Result<Vec<&str>> {
         let unmarked = self.results.iter().filter(|marks| marks.score.is_none());
         match unmarked.clone().find(|marks| self.failures.contains(&marks.bot)) {
-            Some(Marks { bot, cause, .. }) => Err(Error::Judge(format!(
+            Some(Marks { bot, cause, .. }) => Err(judge_error!(
                 "{bot} has no mark: {}. Then run this again",
                 cause.as_deref().unwrap_or_default()
-            ))),
+            )),
             None => Ok(unmarked.map(|marks| &*marks.bot).collect()),
         }
     }

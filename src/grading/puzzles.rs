@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::rubric::Puzzles;
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Opening, Position};
 use crate::seed::Seed;
 use crate::solver::{Outcome, Solver};
@@ -55,9 +55,9 @@ pub fn draw(seed: Seed, wanted: &Puzzles, cap: u32, cancel: &Cancel) -> Result<V
             let seed = seed.derive("puzzle", seen.len() as u64);
             let is_new = |position: &Position| seen.insert(position.generators().to_vec());
             let opening = solver.draw_won(seed.derive("draw", 0), tier, cap, is_new).ok_or_else(|| {
-                Error::Input(format!(
+                input_error!(
                     "there are not {count} puzzles with {tier} legal moves under --max-move {cap}. Raise that, or change the rubric's tiers"
-                ))
+                )
             })?;
             let position = Position::new(opening.moves());
             let answers = solver.all_wins(&position, u64::MAX).unwrap_or_default();

@@ -48,9 +48,7 @@ pub fn run(
 
 fn check_outputs(options: &Options) -> Result<()> {
     if options.gradebook.is_some() && options.out.is_none() {
-        return Err(Error::Input(format!(
-            "--gradebook writes {GRADEBOOK_FILE} under --out. Add --out DIR"
-        )));
+        refuse!("--gradebook writes {GRADEBOOK_FILE} under --out. Add --out DIR");
     }
     let at_risk = options.reports.iter().cartesian_product(&options.out);
     let at_risk = at_risk.flat_map(|(report, out)| GradingFolder::files_at_risk_from(report, out));
@@ -70,9 +68,7 @@ fn load_stored_marks(
     let folder = GradingFolder::open_stored(options.out.as_deref().unwrap_or(".".as_ref()))?;
     let mut results = folder.class_but(&HashSet::new())?;
     if results.is_empty() {
-        return Err(Error::Input(
-            "nobody has been marked there yet. Name the submissions too".into(),
-        ));
+        refuse!("nobody has been marked there yet. Name the submissions too");
     }
     caller.note("no submission was named, so these are the stored marks and nothing is played");
     if options.rubric.is_some() {
@@ -209,7 +205,7 @@ impl Sitting<'_> {
         for opponent in exam.opponents.iter().filter(|opponent| !opponent.is_built_in()) {
             if let Some(fault) = opponent.try_loading(host, exam.seed, cancel)? {
                 let why = of_forfeit(&opponent.name, &fault.cause, &host.rules);
-                return Err(Error::Input(format!("the rubric's opponent {why}")));
+                refuse!("the rubric's opponent {why}");
             }
         }
         // One bot may bring the machine to its limits, and the rest must still be marked.

@@ -6,7 +6,7 @@ use super::folder::{GRADEBOOK_FILE, StoredGrading};
 use super::{Marks, Options};
 use crate::caller::Caller;
 use crate::class::{self, Expects, Gradebook, Reader, Submission, Target, of_students};
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::player::{Entrant, Lineup};
 use crate::rules::Bytes;
 use crate::sandbox::Scratch;
@@ -59,10 +59,10 @@ pub fn read_class(
         class = of_students(class, &options.students, roster, gradebook)?;
     }
     if options.is_for_gradescope && class.len() > 1 {
-        return Err(Error::Input(format!(
+        refuse!(
             "--gradescope is for one submission, and there are {}. Name their folder as one bot",
             class.len()
-        )));
+        );
     }
     let withheld = &private.map(|path| resolved(path)).collect_vec();
     let lineup = Lineup { scratch, neighbours: Neighbours::None, withheld, cancel: caller.cancel };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::error::{Blame, Error, Result, write_failure};
+use crate::error::{Blame, Result, write_failure};
 use crate::submission::is_junk_name;
 
 static KITS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/kits");
@@ -56,9 +56,7 @@ impl Kit {
         let mut files = Vec::new();
         let wheel = match judge.wheel {
             Some(_) if self == Kit::Slurm => {
-                return Err(Error::Input(
-                    "the Slurm kit uses the judge on your path. Leave --judge-wheel out".into(),
-                ));
+                refuse!("the Slurm kit uses the judge on your path. Leave --judge-wheel out");
             }
             Some(Wheel::Url(url)) => url,
             Some(Wheel::File { name, contents }) => {
@@ -85,10 +83,10 @@ impl Kit {
             files.push((folder.join("sylver-judge"), true, judge));
         }
         if let Some((path, ..)) = files.iter().find(|(path, ..)| path.symlink_metadata().is_ok()) {
-            return Err(Error::Input(format!(
+            refuse!(
                 "{} is there already, so nothing was written. Choose another folder",
                 path.display()
-            )));
+            );
         }
         let mut made = Vec::new();
         for (path, is_program, contents) in &files {

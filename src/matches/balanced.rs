@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Opening, Position};
 use crate::seed::Seed;
 use crate::solver::Solver;
@@ -18,9 +18,7 @@ const LEAST_CAP: u32 = 30;
 /// Draws different openings, each only when it is needed. Under a small cap they run out sooner.
 pub fn balanced_openings(seed: Seed, cap: u32) -> Result<impl Iterator<Item = Opening>> {
     if cap < LEAST_CAP {
-        return Err(Error::Input(format!(
-            "--openings @balanced needs a --max-move of at least {LEAST_CAP}"
-        )));
+        refuse!("--openings @balanced needs a --max-move of at least {LEAST_CAP}");
     }
     let mut seen = HashSet::new();
     let draw = move |(number, size): (u64, u32)| {

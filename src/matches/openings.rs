@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::balanced::balanced_openings;
 use crate::caller::Caller;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::game::{Opening, parse_openings};
 use crate::rules::Bytes;
 use crate::seed::Seed;
@@ -49,17 +49,17 @@ impl OpeningOptions {
         let Some(path) = &self.file else {
             let typed = self.moves.as_deref().unwrap_or_default();
             let opening = Opening::parse(typed, cap).map_err(|cause| {
-                Error::Input(format!(
+                input_error!(
                     "--opening is not a legal sequence of moves: {cause}. Write one such as 4,5"
-                ))
+                )
             })?;
             return Ok(vec![opening]);
         };
         if path.to_string_lossy().starts_with('@') && !path.exists() {
-            return Err(Error::Input(format!(
+            refuse!(
                 "there are no built-in openings {}. Give {BALANCED}, or a file",
                 path.display()
-            )));
+            );
         }
         let file = parse_openings(&read_file(path, LARGEST_OPENINGS_FILE)?, cap)
             .or_input(|| path.display().to_string())?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::series::Series;
 use super::{Event, OpeningOptions, Options, Summary};
 use crate::caller::Caller;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::player::{BotArg, Entrant, HostSettings};
 use crate::record::Reason;
 use crate::review::{DEFAULT_STATES, Origin, Reviewer};
@@ -29,7 +29,7 @@ pub fn run(
     let (play, out) = (&options.play, options.out.as_deref());
     if play.jobs > Some(1) && (play.keep_alive || has_human) {
         let cause = if has_human { "@human" } else { "--keep-alive" };
-        return Err(Error::Input(format!("{cause} plays one game at a time. Leave --jobs out")));
+        refuse!("{cause} plays one game at a time. Leave --jobs out");
     }
     let jobs = play.count_jobs(&rules, caller);
     let openings = options.openings.read(rules.max_move, seed, caller)?;
@@ -102,7 +102,7 @@ fn open_store(out: &Path) -> Result<Store> {
     let owners = [(PLAN_FILE, "a tournament"), (MARKS_FILE, "a student's marks")];
     match owners.iter().find(|(file, _)| out.join(file).exists()) {
         Some((_, owner)) => {
-            Err(Error::Input(format!("{} holds {owner}. Choose another --out", out.display())))
+            Err(input_error!("{} holds {owner}. Choose another --out", out.display()))
         }
         None => Store::open(out),
     }

@@ -81,9 +81,7 @@ impl BotArg {
     /// For commands in which nobody is there to type moves.
     pub fn parse_unattended(typed: &Path) -> Result<BotArg> {
         match BotArg::parse(typed)? {
-            BotArg::Human => {
-                Err(Error::Input("@human can play only in `match`. Name a bot here".into()))
-            }
+            BotArg::Human => Err(input_error!("@human can play only in `match`. Name a bot here")),
             bot => Ok(bot),
         }
     }

@@ -11,7 +11,7 @@ use super::python::{Host, Inspection, PythonBot};
 use super::untimed::Untimed;
 use crate::built_in::{Awkward, ChampionPlayer, Script};
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::record::{BuiltIn, CauseKind, Identity, Refusal, Stage};
 use crate::referee::{Contestant, Fault, Player, Reply, Turn};
 use crate::sandbox::Scratch;
@@ -102,7 +102,7 @@ impl Player for Refused<'_> {
     }
 
     fn choose(&mut self, _: &Turn) -> Result<Reply> {
-        Err(Error::Judge("a bot that did not load was asked for a move".into()))
+        Err(judge_error!("a bot that did not load was asked for a move"))
     }
 }
 

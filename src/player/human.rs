@@ -7,7 +7,7 @@ use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, poll};
 
 use crate::cancel::Cancel;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::game::Board;
 use crate::referee::{Player, Reply, Turn};
 use crate::text::{grouped, listed, one_line};
@@ -64,9 +64,7 @@ fn read_line(cancel: &Cancel) -> Result<String> {
             .or_input(|| "cannot read @human's move".into())?
         {
             0 if line.is_empty() => {
-                return Err(Error::Input(
-                    "the input ended before @human had moved, so the game has no result".into(),
-                ));
+                refuse!("the input ended before @human had moved, so the game has no result");
             }
             count if count == 0 || byte == *b"\n" => {
                 return Ok(String::from_utf8_lossy(&line).into_owned());

@@ -17,10 +17,10 @@ pub struct Untimed<'a> {
 }
 
 fn judges_fault(fault: Fault) -> Error {
-    Error::Judge(format!(
+    judge_error!(
         "a built-in opponent could not play ({}). A `match` between built-ins, with the same flags, says why",
         fault.cause.reason()
-    ))
+    )
 }
 
 impl Player for Untimed<'_> {

@@ -5,8 +5,7 @@ struct Scripted(std::vec::IntoIter<(i64, u64)>);
 
 impl Player for Scripted {
     fn choose(&mut self, _: &Turn) -> Result<Reply> {
-        let (number, milliseconds) =
-            self.0.next().ok_or(Error::Judge("asked once too often".into()))?;
+        let (number, milliseconds) = self.0.next().ok_or(judge_error!("asked once too often"))?;
         Ok(Reply { answer: Ok(number), charged: Duration::from_millis(milliseconds) })
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Accuracy, Mistake, Review, Reviewer};
 use crate::caller::Caller;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::record::{BuiltIn, Record, Seat};
 use crate::store::{TypedBots, games_files, migrate, read_games};
 use crate::text::one_line;
@@ -77,12 +77,12 @@ pub fn run(
         })?;
     }
     match options.bot {
-        _ if names.is_empty() => Err(Error::Input(
-            "there are no games to review there. Store some with `match --out DIR`".into(),
+        _ if names.is_empty() => Err(input_error!(
+            "there are no games to review there. Store some with `match --out DIR`"
         )),
         Some(bot) if done == 0 => {
             let names = one_line(&itertools::join(names, ", "), 500);
-            Err(Error::Input(format!("no bot there is called {bot}. Choose among {names}")))
+            Err(input_error!("no bot there is called {bot}. Choose among {names}"))
         }
         _ => Ok(reviewer.bots),
     }

@@ -14,7 +14,7 @@ use super::machine::{self, thread_cpu_time};
 use super::stopwatch::{Lap, WAKING};
 use super::{Process, os};
 use crate::cancel::Cancel;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::record::Limit;
 
 const LONGEST_REPLY: usize = 1 << 16;
@@ -295,8 +295,8 @@ impl Process {
         }
         let status = self.reap();
         if status.signal() == Some(libc::SIGKILL) && self.gauges.machine_ran_out_of_memory() {
-            return Err(Error::Judge(
-                "this machine ran out of memory and the kernel killed a bot, so the game has no result. Free some memory, or lower --memory".into(),
+            return Err(judge_error!(
+                "this machine ran out of memory and the kernel killed a bot, so the game has no result. Free some memory, or lower --memory"
             ));
         }
         Ok(TurnEnd::Ended(status))
@@ -307,8 +307,8 @@ impl Process {
 /// a backstop apart, since other processes may have only just stopped.
 fn is_stalling(trial: u32) -> Result<bool> {
     match machine::is_swamped() {
-        true => Err(Error::Judge(
-            "this machine is too busy to run a bot, so the game has no result. Try again when it is quieter".into(),
+        true => Err(judge_error!(
+            "this machine is too busy to run a bot, so the game has no result. Try again when it is quieter"
         )),
         false => Ok(trial > 1),
     }

@@ -5,7 +5,7 @@ use std::io;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use super::os::THREAD_RLIMIT;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::record::MOST_OPEN_FILES;
 use crate::rules::{Bytes, Rules};
 
@@ -50,15 +50,15 @@ impl Limits {
         });
         for (resource, wanted, due, flag) in sizes.into_iter().chain([cpu]).chain(threads) {
             if hard_limit(resource) < wanted {
-                return Err(Error::Judge(format!(
+                return Err(judge_error!(
                     "a bot is due {due}, which this shell's ulimit does not allow. Raise the ulimit, or lower {flag}"
-                )));
+                ));
             }
         }
         if hard_limit(Resource::RLIMIT_NOFILE) < MOST_OPEN_FILES {
-            return Err(Error::Judge(format!(
+            return Err(judge_error!(
                 "a bot is due {MOST_OPEN_FILES} open files, which this shell's ulimit does not allow. Raise `ulimit -n`"
-            )));
+            ));
         }
         Ok(())
     }

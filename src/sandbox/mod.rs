@@ -67,7 +67,7 @@ pub use stopwatch::backstop;
 use itertools::join;
 use nix::sys::resource::Resource;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
 pub enum Mode {
@@ -146,9 +146,9 @@ impl Sandbox {
             Some((path.clone(), folder.to_owned()))
         });
         match sandbox.shortfall() {
-            Some(shortfall) if mode == Mode::Require => Err(Error::Judge(format!(
+            Some(shortfall) if mode == Mode::Require => Err(judge_error!(
                 "{shortfall}\nTo run all the same, with bots that you trust, pass --sandbox best-effort"
-            ))),
+            )),
             _ => Ok(sandbox),
         }
     }

@@ -82,7 +82,7 @@ pub fn run(
                 Ok(job) => _ = scope.spawn(|| runner.run(job)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Error::Judge("the server has stopped".into()));
+                    return Err(judge_error!("the server has stopped"));
                 }
             }
         }

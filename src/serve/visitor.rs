@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::events::Events;
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::player::read_move;
 use crate::referee::{Player, Reply, Turn};
 
@@ -61,9 +61,7 @@ impl Mailbox {
                 open => *slot = open,
             }
         }
-        Err(Error::Input(
-            "this game was ended after 30 minutes without a move. Start a new one".into(),
-        ))
+        Err(input_error!("this game was ended after 30 minutes without a move. Start a new one"))
     }
 }
 

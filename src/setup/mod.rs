@@ -137,9 +137,7 @@ impl PlayOptions {
         settings.shared.extend(self.copy_shared(scratch, &settings.withheld)?);
         let needs_cpu_time = settings.rules.clock_kind == ClockKind::Cpu;
         if needs_cpu_time && ClockFlaw::here() == Some(ClockFlaw::NoWaitsOrCpu) {
-            return Err(Error::Judge(
-                "--clock-kind cpu needs Linux. Leave the flag out here".into(),
-            ));
+            return Err(judge_error!("--clock-kind cpu needs Linux. Leave the flag out here"));
         }
         let host = Host::new(scratch, settings, caller.cancel)?;
         notes::warn_of_the_machine(&host, caller);

@@ -123,21 +123,21 @@ impl Copies {
     ) -> Result<Snapshot> {
         match Snapshot::of_saved(scratch, home)? {
             Some(files) if files.sha256() == sha256 => Ok(files),
-            Some(_) => Err(Error::Input(format!(
+            Some(_) => Err(input_error!(
                 "{} has been changed, and is no longer the {} that played. Restore it, or run the tournament's command with the original",
                 home.display(),
                 one_line(name, 200)
-            ))),
+            )),
             None => Err(self.lacks(name)),
         }
     }
 
     fn lacks(&self, name: &str) -> Error {
-        Error::Input(format!(
+        input_error!(
             "{} has no copy of that version of {} that can be read. Run the tournament's command with the originals, which stores their copies",
             self.folder.display(),
             one_line(name, 200)
-        ))
+        )
     }
 }
 

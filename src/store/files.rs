@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::error::{Blame, Error, Result, write_failure};
+use crate::error::{Blame, Result, write_failure};
 use crate::record::FORMAT;
 use crate::rules::Bytes;
 use crate::text::{decoded, one_line};
@@ -84,10 +84,7 @@ pub fn read_migrated<T: DeserializeOwned>(
     let damaged = || format!("{} is damaged; restore it, or use another folder", path.display());
     let mut document: Value = serde_json::from_str(&decoded(&bytes)).or_input(damaged)?;
     if document["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
-        return Err(Error::Input(format!(
-            "{} is in a newer format. Upgrade sylver-judge",
-            path.display()
-        )));
+        refuse!("{} is in a newer format. Upgrade sylver-judge", path.display());
     }
     document.as_object_mut().map(lift);
     serde_json::from_value(document).or_input(damaged)
@@ -123,10 +120,10 @@ pub fn lock(file: &File, folder: &Path) -> Result<()> {
             _ => return Ok(()),
         }
     }
-    Err(Error::Input(format!(
+    Err(input_error!(
         "another run is writing to {}. Wait for it, or choose another folder",
         folder.display()
-    )))
+    ))
 }
 
 /// Gives the start of a regular file, or nothing. It never reads from a pipe.
@@ -143,10 +140,7 @@ pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {
     let read =
         std::fs::File::open(path).and_then(|file| file.take(largest.0 + 1).read_to_end(&mut bytes));
     if read.or_input(|| format!("cannot read {}", path.display()))? as u64 > largest.0 {
-        return Err(Error::Input(format!(
-            "{} is larger than the limit of {largest}. Is it the right file?",
-            path.display()
-        )));
+        refuse!("{} is larger than the limit of {largest}. Is it the right file?", path.display());
     }
     Ok(bytes)
 }

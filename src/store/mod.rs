@@ -20,7 +20,7 @@ pub use reader::parse;
 pub use reader::{Damage, games_files, read_games, read_games_up_to};
 pub use sources::TypedBots;
 
-use crate::error::{Blame, Error, Result, write_failure};
+use crate::error::{Blame, Result, write_failure};
 use crate::record::Record;
 use journal::Journal;
 
@@ -65,9 +65,7 @@ impl Store {
             && matches!(start, [0xff, 0xfe] | [0xfe, 0xff])
         {
             let path = store.path.display();
-            return Err(Error::Input(format!(
-                "{path} is UTF-16, so no game can be added to it. Save it as UTF-8"
-            )));
+            refuse!("{path} is UTF-16, so no game can be added to it. Save it as UTF-8");
         }
         store.repair_last_line().map_err(|cause| write_failure(&store.path, &cause))?;
         Ok(store)

@@ -54,10 +54,10 @@ pub fn resolved(path: &Path) -> PathBuf {
 }
 
 fn would_overwrite(path: &Path) -> Error {
-    Error::Input(format!(
+    input_error!(
         "a report would overwrite {}. Give the flag a file name of its own",
         path.display()
-    ))
+    )
 }
 
 /// Whether it is surely no earlier report. A flag whose file name was forgotten takes the next

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::GAMES_FILE;
 use super::migrate::Migration;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::record::{FORMAT, Record};
 use crate::referee::verify;
 use crate::rules::Bytes;
@@ -57,10 +57,10 @@ pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let file = if path.is_dir() { path.join(GAMES_FILE) } else { path.clone() };
         match file.metadata() {
             Ok(_) => Ok(file),
-            Err(cause) => Err(Error::Input(format!(
+            Err(cause) => Err(input_error!(
                 "cannot read {}: {cause}. Give a file of games, or a folder with a games.jsonl; for folders of those, give DIR/*",
                 file.display()
-            ))),
+            )),
         }
     };
     paths.iter().map(resolve).collect()
@@ -104,11 +104,11 @@ pub fn read_games_up_to(
                 .or_input(unreadable)?;
         }
         if bytes.len() as u64 == LONGEST_LINE {
-            return Err(Error::Input(format!(
+            refuse!(
                 "{} line {line} is longer than the limit of {}, so it is no game record",
                 path.display(),
                 Bytes(LONGEST_LINE)
-            )));
+            );
         }
         match parse(bytes.trim_ascii(), migration) {
             Ok(records) => records

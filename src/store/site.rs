@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::files::lock;
-use crate::error::{Error, Result, write_failure};
+use crate::error::{Result, write_failure};
 
 /// They are put in place in this order.
 const FOLDERS: [&str; 3] = ["data", "matches", "bots"];
@@ -36,10 +36,10 @@ pub fn check(site: &Path) -> Result<()> {
         false => path.join(MARK).exists(),
     };
     match paths_in(site).find(|path| path.symlink_metadata().is_ok() && !is_ours(path)) {
-        Some(path) => Err(Error::Input(format!(
+        Some(path) => Err(input_error!(
             "the site would replace {}, which no earlier site wrote. Give --site a folder of its own, or move that away",
             path.display()
-        ))),
+        )),
         None => Ok(()),
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::listing::Listing;
 use super::snapshot::Snapshot;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::record::Refusal;
 use crate::sandbox::Scratch;
 
@@ -22,7 +22,7 @@ impl Shared {
         let shown = path.display();
         let real = path.canonicalize().or_input(|| format!("cannot find --share {shown}"))?;
         let name = path.file_name().or(real.file_name()).ok_or_else(|| {
-            Error::Input(format!("--share {shown} has no name. Share a file or a folder in it"))
+            input_error!("--share {shown} has no name. Share a file or a folder in it")
         })?;
         let mut listing = Listing::new(path, withheld.to_vec());
         let files = match listing.add(&real, Path::new(name), &real) {

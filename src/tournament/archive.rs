@@ -11,7 +11,7 @@ use super::schedule::{MOST_BOTS, Schedule};
 use super::standings::{Standing, Tally};
 use super::versions::{RuleValues, Versions};
 use crate::cancel::Cancel;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::record::{Identity, Record, Seat};
 use crate::referee::verify;
 use crate::seed::Seed;
@@ -77,9 +77,9 @@ impl Archive {
             };
             if let Some(difference) = difference {
                 let (first, other) = (paths[0].display(), path.display());
-                return Err(Error::Input(format!(
+                refuse!(
                     "{other} is not from the same tournament as {first}: {difference}. Until they agree, report on each by itself"
-                )));
+                );
             }
         }
         let shards = plans.iter().flatten().map(|stored| stored.shard).collect();
@@ -150,17 +150,15 @@ impl Archive {
             rules.add(&record.rules);
             unverified += u64::from(verify(&record).is_err());
             match versions.count() > MOST_BOTS {
-                true => Err(Error::Input(format!(
+                true => Err(input_error!(
                     "these games have more than the limit of {} bots. Report on fewer",
                     grouped(MOST_BOTS)
-                ))),
+                )),
                 false => Ok(()),
             }
         })?;
         if versions.count() == 0 {
-            return Err(Error::Input(
-                "there are no games to report on there. Store some with --out DIR".into(),
-            ));
+            refuse!("there are no games to report on there. Store some with --out DIR");
         }
         let planned = schedule.map(Schedule::total);
         let complete = planned.is_none_or(|planned| planned == tally.games);

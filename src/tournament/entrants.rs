@@ -10,7 +10,7 @@ use super::names::keep_names;
 use super::plan::Plan;
 use crate::caller::Caller;
 use crate::class::{self, Expects, Reader, Submission};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::player::{BotArg, Entrant, Lineup};
 use crate::record::RefusalKind;
 use crate::sandbox::Scratch;
@@ -72,9 +72,9 @@ impl Gathering<'_> {
         }
         if let Some(one) = gauntlet.iter().find(|&one| entrants.iter().all(|bot| bot.name != *one))
         {
-            return Err(Error::Input(format!(
+            refuse!(
                 "this tournament is the gauntlet of {one}, who cannot leave it. Name that bot too"
-            )));
+            );
         }
         entrants.sort_by(|a, b| a.name.cmp(&b.name));
         let originals = class.into_iter().map(|one| one.bot).collect();
@@ -134,7 +134,7 @@ impl Gathering<'_> {
         let is_new = |bot: &&Entrant| field.get(&bot.name) != Some(&bot.identity());
         let mut refusals = entrants.iter().filter(is_new).filter_map(Entrant::refusal);
         match refusals.find(|refusal| matches!(refusal.why, RefusalKind::Unreadable(_))) {
-            Some(refusal) => Err(Error::Input(format!("{}, or leave it out", of_refusal(refusal)))),
+            Some(refusal) => Err(input_error!("{}, or leave it out", of_refusal(refusal))),
             None => Ok(entrants),
         }
     }

@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 use super::field::Update;
 use super::plan::{Plan, Shard, StoredPlan};
 use super::schedule::Schedule;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::store::files::write_document;
 use crate::store::{PLAN_FILE, Store, migrate};
 
@@ -43,15 +43,13 @@ impl<'a> Folder<'a> {
         let (stored, shown) = (StoredPlan::read(path)?, path.display());
         let is_new = stored.is_none();
         if is_new && !store.is_empty() {
-            return Err(Error::Input(format!(
-                "{shown} holds games that are not a tournament's. Choose another --out"
-            )));
+            refuse!("{shown} holds games that are not a tournament's. Choose another --out");
         }
         let refusal = |difference: String, advice: &str| {
-            Error::Input(format!(
+            input_error!(
                 "{shown} holds a tournament that differs from this one: {difference}{}. {advice} that, or choose another --out",
                 migrate::why_files_may_differ(path, &difference)
-            ))
+            )
         };
         let (mut plan, field) = (stored.unwrap_or_else(|| wanted.clone()), wanted.plan.field());
         migrate::complete_field(&mut plan.plan.identities, &field);

@@ -8,7 +8,7 @@ use super::folder::Backlog;
 use super::schedule::Schedule;
 use crate::caller::Caller;
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::player::{Entrant, Host};
 use crate::record::Record;
 use crate::store::Store;
@@ -67,7 +67,7 @@ pub fn play_in_order(
 ) -> Result<()> {
     let contestant = |name: &str| {
         let bot = bots.iter().find(|bot| bot.name == name).map(|bot| bot.contestant(host, cancel));
-        bot.ok_or_else(|| Error::Judge(format!("{name} is planned, but not entered")))
+        bot.ok_or_else(|| judge_error!("{name} is planned, but not entered"))
     };
     let [first, second] = schedule.fixture(ids.start).names;
     let mut seated = [contestant(first)?, contestant(second)?];

@@ -10,7 +10,7 @@ use super::plan::StoredPlan;
 use super::play::play_in_order;
 use super::schedule::Schedule;
 use crate::caller::Caller;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::player::HostSettings;
 use crate::record::{Reason, Record, Seat};
 use crate::sandbox::Scratch;
@@ -42,9 +42,9 @@ pub struct Difference {
 pub fn run(folder: &Path, id: u64, options: &PlayOptions, caller: Caller) -> Result<Replayed> {
     let shown = folder.display();
     let Some(StoredPlan { plan, shard }) = StoredPlan::read(folder)? else {
-        return Err(Error::Input(format!(
+        refuse!(
             "{shown} holds no tournament, and only a tournament keeps copies of its bots. Name the folder that `tournament --out` wrote. To go back to a game of `match`, use `sylver-judge move BOT --game DIR --id ID`"
-        )));
+        );
     };
     let schedule = Schedule::of(&plan)?;
     let ids = if plan.rules.keep_alive { schedule.match_of(id) } else { id..id + 1 };
@@ -54,7 +54,7 @@ pub fn run(folder: &Path, id: u64, options: &PlayOptions, caller: Caller) -> Res
             1 => "Check the id; `sylver-judge verify` names any line that is damaged".into(),
             _ => format!("It is only shard {}: name the folder of another", String::from(shard)),
         };
-        return Err(Error::Input(format!("{shown} holds no game {id}. {advice}")));
+        refuse!("{shown} holds no game {id}. {advice}");
     };
 
     let (scratch, copies) = (Scratch::new()?, Copies::of(folder));

@@ -97,13 +97,13 @@ fn check_start(options: &Options, stored: Option<&StoredPlan>) -> Result<()> {
         Some(StoredPlan { plan, .. }) => {
             plan.field().iter().try_for_each(|(name, bot)| migrate::require_playable(name, bot))
         }
-        None if options.bots.is_empty() => Err(Error::Input(format!(
+        None if options.bots.is_empty() => Err(input_error!(
             "{} holds no tournament to go on with. Name the bots of a new one",
             options.out.display()
-        ))),
-        None if options.shard.is_some() && options.play.seed.is_none() => Err(Error::Input(
-            "--shard needs --seed or --seed-file, the same for every shard".into(),
         )),
+        None if options.shard.is_some() && options.play.seed.is_none() => {
+            Err(input_error!("--shard needs --seed or --seed-file, the same for every shard"))
+        }
         None => Ok(()),
     }
 }

@@ -91,10 +91,10 @@ impl Schedule {
             let pairs = pairs.into_iter().map(|pair| pair.map(|name| field[name]));
             schedule.add_stage(pairs.filter(|&pair| planned.insert(pair)).collect());
             if planned.len() > MOST_PAIRS {
-                return Err(Error::Input(format!(
+                refuse!(
                     "a tournament takes {} pairs over all its updates. Begin another, with a new --out",
                     grouped(MOST_PAIRS)
-                )));
+                );
             }
         }
         field.values().for_each(|&version| schedule.versions[version].is_in_field = true);
@@ -120,16 +120,16 @@ impl Schedule {
 
     fn check_length(&self, plan: &Plan) -> Result<()> {
         if !(1..=MOST_GAMES).contains(&self.last_id()) || self.openings.is_empty() {
-            return Err(Error::Input(format!(
+            refuse!(
                 "a tournament takes from 1 to {} games. Change --games or --rounds",
                 grouped(MOST_GAMES)
-            )));
+            );
         }
         if plan.rules.keep_alive && plan.games > MOST_GAMES_KEPT_ALIVE {
-            return Err(Error::Input(format!(
+            refuse!(
                 "with --keep-alive a match takes at most {} games. Lower --games, and raise --rounds",
                 grouped(MOST_GAMES_KEPT_ALIVE)
-            )));
+            );
         }
         Ok(())
     }
@@ -203,10 +203,10 @@ impl Schedule {
 fn check_field(bots: usize) -> Result<()> {
     match bots {
         2..=MOST_BOTS => Ok(()),
-        _ => Err(Error::Input(format!(
+        _ => Err(input_error!(
             "a tournament takes from 2 to {} bots, and this has {bots}. Name the whole field",
             grouped(MOST_BOTS)
-        ))),
+        )),
     }
 }
 

@@ -8,7 +8,7 @@ mod stored;
 pub use appraisal::Appraisal;
 pub use run::{Options, Outcome, run};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Opening;
 use crate::player::Host;
 use crate::record::{Cause, Identity, Record, Seat};
@@ -86,11 +86,11 @@ fn ask(
     }
     let record = play(question, &question.game, question.asked, bot, rival, &mut turn, host)?;
     if !turn.is_the_one_asked && turn.forfeit.is_none() {
-        return Err(Error::Input(format!(
+        refuse!(
             "the game ended after {} moves ({}), before the bot's turn. Choose an earlier --at, or another rival",
             record.moves.len(),
             record.reason
-        )));
+        );
     }
     Ok(turn)
 }

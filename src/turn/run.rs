@@ -74,7 +74,7 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Outcome> {
     let mut player = match inspection {
         None => bot.player(&host, cancel),
         Some(inspection) => bot.inspected_player(&host, inspection, cancel).ok_or_else(|| {
-            Error::Input(format!("{} is not written in Python. Name a bot that is", bot.argument))
+            input_error!("{} is not written in Python. Name a bot that is", bot.argument)
         })?,
     };
     let mut rival = entrants.get(1).map(|rival| rival.opponent(&host, cancel));
@@ -102,23 +102,17 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Outcome> {
 
 fn typed_question(options: &Options, seed: Seed, cap: u32) -> Result<Question> {
     let unusable = |cause| {
-        Error::Input(format!(
-            "that is not a legal sequence of moves: {cause}. Write one such as 4 5"
-        ))
+        input_error!("that is not a legal sequence of moves: {cause}. Write one such as 4 5")
     };
     let mut opening = parse_numbers(&options.position).map_err(unusable)?;
     if Opening::replay(&opening, cap).map_err(unusable)?.only_one_left() {
-        return Err(Error::Input(
+        refuse!(
             "only 1 is left there, so the bot loses without being asked. Leave the last move out"
-                .into(),
-        ));
+        );
     }
     let from = options.from.unwrap_or(opening.len());
     if from > opening.len() {
-        return Err(Error::Input(format!(
-            "--from is past the last move. Give 0 to {}",
-            opening.len()
-        )));
+        refuse!("--from is past the last move. Give 0 to {}", opening.len());
     }
     let moves = opening.split_off(from);
     let (asked, seat) = match (options.at, &options.against) {

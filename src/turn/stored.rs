@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Asked, Question, Script};
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::game::Opening;
 use crate::player::Entrant;
 use crate::record::{Record, Seat};
@@ -53,12 +53,12 @@ pub fn find_game(
     let path = path.display();
     match found {
         Some(_) if count > 1 && id.is_none() && seed.is_none() => {
-            Err(Error::Input(format!("{path} holds {count} games. Pick one with --id")))
+            Err(input_error!("{path} holds {count} games. Pick one with --id"))
         }
         Some(record) => Ok(StoredGame { record, earlier }),
-        None => Err(Error::Input(format!(
+        None => Err(input_error!(
             "{path} holds no such game that can be read. `sylver-judge verify` shows any damaged line"
-        ))),
+        )),
     }
 }
 
@@ -85,7 +85,7 @@ impl StoredGame {
                 .ok_or(format!("has no turn of {}. Choose another", bot.name)),
             (None, None) => Err(format!("does not say which seat is {}'s. Add --at", bot.name)),
         };
-        let index = index.map_err(|cause| Error::Input(format!("game {} {cause}", record.id)))?;
+        let index = index.map_err(|cause| input_error!("game {} {cause}", record.id))?;
         let seat = Seat::to_move_after(index);
         let seats = [seat.other(), seat].into_iter().cycle();
         // A forfeit ended its process.

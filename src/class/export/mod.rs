@@ -94,10 +94,10 @@ impl Export {
         let read = |system| {
             Ok(match system {
                 System::Gradescope => gradescope::hand_ins(parts).map_err(|why| {
-                    Error::Input(format!(
+                    input_error!(
                         "{} is from Gradescope, but {why}. Download it again",
                         path.display()
-                    ))
+                    )
                 })?,
                 System::Moodle => moodle::hand_ins(parts),
                 System::Blackboard => blackboard::hand_ins(parts),
@@ -125,12 +125,12 @@ impl Export {
 }
 
 fn too_large(path: &Path) -> Error {
-    Error::Input(format!(
+    input_error!(
         "{} holds more than the limit of {} students or {} files. Unzip it, and grade it in parts into one --out",
         path.display(),
         grouped(MOST_STUDENTS),
         grouped(CLASS.kept)
-    ))
+    )
 }
 
 /// What follows a system's own prefix may be anything, even `..`.

@@ -7,7 +7,7 @@ use nix::sys::signal::Signal;
 
 use super::Host;
 use super::protocol::{Failure, FaultKind, FaultReport};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::record::{Cause, CauseKind, Hint, Limit, Stage, is_huge};
 use crate::referee::Fault;
 use crate::rules::Rules;
@@ -122,7 +122,7 @@ impl Context<'_> {
     fn reported(&self, report: &FaultReport) -> Result<CauseKind> {
         let scratch = self.host.scratch;
         if report.kind == FaultKind::DiskFull && !scratch.has_room_for(self.rules.disk) {
-            return Err(Error::Judge(format!("the disk is full: {}", scratch.write_failure())));
+            return Err(judge_error!("the disk is full: {}", scratch.write_failure()));
         }
         if let Some(limit) = self.limit_behind(report).filter(|_| self.has(Layer::Rlimits)) {
             return Ok(CauseKind::OverLimit { limit });

@@ -8,7 +8,7 @@ use super::preload::{self, Preload};
 use super::usage::Usage;
 use super::{Interpreter, Owner};
 use crate::cancel::Cancel;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::game::Opening;
 use crate::referee::Game;
 use crate::rules::Rules;
@@ -75,9 +75,7 @@ impl<'a> Host<'a> {
         let mut rules = settings.rules;
         for Shared { name, files } in &settings.shared {
             if rules.shared.insert(name.clone(), files.sha256().to_owned()).is_some() {
-                return Err(Error::Input(format!(
-                    "two --share paths are both called {name}. Rename one"
-                )));
+                refuse!("two --share paths are both called {name}. Rename one");
             }
         }
         preload::settle(&mut rules)?;

@@ -110,16 +110,16 @@ fn ask(command: &Path, harness: &Path, scratch: &Scratch, cancel: &Cancel) -> Re
         .stderr(File::create(&complaints).or_judge(|| scratch.write_failure())?);
     let shown = command.display();
     let status = run_helper(&mut probe, PATIENCE, cancel)
-        .map_err(|cause| Error::Judge(format!("cannot run {shown}: {cause}. {ADVICE}")))?;
+        .map_err(|cause| judge_error!("cannot run {shown}: {cause}. {ADVICE}"))?;
     cancel.check()?;
     match (status, fs::read(answer)) {
         (Some(status), Ok(facts)) if status.success() => Ok(facts),
         _ if !scratch.has_room_for(Bytes(1 << 20)) => Err(Error::Judge(scratch.write_failure())),
-        _ => Err(Error::Judge(format!(
+        _ => Err(judge_error!(
             "{shown}{} cannot run the judge's harness, which needs Python 3.6 or later.\n{}{ADVICE}",
             name_of(program, &notes.path().join("version"), cancel).unwrap_or_default(),
             quoted(&shortened(&text_of(&complaints), 2000))
-        ))),
+        )),
     }
 }
 

@@ -19,7 +19,7 @@ pub use inspection::Inspection;
 pub use interpreter::Interpreter;
 
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Board;
 use crate::record::Stage;
 use crate::referee::{Fault, FunctionTime, Player, Reply, Turn};
@@ -178,12 +178,12 @@ impl<'a> PythonBot<'a> {
             false => "Choose another --python; `sylver-judge doctor` may say more".into(),
         };
         let interpreter = &self.host.interpreter;
-        Err(Error::Judge(format!(
+        Err(judge_error!(
             "{} (Python {}) {what} before any bot was loaded.\n{}{advice}",
             interpreter.command.display(),
             interpreter.version,
             quoted(&output),
-        )))
+        ))
     }
 }
 

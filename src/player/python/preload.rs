@@ -37,9 +37,9 @@ enum Answer {
 pub fn settle(rules: &mut Rules) -> Result<()> {
     if rules.preload.len() > MOST_MODULES || rules.preload.iter().any(|it| it.len() > LONGEST_NAME)
     {
-        return Err(Error::Input(format!(
+        refuse!(
             "--preload takes at most {MOST_MODULES} modules, with names of {LONGEST_NAME} bytes"
-        )));
+        );
     }
     // Stored rules may be a stranger's, and importing a `__main__` runs a program.
     let is_word = |word: &str| {
@@ -47,10 +47,10 @@ pub fn settle(rules: &mut Rules) -> Result<()> {
             && word.chars().all(|it| it.is_alphanumeric() || it == '_')
     };
     if let Some(name) = rules.preload.iter().find(|name| !name.split('.').all(is_word)) {
-        return Err(Error::Input(format!(
+        refuse!(
             "--preload {} is not a library's name. Name modules as `import` does, with commas between: numpy,scipy.stats",
             one_line(name, LONGEST_NAME)
-        )));
+        );
     }
     rules.preload_hash_seed =
         rules.preload_hash_seed.or((!rules.preload.is_empty()).then_some(HASH_SEED));
@@ -67,9 +67,9 @@ impl Preload {
             .map_err(|cause| unavailable(&cause.to_string()))?;
         let patience = rules::duration(host.rules.import_allowance());
         let answer = template.ask(&order, patience, cancel)?.ok_or_else(|| {
-            Error::Judge(format!(
+            judge_error!(
                 "Python died, or took over {patience:?}, importing the modules of --preload. Raise --memory or --startup, or preload fewer"
-            ))
+            )
         })?;
         match serde_json::from_slice(&answer).or_judge(|| "--preload went wrong".into())? {
             Answer::Ready { names } => {
@@ -87,12 +87,12 @@ impl Preload {
                     ),
                 };
                 let [module, error] = [module, error].map(|text| one_line(&text, 1000));
-                Err(Error::Input(format!("--preload cannot import {module}: {error}. {advice}")))
+                Err(input_error!("--preload cannot import {module}: {error}. {advice}"))
             }
-            Answer::Unforkable { module, obstacle } => Err(Error::Input(format!(
+            Answer::Unforkable { module, obstacle } => Err(input_error!(
                 "{} {obstacle}, so it cannot be preloaded. Leave it out of --preload; bots can still import it",
                 one_line(&module, LONGEST_NAME)
-            ))),
+            )),
         }
     }
 
@@ -111,5 +111,5 @@ pub fn try_forking(host: &Host, cancel: &Cancel) -> Result<()> {
 }
 
 pub fn unavailable(cause: &str) -> Error {
-    Error::Judge(format!("--preload cannot be used here: {}. Leave it out", one_line(cause, 1000)))
+    judge_error!("--preload cannot be used here: {}. Leave it out", one_line(cause, 1000))
 }

@@ -13,7 +13,7 @@ use super::catalog::{Catalog, match_key};
 use super::chunks::{PageChunks, Parts};
 use super::game::{DetailLevel, Game};
 use super::page::{Contents, PageKind, Pages, SCRIPTS, STYLES};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::store::site::Draft;
 use crate::text::{grouped, slug};
 
@@ -23,11 +23,11 @@ const MOST_BYTES_PENDING: usize = 2 << 20;
 /// `logs` adds what the bots printed, and their tracebacks.
 pub fn write_site(publication: &Publication, draft: &Draft, logs: bool) -> Result<()> {
     if publication.results.matches > MOST_MATCHES {
-        return Err(Error::Input(format!(
+        refuse!(
             "a site takes at most {} matches, and these games make {}. Use --html",
             grouped(MOST_MATCHES),
             grouped(publication.results.matches)
-        )));
+        );
     }
     let mut catalog = Catalog::new(publication.results);
     let gone = write_games(publication, &mut catalog, draft, logs)?;

@@ -22,7 +22,7 @@ use super::seccomp::{Filter, Role};
 use super::user::RunAs;
 use super::{Layers, files, stop_sharing_core};
 use crate::cancel::Cancel;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Result};
 use crate::sandbox::launch::{self, Program};
 use crate::sandbox::process::{Pipes, Started};
 use crate::sandbox::{Limits, PrivateDir, Process, Sandbox};
@@ -112,8 +112,8 @@ impl Template {
             && wait_for(replies.as_fd(), PollFlags::POLLIN, PATIENCE, cancel)?
             && replies.read_exact(&mut pid).is_ok())
         {
-            return Err(Error::Judge(
-                "the interpreter that --preload forks from has died or hangs, which is no bot's fault. Run this again, perhaps without --preload".into(),
+            return Err(judge_error!(
+                "the interpreter that --preload forks from has died or hangs, which is no bot's fault. Run this again, perhaps without --preload"
             ));
         }
         let pid = Pid::from_raw(i32::from_ne_bytes(pid));

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::drop_champion_version;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Each of these keys switched between `@classic` and the rule that is now the only one.
 const SWITCHES: [(&str, &str); 2] = [("robustness", "long_history"), ("puzzles", "varied")];
@@ -13,10 +13,10 @@ const SWITCHES: [(&str, &str); 2] = [("robustness", "long_history"), ("puzzles",
 /// Lifts the settings in a grading.json, or refuses them if they need something that is gone.
 pub fn grading_settings(settings: &mut Map<String, Value>, folder: &Path) -> Result<()> {
     settings.get_mut("rubric").map_or(Ok(()), stored_rubric).map_err(|removed| {
-        Error::Input(format!(
+        input_error!(
             "{0} was graded with {removed}, which has been removed, so nobody more can be marked there. Its marks are kept: `sylver-judge grade --out {0} --csv marks.csv` writes them out. To go on, mark the whole class again with another --out",
             shell_words::quote(&folder.to_string_lossy())
-        ))
+        )
     })
 }
 

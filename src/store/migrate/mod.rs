@@ -21,7 +21,7 @@ pub use gradings::{grading_settings, rubric_file};
 use super::files::read_document;
 use super::{COPIED_BOTS, LABEL_FILE, PLAN_FILE};
 use crate::built_in::ChampionPlayer;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::record::{BuiltIn, Identity, Record};
 use crate::text::{decoder, one_line};
 
@@ -178,10 +178,10 @@ pub fn why_files_may_differ(folder: &Path, difference: &str) -> &'static str {
 /// Refuses a built-in player that has been removed.
 pub fn require_playable(name: &str, identity: &Identity) -> Result<()> {
     match identity.version {
-        Some(version) if version != ChampionPlayer::VERSION => Err(Error::Input(format!(
+        Some(version) if version != ChampionPlayer::VERSION => Err(input_error!(
             "{} is version {version} of the champion (@veteran), which has been removed, so it can play no more games. The stored games are kept, and `report` shows them. To go on without it, name the other bots and add --update",
             one_line(name, 200)
-        ))),
+        )),
         _ => Ok(()),
     }
 }
