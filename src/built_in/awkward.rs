@@ -17,7 +17,6 @@ const SMALL_CHOICES: usize = 12;
 enum Step {
     /// Names this number, or skips the step if it is illegal.
     Name(u32),
-    /// Names the largest legal number, this many times.
     Largest(u32),
     /// This many times, the largest legal multiple of the gcd, while that is above 1.
     Shared(u32),

@@ -20,7 +20,6 @@ use crate::record::Reason;
 use crate::rules::Rules;
 use crate::seed::Seed;
 
-/// A bot that uses more of its clock than this gets a warning.
 const SAFE_SHARE_OF_CLOCK: f64 = 0.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -38,7 +37,6 @@ pub enum Problem {
     CrashInMidGame,
     NamedOne,
     Slow,
-    /// A one-file bot imports these files from beside it.
     NeedsNeighbours(Vec<String>),
 }
 

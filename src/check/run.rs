@@ -21,7 +21,6 @@ use crate::workers;
 
 pub struct Options {
     pub bot: PathBuf,
-    /// A check with this status, or a worse one, fails the bot.
     pub failing: Status,
     pub fail_fast: bool,
     pub play: PlayOptions,
@@ -66,7 +65,6 @@ pub struct Settings<'a> {
     pub stop: Stop,
 }
 
-/// When to leave the rest of the scenarios out.
 #[derive(Clone, Copy)]
 pub enum Stop {
     /// Stop if the bot cannot load, or at the first check with this status or a worse one.
@@ -131,7 +129,6 @@ impl Stop {
     }
 }
 
-/// Warns of a one-file bot that imports the files beside it.
 fn check_neighbours(bot: &Entrant, game: &TrialGame) -> Option<Check> {
     let needed = bot.imported_neighbours().iter().map(|(path, _)| path.display().to_string());
     let needed: Vec<String> = needed.filter(|name| name != "numericalSemigroupLite.py").collect();

@@ -17,7 +17,6 @@ pub struct CheckReport {
     position: Option<Vec<u32>>,
     traceback: Option<String>,
     reproduce: Option<String>,
-    /// A `move` command that repeats the problem.
     move_command: Option<String>,
     /// An earlier check that reports this one's cause in full.
     pub same_as: Option<&'static str>,

@@ -76,7 +76,6 @@ pub enum FolderContents {
     OtherFiles,
 }
 
-/// The enrolments, by the name in the results.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Roster(BTreeMap<String, Enrolment>);
 

@@ -8,7 +8,6 @@ use csv::{ByteRecord, QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
 use crate::text::decoder;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
-/// A title and empty rows may come before the header.
 const MOST_ROWS_ABOVE_HEADER: usize = 20;
 const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 

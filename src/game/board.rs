@@ -106,7 +106,6 @@ impl Board {
         self.sums[..=self.largest_legal as usize / 64].iter().map(|word| !word)
     }
 
-    /// The legal numbers, ascending.
     pub fn legal_moves(&self) -> impl Iterator<Item = u32> {
         (0..).zip(self.legal_words()).flat_map(|(index, mut word)| {
             std::iter::from_fn(move || {

@@ -81,7 +81,6 @@ impl Position {
         residue.map_or(number == 0, |residue| self.least[residue] <= number.into())
     }
 
-    /// Gives the position with every generator divided by the gcd.
     pub fn reduced(&self) -> Position {
         Position::new(
             &self.generators.iter().map(|generator| generator / self.gcd).collect::<Vec<_>>(),

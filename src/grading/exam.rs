@@ -187,7 +187,6 @@ impl<'a> Exam<'a> {
     }
 }
 
-/// One bot's attempt at the exam.
 struct Attempt<'a> {
     exam: &'a Exam<'a>,
     bot: &'a Entrant,

@@ -16,7 +16,6 @@ pub struct Fixture<'a> {
     pub number: u32,
     pub seed: Seed,
     pub opening: Opening,
-    /// The seat of the student's bot.
     pub seat: Seat,
 }
 

@@ -139,7 +139,6 @@ impl GradingFolder {
         Ok(GradingFolder { folder: folder.to_owned(), stored, _lock })
     }
 
-    /// Opens a folder only for the marks that it holds.
     pub fn open_stored(folder: &Path) -> Result<GradingFolder> {
         let held = folder.is_dir().then(|| lock_folder(folder)).transpose()?;
         let (_lock, stored) = held.zip(StoredGrading::read(folder)?).ok_or_else(|| {
@@ -164,7 +163,6 @@ impl GradingFolder {
         self.roster().assign_names(&self.folder, class, students, |name| self.contents_of(name));
     }
 
-    /// Stores the settings, and whose each name is.
     pub fn enrol(&mut self, members: &[(&Submission, &Entrant)]) -> Result<()> {
         for (submission, student) in members {
             self.stored.submissions.enrol(&self.folder, submission, student);
@@ -283,13 +281,12 @@ impl GradingFolder {
         (is_same && is_whole && self.had_all_it_needed(&marks)).then_some(marks)
     }
 
-    /// Whether the bot ever loaded, and never lacked a module.
     fn had_all_it_needed(&self, marks: &Marks) -> bool {
         let (mut has_loaded, mut lacked_module) = (false, false);
         let path = self.folder_of(&marks.bot).join(GAMES_FILE);
         let read = read_games(&path, |entry| {
             let record = entry.into_record(&path)?;
-            // A group's games bear one member's name.
+            // A group's games carry one member's name.
             let has_files =
                 |&seat: &Seat| record.bot(seat).is_some_and(|bot| bot.identity == marks.identity);
             let seat = Seat::BOTH.into_iter().find(|&seat| record.names()[seat] == marks.bot);

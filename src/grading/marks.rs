@@ -27,7 +27,6 @@ pub struct Marks {
     pub score: Option<f64>,
     /// The first forfeit, or why there is no score.
     pub cause: Option<String>,
-    /// It is set if the teacher has replaced the judge's score.
     #[serde(rename = "override", skip_serializing_if = "Option::is_none")]
     pub overridden: Option<Overridden>,
     /// This is not stored, since such a bot is marked again in every run.

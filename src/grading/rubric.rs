@@ -105,7 +105,6 @@ impl Rubric {
         BotArg::parse_all(&paths).or_input(|| "the rubric's games.opponents is wrong".into())
     }
 
-    /// Keys that the file leaves out come from its base.
     pub fn parse(bytes: &[u8]) -> Result<Rubric, String> {
         let mut given: Table =
             decoded(bytes).parse().map_err(|error| format!("{error}Correct that line"))?;

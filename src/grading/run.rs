@@ -168,7 +168,6 @@ fn keeps_replacement_mark(
     keeps
 }
 
-/// The part of a class that sits the exam in this run.
 struct Sitting<'a> {
     exam: &'a Exam<'a>,
     groups: &'a [&'a [Member<'a>]],

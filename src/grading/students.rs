@@ -35,7 +35,6 @@ pub fn list(options: &Options, caller: Caller) -> Result<Vec<Marks>> {
     Ok(found.collect())
 }
 
-/// Gives the submissions, and a private copy of the bot in each.
 pub fn read_class(
     options: &Options,
     stored: Option<&StoredGrading>,

@@ -29,7 +29,6 @@ pub struct Options {
     pub bots: [PathBuf; 2],
     pub games: Option<u64>,
     pub openings: OpeningOptions,
-    /// A test that ends the match as soon as it is decided.
     pub sprt: Option<Sprt>,
     pub review: bool,
     pub out: Option<PathBuf>,

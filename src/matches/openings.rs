@@ -14,7 +14,6 @@ const BALANCED: &str = "@balanced";
 const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
 
 pub struct OpeningOptions {
-    /// One opening, as it was typed.
     pub moves: Option<String>,
     /// A file of openings, or `@balanced`.
     pub file: Option<PathBuf>,
@@ -25,7 +24,6 @@ impl OpeningOptions {
         self.moves.is_some() || self.file.is_some()
     }
 
-    /// A file that is really called `@balanced` is read as a file.
     pub fn are_balanced(&self) -> bool {
         let is_built_in =
             |path: &PathBuf| path.as_os_str().eq_ignore_ascii_case(BALANCED) && !path.exists();

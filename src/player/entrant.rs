@@ -50,7 +50,6 @@ enum Kind {
     Human,
 }
 
-/// The settings for copying a set of bots that will meet.
 pub struct Lineup<'a> {
     pub scratch: &'a Scratch,
     pub neighbours: Neighbours,

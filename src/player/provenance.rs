@@ -32,7 +32,6 @@ impl Provenance {
         Provenance { path, student, pick }
     }
 
-    /// Whether both are one student's, or else came from one path.
     pub fn is_same_as(&self, other: &Provenance) -> bool {
         self.student == other.student
             && (self.student.is_some() || (self.path.is_some() && self.path == other.path))

@@ -67,7 +67,6 @@ impl Sums {
         self.modulus() / self.0.iter().filter(|&&least| least != NO_SUM).count() as u64
     }
 
-    /// Gives the position with every sum divided by the gcd.
     pub fn reduced(&self) -> Sums {
         let gcd = self.gcd();
         Sums(self.0.iter().step_by(gcd as usize).map(|least| least / gcd).collect())
@@ -102,7 +101,6 @@ impl Sums {
         raised
     }
 
-    /// The fewest numbers that give these sums.
     pub fn generators(&self) -> Vec<u64> {
         let mut candidates: Vec<u64> =
             self.0[1..].iter().copied().chain([self.modulus()]).collect();

@@ -31,7 +31,6 @@ pub enum CauseKind {
     IllegalMove {
         why: Illegal,
     },
-    /// An int too large for the protocol.
     HugeMove {
         value: String,
     },
@@ -46,7 +45,6 @@ pub enum CauseKind {
         limit: Limit,
     },
     Raised {
-        /// The name of the exception's type.
         exception: String,
         /// The type's name and the message.
         summary: String,
@@ -97,7 +95,6 @@ pub enum Hint {
     WantsJunk(String),
     /// It wanted this file, which lies beside it.
     WantsNeighbour(String),
-    /// This interpreter lacks a module.
     NotInstalled(String),
     ForbiddenProcess,
     ForbiddenNetwork,
@@ -124,7 +121,6 @@ pub enum EntryProblem {
     ClassNeedsArguments,
 }
 
-/// Why the files at a path could not be taken.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
     pub path: String,

@@ -102,7 +102,6 @@ impl Record {
         self.moves.iter().copied().skip(seat.into()).step_by(2)
     }
 
-    /// The seconds charged to a seat for its legal moves.
     pub fn time_on_moves(&self, seat: Seat) -> f64 {
         self.times.iter().skip(seat.into()).step_by(2).fold(0.0, |sum, time| sum + time)
     }

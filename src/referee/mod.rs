@@ -67,7 +67,6 @@ pub struct Reply {
     pub charged: Duration,
 }
 
-/// Something that a player did wrong, which loses it the game.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fault {
     pub cause: Box<Cause>,
@@ -99,7 +98,6 @@ impl<'a> Turn<'a> {
         self.board.is_finite() || self.rules.remaining == Remaining::Always
     }
 
-    /// The value of `remainingTime`.
     pub fn time_argument(&self) -> f64 {
         rules::seconds(match self.rules.time_arg {
             TimeArg::Left => self.time_left,

@@ -12,7 +12,6 @@ pub fn label(status: Status) -> &'static str {
     }
 }
 
-/// A few words for a table's row.
 pub fn brief(check: &CheckReport) -> String {
     match (check.status, check.same_as) {
         (Status::Pass, _) => check.detail.clone(),

@@ -89,7 +89,6 @@ impl MoveTable {
     }
 }
 
-/// The verdict, any traceback, and what each bot printed.
 pub fn ending(record: &Record) -> String {
     let winner = one_line(record.winner.as_deref().unwrap_or("Nobody"), 200);
     let mut text = format!("\n{winner} wins ({}): {}", record.reason, explanation(record));

@@ -69,7 +69,6 @@ fn summary(results: &Results) -> String {
     format!("{bots}, {games}{seed}.{retired}")
 }
 
-/// What a reader must know before trusting the standings.
 pub fn caveats(results: &Results) -> Vec<Explanation> {
     let unverified = (results.unverified > 0).then(|| Explanation {
         what: format!(

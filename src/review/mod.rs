@@ -45,7 +45,6 @@ pub struct Review {
     pub unjudged: Vec<usize>,
 }
 
-/// One bot's totals over all its moves.
 #[derive(Debug, Default, Clone, PartialEq, Serialize)]
 pub struct Accuracy {
     pub decided: u64,
@@ -160,7 +159,6 @@ enum Judgement {
 
 struct Turn {
     position: Position,
-    /// Whether it is finite, and worth a full search.
     is_small: bool,
 }
 

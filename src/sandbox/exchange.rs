@@ -51,14 +51,12 @@ pub enum TurnEnd {
 pub struct Exchange {
     pub end: TurnEnd,
     pub charged: Duration,
-    /// The stack that it printed if its time ran out.
     pub stack: Option<String>,
 }
 
 struct Transfer<'a> {
     unsent: &'a [u8],
     received: Vec<u8>,
-    /// Whether the judge kept the bot waiting in this lap.
     held_the_bot_up: bool,
 }
 

@@ -20,7 +20,6 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Gives the limits for a process that plays this many games.
     pub fn new(rules: &Rules, games: u64) -> Limits {
         const SLACK: f64 = 10.0;
         let a_game = rules.warm_up_allowance() + rules.clock;

@@ -53,7 +53,6 @@ pub struct Process {
     pub(super) gauges: Gauges,
     pub(super) placement: Placement,
     pub(super) stopwatch: Stopwatch,
-    /// There are no limits with the sandbox off.
     pub(super) limits: Option<Limits>,
     /// The watch on its disk use. It starts with the folder, unless the sandbox is off.
     pub(super) watch: Option<Watch>,
@@ -264,7 +263,6 @@ impl Process {
         napped
     }
 
-    /// Kills the process, and does not wait for it to end.
     pub fn kill(&self) {
         self.signal(Signal::SIGKILL);
     }

@@ -72,7 +72,6 @@ impl Promise {
         Promise::DiesWithJudge,
     ];
 
-    /// What a bot cannot do.
     pub fn forbidden_act(self) -> &'static str {
         match self {
             Promise::ReadsOnlyItsOwn => "read other people's files",

@@ -53,7 +53,7 @@ pub struct ThreadSample {
 #[derive(Debug, Default)]
 struct Turn {
     credit: Duration,
-    /// Wall time that was the bot's own doing.
+    /// The wall time that the bot caused.
     own: Duration,
     /// Wall time while the judge was running, waits for a core included.
     watched: Duration,
@@ -62,7 +62,6 @@ struct Turn {
     last_lap: Duration,
     ran_in_last_lap: bool,
     was_asleep: bool,
-    /// CPU time since the last sample.
     unsampled_cpu: Duration,
     /// Whether samples come so close together that a bot can hardly sleep unseen.
     is_watched_closely: bool,
@@ -74,7 +73,6 @@ pub struct Stopwatch {
     backstop: Duration,
     cpu_at_start: Duration,
     cpu_used: Duration,
-    /// The CPU time that earlier turns have been charged for.
     cpu_paid: Duration,
     /// Time after which a sample found every thread asleep.
     slept: Duration,

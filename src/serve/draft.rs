@@ -56,7 +56,6 @@ impl Draft {
         }
     }
 
-    /// What its results call it, if it has a file.
     pub fn name(&self) -> Option<String> {
         self.file.as_deref().and_then(stem).map(as_name)
     }

@@ -32,7 +32,6 @@ struct Table {
     latest: Mutex<Cancel>,
 }
 
-/// The right to run, until it is dropped.
 pub struct Permit {
     _use: OwnedMutexGuard<()>,
     _table: Arc<Table>,

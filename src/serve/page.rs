@@ -39,7 +39,6 @@ const SCRIPTS: [&str; 16] = [
     include_str!("web/playground.js"),
 ];
 
-/// A few words by which a newcomer can choose.
 fn about(rival: &Entrant) -> &'static str {
     match &*rival.argument {
         "@random_mover" => "plays at random",

@@ -47,7 +47,6 @@ pub struct PlayOptions {
     pub jobs: Option<u16>,
 }
 
-/// The settings of the run that is being continued.
 pub struct Stored<'a> {
     pub rules: &'a Rules,
     pub seed: Seed,

@@ -19,7 +19,6 @@ pub struct Refutation {
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Group {
     pub moves: Vec<u32>,
-    /// Whether this group and all before it form a clique.
     pub closes: bool,
 }
 

@@ -8,7 +8,6 @@ use crate::game::{Opening, Position};
 use crate::seed::Seed;
 
 const MOST_ATTEMPTS: u64 = 3000;
-/// The counts of legal moves that can be drawn.
 pub const SIZES: std::ops::RangeInclusive<u32> = 10..=80;
 pub const PAIRED_SIZES: std::ops::RangeInclusive<u32> = 20..=80;
 

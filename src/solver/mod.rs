@@ -70,7 +70,6 @@ impl Default for Resources<'_> {
 /// Remembers what it has proved, so related questions get cheaper.
 pub struct Solver<'a> {
     resources: Resources<'a>,
-    /// The largest move, when the game has one.
     cap: Option<u32>,
     searches: BTreeMap<Shape, Box<dyn Search>>,
     infinite: HashMap<Vec<u32>, infinite::Progress>,
@@ -163,7 +162,6 @@ impl<'a> Solver<'a> {
         self.cap.is_none_or(|cap| position.fits_under(cap))
     }
 
-    /// Gives what the theorems say, without any search.
     pub fn by_theorem(&mut self, position: &Position) -> Outcome {
         let smallest = position.generators().first().copied().unwrap_or(0);
         self.spent += STATES_A_QUESTION + u64::from(smallest) * position.generators().len() as u64;

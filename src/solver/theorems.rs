@@ -26,7 +26,6 @@ pub fn quiet_end_reduction(position: &Position) -> Option<(u32, Vec<u32>)> {
     })
 }
 
-/// The largest prime factor, if it is 5 or more.
 pub fn large_prime_factor(mut number: u32) -> Option<u32> {
     let mut trial = 2;
     while trial <= number / trial {

@@ -30,7 +30,6 @@ pub struct Copies {
 pub struct BotCopy {
     pub name: String,
     pub identity: Identity,
-    /// The argument as it was last typed.
     argument: String,
     pub provenance: Provenance,
     makeup: StoredKind,

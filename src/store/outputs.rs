@@ -7,7 +7,6 @@ use super::files::{draft_for, is_special, start_of};
 use crate::error::{Error, Result, write_failure};
 use crate::proof::is_proof;
 
-/// A loop of links must end somewhere.
 const MOST_LINKS: u32 = 6;
 
 /// `taken` are the other files that the command reads or will write, which need not exist yet.

@@ -77,7 +77,6 @@ pub fn read_games(path: &Path, visit: impl FnMut(Entry) -> Result<()>) -> Result
     read_games_up_to(path, u64::MAX, &Migration::of([path.into()]), visit)
 }
 
-/// Reads the games in the first `length` bytes.
 pub fn read_games_up_to(
     path: &Path,
     length: u64,

@@ -12,7 +12,7 @@ const FOLDERS: [&str; 3] = ["data", "matches", "bots"];
 const FRONT_PAGE: &str = "index.html";
 /// This file marks our folders, since entrants' code is often in a folder called bots too.
 const MARK: &str = ".sylver-judge-site";
-/// Every front page that we write holds this.
+/// This marks a front page that the judge wrote.
 const SIGN: &str = r#"content="sylver-judge""#;
 const DRAFT: &str = ".sylver-judge-draft";
 
@@ -23,7 +23,6 @@ pub struct Draft {
     _lock: File,
 }
 
-/// What a publication there would write.
 pub fn paths_in(site: &Path) -> impl Iterator<Item = PathBuf> {
     FOLDERS.iter().chain([&FRONT_PAGE]).map(|name| site.join(name))
 }

@@ -87,7 +87,6 @@ impl TypedBots {
     }
 }
 
-/// The first likely path or built-in that exists here.
 fn guess_argument(BotNotes { name, identity, .. }: &BotNotes) -> String {
     let stem = name.split(':').next().unwrap_or_default();
     let picked = |part: &Option<String>| part.iter().map(|it| format!(":{it}")).collect::<String>();

@@ -52,7 +52,6 @@ pub struct Upload {
 }
 
 impl Upload {
-    /// What its owner would call it on a command line.
     pub fn as_typed(&self) -> String {
         match self.files.as_deref() {
             Ok([(name, _)]) if names::may_hold_a_bot(name) => names::file_name(name),

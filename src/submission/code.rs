@@ -17,7 +17,6 @@ pub struct Code {
     pub form: Form,
     pub scan: Scan,
     pub is_handout: bool,
-    /// Two copies of a file have the same digest.
     pub digest: [u8; 32],
 }
 

@@ -50,7 +50,6 @@ pub(super) struct Found<'a> {
 
 #[derive(Default)]
 pub(super) struct Origin {
-    /// The folder on disk that the bot came from.
     pub folder: Option<PathBuf>,
     pub is_one_file: bool,
     pub rivals: Vec<PathBuf>,

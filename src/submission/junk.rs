@@ -16,7 +16,6 @@ const NAMES: [&str; 7] = [
     "Icon\r",
     "node_modules",
 ];
-/// What makes a folder a virtual or conda environment.
 const ENVIRONMENT_MARKS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
 pub fn is_junk_name(name: &OsStr) -> bool {

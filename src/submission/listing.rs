@@ -47,7 +47,6 @@ impl<'a> Listing<'a> {
         refusal(self.subject, why)
     }
 
-    /// Gives a refusal that names one of the submission's files.
     pub fn refusal_of(&self, name: &Path, why: RefusalKind) -> Refusal {
         let is_subject = self.subject.is_file() && self.subject.ends_with(name);
         if is_subject { self.refusal(why) } else { refusal(&self.subject.join(name), why) }

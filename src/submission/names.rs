@@ -102,7 +102,6 @@ pub fn rank_as_entry(path: &Path) -> Option<usize> {
     ENTRY_STEMS.iter().position(|usual| *usual == stem)
 }
 
-/// Whether pytest or unittest would take the file for a test.
 pub fn is_unit_test(path: &Path) -> bool {
     let path = format!("/{}", path.to_string_lossy().to_lowercase());
     ["/tests/", "/test_", "_test.py", "/conftest.py"].iter().any(|sign| path.contains(sign))

@@ -20,7 +20,6 @@ pub fn whole(path: PathBuf) -> Vec<Item> {
     vec![(PathBuf::new(), Some(FileSource::Disk(path)))]
 }
 
-/// Puts a part's items into a folder of this name.
 pub fn under(name: PathBuf, items: impl IntoIterator<Item = Item>) -> impl Iterator<Item = Item> {
     let path = move |inside: PathBuf| {
         if inside.file_name().is_none() { name.clone() } else { name.join(inside) }

@@ -24,7 +24,6 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// Several bots that lie side by side.
 pub struct SeveralBots {
     /// The folder that holds them; `None` in a zip.
     pub folder: Option<PathBuf>,

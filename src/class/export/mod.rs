@@ -16,9 +16,7 @@ use crate::submission::{Upload, is_junk_in_archive, names};
 use crate::text::grouped;
 
 const MOST_STUDENTS: usize = 10_000;
-/// How many folders and zips may be wrapped around an export.
 const MOST_WRAPPERS: usize = 5;
-/// What one student or one group handed in.
 pub struct HandIn {
     pub upload: Upload,
     pub owners: Vec<Account>,

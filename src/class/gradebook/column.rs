@@ -38,7 +38,7 @@ pub fn find(sheet: &Sheet, people: &People, typed: &str) -> Result<usize, String
         &|heading| heading == wanted,
         &|heading| TAG.replace(heading, "") == wanted,
         &|heading| words(heading).contains(&words(&wanted)),
-        // HW1 is not HW10.
+        // A search for HW1 must not match HW10.
         &|heading| {
             heading.match_indices(&wanted).any(|(at, _)| {
                 let is_digit = |c: char| c.is_ascii_digit();

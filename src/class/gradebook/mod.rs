@@ -56,7 +56,6 @@ impl Gradebook {
         self.sheet.heading_as_written(self.column)
     }
 
-    /// Whether both accounts belong to the same row.
     pub fn are_one(&self, a: &Account, b: &Account) -> bool {
         let rows = self.people.rows_of(a);
         !rows.is_empty() && rows == self.people.rows_of(b)

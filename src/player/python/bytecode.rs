@@ -72,7 +72,6 @@ impl Bytecode {
         Ok(())
     }
 
-    /// Takes in what the compiler wrote.
     fn keep(&self, archive: File, interpreter: &Interpreter) -> io::Result<()> {
         let folder = self.folder.get_or_init(|| interpreter.harness.join("bytecode"));
         unpack(BufReader::new(archive), folder)

@@ -51,7 +51,6 @@ pub struct HostSettings<'a> {
     pub withheld: Vec<PathBuf>,
     /// The bots' own paths.
     pub sources: Vec<PathBuf>,
-    /// How many games one process may have to play.
     pub games_a_process: u64,
     /// Receives each line of the protocol.
     pub tracer: Option<fn(&str)>,
@@ -115,7 +114,6 @@ impl<'a> Host<'a> {
         files.find_map(|files| self.preload.as_ref()?.hides(files))
     }
 
-    /// Starts the harness in a fresh copy of the bot's files.
     pub(super) fn launch(
         &self,
         bundle: &Bundle,

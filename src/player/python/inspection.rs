@@ -21,7 +21,7 @@ pub enum Inspection {
     Profile,
 }
 
-/// An inspection, in the form in which it is sent to the harness.
+/// An inspection, as it is sent to the harness.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {

@@ -33,7 +33,6 @@ use protocol::{Conversation, Failure, Message, Request};
 /// How long the interpreter may take to reach the harness. This is on no bot's clock.
 const BOOT_ALLOWANCE: Duration = Duration::from_secs(60);
 
-/// Whose code a process is for.
 #[derive(Clone, Copy, PartialEq)]
 enum Owner {
     User,

@@ -202,7 +202,7 @@ impl From<Vec<u8>> for Request {
 /// What one harness has been told so far, so that a request need carry only the changes.
 #[derive(Default)]
 pub struct Conversation {
-    /// Whether the interpreter cannot lend a long list.
+    /// Whether long lists must be copied for the bot.
     copies_lists: bool,
     turn: u64,
     moves_told: usize,
@@ -210,7 +210,6 @@ pub struct Conversation {
     must_reset: bool,
     is_warming_up: bool,
     new_seed: Option<u64>,
-    /// Whether the next turn starts the debugger or the profiler.
     pub begins_inspection: bool,
 }
 

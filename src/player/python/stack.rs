@@ -41,7 +41,6 @@ pub fn traceback(dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
     })
 }
 
-/// Gives the text that is shown when there is no stack.
 pub fn absent(turns: u64) -> String {
     format!(
         "No stack: the bot was between two calls of nextMove when it was asked, or did not say.\n\

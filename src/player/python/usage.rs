@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::sandbox::machine::own_cpu_time;
 use crate::submission::Bundle;
 
-/// A smaller saving is not worth telling the user about.
 const LEAST_SAVING: Duration = Duration::from_secs(3);
 const MOST_NAMES: usize = 2000;
 const MOST_SUGGESTED: usize = 10;

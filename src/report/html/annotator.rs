@@ -16,7 +16,6 @@ pub struct Placed {
     pub round: u64,
 }
 
-/// Takes games, and hands each on to `done`, in order.
 pub struct Annotator<'a, F> {
     publication: &'a Publication<'a>,
     batch: Vec<(Placed, Option<Record>)>,

@@ -40,7 +40,6 @@ pub struct Match<'a> {
     parts: Vec<[u64; 2]>,
 }
 
-/// A line in a bot's list of the games that it lost.
 #[derive(Serialize)]
 struct Loss<'a> {
     key: &'a str,

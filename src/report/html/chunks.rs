@@ -15,10 +15,8 @@ pub type Parts = BTreeMap<String, Vec<Box<RawValue>>>;
 #[derive(Default)]
 pub struct PageChunks {
     lists: HashMap<String, ChunkedList>,
-    /// The rows that have not been taken yet.
     pending: Parts,
     pub pending_bytes: usize,
-    /// A hash of every row so far.
     pub hash: DefaultHasher,
 }
 

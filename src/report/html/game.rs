@@ -37,10 +37,7 @@ pub struct Game {
 #[serde(untagged)]
 enum ShownMoves {
     Shown(Moves),
-    /// It holds the reason why the moves are not shown.
-    Unshown {
-        unshown: String,
-    },
+    Unshown { unshown: String },
 }
 
 #[derive(Serialize)]
@@ -66,7 +63,6 @@ pub struct ShownMistake {
     without_cap: bool,
 }
 
-/// Where the loser lost.
 #[derive(Clone, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum TurningPoint {

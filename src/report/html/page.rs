@@ -51,7 +51,6 @@ pub struct Contents<'a> {
     /// The standings of the bots that this page has a view for.
     pub standings: Vec<Standing<'a>>,
     pub matches: Vec<Match<'a>>,
-    /// How many parts the site's list of all matches has.
     pub match_parts: usize,
     /// The chunks of rows that are built into the page.
     pub parts: Parts,
@@ -69,7 +68,6 @@ pub struct Standing<'a> {
     margin: String,
     time: String,
     forfeits: &'a BTreeMap<Reason, u64>,
-    /// How many of its lost games are listed, and in how many parts.
     losses_listed: String,
     loss_parts: usize,
 }

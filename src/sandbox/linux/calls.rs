@@ -17,11 +17,9 @@ use crate::sandbox::limits::hard_limit;
 #[derive(Clone, Copy)]
 pub enum Argument<'a> {
     Number(c_long),
-    /// A pointer to these bytes.
     Bytes(&'a [u8]),
     /// A pointer to a `sock_fprog` with these instructions.
     Filter(&'a [sock_filter]),
-    /// The descriptor of Landlock's rules.
     Ruleset(RawFd),
 }
 

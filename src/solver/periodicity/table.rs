@@ -65,7 +65,6 @@ pub enum Win {
     By(Move),
 }
 
-/// A search of the table, within a budget.
 pub struct Search<'a> {
     pub table: &'a mut Table,
     pub steps: u64,

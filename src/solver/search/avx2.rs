@@ -73,7 +73,7 @@ impl<const LANES: usize> Avx2<LANES> {
 /// What depends on a vector's width. These are safe to call because an `Avx2`
 /// exists only where the processor has the instructions, and these touch no memory.
 pub trait Vector<const LANES: usize, const W: usize> {
-    /// Makes `step` plus any sum a sum.
+    /// Adds `step` to the generators.
     fn add(&self, state: State<W>, step: &Lookup<LANES>) -> State<W>;
 
     /// The counts that a lookup names.

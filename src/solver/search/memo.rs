@@ -66,7 +66,6 @@ impl<const W: usize> Memo<W> {
         self.count.fetch_add(added, Relaxed);
     }
 
-    /// Whether `more` entries would crowd the table.
     pub fn needs_room(&self, more: usize) -> bool {
         self.count.load(Relaxed) + more > self.table.capacity() / 2
     }

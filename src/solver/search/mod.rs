@@ -52,7 +52,6 @@ pub trait Search: Send {
     fn bytes(&self) -> usize;
 }
 
-/// How a position is packed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shape {
     modulus: u32,

@@ -119,7 +119,6 @@ static PATTERNS: [u64; 1024] = {
 impl Sieve {
     pub const BYTES_A_SLOT: usize = 1;
 
-    /// Makes a sieve for a table of this many slots.
     pub fn new(slots: usize) -> Option<Sieve> {
         Words::new(1 << (slots * Self::BYTES_A_SLOT / 8).ilog2()).map(Sieve)
     }

@@ -171,7 +171,6 @@ impl<'a, S: Space<W>, const W: usize> Worker<'a, S, W> {
         None
     }
 
-    /// The answer, if the table holds it.
     fn recall(&mut self, node: &Node<S::Lane, W>) -> Option<Option<u32>> {
         if self.memo().losses(self.sieve).holds(&node.state) {
             return Some(None);

@@ -175,7 +175,6 @@ pub fn why_files_may_differ(folder: &Path, difference: &str) -> &'static str {
     }
 }
 
-/// Refuses a built-in player that has been removed.
 pub fn require_playable(name: &str, identity: &Identity) -> Result<()> {
     match identity.version {
         Some(version) if version != ChampionPlayer::VERSION => Err(input_error!(
