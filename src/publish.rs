@@ -12,7 +12,7 @@ use crate::review::{DEFAULT_STATES, Review, Reviewer};
 use crate::store::files::write_whole;
 use crate::store::outputs::{check_reports, resolved};
 use crate::store::site::{self, Draft};
-use crate::store::{GAMES_FILE, PLAN_FILE};
+use crate::store::{GAMES_FILE, GRADING_FILE, MARKS_FILE, PLAN_FILE, expand_gradings};
 use crate::tournament::{self, Archive, Results};
 use crate::workers;
 
@@ -43,7 +43,10 @@ pub fn run(
     caller: Caller,
     show: impl FnOnce(&Results) -> Result<()>,
 ) -> Result<()> {
-    options.check_outputs(folders, Vec::new())?;
+    let settings = folders.iter().map(|folder| folder.join(GRADING_FILE));
+    let folders = &expand_gradings(folders);
+    let marks = folders.iter().map(|folder| folder.join(MARKS_FILE));
+    options.check_outputs(folders, settings.chain(marks).filter(|it| it.exists()).collect())?;
     options.publish(folders, caller, show)
 }
 

@@ -12,7 +12,7 @@ use crate::error::{Blame, Result};
 use crate::proof::{self, Flaw, Proved};
 use crate::referee::verify;
 use crate::store::files::start_of;
-use crate::store::{games_files, read_games};
+use crate::store::{expand_gradings, games_files, read_games};
 use crate::text::{decoded, decoder, grouped, one_line};
 
 #[derive(Default, Serialize)]
@@ -58,7 +58,7 @@ pub fn run(
 ) -> Result<Summary> {
     let is_proof = |path: &Path| proof::is_proof(decoded(&start_of(path, 200)).as_bytes());
     let (proofs, games): (Vec<_>, Vec<_>) =
-        games_files(paths)?.into_iter().partition(|it| is_proof(it));
+        games_files(&expand_gradings(paths))?.into_iter().partition(|it| is_proof(it));
     let (mut summary, mut proofs_hold, mut in_any_file) =
         (Summary::default(), true, HashSet::new());
     for path in &proofs {

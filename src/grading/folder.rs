@@ -22,20 +22,18 @@ use crate::store::files::{
     first_difference, lock, read_document, read_file, write_document, write_whole,
 };
 use crate::store::outputs::resolved;
-use crate::store::{GAMES_FILE, MARKS_FILE, PLAN_FILE, line_of, migrate, read_games};
+use crate::store::{GAMES_FILE, GRADING_FILE, MARKS_FILE, PLAN_FILE, line_of, migrate, read_games};
 use crate::submission::Fingerprint;
 
 /// Raise this whenever the rules for credit change, so that no class is marked in two ways.
 const EXAM_VERSION: u64 = 2;
-/// It holds the seed, so only the teacher should see it.
-const SETTINGS_FILE: &str = "grading.json";
 const FEEDBACK_FILE: &str = "feedback.txt";
 const FINGERPRINT_FILE: &str = "fingerprint.json";
 /// This folder inside a student's has a numbered folder for each marking that was replaced.
 const EARLIER: &str = "earlier";
 pub const GRADEBOOK_FILE: &str = "gradebook.csv";
 const OVERRIDES_FILE: &str = "overrides.csv";
-const OWN_FILES: [&str; 3] = [SETTINGS_FILE, GRADEBOOK_FILE, OVERRIDES_FILE];
+const OWN_FILES: [&str; 3] = [GRADING_FILE, GRADEBOOK_FILE, OVERRIDES_FILE];
 const STUDENTS_FILES: [&str; 3] = [FEEDBACK_FILE, GAMES_FILE, MARKS_FILE];
 
 /// What every run into one folder must share.
@@ -66,7 +64,7 @@ pub struct StoredGrading {
 
 impl StoredGrading {
     fn read(folder: &Path) -> Result<Option<StoredGrading>> {
-        let stored: Option<StoredGrading> = read_document(&folder.join(SETTINGS_FILE))?;
+        let stored: Option<StoredGrading> = read_document(&folder.join(GRADING_FILE))?;
         let Some(mut stored) = stored else { return Ok(None) };
         stored.settings.remove("format");
         if stored.settings.get("exam").and_then(Value::as_u64) > Some(EXAM_VERSION) {
@@ -85,7 +83,7 @@ impl StoredGrading {
         let mut settings = self.settings.clone();
         migrate::grading_settings(&mut settings, &self.folder)?;
         settings.insert("seed".into(), json!(self.seed));
-        let path = self.folder.join(SETTINGS_FILE);
+        let path = self.folder.join(GRADING_FILE);
         let damaged =
             || format!("{} is damaged; restore it, or use another folder", path.display());
         serde_json::from_value(settings.into()).or_input(damaged)
@@ -167,7 +165,7 @@ impl GradingFolder {
         for (submission, student) in members {
             self.stored.submissions.enrol(&self.folder, submission, student);
         }
-        write_document(&self.folder.join(SETTINGS_FILE), &self.stored)
+        write_document(&self.folder.join(GRADING_FILE), &self.stored)
     }
 
     /// Reads the teacher's own marks for these names. A class with ids gets an empty table to fill.
@@ -190,7 +188,7 @@ impl GradingFolder {
         let path = self.folder.join(GRADEBOOK_FILE);
         write_whole(&path, bytes)?;
         self.stored.gradebook = Some(target.clone());
-        write_document(&self.folder.join(SETTINGS_FILE), &self.stored).map(|()| path)
+        write_document(&self.folder.join(GRADING_FILE), &self.stored).map(|()| path)
     }
 
     pub fn account_of(&self, name: &str) -> Option<&Account> {
@@ -232,7 +230,7 @@ impl GradingFolder {
         let files =
             student.into_iter().flat_map(|student| STUDENTS_FILES.map(|file| student.join(file)));
         files
-            .chain([SETTINGS_FILE, OVERRIDES_FILE].map(PathBuf::from))
+            .chain([GRADING_FILE, OVERRIDES_FILE].map(PathBuf::from))
             .map(|file| folder.join(file))
             .collect()
     }

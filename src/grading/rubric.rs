@@ -111,13 +111,13 @@ impl Rubric {
         if given.is_empty() {
             return Err("it sets nothing. Start from `sylver-judge grade --print-rubric`".into());
         }
-        migrate::rubric_file(&mut given)?;
         let base = given.remove("base").unwrap_or(DEFAULT_RUBRIC.into());
         let base = built_in_rubric(base.as_str().unwrap_or(base.type_str()));
         let mut table: Table = base
             .map_err(|cause| format!("its base: {cause}"))?
             .parse()
             .expect("the built-in rubrics are valid");
+        migrate::rubric_file(&mut given)?;
         overlay(&mut table, given, "")?;
         let rubric: Rubric = table.try_into().map_err(|error| {
             let error = error.to_string().trim().replace('\n', " ");

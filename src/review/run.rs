@@ -9,7 +9,7 @@ use super::{Accuracy, Mistake, Review, Reviewer};
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::record::{BuiltIn, Record, Seat};
-use crate::store::{TypedBots, games_files, migrate, read_games};
+use crate::store::{TypedBots, expand_gradings, games_files, migrate, read_games};
 use crate::text::one_line;
 use crate::verdict::{move_command, stored_move_command};
 
@@ -60,7 +60,8 @@ pub fn run(
 ) -> Result<BTreeMap<String, Accuracy>> {
     let (mut reviewer, mut names, mut done) = (Reviewer::new(options.states), BTreeSet::new(), 0);
     caller.progress(done, None, "games reviewed");
-    for (path, typed) in games_files(&options.paths)?.into_iter().zip(&options.paths) {
+    let paths = expand_gradings(&options.paths);
+    for (path, typed) in games_files(&paths)?.into_iter().zip(&paths) {
         let mut origin = Origin::stored_at(typed);
         read_games(&path, |entry| {
             let record = entry.into_verified(&path)?;

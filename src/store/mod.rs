@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 pub use copies::{BotCopy, Copies};
 #[cfg(test)]
 pub use reader::parse;
-pub use reader::{Damage, games_files, read_games, read_games_up_to};
+pub use reader::{Damage, expand_gradings, games_files, read_games, read_games_up_to};
 pub use sources::TypedBots;
 
 use crate::error::{Blame, Result, write_failure};
@@ -28,6 +28,8 @@ pub const GAMES_FILE: &str = "games.jsonl";
 /// It lies beside the games, if they are a tournament's.
 pub const PLAN_FILE: &str = "tournament.json";
 
+/// It lies above the students' folders. It holds the seed, so only the teacher should see it.
+pub const GRADING_FILE: &str = "grading.json";
 /// It lies beside the games, if they are a student's. It is written last.
 pub const MARKS_FILE: &str = "marks.json";
 const COPIES: &str = ".copies";

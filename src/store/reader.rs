@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::GAMES_FILE;
 use super::migrate::Migration;
+use super::{GAMES_FILE, GRADING_FILE};
 use crate::error::{Blame, Result};
 use crate::record::{FORMAT, Record};
 use crate::referee::verify;
@@ -31,7 +31,9 @@ pub enum Damage {
     Torn,
     #[error("it is in format {0}, and this version reads format {FORMAT}. Upgrade sylver-judge")]
     Format(u64),
-    #[error("it is not a game record ({0}). Restore the line from a copy, or delete it")]
+    #[error(
+        "it is not a game record ({0}). If this is a file of games, restore the line or delete it"
+    )]
     Unreadable(String),
 }
 
@@ -51,6 +53,19 @@ impl Entry {
     }
 }
 
+/// Replaces the folder of a grading with the folders of its students who have played.
+pub fn expand_gradings(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let has_games = |folder: &PathBuf| folder.join(GAMES_FILE).exists();
+    let expand = |path: &PathBuf| {
+        let is_grading = path.join(GRADING_FILE).exists() && !has_games(path);
+        let inside = path.read_dir().into_iter().filter(|_| is_grading).flatten().flatten();
+        let mut students = Vec::from_iter(inside.map(|entry| entry.path()).filter(has_games));
+        students.sort();
+        if students.is_empty() { vec![path.clone()] } else { students }
+    };
+    paths.iter().flat_map(expand).collect()
+}
+
 /// The files that these paths stand for: a folder stands for its `games.jsonl`.
 pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let resolve = |path: &PathBuf| {
@@ -58,7 +73,7 @@ pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         match file.metadata() {
             Ok(_) => Ok(file),
             Err(cause) => Err(input_error!(
-                "cannot read {}: {cause}. Give a file of games, or a folder with a games.jsonl; for folders of those, give DIR/*",
+                "cannot read {}: {cause}. Give a file of games, or a folder with a games.jsonl; for folders of those, give DIR/*/",
                 file.display()
             )),
         }

@@ -47,7 +47,7 @@ impl<'a> Folder<'a> {
         }
         let refusal = |difference: String, advice: &str| {
             input_error!(
-                "{shown} holds a tournament that differs from this one: {difference}{}. {advice} that, or choose another --out",
+                "{shown} holds a tournament that differs from this one: {difference}. {advice} that, or choose another --out{}",
                 migrate::why_files_may_differ(path, &difference)
             )
         };

@@ -95,7 +95,7 @@ fn check_start(options: &Options, stored: Option<&StoredPlan>) -> Result<()> {
     match stored {
         Some(_) if options.update => Ok(()),
         Some(StoredPlan { plan, .. }) => {
-            plan.field().iter().try_for_each(|(name, bot)| migrate::require_playable(name, bot))
+            migrate::require_playable_field(&plan.field(), plan.gauntlet.as_ref())
         }
         None if options.bots.is_empty() => Err(input_error!(
             "{} holds no tournament to go on with. Name the bots of a new one",

@@ -96,6 +96,21 @@ fn every_stored_folder_is_verified_reviewed_and_reported_and_stays_as_it_was() {
 }
 
 #[test]
+fn the_folder_of_a_grading_stands_for_its_students_games() {
+    for (fixtures, folder) in [(FIRST, "grading"), (SECOND, "grading"), (SECOND, "classic")] {
+        let workspace = copy(fixtures);
+        let files = files_in(&workspace, folder).into_iter();
+        let games = files.filter(|(path, _)| path.ends_with("games.jsonl"));
+        let stored: usize = games.map(|(_, text)| text.lines().count()).sum();
+        let run = |line: &str| workspace.run(&format!("{line} {folder} --json")).exits(0).json();
+        assert_eq!(run("verify")["games"], stored);
+        assert_eq!(run("review --states 1000")["games"].as_array().unwrap().len(), stored);
+        assert_eq!(run("report")["games"], stored);
+        workspace.run(&format!("report {folder} --csv {folder}/grading.json")).exits(2);
+    }
+}
+
+#[test]
 fn a_record_with_only_a_sentence_gets_its_cause() {
     let (workspace, stored) = (Workspace::new(), format!("'{PROJECT}/tests/{FIRST}'"));
     workspace.run(&format!("review {stored}")).exits(0).prints("threw away {5, 7} with 1; 8 wins");
@@ -183,6 +198,18 @@ fn a_grading_continues_with_the_same_tests_and_the_same_marks() {
 }
 
 #[test]
+fn a_grading_with_no_base_continues_if_its_rubric_replaced_all_that_is_gone() {
+    let workspace = copy(SECOND);
+    let settings = workspace.read("grading/grading.json").replace("@default", "@classic");
+    let rubric = "puzzles.per_tier = 1\ngames = {per_opponent = 2, opponents = ['@parity', '@theorist', '@searcher']}";
+    let line = format!("{GRADE} bots/single.py --rubric rubric.toml --out grading");
+    workspace.write("rubric.toml", rubric).write("grading/grading.json", &settings);
+    workspace.run(&line).exits(2).tells("the rubric @classic");
+    workspace.write("grading/grading.json", settings.replace("@champion", "@searcher"));
+    workspace.run(&line).exits(0);
+}
+
+#[test]
 fn a_tournament_continues_to_the_same_games_from_its_originals_or_its_copies() {
     let field = "bots/folder bots/classes.py:A";
     for (fixtures, folder, bots) in [
@@ -242,13 +269,20 @@ fn a_tournament_that_needs_a_removed_rule_or_opponent_says_so_and_loses_nothing(
         assert_eq!(files_in(&workspace, folder), before);
     }
     let workspace = copy(SECOND);
-    workspace.run("replay veteran 3 --sandbox best-effort").exits(2).tells("has been removed");
+    let replay = workspace.run("replay veteran 3 --sandbox best-effort").exits(2);
+    assert!(!replay.tells("has been removed").stderr.contains("--update"));
     assert!(!workspace.run("review veteran").exits(0).stdout.contains("@veteran"));
     let lines = workspace.read("veteran/games.jsonl");
     let update =
         "tournament @champion @parity bots/single.py --sandbox best-effort --out veteran --update";
     workspace.run(update).exits(0).tells("champion joins\n  veteran leaves");
     assert!(workspace.read("veteran/games.jsonl").starts_with(&lines));
+
+    let workspace = copy(SECOND);
+    let mut plan: Value = serde_json::from_str(&workspace.read("veteran/tournament.json")).unwrap();
+    plan["gauntlet"] = json!("veteran");
+    workspace.write("veteran/tournament.json", plan.to_string());
+    workspace.run("tournament --out veteran").exits(2).tells("gauntlet of @champion into another");
 }
 
 #[test]

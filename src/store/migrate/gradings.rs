@@ -14,7 +14,7 @@ const SWITCHES: [(&str, &str); 2] = [("robustness", "long_history"), ("puzzles",
 pub fn grading_settings(settings: &mut Map<String, Value>, folder: &Path) -> Result<()> {
     settings.get_mut("rubric").map_or(Ok(()), stored_rubric).map_err(|removed| {
         input_error!(
-            "{0} was graded with {removed}, which has been removed, so nobody more can be marked there. Its marks are kept: `sylver-judge grade --out {0} --csv marks.csv` writes them out. To go on, mark the whole class again with another --out",
+            "{0} was graded with {removed}, which has been removed. Its marks are kept: `sylver-judge grade --out {0} --csv marks.csv` writes them out. To mark more, use sylver-judge 0.1.0, or mark everybody again with another --out and copy overrides.csv there",
             shell_words::quote(&folder.to_string_lossy())
         )
     })
@@ -22,8 +22,19 @@ pub fn grading_settings(settings: &mut Map<String, Value>, folder: &Path) -> Res
 
 /// The error names the removed thing that the rubric needs.
 fn stored_rubric(rubric: &mut Value) -> Result<(), String> {
-    if rubric["base"].as_str().is_none_or(|base| base == "@classic") {
-        return Err("the rubric @classic (a rubric file with no `base` used to build on it)".into());
+    const CLASSIC: &str = "the rubric @classic (a rubric file with no `base` used to build on it)";
+    if rubric["base"].is_null() {
+        return Err(CLASSIC.into());
+    }
+    if rubric["base"] == "@classic" {
+        // A file may have replaced all that is gone. Under this base, @champion meant @veteran.
+        let list = |section: &str, key: &str| rubric[section][key].as_array().into_iter().flatten();
+        if list("puzzles", "tiers").any(|tier| tier.as_u64() < Some(10))
+            || list("games", "opponents").any(|it| it == "@champion")
+        {
+            return Err(CLASSIC.into());
+        }
+        rubric["base"] = "@default".into();
     }
     let is_used = |section: &str| rubric[section]["weight"] != 0.0;
     if let Some((section, key)) =

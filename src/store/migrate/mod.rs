@@ -169,18 +169,28 @@ pub fn why_files_may_differ(folder: &Path, difference: &str) -> &'static str {
     let is_of_files = difference.starts_with("bots.") || difference.starts_with("rules.shared.");
     match read_document::<Value>(&folder.join(PLAN_FILE)) {
         Ok(Some(plan)) if is_of_files && plan["identities"].is_null() => {
-            ". This tournament began with the first release, whose rule that Thumbs.db and virtual environments are part of a bot has been removed. So a folder with such files differs even if you have not changed it. The stored games are kept, and `report` shows them"
+            ". If you changed nothing, the cause is a removed rule: the release that began this tournament counted files such as Thumbs.db and virtual environments. The stored games are kept, and `report` shows them"
         }
         _ => "",
     }
 }
 
 pub fn require_playable(name: &str, identity: &Identity) -> Result<()> {
-    match identity.version {
-        Some(version) if version != ChampionPlayer::VERSION => Err(input_error!(
-            "{} is version {version} of the champion (@veteran), which has been removed, so it can play no more games. The stored games are kept, and `report` shows them. To go on without it, name the other bots and add --update",
+    if identity.version.is_some_and(|version| version != ChampionPlayer::VERSION) {
+        refuse!(
+            "{} is the old champion (@veteran), which has been removed. Its games are kept, and `report` shows them, but only sylver-judge 0.1.0 can play it",
             one_line(name, 200)
-        )),
-        _ => Ok(()),
+        );
     }
+    Ok(())
+}
+
+pub fn require_playable_field(field: &Field, gauntlet: Option<&String>) -> Result<()> {
+    field.iter().try_for_each(|(name, identity)| {
+        let advice = match gauntlet == Some(name) {
+            true => "Play a gauntlet of @champion into another --out",
+            false => "To continue, name the bots again with @champion in its place, and add --update. The old champion's games then stop counting",
+        };
+        require_playable(name, identity).map_err(|cause| input_error!("{cause}. {advice}"))
+    })
 }
