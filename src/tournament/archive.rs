@@ -50,7 +50,6 @@ pub struct Results {
     /// Each rule that was not the same in all games, with its values.
     pub differing_rules: BTreeMap<String, Vec<String>>,
     pub standings: Vec<Standing>,
-    /// How many matches have at least one game.
     #[serde(skip)]
     pub matches: usize,
     #[serde(skip)]
@@ -126,7 +125,6 @@ impl Archive {
         Ok(())
     }
 
-    /// `on_game` hears how many games have been read.
     pub fn results(&self, on_game: impl Fn(u64)) -> Result<Results> {
         let schedule = self.tournament.as_ref().map(|(schedule, ..)| schedule);
         let (mut tally, mut versions) = (Tally::default(), Versions::default());

@@ -28,7 +28,6 @@ pub struct Backlog {
     pub(super) schedule: Schedule,
     shard: Shard,
     keeps_alive: bool,
-    /// The ids of the games that are stored.
     stored: FixedBitSet,
     /// The bots of the field that have a game which counts.
     pub(super) have_played: HashSet<String>,

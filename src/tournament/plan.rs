@@ -103,7 +103,6 @@ impl Plan {
         self.field().into_iter().chain(later).chain(self.identities.clone()).collect()
     }
 
-    /// Names the first setting that differs.
     pub fn difference_to(&self, other: &Plan) -> Option<String> {
         let [own, others] = [self, other].map(|it| Plan { updates: Vec::new(), ..it.clone() });
         first_difference(&own, &others).or_else(|| self.difference_in_updates(other))

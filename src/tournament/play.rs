@@ -56,7 +56,6 @@ pub fn play_backlog(
     })
 }
 
-/// Plays some games of one match, with one pair of players.
 pub fn play_in_order(
     schedule: &Schedule,
     ids: Range<u64>,

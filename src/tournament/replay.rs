@@ -29,7 +29,6 @@ pub struct Replayed {
     pub asked: Record,
 }
 
-/// A game that went another way when it was played again.
 #[derive(Serialize)]
 pub struct Difference {
     pub id: u64,

@@ -23,7 +23,6 @@ const MOST_PAIRS: usize = 5_000_000;
 /// A match between bots that are kept alive is held in memory until it ends.
 const MOST_GAMES_KEPT_ALIVE: u64 = 10_000;
 
-/// One game's place in the schedule.
 pub struct Fixture<'a> {
     pub round: u64,
     /// The names are in seat order.
@@ -138,7 +137,6 @@ impl Schedule {
         self.matches.saturating_mul(self.games_a_match)
     }
 
-    /// Gives the names in the field, sorted.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.versions.iter().filter(|bot| bot.is_in_field).map(|bot| &*bot.name).sorted()
     }

@@ -10,7 +10,6 @@ use crate::text::one_line;
 
 const MOST_VALUES_NAMED: usize = 6;
 
-/// One row of the standings for each name and version.
 #[derive(Default)]
 pub struct Versions {
     rows: Vec<(String, Identity)>,

@@ -10,7 +10,6 @@ use crate::solver::{Outcome, Resources, Solver};
 pub struct Appraisal {
     /// Whether the move wins, or `None` if the solver does not know.
     pub wins: Option<bool>,
-    /// The outcome of the position before the move.
     pub outcome: Outcome,
     /// A move that wins, where this one does not.
     pub better: Option<u32>,

@@ -24,7 +24,6 @@ pub struct Script {
     pub moves: Vec<u32>,
     /// What each of those cost, where that is known.
     pub times: Vec<f64>,
-    /// The seat of the bot that is asked.
     pub seat: Seat,
 }
 
