@@ -24,7 +24,6 @@ macro_rules! judge_error {
 }
 
 /// Returns at once with an input error.
-#[cfg(unix)]
 macro_rules! refuse {
     ($($text:tt)*) => { return Err(input_error!($($text)*)) };
 }
