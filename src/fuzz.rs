@@ -3,7 +3,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{FileFailurePersistence::Direct, RngSeed};
 
 use itertools::join;
 
@@ -62,7 +62,8 @@ fn settings() -> ProptestConfig {
     let usual = ProptestConfig::default();
     let rng_seed =
         if usual.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { usual.rng_seed };
-    ProptestConfig { cases: usual.cases.max(3000), rng_seed, ..usual }
+    let failure_persistence = Some(Box::new(Direct("tests/fuzz-regressions.txt")) as _);
+    ProptestConfig { cases: usual.cases.max(3000), rng_seed, failure_persistence, ..usual }
 }
 
 proptest! {

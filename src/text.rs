@@ -13,14 +13,11 @@ pub fn decoder(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
-/// Like `decoder`, but text in any other encoding has its non-ASCII characters replaced.
-pub fn lossy_decoder(bytes: impl Read) -> impl Read {
-    let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
-}
-
+/// Text in another encoding loses its non-ASCII characters, which are mostly in comments.
 pub fn decoded(bytes: &[u8]) -> String {
-    std::io::read_to_string(lossy_decoder(bytes)).expect("reading memory cannot fail")
+    let mut utf8 = Vec::new();
+    decoder(bytes).read_to_end(&mut utf8).expect("reading memory cannot fail");
+    String::from_utf8_lossy(&utf8).into_owned()
 }
 
 /// Escapes what a terminal would obey or reorder. Newlines and tabs stay.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::Read;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_saphyr::DuplicateKeyPolicy;
@@ -12,7 +13,6 @@ use crate::class::{Account, System};
 use crate::record::RefusalKind;
 use crate::submission::parts::Parts;
 use crate::submission::source::FileSource;
-use crate::text::lossy_decoder;
 
 pub const METADATA: &str = "submission_metadata.yml";
 /// It holds every result of every attempt, so it is streamed.
@@ -84,7 +84,10 @@ fn read(metadata: &FileSource) -> Result<HashMap<String, Submission>, String> {
         ignore_binary_tag_for_string: true,
         with_snippet: false,
     };
-    let mut text = lossy_decoder(bytes.take(LONGEST_METADATA));
+    let mut text = DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(bytes.take(LONGEST_METADATA));
     // Real exports have an end-of-document line between some submissions.
     let documents = serde_saphyr::read_with_options::<_, HashMap<_, _>>(&mut text, options);
     documents.flatten_ok().try_collect().map_err(|error| error.to_string())
