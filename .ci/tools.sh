@@ -31,7 +31,7 @@ install_tools() {
     local packages=()
     # Under root the sandbox is also tested as an ordinary user, who cannot reach root's own Python.
     [ -x /usr/bin/python3 ] || packages+=(python3)
-    command -v chromium >/dev/null || packages+=(chromium fonts-dejavu-core)
+    command -v chromium-headless-shell >/dev/null || packages+=(chromium-headless-shell fonts-dejavu-core)
     command -v npm >/dev/null || packages+=(npm)
     command -v runsc >/dev/null || packages+=(runsc)
     [ "${#packages[@]}" = 0 ] || debian "${packages[@]}"

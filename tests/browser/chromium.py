@@ -20,7 +20,9 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 @contextlib.contextmanager
 def browser():
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        # The headless shell opens no window, so it needs much less CPU time than the browser.
+        names = ["chromium-headless-shell", "chromium", "chromium-browser"]
+        path = next(filter(None, map(shutil.which, names)), None)
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
