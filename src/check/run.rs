@@ -132,7 +132,10 @@ impl Stop {
 fn check_neighbours(bot: &Entrant, game: &TrialGame) -> Option<Check> {
     let needed = bot.imported_neighbours().iter().map(|(path, _)| path.display().to_string());
     let needed: Vec<String> = needed.filter(|name| name != "numericalSemigroupLite.py").collect();
-    let problem = Problem::NeedsNeighbours(Some(needed).filter(|it| !it.is_empty())?);
+    if needed.is_empty() {
+        return None;
+    }
+    let problem = Problem::NeedsNeighbours(needed);
     Some(Check { name: "stands alone", problem: Some(problem), same_as: None, game: game.clone() })
 }
 

@@ -52,13 +52,14 @@ pub fn find(mut class: Vec<Work>, given: &[Fingerprint]) -> Vec<Likeness> {
             owners.iter().for_each(|&other| shared[other as usize] += 1);
             owners.push(index as u32);
         }
-        let mut alike = class.iter().zip(shared).collect_vec();
-        alike.retain(|(other, shared)| are_alike(other, work, *shared));
+        let earlier = class.iter().zip(shared);
+        let mut alike =
+            earlier.filter(|(other, shared)| are_alike(other, work, *shared)).collect_vec();
         let mut others = 0;
         if alike.len() > MOST_PAIRS_EACH {
             others = alike.len() - 1;
-            alike.sort_by_key(|&(_, shared)| std::cmp::Reverse(shared));
-            alike.truncate(1);
+            let closest = alike.into_iter().min_by_key(|&(_, shared)| std::cmp::Reverse(shared));
+            alike = Vec::from_iter(closest);
         }
         let sides = alike.into_iter().map(|(other, _)| [side(other, work), side(work, other)]);
         pairs.extend(sides.map(|sides| Likeness { sides, others }));

@@ -69,8 +69,11 @@ impl ReportFlags {
     ) -> (publish::Options, impl FnOnce(&Results) -> Result<()>) {
         let ReportFlags { json, csv, markdown, html, site, title, logs, review, states } = self;
         let show = move |results: &Results| {
-            let caveats = standings::caveats(results).into_iter().filter(|_| json);
-            caveats.for_each(|caveat| caller.warn(format!("{caveat}.")));
+            if json {
+                for caveat in standings::caveats(results) {
+                    caller.warn(format!("{caveat}."));
+                }
+            }
             console::show(json, results, || standings::as_text(results))
         };
         (publish::Options { csv, markdown, html, site, title, logs, review, states }, show)

@@ -110,6 +110,7 @@ impl Entrant {
         let (name, file) = (name.to_owned(), argument.clone());
         Entrant { name, argument, file, provenance: Provenance::default(), kind }
     }
+
     pub fn awkward(script: Script) -> Entrant {
         Entrant::new("awkward", script.to_string(), Kind::Awkward(script))
     }

@@ -162,9 +162,17 @@ impl RefusalKind {
     /// Whether there may be a good bot behind it, so that a mark of 0 would say too much.
     pub fn hides_the_bot(&self) -> bool {
         use RefusalKind::*;
-        let is_unread = matches!(self, Unreadable(_) | Damaged(_) | Encrypted | UnknownPacking(_));
-        is_unread
-            || matches!(self, SeveralEntryFiles(_) | NoSuchFile { .. } | TextEntry | LinkEntry)
+        matches!(
+            self,
+            Unreadable(_)
+                | SeveralEntryFiles(_)
+                | NoSuchFile { .. }
+                | Damaged(_)
+                | Encrypted
+                | UnknownPacking(_)
+                | TextEntry
+                | LinkEntry
+        )
     }
 }
 

@@ -66,8 +66,9 @@ pub fn of_marks(class: &[Marks]) -> String {
             case(&class, &format!("{bot}: {}", test.name), test.time, problem)
         });
         let unmarked = marks.cause.as_deref().filter(|_| marks.score.is_none());
-        let error = unmarked.map(|cause| (NonSuccessKind::Error, cause));
-        let unmarked = error.map(|_| case(bot, &format!("{bot}: marking"), 0.0, error));
+        let unmarked = unmarked.map(|cause| {
+            case(bot, &format!("{bot}: marking"), 0.0, Some((NonSuccessKind::Error, cause)))
+        });
         (marks.bot.clone(), cases.chain(unmarked).collect())
     }))
 }

@@ -13,6 +13,7 @@ use serde_json::{Map, Value};
 use crate::error::{Blame, Result, write_failure};
 use crate::record::FORMAT;
 use crate::rules::Bytes;
+use crate::submission::source::FileSource;
 use crate::text::{decoded, one_line};
 
 pub(super) fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
@@ -128,11 +129,10 @@ pub fn lock(file: &File, folder: &Path) -> Result<()> {
 
 /// Gives the start of a regular file, or nothing. It never reads from a pipe.
 pub fn start_of(path: &Path, length: u64) -> Vec<u8> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(length).read_to_end(&mut start));
+    if !path.is_file() {
+        return Vec::new();
     }
-    start
+    FileSource::Disk(path.to_owned()).read(length).unwrap_or_default()
 }
 
 pub fn read_file(path: &Path, largest: Bytes) -> Result<Vec<u8>> {

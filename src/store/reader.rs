@@ -57,8 +57,10 @@ impl Entry {
 pub fn expand_gradings(paths: &[PathBuf]) -> Vec<PathBuf> {
     let has_games = |folder: &PathBuf| folder.join(GAMES_FILE).exists();
     let expand = |path: &PathBuf| {
-        let is_grading = path.join(GRADING_FILE).exists() && !has_games(path);
-        let inside = path.read_dir().into_iter().filter(|_| is_grading).flatten().flatten();
+        if has_games(path) || !path.join(GRADING_FILE).exists() {
+            return vec![path.clone()];
+        }
+        let inside = path.read_dir().into_iter().flatten().flatten();
         let mut students = Vec::from_iter(inside.map(|entry| entry.path()).filter(has_games));
         students.sort();
         if students.is_empty() { vec![path.clone()] } else { students }

@@ -92,8 +92,8 @@ pub fn choose(codes: &[Code]) -> Result<&Code, RefusalKind> {
     if left.iter().map(|code| code.folder()).all_equal() {
         prefer(&mut left, |code| !code.is_notebook());
         if left.iter().map(|code| (names::stem(&code.name), code.digest)).all_equal() {
-            left.sort_by_key(|code| code.name.as_os_str().len());
-            left.truncate(1);
+            let shortest = left.into_iter().min_by_key(|code| code.name.as_os_str().len());
+            left = Vec::from_iter(shortest);
         }
     }
     match left[..] {

@@ -1,10 +1,10 @@
 //! Reads Python source without running it: what it imports, and whether it is a bot.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io::Read;
 use std::path::Path;
 
 use super::lexer::{Token, is_in_word, tokens, with_plain_newlines};
+use super::source::FileSource;
 use crate::text::decoded;
 
 /// A longer file is mostly data, and its imports are at the top.
@@ -165,10 +165,7 @@ fn is_like_next_move(word: &str) -> bool {
 }
 
 pub fn start_of(path: &Path) -> String {
-    let mut bytes = Vec::new();
-    let _ = std::fs::File::open(path)
-        .and_then(|file| file.take(MOST_BYTES_SCANNED).read_to_end(&mut bytes));
-    decoded(&bytes)
+    decoded(&FileSource::Disk(path.to_owned()).read(MOST_BYTES_SCANNED).unwrap_or_default())
 }
 
 fn parts(dotted: &str) -> impl Iterator<Item = String> {

@@ -84,6 +84,7 @@ fn read(metadata: &FileSource) -> Result<HashMap<String, Submission>, String> {
         ignore_binary_tag_for_string: true,
         with_snippet: false,
     };
+    // Unlike `text::decoder`, this replaces bytes that are not UTF-8, which the parser refuses.
     let mut text = DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding_rs::UTF_8))
         .bom_override(true)

@@ -117,8 +117,10 @@ impl Filled {
             ),
         ];
         let kinds = kinds.into_iter().filter(|(names, _)| !names.is_empty());
-        let lines = kinds.map(|(all, why)| (counted(all.len(), "student"), why, all.join("; ")));
-        lines.map(|(count, why, names)| format!("{count} {why}: {names}")).collect()
+        let lines = kinds.map(|(names, why)| {
+            format!("{} {why}: {}", counted(names.len(), "student"), names.join("; "))
+        });
+        lines.collect()
     }
 }
 

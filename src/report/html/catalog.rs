@@ -61,8 +61,12 @@ impl<'a> Catalog<'a> {
         let standings = results.standings.iter();
         let bots =
             standings.map(|it| Bot { key: slug(&it.bot, None), name: one_line(&it.bot, 200) });
-        let (matches, chunks) = Default::default();
-        Catalog { results, bots: bots.collect(), matches, chunks }
+        Catalog {
+            results,
+            bots: bots.collect(),
+            matches: BTreeMap::new(),
+            chunks: PageChunks::default(),
+        }
     }
 
     pub fn pair(&self, mut rows: [usize; 2]) -> Pair {
