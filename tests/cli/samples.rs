@@ -28,13 +28,9 @@ fn assert_none_is_forfeited(games: Vec<serde_json::Value>) {
 fn no_sample_forfeits_under_odd_rules() {
     let workspace = Workspace::new();
     for sample in SAMPLES {
-        let caps = [3, 4, 11].map(|cap| format!("--max-move {cap} --games 8"));
-        // At the full cap each list has a million numbers, which makes a game slow.
-        let lists =
-            ["--max-move 3000 --games 8", "--games 2"].map(|it| format!("--remaining always {it}"));
-        for flags in caps.iter().chain(&lists) {
+        for flags in ["--max-move 3", "--max-move 4", "--max-move 11", "--remaining always"] {
             assert_none_is_forfeited(
-                workspace.games(&format!("@{sample} @random_mover --keep-alive {flags}")),
+                workspace.games(&format!("@{sample} @random_mover --games 8 --keep-alive {flags}")),
             );
         }
     }

@@ -63,6 +63,24 @@ fn a_check() {
 }
 
 #[test]
+fn a_crash_in_a_graded_game_shows_its_traceback() {
+    let workspace = flawed();
+    let rubric = "[robustness]\nweight = 0\n[puzzles]\nweight = 0\n[games]\n\
+        opponents = ['@awkward:16']\nper_opponent = 2\nstarts = []\npaired_starts = []";
+    let line = format!("grade flawed.py {FLAGS} --rubric rubric.toml --out g --junit m.xml");
+    workspace.write("rubric.toml", rubric).run(&line).exits(0);
+    for (file, error) in [
+        ("g/flawed/feedback.txt", "ValueError: <16> | =1"),
+        ("m.xml", "ValueError: &lt;16&gt; | =1"),
+    ] {
+        let text = workspace.read(file);
+        let (game, traceback) = text.split_once("Traceback (most recent call last):").unwrap();
+        assert!(game.contains("match @awkward:16 flawed.py --seed 5859725031196113"), "{text}");
+        assert!(traceback.contains("line 2, in nextMove") && traceback.contains(error), "{text}");
+    }
+}
+
+#[test]
 fn marks() {
     let workspace = flawed();
     let rubric = "[puzzles]\ntiers = [12]\nper_tier = 2\n[games]\nopponents = ['@champion']\nper_opponent = 2";
