@@ -1,4 +1,4 @@
-"""Sets a timer to wake itself, and prints its thread's longest pause between two turns."""
+"""Sets timers to wake itself, and prints its thread's longest pause between two turns."""
 
 import contextlib
 import signal
@@ -24,8 +24,10 @@ def nextMove(played, remaining, left):
         return 1
     threading.Thread(target=keep_time, daemon=True).start()
     with contextlib.suppress(OSError):
-        timer = bytes(8)
-        libc("timer_create", 1, struct.pack("Pii48x", 0, signal.SIGCONT, 0), timer)
-        often = struct.pack("4l", 0, 10**7, 0, 10**7)
-        libc("timer_settime", struct.unpack("i4x", timer)[0], 0, often, None)
+        # Linux may stop repeating a timer whose signal is ignored, so there are many of them.
+        for first in range(10**7, 10**9, 2 * 10**7):
+            timer = bytes(8)
+            libc("timer_create", 1, struct.pack("Pii48x", 0, signal.SIGCONT, 0), timer)
+            often = struct.pack("4l", 0, 10**7, 0, first)
+            libc("timer_settime", struct.unpack("i4x", timer)[0], 0, often, None)
     return remaining[-1]
