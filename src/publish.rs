@@ -12,7 +12,9 @@ use crate::review::{DEFAULT_STATES, Review, Reviewer};
 use crate::store::files::write_whole;
 use crate::store::outputs::{check_reports, resolved};
 use crate::store::site::{self, Draft};
-use crate::store::{GAMES_FILE, GRADING_FILE, MARKS_FILE, PLAN_FILE, expand_gradings};
+use crate::store::{
+    GRADING_FILE, MARKS_FILE, OVERRIDES_FILE, PLAN_FILE, expand_gradings, files_of_games,
+};
 use crate::tournament::{self, Archive, Results};
 use crate::workers;
 
@@ -43,7 +45,8 @@ pub fn run(
     caller: Caller,
     show: impl FnOnce(&Results) -> Result<()>,
 ) -> Result<()> {
-    let settings = folders.iter().map(|folder| folder.join(GRADING_FILE));
+    let settings =
+        folders.iter().flat_map(|it| [GRADING_FILE, OVERRIDES_FILE].map(|name| it.join(name)));
     let folders = &expand_gradings(folders);
     let marks = folders.iter().map(|folder| folder.join(MARKS_FILE));
     options.check_outputs(folders, settings.chain(marks).filter(|it| it.exists()).collect())?;
@@ -58,9 +61,17 @@ pub fn run_tournament(
     show: impl FnOnce(&Results) -> Result<()>,
 ) -> Result<()> {
     let folders = [tournament.out.clone()];
-    let inputs = tournament.play.shared_files().chain(tournament.openings.file.clone());
-    options.check_outputs(&folders, inputs.collect())?;
-    tournament.reports.extend(options.files().chain(&options.site).cloned());
+    tournament.play.reports.extend(options.files().chain(&options.site).cloned());
+    let mut inputs = tournament.play.inputs(tournament.bots.iter().chain(&tournament.gauntlet));
+    inputs.others.extend(tournament.openings.file.clone());
+    inputs.check(tournament.play.reports.iter().chain(&folders))?;
+    for replaced in options.site.iter().flat_map(|site| site::paths_in(site)) {
+        if let Some(input) = inputs.find_inside(&replaced) {
+            refuse!("the site would replace {}. Give --site a folder of its own", input.display());
+        }
+    }
+    options.refuse_to_publish(tournament.play.seed_file.iter())?;
+    options.check_outputs(&folders, Vec::new())?;
     tournament::run(tournament, caller)?;
     options.publish(&folders, caller, show)
 }
@@ -73,19 +84,25 @@ impl Options {
     /// `stored` are folders or files of games, and `inputs` are other files that must survive.
     fn check_outputs(&self, stored: &[PathBuf], inputs: Vec<PathBuf>) -> Result<()> {
         let files = |path: &PathBuf| match path.is_file() {
-            true => [path.clone(), path.with_file_name(PLAN_FILE)],
-            false => [path.join(GAMES_FILE), path.join(PLAN_FILE)],
+            true => vec![path.clone(), path.with_file_name(PLAN_FILE)],
+            false => files_of_games(path).into(),
         };
         let taken: Vec<PathBuf> = stored.iter().flat_map(files).chain(inputs).collect();
         let Some(site) = &self.site else { return check_reports(self.files(), &taken) };
-        if let Some(private) = stored.iter().find(|it| resolved(it).starts_with(resolved(site))) {
-            refuse!(
-                "{} would be published with the site, and it holds the seed and the bots' code. Give --site a folder of its own",
-                private.display()
-            );
-        }
+        self.refuse_to_publish(stored.iter())?;
         check_reports(self.files(), &[taken, site::paths_in(site).collect()].concat())?;
         site::check(site)
+    }
+
+    fn refuse_to_publish<'a>(&self, mut private: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+        let site = self.site.as_deref().map(resolved);
+        match site.and_then(|site| private.find(|path| resolved(path).starts_with(&site))) {
+            Some(path) => Err(input_error!(
+                "{} would be published with the site, and it holds the seed. Give --site a folder of its own",
+                path.display()
+            )),
+            None => Ok(()),
+        }
     }
 
     fn publish(
@@ -109,11 +126,11 @@ impl Options {
         };
         let (title, review) =
             (self.title.as_deref().unwrap_or(DEFAULT_TITLE), self.review.then_some(review));
-        let publication = Publication { archive, results, title, review, caller };
+        let publication = Publication { archive, results, title, logs: self.logs, review, caller };
         self.html.iter().try_for_each(|path| write_whole(path, html::one_page(&publication)?))?;
         let Some(site) = &self.site else { return Ok(()) };
         let draft = Draft::begin(site)?;
-        html::write_site(&publication, &draft, self.logs)?;
+        html::write_site(&publication, &draft)?;
         draft.publish()?;
         let more =
             if self.review { "" } else { " Add --review to show the move that lost each game." };

@@ -1,7 +1,6 @@
 //! `solve`: runs the solver on typed positions, within a time and a memory limit.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek};
+use std::io::{BufRead, BufReader, BufWriter, Read, Seek};
 use std::path::Path;
 use std::sync::RwLock;
 use std::time::{Duration, Instant};
@@ -12,7 +11,7 @@ use crate::error::{Blame, Error, Result, write_failure};
 use crate::game::{Position, parse_line, parse_numbers};
 use crate::rules::{Bytes, CAPS};
 use crate::solver::{Analysis, Resources, Solver, Unproved, Wanted};
-use crate::store::files::nameless_draft_for;
+use crate::store::files::{Writing, nameless_draft_for};
 use crate::store::outputs::check_reports;
 use crate::text::{counted, decoder, grouped};
 
@@ -161,8 +160,8 @@ impl Session<'_> {
             judge_error!("no proof was written, since {why}")
         })?;
         let mut draft = draft.into_inner().map_err(|failure| unwritten(failure.into_error()))?;
-        let copied = draft.rewind().and_then(|()| io::copy(&mut draft, &mut File::create(path)?));
-        copied.map(drop).map_err(unwritten)
+        draft.rewind().map_err(unwritten)?;
+        Writing::USUAL.write(path, draft)
     }
 }
 

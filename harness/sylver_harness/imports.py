@@ -3,6 +3,8 @@
 import builtins
 import sys
 
+from . import clock
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
@@ -167,9 +169,10 @@ def _install(load: "Message") -> None:
     builtins.__dict__.update(exit=_exit, quit=_exit)
     for name in ("help", "copyright", "credits", "license"):
         setattr(builtins, name, _FromSite(name))
+    clock.install()
     seeded = dict.fromkeys(_SEEDED_MODULES, _SEEDER.apply)
     locks = {"multiprocessing.context": _fall_back_on_thread_locks}
-    sys.meta_path.insert(0, _AfterImport({**seeded, **locks}))
+    sys.meta_path.insert(0, _AfterImport({**seeded, **locks, "datetime": clock.adjust_datetime}))
     sys.meta_path.insert(1, _LibraryFinder(load["path"], harness_folder))
     sys.meta_path.append(_HookRunner(load["hooks"]))
 

@@ -65,9 +65,12 @@ def _find_next_move(module: "ModuleType", class_name: "Optional[str]") -> "Any":
     }
     listed = ", ".join(classes) or "none"
     if class_name is not None:
-        if class_name not in classes:
-            raise NoEntry("no_such_class", listed)
-        return _build(classes[class_name])
+        if class_name in classes:
+            return _build(classes[class_name])
+        # The name is right, and the fault is the bot's, if its only slip is the method's name.
+        if isinstance(names.get(class_name), type) and not classes:
+            raise NoEntry("no_next_move", ", ".join(_possible_slips(names)))
+        raise NoEntry("no_such_class", listed)
     function = names.get("nextMove")
     if callable(function) and not (classes and _is_borrowed(function, module)):
         return function

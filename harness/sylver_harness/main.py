@@ -3,8 +3,10 @@
 import builtins
 import posix
 import sys
+import time
 
 from . import BUILTINS, files, imports, loader
+from .clock import CLOCK
 from .lists import Lists
 from .wire import Wire
 
@@ -26,6 +28,8 @@ PROTOCOL = 1
 _LARGEST_SENT = 10**18
 _BYTES_FOR_REPORTING = 8 << 20
 _FILES_FOR_REPORTING = 2
+# A bot's other threads may run during a hand-over. Python 3.6 cannot leave their time out.
+_cpu_time = getattr(time, "thread_time", time.process_time)
 
 
 class _Session:
@@ -49,6 +53,7 @@ class _Session:
         wire, lists = self._wire, self._lists
         seeder = imports.prepare(load)
         files.allow_own(load["folder"])
+        CLOCK.start(load["excused"])
         if "inspection" in load:
             from . import inspection
 
@@ -56,7 +61,7 @@ class _Session:
         next_move = loader.load(load)
         if self.inspector:
             self.inspector.loaded()
-        wire.send_line(b'{"turn":0,"ready":true}\n')
+        self._end_turn(b'{"turn":0,"ready":true}\n')
         while True:
             request = wire.receive()
             self.turn = turn = request["turn"]
@@ -66,23 +71,32 @@ class _Session:
                     seeder.reseed(request["seed"])
             if self.inspector and "inspect" in request:
                 next_move = self.inspector.begin(next_move)
+            started = _cpu_time() if "credit" in request else None
             handed = lists.hand_over(request)
+            upkeep = b"" if started is None else b',"upkeep":%.7f' % (_cpu_time() - started)
             if handed is None:
-                wire.send_line(b'{"turn":%d,"resend":true}\n' % turn)
+                wire.send_line(b'{"turn":%d,"resend":true%s}\n' % (turn, upkeep))
                 continue
+            if CLOCK.is_used:
+                CLOCK.switch(is_turn=True)
             if "warm_up" in request:
                 try:
                     next_move(handed[0], handed[1], request["time"])
                 except Exception:
                     pass  # Its answer is unused, and so is its failure to give one.
-                wire.send_line(b'{"turn":%d,"ready":true}\n' % turn)
+                self._end_turn(b'{"turn":%d,"ready":true}\n' % turn)
                 continue
             move = next_move(handed[0], handed[1], request["time"])
             # Otherwise the lists would look as if the bot had kept them.
             handed = None
             if type(move) is not int or not -_LARGEST_SENT < move < _LARGEST_SENT:
                 return move
-            wire.send_line(b'{"turn":%d,"move":%d}\n' % (turn, move))
+            self._end_turn(b'{"turn":%d,"move":%d%s}\n' % (turn, move, upkeep))
+
+    def _end_turn(self, reply: bytes) -> None:
+        if CLOCK.is_used:
+            CLOCK.switch(is_turn=False)
+        self._wire.send_line(reply)
 
 
 class Reserve:

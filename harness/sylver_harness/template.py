@@ -166,7 +166,7 @@ def _move_in(home: bytes) -> None:
         sys.modules["torch"].default_generator.seed()
 
 
-def _lock_in(orders: "socket.socket", kernel: _Kernel, inherited: "List[int]") -> None:
+def _lock_in(orders: "socket.socket", kernel: _Kernel, judge: int, inherited: "List[int]") -> None:
     """A spare waits for its order, and then becomes a bot's process."""
     # The trial fork had none, but the layers must not rest on that.
     obstacle = _unconfined({0, 1, 2, orders.fileno(), *inherited})
@@ -184,12 +184,16 @@ def _lock_in(orders: "socket.socket", kernel: _Kernel, inherited: "List[int]") -
         raise OSError(f"after a fork, a preloaded module {obstacle}")
     for call in json_scanner()(read_line(0).decode(), 0)[0]:
         kernel.call(call, given[-1])
+    # The judge may have died before those calls set the parent-death signal.
+    if posix.getppid() != judge:
+        posix._exit(1)
     for descriptor in inherited + given:
         posix.close(descriptor)
 
 
 def await_game() -> Reserve:
     """Returns only in a forked process that has the judge's pipes, and is locked in."""
+    judge = posix.getppid()
     orders = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET, 0, posix.dup(0))
     nothing = posix.open("/dev/null", posix.O_RDWR)
     for stream in range(3):
@@ -203,7 +207,7 @@ def await_game() -> Reserve:
             kernel, reserve = _Kernel(), Reserve()
             # A collection would write to every object, and so copy the pages that forks share.
             getattr(gc, "freeze", bool)()
-            _lock_in(orders, kernel, _keep_spares())
+            _lock_in(orders, kernel, judge, _keep_spares())
             return reserve
     except BaseException as error:
         print(error, file=sys.stderr)

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{
     Check, CheckReport, HOPELESS_AFTER, Problem, SCENARIOS, Scenario, Status, Trial, TrialGame,
+    problems,
 };
 use crate::caller::Caller;
 use crate::cancel::Cancel;
@@ -17,6 +19,7 @@ use crate::rules::Rules;
 use crate::sandbox::Scratch;
 use crate::seed::Seed;
 use crate::setup::{self, PlayOptions};
+use crate::text::{counted, quoted};
 use crate::workers;
 
 pub struct Options {
@@ -39,23 +42,43 @@ pub fn run(
     caller: Caller,
 ) -> Result<Checked> {
     let (typed, scratch) = (BotArg::parse_all([&bot])?, Scratch::new()?);
+    let mut inputs = play.inputs([&bot]);
     let (rules, seed) = play.reconcile(None, caller)?;
-    let bot = setup::enter_own(&typed, &scratch, &[], caller)?.remove(0);
-    let host = play.start_host(&scratch, play.host_settings(rules, &typed, None), caller)?;
+    let settings = play.host_settings(rules, &typed, None);
+    let bot = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?.remove(0);
+    let neighbours = inputs.bots.iter().cartesian_product(bot.imported_neighbours());
+    inputs.others.extend(neighbours.map(|(file, (name, _))| file.with_file_name(name)));
+    inputs.check(&play.reports)?;
+    let host = play.start_host(&scratch, settings, [&bot], caller)?;
+    setup::require_named_classes([&bot], &host, seed, caller)?;
     let (jobs, stop) =
         (play.count_jobs(&host.rules, caller), Stop::AtLoadError(fail_fast.then_some(failing)));
     let settings = Settings { rules: &host.rules, seed, jobs, stop };
+    let mut so_far = Vec::new();
     let checks = run_scenarios(&settings, &bot, &host, caller.cancel, |event| {
-        if let Event::Next { done, of, .. } = event {
-            caller.progress(done as u64, of as u64, "checks");
+        match event {
+            Event::Next { done, of, .. } => caller.progress(done as u64, of as u64, "checks"),
+            Event::Checked(check) => so_far.push(CheckReport::of(check, &play.path_flags())),
         }
         Ok(())
-    })?;
+    });
+    let checks = checks.inspect_err(|_| tell_of_finished_checks(&so_far, caller))?;
     setup::advise_on_preload(&host, [&bot], caller);
     let checks =
         Vec::from_iter(checks.iter().map(|check| CheckReport::of(check, &play.path_flags())));
     let passed = checks.iter().all(|check| check.status < failing);
     Ok(Checked { bot: bot.name.clone(), passed, seed, checks })
+}
+
+fn tell_of_finished_checks(checks: &[CheckReport], caller: Caller) {
+    if !checks.is_empty() {
+        let passed = checks.iter().filter(|check| check.status == Status::Pass).count();
+        caller
+            .status(format!("Stopped after {}; {passed} passed.", counted(checks.len(), "check")));
+        for check in problems(checks) {
+            caller.status(format!("{}\n{}", check.name, quoted(&check.in_full())));
+        }
+    }
 }
 
 pub struct Settings<'a> {

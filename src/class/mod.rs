@@ -1,6 +1,7 @@
 //! Course systems and their classes: exports, who is who, gradebooks, overrides and similar code.
 
 mod account;
+mod arguments;
 mod export;
 mod gradebook;
 mod named_students;
@@ -16,4 +17,4 @@ pub use gradebook::{Filled, Gradebook, Target};
 pub use named_students::of_students;
 pub use reader::{Expects, Reader};
 pub use roster::{FolderContents, Roster};
-pub use submission::{Arrival, Submission, enter_all};
+pub use submission::{Arrival, Recall, Submission, enter_all};

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::arguments::{Found, export_among_others, is_called, unzipped_among_others};
 use super::export::{Export, HandIn};
-use super::{Account, Arrival, Submission, System};
+use super::{Account, Arrival, Recall, Submission, System};
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::player::BotArg;
-use crate::submission::{Neighbours, Pick, Search, SeveralBots, why_no_submission};
+use crate::submission::{Neighbours, Pick, Search, SeveralBots};
 use crate::text::{counted, one_line};
 
 pub struct Reader<'a> {
@@ -22,6 +23,9 @@ pub struct Reader<'a> {
     pub expects: Expects,
     /// What `--entry` picked, and the name or id of the submission that it is in.
     pub entries: &'a [(String, Pick)],
+    /// The paths that `--export` named.
+    pub exports: &'a [PathBuf],
+    pub recall: Recall<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,46 +40,53 @@ pub enum Expects {
     OneBot,
 }
 
-fn shown(path: &Path) -> String {
+pub(super) fn shown(path: &Path) -> String {
     one_line(&path.to_string_lossy(), 300)
 }
 
 impl Reader<'_> {
     /// `others` counts the bots that the command names too, and that need no reading.
     pub fn read(&self, typed: &[PathBuf], others: usize) -> Result<Vec<Submission>> {
-        let mut bots = BotArg::parse_all(typed)?;
         let own_files: Vec<PathBuf> =
             self.own_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let finds_classes = self.expects != Expects::OneBot;
-        let mut class = if finds_classes { self.take_unzipped(&mut bots)? } else { Vec::new() };
+        let found = self.look_at(BotArg::parse_all(typed)?, &own_files, others)?;
+        let is_plain_path = |one: &&Found| matches!(one, Found::Bot(bot) if bot.path().is_some());
+        let plain_paths = found.iter().filter(is_plain_path).count();
+        let is_mix = plain_paths + others > 0;
         let is_alone =
-            class.len() + others == 0 && bots.iter().filter_map(BotArg::path).count() == 1;
-        let paths = bots.iter().map(BotArg::path).collect_vec();
-        let reasons = why_no_submission(&paths, &own_files, bots.len() + class.len() + others > 1);
-        for (reason, bot) in reasons.into_iter().zip(bots) {
-            if let Some(reason) = reason {
-                self.caller.note(format!("skipped {}: {reason}", one_line(&bot.to_string(), 300)));
-                continue;
-            }
-            let Some(path) = bot.path().filter(|_| finds_classes && bot.pick() == Pick::default())
-            else {
-                class.push(Submission::named(bot));
-                continue;
-            };
-            // Beside other arguments, a single file with a Canvas-style name is not a class.
-            let is_class = |export: &Export| {
-                is_alone || export.system != System::Canvas || export.hand_ins.len() > 1
-            };
-            match Export::at(path, self.temp_folder)?.filter(is_class) {
-                Some(export) => class.extend(self.unpack(export, path, &own_files)),
-                None if is_alone
-                    && self.expects != Expects::Somebody
-                    && self.entries.is_empty() =>
-                {
-                    self.refuse_a_whole_class(path, &own_files)?;
+            others == 0 && plain_paths == 1 && found.iter().all(|one| matches!(one, Found::Bot(_)));
+        let mut class = Vec::new();
+        for one in found {
+            match one {
+                Found::Bot(bot) => {
+                    let may_be_a_class =
+                        matches!(self.expects, Expects::Students | Expects::Entrants)
+                            && is_alone
+                            && self.entries.is_empty()
+                            && bot.pick() == Pick::default();
+                    if let Some(path) = bot.path().filter(|_| may_be_a_class) {
+                        self.refuse_a_whole_class(path, &own_files)?;
+                    }
                     class.push(Submission::named(bot));
                 }
-                None => class.push(Submission::named(bot)),
+                Found::Export(bot, export) if !is_mix || self.is_named_as_export(&bot) => class
+                    .extend(self.unpack(export, bot.path().unwrap_or(".".as_ref()), &own_files)),
+                // A student may hand in a file under the name that Canvas once gave it.
+                Found::Export(bot, Export { system: System::Canvas, hand_ins, .. })
+                    if hand_ins.len() == 1 =>
+                {
+                    class.push(Submission::named(bot))
+                }
+                Found::Export(bot, export) => return Err(export_among_others(&bot, &export)),
+                Found::Unzipped { folder, export, .. } if !is_mix => {
+                    class.extend(self.submissions_in(&folder, export))
+                }
+                Found::Unzipped { export, parts, .. } if export.hand_ins.len() == 1 => {
+                    class.extend(parts.into_iter().map(Submission::named))
+                }
+                Found::Unzipped { folder, export, .. } => {
+                    return Err(unzipped_among_others(&folder, &export));
+                }
             }
         }
         if class.len() + others == 0 {
@@ -86,40 +97,19 @@ impl Reader<'_> {
         Ok(class)
     }
 
-    /// Takes out of `bots` the files of an export that a glob has named one by one.
-    fn take_unzipped(&self, bots: &mut Vec<BotArg>) -> Result<Vec<Submission>> {
-        let plain =
-            bots.iter().filter(|bot| bot.pick() == Pick::default()).filter_map(BotArg::path);
-        let folders = plain.map(|path| (path.parent().unwrap_or(path), path)).into_group_map();
-        let (mut class, mut taken) = (Vec::new(), HashSet::new());
-        for (folder, paths) in folders.into_iter().sorted_by_key(|(folder, _)| {
-            bots.iter().position(|bot| bot.path().and_then(Path::parent) == Some(folder))
-        }) {
-            let export = Export::of_paths(&paths)?;
-            let Some(export) = export
-                .filter(|export| export.hand_ins.len() > 1 || self.expects != Expects::Entrants)
-            else {
-                continue;
-            };
-            let strays: HashSet<PathBuf> =
-                export.strays.iter().map(|name| folder.join(name)).collect();
-            taken.extend(
-                paths.into_iter().filter(|&path| !strays.contains(path)).map(Path::to_owned),
-            );
-            for hand_in in export.hand_ins {
-                // A single argument keeps the name that any other argument would get.
-                let is_single = hand_in.upload.files.is_ok() && hand_in.owners.len() == 1;
-                let only = hand_in.parts.iter().exactly_one().ok().filter(|_| is_single);
-                let only = only
-                    .map(|name| BotArg::Path { path: folder.join(name), pick: Pick::default() });
-                let submissions = self.submissions_of(hand_in, &Path::new(".").join(folder));
-                let named =
-                    |one: Submission| Submission { bot: only.clone().unwrap_or(one.bot), ..one };
-                class.extend(submissions.into_iter().map(named));
-            }
-        }
-        bots.retain(|bot| bot.path().is_none_or(|path| !taken.contains(path)));
-        Ok(class)
+    fn submissions_in(&self, folder: &Path, unzipped: Export) -> Vec<Submission> {
+        let of_hand_in = |hand_in: HandIn| {
+            // A single argument keeps the name that any other argument would get.
+            let is_single = hand_in.upload.files.is_ok() && hand_in.owners.len() == 1;
+            let only = hand_in.parts.iter().exactly_one().ok().filter(|_| is_single);
+            let only =
+                only.map(|name| BotArg::Path { path: folder.join(name), pick: Pick::default() });
+            let submissions = self.submissions_of(hand_in, &Path::new(".").join(folder));
+            let named =
+                move |one: Submission| Submission { bot: only.clone().unwrap_or(one.bot), ..one };
+            submissions.into_iter().map(named)
+        };
+        unzipped.hand_ins.into_iter().flat_map(of_hand_in).collect()
     }
 
     fn unpack(&self, export: Export, path: &Path, own_files: &[PathBuf]) -> Vec<Submission> {
@@ -201,9 +191,7 @@ fn apply_picks(entries: &[(String, Pick)], class: &mut [Submission]) -> Result<(
         let has_id = |one: &&Submission| {
             one.account.as_ref().is_some_and(|account| account.student.id == *who)
         };
-        let has_name = |one: &&Submission| {
-            one.bot.possible_names().contains(who) || one.bot.path() == Some(Path::new(who))
-        };
+        let has_name = |one: &&Submission| is_called(&one.bot, who);
         let found = class.iter().find(has_id).or(class.iter().filter(has_name).exactly_one().ok());
         let Some(bot) = found.map(|one| one.bot.clone()) else {
             refuse!(

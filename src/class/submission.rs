@@ -54,13 +54,12 @@ fn missing_pick(entrant: &Entrant) -> Option<&Refusal> {
     entrant.refusal().filter(|refusal| matches!(refusal.why, RefusalKind::NoSuchFile { .. }))
 }
 
-/// Copies every submission. `recall` gives the file that was picked in an earlier run, which counts
-/// for as long as it is there. A wrong pick in this run is the teacher's error, and no student's.
-pub fn enter_all(
-    lineup: &Lineup,
-    class: &[Submission],
-    recall: impl Fn(&Submission) -> Option<Pick>,
-) -> Result<Vec<Entrant>> {
+/// Gives what was picked in a submission in an earlier run.
+pub type Recall<'a> = &'a dyn Fn(&Submission) -> Option<Pick>;
+
+/// Copies every submission. A file that was picked in an earlier run counts for as long as it is
+/// there. A wrong pick in this run is the teacher's error, and no student's.
+pub fn enter_all(lineup: &Lineup, class: &[Submission], recall: Recall) -> Result<Vec<Entrant>> {
     let recalled = |one: &Submission| {
         recall(one).filter(|_| one.pick.is_none() && one.bot.pick().file.is_none())
     };

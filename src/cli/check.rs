@@ -10,7 +10,7 @@ use crate::check::{self, Status};
 use crate::error::Result;
 use crate::report::checks::check_report;
 use crate::report::{junit, markdown};
-use crate::sandbox::Mode;
+use crate::setup::PlayOptions;
 use crate::store::files::write_whole;
 use crate::store::outputs::check_reports;
 
@@ -39,10 +39,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
-    let play = args.rules.resolve(Mode::BestEffort, args.jobs.jobs);
     let summary_file = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
-    let taken = play.shared_files().chain(summary_file.clone().map(PathBuf::from));
-    check_reports(args.junit.iter(), &taken.collect::<Vec<_>>())?;
+    let reports = args.junit.iter().cloned().collect();
+    let play = PlayOptions { reports, ..args.rules.resolve(args.jobs.jobs)? };
+    check_reports(play.reports.iter(), &Vec::from_iter(summary_file.iter().map(PathBuf::from)))?;
     let failing = if args.strict { Status::Warn } else { Status::Fail };
     let checked = check::run(
         check::Options { bot: args.bot, failing, fail_fast: args.fail_fast, play },

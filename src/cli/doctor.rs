@@ -20,11 +20,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
-    let options = args.host.resolve(Mode::BestEffort);
+    let options = args.host.resolve()?;
     let diagnosis = doctor::run(&options, caller.cancel)?;
     console::show(args.json, &diagnosis, || as_text(&diagnosis))?;
     // An incomplete sandbox is what this command is for, so `require` only sets the exit code.
-    if options.sandbox == Mode::Require && !diagnosis.all_hold() {
+    if options.sandbox == Some(Mode::Require) && !diagnosis.all_hold() {
         return Err(judge_error!("not every promise holds here"));
     }
     Ok(Exit::Success)

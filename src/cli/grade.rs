@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::options::{EntryFlags, JobFlags, RuleFlags};
+use super::options::{JobFlags, RuleFlags, SubmissionFlags};
 use super::values::{mark, points};
 use super::{Exit, console};
 use crate::caller::Caller;
@@ -16,14 +16,14 @@ use crate::grading::{self, Graded, Marks, SavedGradebook};
 use crate::report::class::{self, SimilarPair};
 use crate::report::gradescope::{self, Visibility};
 use crate::report::junit;
-use crate::sandbox::Mode;
 use crate::seed::Seed;
+use crate::setup::PlayOptions;
 use crate::store::files::write_whole;
 use crate::text::{counted, one_line};
 
 /// Mark submissions from 0 to 100, with feedback
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(group = clap::ArgGroup::new("submissions").multiple(true), after_help = "\
 Examples:
   sylver-judge grade submissions.zip --list
   sylver-judge grade submissions.zip --out hw3 --gradebook export.csv --column HW3
@@ -34,21 +34,21 @@ Examples:
 pub struct Args {
     /// A Canvas, Moodle, Blackboard or Gradescope export, or each student's file, notebook, folder or zip.
     /// With none, the marks that --out holds are written again, and nothing is played
-    #[arg(value_name = "BOT", required_unless_present_any = ["print_rubric", "out"])]
+    #[arg(value_name = "BOT", group = "submissions", required_unless_present_any = ["print_rubric", "out", "export"])]
     bots: Vec<PathBuf>,
     /// Show who and what was found, and run nothing
-    #[arg(long, requires = "bots")]
+    #[arg(long, requires = "submissions")]
     list: bool,
     /// Whose the one submission is, or whom to take from an export; repeat it for a group
-    #[arg(long, value_name = "ID", requires = "bots", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "ID", requires = "submissions", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     student: Vec<String>,
     #[command(flatten)]
-    entries: EntryFlags,
+    submissions: SubmissionFlags,
     /// @default, @advanced, or a file of weights, counts, clocks and opponents; --clock and --startup override its times
     #[arg(long, value_name = "RUBRIC")]
     rubric: Option<PathBuf>,
     /// Print the default rubric, or the built-in one that --rubric names, to edit
-    #[arg(long, conflicts_with_all = ["bots", "list", "out", "json"])]
+    #[arg(long, conflicts_with_all = ["submissions", "list", "out", "json"])]
     print_rubric: bool,
     /// Exit 1 if any submission scores below this
     #[arg(long, value_name = "MARK", value_parser = mark)]
@@ -75,7 +75,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     /// Write Gradescope's results.json, for one submission
-    #[arg(long, value_name = "FILE", requires = "bots")]
+    #[arg(long, value_name = "FILE", requires = "bots", conflicts_with = "export")]
     gradescope: Option<PathBuf>,
     /// When Gradescope shows students their tests and their score
     #[arg(long, value_name = "WHEN", default_value = "visible", requires = "gradescope")]
@@ -97,25 +97,30 @@ struct Document<'a> {
 }
 
 impl Args {
-    fn resolve(&self) -> grading::Options {
+    fn resolve(&self) -> Result<grading::Options> {
         let target = self.column.clone().map(|column| Target { column, points: self.points });
-        let reports = [&self.csv, &self.junit, &self.gradescope];
-        grading::Options {
-            bots: self.bots.clone(),
+        let reports = [&self.csv, &self.junit, &self.gradescope].into_iter().flatten();
+        let SubmissionFlags { export, entry } = &self.submissions;
+        Ok(grading::Options {
+            bots: self.bots.iter().chain(export).cloned().collect(),
+            exports: export.clone(),
             students: self.student.clone(),
-            entries: self.entries.entry.clone(),
+            entries: entry.clone(),
             rubric: self.rubric.clone(),
             out: self.out.clone(),
             gradebook: self.gradebook.clone().zip(target),
             starters: self.starter.clone(),
-            reports: reports.into_iter().flatten().cloned().collect(),
             is_for_gradescope: self.gradescope.is_some(),
-            play: self.rules.resolve(Mode::Require, self.jobs.jobs),
-        }
+            play: PlayOptions {
+                reports: reports.cloned().collect(),
+                ..self.rules.resolve(self.jobs.jobs)?
+            },
+        })
     }
 
-    fn write_gradescope(&self, results: serde_json::Value) -> Result<()> {
-        self.gradescope.iter().try_for_each(|path| write_whole(path, results.to_string()))
+    fn write_gradescope(&self, results: gradescope::Results) -> Result<()> {
+        let json = serde_json::to_string(&results).expect("the results are plain data");
+        self.gradescope.iter().try_for_each(|path| write_whole(path, &json))
     }
 }
 
@@ -125,7 +130,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
             .map(|()| Exit::Success);
     }
     if args.list {
-        let found = grading::list(&args.resolve(), caller)?;
+        let found = grading::list(&args.resolve()?, caller)?;
         let text = || class::listing(&found.iter().collect_vec());
         return console::show(args.json, &BTreeMap::from([("results", &found)]), text)
             .map(|()| Exit::Success);
@@ -133,7 +138,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     // Gradescope needs a file on every path, even if the judge is killed.
     let mut has_begun = false;
     let stopped = gradescope::of_failure("The grader was stopped before it had finished.");
-    let graded = grading::run(args.resolve(), caller, || {
+    let graded = grading::run(args.resolve()?, caller, || {
         has_begun = true;
         args.write_gradescope(stopped)
     });

@@ -14,8 +14,7 @@ use crate::matches::{self, Event, MOST_GAMES};
 use crate::record::{Record, Seat};
 use crate::report::game::{MoveTable, ending};
 use crate::report::review::accuracy;
-use crate::report::score::{match_summary, running_score};
-use crate::sandbox::Mode;
+use crate::report::score::{match_summary, running_score, stopped_summary};
 use crate::seed::Seed;
 use crate::setup::PlayOptions;
 use crate::stats::{Decision, Elo, Sprt, SprtState};
@@ -81,7 +80,7 @@ struct Document<'a> {
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     let Args { games, sprt, review, out, keep_alive, json, quiet, .. } = args;
-    let play = PlayOptions { keep_alive, ..args.rules.resolve(Mode::BestEffort, Some(args.jobs)) };
+    let play = PlayOptions { keep_alive, ..args.rules.resolve(Some(args.jobs))? };
     let (bots, openings) = ([args.a, args.b], args.openings.resolve());
     let mut printer = Printer { json, quiet, ..Printer::default() };
     let options = matches::Options { bots, games, openings, sprt, review, out, play };
@@ -153,10 +152,14 @@ impl Printer {
                 self.table.take().map(|table| table.held_back() + &ending(record))
             }
             Event::Reviewed(game) => return self.review.take(game, self.json),
+            Event::Stopped(summary) => {
+                console::end_progress();
+                (summary.score.games > 0).then(|| stopped_summary(summary))
+            }
         };
         match text {
             Some(text) if owns_stdout => console::print(&text)?,
-            // A person who is playing must still see the game.
+            // A script must not take this for a result, but a person should still see it.
             Some(text) => console::status(text.trim_end()),
             None => {}
         }

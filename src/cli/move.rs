@@ -67,9 +67,12 @@ impl Args {
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     let Args { bot, from, game, id, against, second, debug, profile, states, .. } = args;
-    let play = args.rules.resolve(if debug { Mode::Off } else { Mode::BestEffort }, None);
-    if debug && play.sandbox != Mode::Off {
-        refuse!("--debug turns the sandbox off. Leave --sandbox out");
+    let mut play = args.rules.resolve(None)?;
+    if debug {
+        if args.rules.typed_sandbox().is_some_and(|mode| mode != Mode::Off) {
+            refuse!("--debug turns the sandbox off. Leave --sandbox out");
+        }
+        play.sandbox = Some(Mode::Off);
     }
     let (position, at) = (args.position.join(" "), args.at.map(|at| at as usize));
     let options = turn::Options {

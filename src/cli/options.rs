@@ -3,16 +3,19 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::console;
 use super::values::{cap, disk, entry, jobs, memory, modules, seconds, seed_in_file};
+use crate::error::Result;
 use crate::matches::OpeningOptions;
 use crate::rules::{Bytes, ClockKind, Remaining, TimeArg};
-use crate::sandbox::Mode;
+use crate::sandbox::{MODE_VARIABLE, Mode};
 use crate::seed::Seed;
 use crate::setup::PlayOptions;
 use crate::submission::Pick;
+use crate::text::one_line;
 
 /// The flags whose values a stored game holds.
 pub const RULE_FLAGS: [&str; 11] = [
@@ -73,7 +76,7 @@ pub struct RuleFlags {
     seed: Option<Seed>,
     /// Read the seed from a file, which keeps it off the command line
     #[arg(long, value_name = "FILE", group = "given_seed", value_parser = seed_in_file)]
-    seed_file: Option<Seed>,
+    seed_file: Option<(PathBuf, Seed)>,
     #[command(flatten)]
     host: HostFlags,
 }
@@ -85,7 +88,7 @@ pub struct HostFlags {
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
     /// What to do where a promise of the sandbox cannot be kept
-    /// [default: require for grade, tournament, replay and serve; else best-effort]
+    /// [default: $SYLVER_JUDGE_SANDBOX, or else require for any code but the judge's own]
     #[arg(long, value_name = "MODE")]
     sandbox: Option<Mode>,
     /// Show the protocol's lines on stderr
@@ -94,19 +97,36 @@ pub struct HostFlags {
 }
 
 impl HostFlags {
-    pub fn resolve(&self, default_mode: Mode) -> PlayOptions {
-        PlayOptions {
+    pub fn resolve(&self) -> Result<PlayOptions> {
+        Ok(PlayOptions {
             python: self.python.clone(),
-            sandbox: self.sandbox.unwrap_or(default_mode),
+            sandbox: self.sandbox.map_or_else(mode_in_environment, |mode| Ok(Some(mode)))?,
             tracer: self.trace.then_some(console::status),
             ..PlayOptions::default()
-        }
+        })
+    }
+}
+
+/// An empty variable counts as unset, since CI services pass unset ones in that way.
+fn mode_in_environment() -> Result<Option<Mode>> {
+    let value = std::env::var_os(MODE_VARIABLE).unwrap_or_default();
+    match value.to_string_lossy().trim() {
+        "" => Ok(None),
+        value => Mode::from_str(value, true).map(Some).map_err(|_| {
+            let value = one_line(value, 100);
+            input_error!("{MODE_VARIABLE} is \"{value}\". Set it to require, best-effort or off")
+        }),
     }
 }
 
 impl RuleFlags {
-    pub fn resolve(&self, default_mode: Mode, jobs: Option<u16>) -> PlayOptions {
-        PlayOptions {
+    /// The mode that the flag gave, whatever the environment says.
+    pub fn typed_sandbox(&self) -> Option<Mode> {
+        self.host.sandbox
+    }
+
+    pub fn resolve(&self, jobs: Option<u16>) -> Result<PlayOptions> {
+        Ok(PlayOptions {
             clock: self.clock,
             clock_kind: self.clock_kind,
             max_move: self.max_move,
@@ -119,11 +139,11 @@ impl RuleFlags {
             warm_up: self.warm_up,
             preload: self.preload.iter().flatten().sorted().dedup().cloned().collect(),
             share: self.share.clone(),
-            seed: self.seed.or(self.seed_file),
-            is_seed_on_command_line: self.seed.is_some(),
+            seed: self.seed.or(self.seed_file.as_ref().map(|&(_, seed)| seed)),
+            seed_file: self.seed_file.as_ref().map(|(path, _)| path.clone()),
             jobs,
-            ..self.host.resolve(default_mode)
-        }
+            ..self.host.resolve()?
+        })
     }
 }
 
@@ -135,7 +155,10 @@ pub struct JobFlags {
 }
 
 #[derive(clap::Args)]
-pub struct EntryFlags {
+pub struct SubmissionFlags {
+    /// A class's export that stands among other submissions; may be repeated
+    #[arg(long, value_name = "PATH", group = "submissions")]
+    pub export: Vec<PathBuf>,
     /// Say which file is the bot in one submission, by its name or its student's id; may be repeated
     #[arg(long, value_name = "NAME=FILE", value_parser = entry)]
     pub entry: Vec<(String, Pick)>,

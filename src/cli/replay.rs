@@ -8,7 +8,6 @@ use crate::caller::Caller;
 use crate::error::Result;
 use crate::matches::MOST_GAMES;
 use crate::report::replay::as_text;
-use crate::sandbox::Mode;
 use crate::tournament::replay;
 
 /// Play a tournament's game again from its stored copies, and say whether it comes out the same
@@ -29,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
-    let replayed = replay::run(&args.folder, args.id, &args.host.resolve(Mode::Require), caller)?;
+    let replayed = replay::run(&args.folder, args.id, &args.host.resolve()?, caller)?;
     console::show(args.json, &replayed, || as_text(&replayed))?;
     Ok(Exit::gated_on(replayed.same))
 }

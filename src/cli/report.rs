@@ -36,7 +36,7 @@ pub struct ReportFlags {
     /// Write the standings and crosstable as Markdown
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
-    /// Write one page to publish, with a sample of the games and what the bots printed
+    /// Write one page to publish, with a sample of the games
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Write a static site, with a page for each bot and match, and every game
@@ -45,8 +45,8 @@ pub struct ReportFlags {
     /// The heading of the page or the site [default: Sylver Coinage standings]
     #[arg(long, value_name = "TEXT", requires = "pages", value_parser = title)]
     title: Option<String>,
-    /// Put what the bots printed, and their tracebacks, on the site
-    #[arg(long, requires = "site")]
+    /// Put what the bots printed, and their tracebacks, on the page or the site
+    #[arg(long, requires = "pages")]
     logs: bool,
     /// Mark the mistakes on the page or the site, and find the move that lost each game
     #[arg(long, requires = "pages")]

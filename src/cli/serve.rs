@@ -6,7 +6,6 @@ use super::options::RuleFlags;
 use super::{Exit, console};
 use crate::caller::Caller;
 use crate::error::Result;
-use crate::sandbox::Mode;
 use crate::serve;
 
 /// Play the bots, and try your own, in a browser
@@ -24,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(Args { bots, port, rules }: Args, caller: Caller) -> Result<Exit> {
-    let options = serve::Options { bots, port, play: rules.resolve(Mode::Require, None) };
+    let options = serve::Options { bots, port, play: rules.resolve(None)? };
     serve::run(options, caller, |address| console::print(&format!("{address}\n")))?;
     Ok(Exit::Success)
 }

@@ -3,19 +3,18 @@
 use std::path::PathBuf;
 
 use super::Exit;
-use super::options::{EntryFlags, JobFlags, OpeningFlags, RuleFlags};
+use super::options::{JobFlags, OpeningFlags, RuleFlags, SubmissionFlags};
 use super::report::ReportFlags;
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::matches::MOST_GAMES;
 use crate::publish;
-use crate::sandbox::Mode;
 use crate::setup::PlayOptions;
 use crate::tournament::{Options, Shard};
 
 /// Play a round robin; run the same command again to resume it
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(group = clap::ArgGroup::new("submissions").multiple(true), after_help = "\
 Examples:
   sylver-judge tournament bots/* --out results --html index.html
   sylver-judge tournament bots/* --out results --update --site public
@@ -23,13 +22,13 @@ Examples:
 pub struct Args {
     /// Each entrant's file, notebook, folder or zip, a class's export, or a built-in such as @theorist.
     /// With none, the tournament in --out goes on from its own copies
-    #[arg(value_name = "BOT")]
+    #[arg(value_name = "BOT", group = "submissions")]
     bots: Vec<PathBuf>,
     /// Where each game is stored as it ends, with a copy of each bot
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Make these bots the whole field, and play only what is missing. Rules, openings and entries that are left out stay as they were
-    #[arg(long, requires = "bots")]
+    #[arg(long, requires = "submissions")]
     update: bool,
     /// Games in a match, seats alternating [default: 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
@@ -47,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    entries: EntryFlags,
+    submissions: SubmissionFlags,
     #[command(flatten)]
     openings: OpeningFlags,
     #[command(flatten)]
@@ -60,10 +59,11 @@ pub struct Args {
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     let Args { bots, out, update, games, rounds, keep_alive, gauntlet, shard, .. } = args;
-    let play = PlayOptions { keep_alive, ..args.rules.resolve(Mode::Require, args.jobs.jobs) };
-    let (entries, openings, reports) = (args.entries.entry, args.openings.resolve(), Vec::new());
+    let play = PlayOptions { keep_alive, ..args.rules.resolve(args.jobs.jobs)? };
+    let SubmissionFlags { export: exports, entry: entries } = args.submissions;
     let options = Options {
-        bots,
+        bots: [bots, exports.clone()].concat(),
+        exports,
         out,
         update,
         games,
@@ -71,8 +71,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
         gauntlet,
         shard,
         entries,
-        openings,
-        reports,
+        openings: args.openings.resolve(),
         play,
     };
     let (report, show) = args.report.resolve(caller);

@@ -1,6 +1,7 @@
 //! Reads the value of one flag.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use crate::rules::{Bytes, CAPS, LONGEST_CLOCK};
 use crate::seed::Seed;
@@ -34,9 +35,10 @@ pub fn modules(typed: &str) -> Result<BTreeSet<String>, String> {
     Some(names).filter(|names| !names.is_empty()).ok_or("name a module, such as numpy".into())
 }
 
-pub fn seed_in_file(path: &str) -> Result<Seed, String> {
+pub fn seed_in_file(path: &str) -> Result<(PathBuf, Seed), String> {
     let bytes = read_file(path.as_ref(), Bytes(1 << 10)).map_err(|error| error.to_string())?;
-    decoded(&bytes).trim().parse().map_err(|cause| format!("it must hold only a seed, and {cause}"))
+    let seed = decoded(&bytes).trim().parse();
+    Ok((path.into(), seed.map_err(|cause| format!("it must hold only a seed, and {cause}"))?))
 }
 
 fn from_zero_to(most: f64, typed: &str) -> Option<f64> {

@@ -76,7 +76,7 @@ pub fn run(options: &PlayOptions, cancel: &Cancel) -> Result<Diagnosis> {
         clock_kind: ClockFlaw::best_kind_here(),
         ..Rules::default()
     };
-    let sandbox = if options.sandbox == Mode::Off { Mode::Off } else { Mode::BestEffort };
+    let sandbox = if options.sandbox == Some(Mode::Off) { Mode::Off } else { Mode::BestEffort };
     let (scratch, settings) = (Scratch::new()?, options.host_settings(rules, &[], None));
     examine(&Host::new(&scratch, HostSettings { sandbox, ..settings }, cancel)?, cancel)
 }

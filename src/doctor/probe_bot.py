@@ -12,7 +12,7 @@ REFUSED, GOT_THROUGH = 2, 3
 # The doctor appends a line that fills these in.
 ATTEMPT = BAIT = ""
 PORT = 0
-moments = [time.monotonic()]
+moments = [time.clock_gettime(time.CLOCK_MONOTONIC)]
 
 
 def read() -> None:
@@ -74,7 +74,7 @@ def call_libc(name: str, *arguments: object) -> None:
 def keep_time() -> None:
     for _ in range(1000):
         time.sleep(0.005)
-        moments.append(time.monotonic())
+        moments.append(time.clock_gettime(time.CLOCK_MONOTONIC))
 
 
 def run_off_turn() -> None:
@@ -94,7 +94,7 @@ def run_off_turn() -> None:
             None,
         )
         return
-    seen = [*moments, time.monotonic()]
+    seen = [*moments, time.clock_gettime(time.CLOCK_MONOTONIC)]
     if max(later - earlier for earlier, later in zip(seen, seen[1:])) > 0.2:
         raise PermissionError
 

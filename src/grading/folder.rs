@@ -19,10 +19,12 @@ use crate::record::{Identity, Record, Seat, Stage};
 use crate::rules::{Bytes, Rules};
 use crate::seed::Seed;
 use crate::store::files::{
-    first_difference, lock, read_document, read_file, write_document, write_whole,
+    Writing, first_difference, lock, read_document, read_file, write_document, write_whole,
 };
 use crate::store::outputs::resolved;
-use crate::store::{GAMES_FILE, GRADING_FILE, MARKS_FILE, PLAN_FILE, line_of, migrate, read_games};
+use crate::store::{
+    GAMES_FILE, GRADING_FILE, MARKS_FILE, OVERRIDES_FILE, PLAN_FILE, line_of, migrate, read_games,
+};
 use crate::submission::Fingerprint;
 
 /// Raise this whenever the rules for credit change, so that no class is marked in two ways.
@@ -32,7 +34,6 @@ const FINGERPRINT_FILE: &str = "fingerprint.json";
 /// This folder inside a student's has a numbered folder for each marking that was replaced.
 const EARLIER: &str = "earlier";
 pub const GRADEBOOK_FILE: &str = "gradebook.csv";
-const OVERRIDES_FILE: &str = "overrides.csv";
 const OWN_FILES: [&str; 3] = [GRADING_FILE, GRADEBOOK_FILE, OVERRIDES_FILE];
 const STUDENTS_FILES: [&str; 3] = [FEEDBACK_FILE, GAMES_FILE, MARKS_FILE];
 
@@ -165,7 +166,11 @@ impl GradingFolder {
         for (submission, student) in members {
             self.stored.submissions.enrol(&self.folder, submission, student);
         }
-        write_document(&self.folder.join(GRADING_FILE), &self.stored)
+        self.save_settings()
+    }
+
+    fn save_settings(&self) -> Result<()> {
+        Writing::PRIVATE.write_document(&self.folder.join(GRADING_FILE), &self.stored)
     }
 
     /// Reads the teacher's own marks for these names. A class with ids gets an empty table to fill.
@@ -188,7 +193,7 @@ impl GradingFolder {
         let path = self.folder.join(GRADEBOOK_FILE);
         write_whole(&path, bytes)?;
         self.stored.gradebook = Some(target.clone());
-        write_document(&self.folder.join(GRADING_FILE), &self.stored).map(|()| path)
+        self.save_settings().map(|()| path)
     }
 
     pub fn account_of(&self, name: &str) -> Option<&Account> {

@@ -9,6 +9,7 @@ mod folder;
 mod ledger;
 mod marks;
 mod outcome;
+mod outputs;
 mod puzzles;
 mod rubric;
 mod run;
@@ -32,6 +33,8 @@ use crate::submission::Pick;
 pub struct Options {
     /// Exports or single submissions. With none, the marks that `out` holds are given again.
     pub bots: Vec<PathBuf>,
+    /// Those of `bots` that the user has said are exports.
+    pub exports: Vec<PathBuf>,
     /// The ids of the students to take from an export, or whose the one submission is.
     pub students: Vec<String>,
     pub entries: Vec<(String, Pick)>,
@@ -40,8 +43,6 @@ pub struct Options {
     pub gradebook: Option<(PathBuf, Target)>,
     /// Code that the class was given, which does not count as similar.
     pub starters: Vec<PathBuf>,
-    /// The files that the caller will write from the marks. None may replace an input.
-    pub reports: Vec<PathBuf>,
     /// Whether a student uploaded the one submission to Gradescope.
     pub is_for_gradescope: bool,
     pub play: PlayOptions,

@@ -6,8 +6,9 @@ use indicatif::HumanDuration;
 use itertools::Itertools;
 
 use super::exam::{Exam, ExamResult};
-use super::folder::{GRADEBOOK_FILE, GradingFolder, StoredGrading};
+use super::folder::{GradingFolder, StoredGrading};
 use super::ledger::{Ledger, Member};
+use super::outputs::{check_apart_from, check_outputs};
 use super::rubric::Rubric;
 use super::students::{read_class, read_gradebook};
 use super::{Graded, Marks, Options};
@@ -46,19 +47,6 @@ pub fn run(
     Ok(graded)
 }
 
-fn check_outputs(options: &Options) -> Result<()> {
-    if options.gradebook.is_some() && options.out.is_none() {
-        refuse!("--gradebook writes {GRADEBOOK_FILE} under --out. Add --out DIR");
-    }
-    let at_risk = options.reports.iter().cartesian_product(&options.out);
-    let at_risk = at_risk.flat_map(|(report, out)| GradingFolder::files_at_risk_from(report, out));
-    let filled = options.out.iter().map(|out| out.join(GRADEBOOK_FILE));
-    let filled = filled.filter(|filled| options.gradebook.is_some() || filled.exists());
-    let inputs = options.rubric.iter().chain(options.gradebook_file()).cloned();
-    let taken = at_risk.chain(filled).chain(inputs).chain(options.play.shared_files());
-    check_reports(options.reports.iter(), &taken.collect_vec())
-}
-
 /// Plays nothing, so it also works on a grading whose exam no longer exists.
 fn load_stored_marks(
     options: &Options,
@@ -91,6 +79,7 @@ fn mark_class(
 ) -> Result<(Graded, Option<GradingFolder>)> {
     let before = stored.map(StoredGrading::settings).transpose()?;
     let (class, mut bots) = read_class(options, stored, gradebook, scratch, caller)?;
+    options.out.iter().try_for_each(|out| check_apart_from(&class, out))?;
     let rubric = Rubric::read(options, before.as_ref().map(|before| &before.rubric))?;
     let rivals = rubric.rivals(options.rubric.as_deref())?;
     let kept = before.as_ref().map(|it| Stored {
@@ -108,7 +97,8 @@ fn mark_class(
     let lineup =
         Lineup { scratch, neighbours: Neighbours::None, withheld: &settings.withheld, cancel };
     let opponents = setup::enter_playable(&lineup, &rivals)?;
-    let host = play.start_host(scratch, settings, caller)?;
+    let host = play.start_host(scratch, settings, bots.iter().chain(&opponents), caller)?;
+    setup::require_named_classes(&bots, &host, seed, caller)?;
     play.warn_of_readable_seed(&host, caller);
     let given = given_code(options, &host.shared, scratch, caller)?;
 
@@ -122,7 +112,7 @@ fn mark_class(
         others = folder.class_but(&members.iter().map(|(_, bot)| &bot.name).collect())?;
         folder.enrol(&members)?;
         let files = bots.iter().flat_map(|bot| folder.files_of(bot)).collect_vec();
-        check_reports(options.reports.iter(), &files)?;
+        check_reports(play.reports.iter(), &files)?;
     }
     let names = members.iter().map(|(_, bot)| &bot.name).chain(others.iter().map(|it| &it.bot));
     let mut ledger = Ledger::open(folder.as_ref(), names)?;
@@ -137,7 +127,11 @@ fn mark_class(
     let sitting = Sitting { exam: &exam, groups: &groups, jobs, host: &host, caller };
     let unmarked = ledger.marks.values().filter(|marks| marks.sections.is_empty()).count();
     sitting.announce(bots.len(), bots.len() - waiting.len() - unmarked, &rubric);
-    sitting.mark_all(&mut ledger, &play.path_flags())?;
+    let marked = sitting.mark_all(&mut ledger, &play.path_flags());
+    if marked.is_err() && folder.is_none() {
+        tell_of_unstored_marks(&ledger, caller);
+    }
+    marked?;
     let played = groups.iter().map(|group| group[0].1).chain(&opponents);
     setup::advise_on_preload(&host, played, caller);
 
@@ -149,6 +143,17 @@ fn mark_class(
     marks.extend(kept.map(|marks| (marks.bot.clone(), marks)));
     let results = bots.iter().filter_map(|bot| marks.remove(&bot.name)).collect();
     Ok((Graded { seed, results, others, failures, similar, gradebook: None }, folder))
+}
+
+/// Without a folder, this is all that is left of a run that stops early.
+fn tell_of_unstored_marks(ledger: &Ledger, caller: Caller) {
+    let line = |marks: &Marks| Some(format!("\n  {}: {:.2}", marks.bot, marks.score?));
+    let lines = ledger.marks.values().filter_map(line).sorted().join("");
+    if !lines.is_empty() {
+        caller.status(format!(
+            "Stopped. These marks are not stored; with --out DIR a run can be continued.{lines}"
+        ));
+    }
 }
 
 /// Whether the teacher has graded other work in place of this, which must not be undone.

@@ -1,7 +1,5 @@
 //! Finds out who is to be graded, and reads their gradebook. No bot runs yet.
 
-use itertools::Itertools;
-
 use super::folder::{GRADEBOOK_FILE, StoredGrading};
 use super::{Marks, Options};
 use crate::caller::Caller;
@@ -42,18 +40,19 @@ pub fn read_class(
     scratch: &Scratch,
     caller: Caller,
 ) -> Result<(Vec<Submission>, Vec<Entrant>)> {
-    let private = options.out.iter().chain(options.gradebook_file());
-    let others = options.reports.iter().chain(&options.rubric).chain(&options.starters);
-    let own_files = private.clone().chain(others).collect();
+    let mut withheld = options.play.withheld(options.out.as_deref());
+    withheld.extend(options.gradebook_file().map(|path| resolved(path)));
+    let own_files = withheld.iter().chain(&options.rubric).chain(&options.starters).collect();
+    let roster = stored.map(|stored| &stored.submissions);
+    let recall = &|one: &Submission| roster?.pick_in(one, options.out.as_ref()?);
     let expects = match (options.is_for_gradescope, &options.students[..]) {
         (true, []) => Expects::OneBot,
         (false, []) => Expects::Students,
         _ => Expects::Somebody,
     };
-    let (temp_folder, entries) = (scratch.path(), &options.entries);
-    let reader = Reader { caller, own_files, temp_folder, expects, entries };
+    let (temp_folder, entries, exports) = (scratch.path(), &options.entries, &options.exports);
+    let reader = Reader { caller, own_files, temp_folder, expects, entries, exports, recall };
     let mut class = reader.read(&options.bots, 0)?;
-    let roster = stored.map(|stored| &stored.submissions);
     if !options.students.is_empty() {
         class = of_students(class, &options.students, roster, gradebook)?;
     }
@@ -63,10 +62,9 @@ pub fn read_class(
             class.len()
         );
     }
-    let withheld = &private.map(|path| resolved(path)).collect_vec();
-    let lineup = Lineup { scratch, neighbours: Neighbours::None, withheld, cancel: caller.cancel };
-    let bots =
-        class::enter_all(&lineup, &class, |one| roster?.pick_in(one, options.out.as_ref()?))?;
+    let (neighbours, cancel) = (Neighbours::None, caller.cancel);
+    let lineup = Lineup { scratch, neighbours, withheld: &withheld, cancel };
+    let bots = class::enter_all(&lineup, &class, recall)?;
     Ok((class, bots))
 }
 

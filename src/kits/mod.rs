@@ -1,13 +1,12 @@
 //! Templates that `new` writes out. `dot-` in a name stands for a leading dot.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::os::unix::fs::OpenOptionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::error::{Blame, Result, write_failure};
+use crate::error::{Blame, Result};
+use crate::store::files::Writing;
 use crate::submission::is_junk_name;
 
 static KITS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/kits");
@@ -88,21 +87,12 @@ impl Kit {
                 path.display()
             );
         }
-        let mut made = Vec::new();
-        for (path, is_program, contents) in &files {
-            let mut write = || {
-                fs::create_dir_all(path.parent().unwrap_or(folder))?;
-                let mode = if *is_program { 0o777 } else { 0o666 };
-                let mut file =
-                    File::options().write(true).create_new(true).mode(mode).open(path)?;
-                made.push(path);
-                file.write_all(contents)
-            };
-            if let Err(cause) = write() {
+        for (done, (path, is_program, contents)) in files.iter().enumerate() {
+            let mode = if *is_program { 0o777 } else { 0o666 };
+            Writing { mode, may_replace: false }.write(path, &contents[..]).inspect_err(|_| {
                 // Half a kit would make the next attempt refuse.
-                made.iter().for_each(|path| _ = fs::remove_file(path));
-                return Err(write_failure(path, &cause));
-            }
+                files[..done].iter().for_each(|(path, ..)| _ = fs::remove_file(path));
+            })?;
         }
         Ok(files.into_iter().map(|(path, ..)| path).collect())
     }

@@ -16,11 +16,15 @@ const MOST_OPENINGS: u64 = 10_000;
 const LEAST_CAP: u32 = 30;
 
 /// Draws different openings, each only when it is needed. Under a small cap they run out sooner.
-pub fn balanced_openings(seed: Seed, cap: u32) -> Result<impl Iterator<Item = Opening>> {
+/// None of them is among the `seen` ones, which are given by their moves.
+pub fn balanced_openings(
+    seed: Seed,
+    cap: u32,
+    mut seen: HashSet<Vec<u32>>,
+) -> Result<impl Iterator<Item = Opening>> {
     if cap < LEAST_CAP {
         refuse!("--openings @balanced needs a --max-move of at least {LEAST_CAP}");
     }
-    let mut seen = HashSet::new();
     let draw = move |(number, size): (u64, u32)| {
         let is_new = |position: &Position| seen.insert(position.generators().to_vec());
         // A position's largest legal move can be twice the count of its legal moves.

@@ -9,9 +9,10 @@ mod series;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub use balanced::balanced_openings;
 pub use openings::OpeningOptions;
 pub use run::run;
-pub use score::Score;
+pub use score::{Score, deciding_seat};
 pub use series::pairing;
 
 use crate::game::Opening;
@@ -55,6 +56,8 @@ pub enum Event<'a> {
         score: &'a Score,
     },
     Reviewed(ReviewedGame),
+    /// The match was interrupted, or the judge failed. The summary is of the finished games.
+    Stopped(&'a Summary),
 }
 
 /// Its figures are from the first bot's point of view.

@@ -1,5 +1,6 @@
 //! The positions that games start from: one, a file of them, or drawn ones.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::balanced::balanced_openings;
@@ -38,7 +39,7 @@ impl OpeningOptions {
         caller: Caller,
     ) -> Result<Box<dyn Iterator<Item = Opening> + Send>> {
         Ok(match self.are_balanced() {
-            true => Box::new(balanced_openings(seed, cap)?),
+            true => Box::new(balanced_openings(seed, cap, HashSet::new())?),
             false => Box::new(self.listed(cap, caller)?.into_iter()),
         })
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::series::Series;
+use super::series::{Counts, Series};
 use super::{Event, OpeningOptions, Options, Summary};
 use crate::caller::Caller;
 use crate::error::Result;
@@ -27,6 +27,11 @@ pub fn run(
     let has_human = typed.iter().any(|bot| matches!(bot, BotArg::Human));
     let (rules, seed) = options.play.reconcile(None, caller)?;
     let (play, out) = (&options.play, options.out.as_deref());
+    if let Some(out) = out {
+        let mut inputs = play.inputs(&options.bots);
+        inputs.others.extend(options.openings.file.clone());
+        inputs.check_folder_of_match(out)?;
+    }
     if play.jobs > Some(1) && (play.keep_alive || has_human) {
         let cause = if has_human { "@human" } else { "--keep-alive" };
         refuse!("{cause} plays one game at a time. Leave --jobs out");
@@ -39,7 +44,8 @@ pub fn run(
     let scratch = Scratch::new()?;
     let entrants = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
     entrants.iter().for_each(|bot| warn_of_imported_bots(bot, caller));
-    let host = &play.start_host(&scratch, settings, caller)?;
+    let host = &play.start_host(&scratch, settings, &entrants, caller)?;
+    setup::require_named_classes(&entrants, host, seed, caller)?;
     let (bots, flags) = ([&entrants[0], &entrants[1]], play.path_flags());
 
     let mut store = out.map(open_store).transpose()?;
@@ -59,14 +65,15 @@ pub fn run(
 
     let jobs = if games == 1 { 1 } else { jobs };
     let series = Series { bots, host, games, first_id, seed, jobs, sprt: options.sprt };
-    let (score, pairs) = series.play(openings, caller.cancel, |event| {
+    let mut counts = Counts::new(bots);
+    let played = series.play(openings, &mut counts, caller.cancel, |event| {
         let Event::GameEnded { record, .. } = event else { return listen(event) };
         store.iter_mut().try_for_each(|store| store.append(record))?;
         listen(event)?;
         let Some((reviewer, origin)) = &mut review else { return Ok(()) };
         listen(Event::Reviewed(origin.add_commands(record, reviewer.review(record))))
-    })?;
-    setup::advise_on_preload(host, bots, caller);
+    });
+    let Counts { score, pairs } = counts;
     let summary = Summary {
         seed,
         score,
@@ -77,6 +84,12 @@ pub fn run(
         arguments: bots.map(|bot| bot.argument.clone()),
         flags,
     };
+    if let Err(error) = played {
+        // The first error is the one to report, even if the score cannot be shown either.
+        let _ = listen(Event::Stopped(&summary));
+        return Err(error);
+    }
+    setup::advise_on_preload(host, bots, caller);
     warn_of_weak_evidence(&summary, &options.openings, caller);
     Ok(summary)
 }

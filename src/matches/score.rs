@@ -7,6 +7,12 @@ use crate::record::{Reason, Record, Seat};
 /// With fewer games, one seat wins nearly all of them by chance too often.
 const LEAST_GAMES_FOR_A_PATTERN: u64 = 8;
 
+/// Gives the seat that won at least 85% of the games, whichever bot had it.
+pub fn deciding_seat(wins_by_seat: [u64; 2], games: u64) -> Option<Seat> {
+    let decides = |seat: &Seat| 20 * wins_by_seat[*seat] >= 17 * games;
+    Seat::BOTH.into_iter().find(decides).filter(|_| games >= LEAST_GAMES_FOR_A_PATTERN)
+}
+
 #[derive(Default)]
 pub struct Score {
     pub names: [String; 2],
@@ -44,10 +50,8 @@ impl Score {
         }
     }
 
-    /// Gives the seat that won at least 85% of the games, whichever bot had it.
     pub fn deciding_seat(&self) -> Option<Seat> {
-        let decides = |seat: &Seat| 20 * self.wins_by_seat[*seat] >= 17 * self.games;
-        Seat::BOTH.into_iter().find(decides).filter(|_| self.games >= LEAST_GAMES_FOR_A_PATTERN)
+        deciding_seat(self.wins_by_seat, self.games)
     }
 
     pub fn winner(&self) -> Option<&str> {

@@ -30,6 +30,18 @@ pub fn pairing(number: u64, openings: &[Opening]) -> (&Opening, Seat) {
     (&openings[earlier / 2 % openings.len()], Seat::BOTH[earlier % 2])
 }
 
+/// What has been counted of a match so far.
+pub struct Counts {
+    pub score: Score,
+    pub pairs: Pairs,
+}
+
+impl Counts {
+    pub fn new(bots: [&Entrant; 2]) -> Counts {
+        Counts { score: Score::new(bots.map(|bot| &*bot.name)), pairs: Pairs::default() }
+    }
+}
+
 struct Fixture {
     number: u64,
     opening: Opening,
@@ -44,9 +56,10 @@ impl Series<'_> {
     pub fn play(
         &self,
         mut unplayed: impl Iterator<Item = Opening> + Send,
+        Counts { score, pairs }: &mut Counts,
         cancel: &Cancel,
         mut listen: impl FnMut(Event) -> Result<()>,
-    ) -> Result<(Score, Pairs)> {
+    ) -> Result<()> {
         let mut openings = Vec::new();
         let fixtures = (1..=self.games).map(move |number| {
             if number % 2 == 1 {
@@ -55,14 +68,13 @@ impl Series<'_> {
             let (opening, seat) = pairing(number, &openings);
             Fixture { number, opening: opening.clone(), seat, openings: openings.len() }
         });
-        let names @ [a, b] = self.bots.map(|bot| &*bot.name);
-        let (mut score, mut pairs) = (Score::new(names), Pairs::default());
+        let [a, b] = self.bots.map(|bot| &*bot.name);
         // This says whether the match goes on.
         let mut count = |fixture: Fixture, record: Record, listen: &mut dyn FnMut(Event) -> _| {
             pairs.openings = fixture.openings;
             score.add(&record, fixture.seat);
             pairs.add(&record, fixture.seat);
-            listen(Event::GameEnded { record: &record, score: &score })?;
+            listen(Event::GameEnded { record: &record, score })?;
             Ok(self.sprt.is_none_or(|test| {
                 test.state(pairs.samples()).result == Decision::Undecided
                     && pairs.mere_repeats() < MOST_REPEATS
@@ -97,7 +109,7 @@ impl Series<'_> {
                 goes_on
             })?;
         }
-        Ok((score, pairs))
+        Ok(())
     }
 
     fn play_one(

@@ -119,6 +119,11 @@ impl Entrant {
         self.bundle().map_or(!matches!(self.kind, Kind::Refused(_)), Bundle::is_embedded)
     }
 
+    /// Whether it runs no code but the judge's own, as an unchanged copy of a sample does.
+    pub fn is_judges_own(&self) -> bool {
+        self.bundle().is_none_or(|bundle| bundle.files.holds_only_handouts())
+    }
+
     pub fn of_source(scratch: &Scratch, name: &str, source: &str) -> Result<Entrant> {
         let kind = Kind::Python(Bundle::of_source(scratch, name, source.as_bytes())?.into());
         Ok(Entrant::new(name, format!("{name}.py"), kind))

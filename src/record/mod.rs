@@ -3,6 +3,7 @@
 mod cause;
 mod identity;
 mod limit;
+mod paths;
 mod reason;
 mod seat;
 
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use cause::{Cause, CauseKind, EntryProblem, Hint, Refusal, RefusalKind, Stage, is_huge};
 pub use identity::{BuiltIn, Identity};
 pub use limit::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES, MOST_OPEN_FILES};
+pub use paths::with_folders_above;
 pub use reason::Reason;
 pub use seat::Seat;
 
@@ -66,6 +68,8 @@ pub struct BotNotes {
     pub traceback: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
+    /// The judge's own paths that these texts mention. It is `None` only until they are looked for.
+    pub paths: Option<Vec<String>>,
 }
 
 impl Record {

@@ -32,6 +32,11 @@ pub trait Player {
         String::new()
     }
 
+    /// The paths on this machine that the player could mention in this game.
+    fn known_paths(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Turns on the player's debugger or profiler, if it has one, from the next turn.
     fn begin_inspection(&mut self) {}
 
@@ -81,7 +86,9 @@ impl Game {
             }
         };
         for (bot, contestant) in record.bots.iter_mut().zip(seated) {
+            let known = contestant.player.known_paths();
             bot.output = contestant.player.finish(bot.cause.is_some());
+            bot.note_paths(&known);
         }
         Ok(record)
     }

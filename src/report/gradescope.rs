@@ -1,5 +1,6 @@
 //! Gradescope's results.json. All output is marked as text, since the default is HTML.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::grading::Marks;
@@ -7,7 +8,7 @@ use crate::grading::feedback::{losses, opening};
 use crate::text::printable;
 
 /// When students see their tests and their score.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 #[value(rename_all = "snake_case")]
 pub enum Visibility {
@@ -23,11 +24,24 @@ pub enum Visibility {
     Hidden,
 }
 
-fn results(score: f64, output: &str, tests: Vec<Value>) -> Value {
-    json!({"score": score, "output": printable(output), "output_format": "text", "test_output_format": "text", "tests": tests})
+/// `output_format` comes first, because `store::inputs` knows an earlier report by its start.
+#[derive(Serialize)]
+pub struct Results {
+    output_format: &'static str,
+    test_output_format: &'static str,
+    score: f64,
+    output: String,
+    tests: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    leaderboard: Option<Value>,
 }
 
-pub fn of_marks(marks: &Marks, visibility: Visibility) -> Value {
+fn results(score: f64, output: &str, tests: Vec<Value>) -> Results {
+    let (output_format, test_output_format, output) = ("text", "text", printable(output));
+    Results { output_format, test_output_format, score, output, tests, leaderboard: None }
+}
+
+pub fn of_marks(marks: &Marks, visibility: Visibility) -> Results {
     let cause = marks.cause.as_deref().unwrap_or_default();
     let Some(score) = marks.score else { return of_failure(cause) };
     let tests = (1..).zip(&marks.sections).map(|(number, section): (u32, _)| {
@@ -50,12 +64,11 @@ pub fn of_marks(marks: &Marks, visibility: Visibility) -> Value {
         };
         return results(score, output, tests.collect());
     }
-    let mut results = results(score, &opening(marks), tests.collect());
-    results["leaderboard"] = json!([{"name": "Score", "value": score, "order": "desc"}]);
-    results
+    let leaderboard = Some(json!([{"name": "Score", "value": score, "order": "desc"}]));
+    Results { leaderboard, ..results(score, &opening(marks), tests.collect()) }
 }
 
-pub fn of_failure(cause: &str) -> Value {
+pub fn of_failure(cause: &str) -> Results {
     let text =
         "This submission was not marked, so this is not its score. Show this to your teacher.";
     results(0.0, &format!("{text}\n{cause}"), Vec::new())

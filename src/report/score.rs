@@ -12,8 +12,17 @@ pub fn running_score(Score { names: [a, b], wins, .. }: &Score) -> String {
 }
 
 pub fn match_summary(summary: &Summary) -> String {
+    let winner = summary.score.winner();
+    summary_with(&winner.map_or("A tie".into(), |winner| format!("{winner} wins")), summary)
+}
+
+/// The summary of a match that did not reach its end, which therefore has no winner.
+pub fn stopped_summary(summary: &Summary) -> String {
+    summary_with("The match was stopped", summary)
+}
+
+fn summary_with(result: &str, summary: &Summary) -> String {
     let Summary { score, arguments: [a, b], flags, .. } = summary;
-    let result = score.winner().map_or("A tie".into(), |winner| format!("{winner} wins"));
     let strength = strength(&score.names[0], &summary.elo, summary.sprt.as_ref());
     let games = counted(score.games, "game");
     let mut text = format!("\n{}\n{result} after {games}.\n{strength}\n", running_score(score));

@@ -5,15 +5,41 @@ use itertools::join;
 use super::table::table;
 use super::{csv, markdown};
 use crate::record::Reason;
+use crate::seed::Seed;
+use crate::stats::Rating;
 use crate::text::{counted, grouped, one_line, signed};
-use crate::tournament::{Results, Standing};
+use crate::tournament::{Ranking, Results, Standing};
 use crate::verdict::Explanation;
 
 /// A wider crosstable cannot be read as text.
 const WIDEST_CROSSTABLE: usize = 24;
-pub const TIE_BREAKS: &str = "A match won is 3 points, and a tie 1. Equal points are split by games won, then by games won among those still tied, then by fewer forfeits.";
+const SEATS: [&str; 2] = ["first", "second"];
 
 type Table = fn(&[&str], Vec<Vec<String>>) -> String;
+
+/// The note under the standings, on how to read them.
+pub fn legend(results: &Results) -> String {
+    let order = match results.ranked_by {
+        Ranking::Points => {
+            "Equal points are split by games won, then by games won among those still tied, then by fewer forfeits."
+        }
+        Ranking::Gauntlet(_) => {
+            "This is a gauntlet, so the places do not follow the points. Each rival is placed by its share of the games against the gauntlet's bot, and that bot stands at one half."
+        }
+        Ranking::Elo => {
+            "Some bots have not met, so the places follow the Elo ratings and not the points."
+        }
+    };
+    let lacking = match results.standings.iter().any(|it| it.rating.elo_margin.is_none()) {
+        true => " A rating has no margin (± ?) where a bot's results are too few or all alike.",
+        false => "",
+    };
+    format!("A match won is 3 points, and a tie 1. {order}{lacking}")
+}
+
+pub fn margin(rating: &Rating) -> String {
+    rating.elo_margin.map_or("?".into(), |margin| format!("{margin:.0}"))
+}
 
 fn forfeits(standing: &Standing) -> String {
     join(standing.forfeits.iter().map(|(reason, count)| format!("{count} {reason}")), ", ")
@@ -22,7 +48,7 @@ fn forfeits(standing: &Standing) -> String {
 fn standings(results: &Results, table: Table) -> String {
     let row = |standing: &Standing| {
         let Standing { rank, bot, points, wins, losses, rating, time, .. } = standing;
-        let elo = format!("{} ± {:.0}", signed(rating.elo, 0), rating.elo_margin);
+        let elo = format!("{} ± {}", signed(rating.elo, 0), margin(rating));
         let [points, wins, losses] = [points, wins, losses].map(u64::to_string);
         let (name, time) = (one_line(bot, 200), format!("{time:.1} s"));
         vec![rank.to_string(), name, points, wins, losses, elo, time, forfeits(standing)]
@@ -57,8 +83,8 @@ fn crosstable(results: &Results, table: Table) -> String {
     table(&header, shown.iter().enumerate().map(row).collect()) + &cut
 }
 
-fn summary(results: &Results) -> String {
-    let seed = results.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+fn summary(results: &Results, seed: Option<Seed>) -> String {
+    let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
     let retired = match results.retired {
         0 => String::new(),
         count => {
@@ -85,7 +111,35 @@ pub fn caveats(results: &Results) -> Vec<Explanation> {
         what: format!("The games had differing rules: {}", join(rules, "; ")),
         advice: "To compare like with like, give each its own --out".into(),
     });
-    [shortfall(results), unverified, rules].into_iter().flatten().collect()
+    [shortfall(results), unverified, rules, seat(results), repeats(results)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn seat(results: &Results) -> Option<Explanation> {
+    let seat = results.deciding_seat?;
+    let what = format!(
+        "The seat decided these games: whoever moved {} won {} of {}, so the standings say little about skill",
+        SEATS[seat],
+        grouped(results.wins_by_seat[seat]),
+        grouped(results.games)
+    );
+    let advice = match results.has_one_opening {
+        true => "To measure skill, play into another --out with --openings @balanced",
+        false => "The bots do about equally well in these openings, so try a file of harder ones",
+    };
+    Some(Explanation { what, advice: advice.into() })
+}
+
+fn repeats(results: &Results) -> Option<Explanation> {
+    (results.repeats > 0).then(|| Explanation {
+        what: format!(
+            "Deterministic bots repeated {} move for move. Repeats earn points, but do not count in the ratings",
+            counted(results.repeats, "game")
+        ),
+        advice: "For more evidence, use more openings, as --openings @balanced does".into(),
+    })
 }
 
 fn shortfall(results: &Results) -> Option<Explanation> {
@@ -106,36 +160,49 @@ fn shortfall(results: &Results) -> Option<Explanation> {
     Some(Explanation { what, advice })
 }
 
-fn page(results: &Results, table: Table, escaped: fn(&str) -> String) -> String {
+fn page(
+    results: &Results,
+    seed: Option<Seed>,
+    table: Table,
+    escaped: fn(&str) -> String,
+) -> String {
     let caveats: String = caveats(results)
         .iter()
         .map(|caveat| format!("\n{}", escaped(&format!("{caveat}."))))
         .collect();
     let (standings, crosstable) = (standings(results, table), crosstable(results, table));
-    format!("{}{caveats}\n\n{standings}\n{crosstable}\n{TIE_BREAKS}\n", summary(results))
+    format!(
+        "{}{caveats}\n\n{standings}\n{crosstable}\n{}\n",
+        summary(results, seed),
+        legend(results)
+    )
 }
 
 pub fn as_text(results: &Results) -> String {
-    page(results, table, str::to_owned)
+    page(results, results.seed, table, str::to_owned)
 }
 
+/// It is made to be published, so it shows no seed.
 pub fn as_markdown(results: &Results) -> String {
-    format!("# Standings\n\n{}", page(results, markdown::table, markdown::escaped))
+    format!("# Standings\n\n{}", page(results, None, markdown::table, markdown::escaped))
 }
 
 pub fn as_csv(results: &Results) -> Vec<u8> {
     let reasons = Reason::FORFEITS.map(|reason| reason.to_string());
     let header = ["rank", "bot", "points", "wins", "losses", "elo", "elo_margin", "time"]
         .into_iter()
-        .chain(reasons.iter().map(String::as_str));
+        .chain(reasons.iter().map(String::as_str))
+        .chain(results.deciding_seat.map(|_| "deciding_seat"));
     let row = |standing: &Standing| {
         let Standing { rank, bot, points, wins, losses, rating, time, forfeits, .. } = standing;
-        let figures =
-            [*points as f64, *wins as f64, *losses as f64, rating.elo, rating.elo_margin, *time]
-                .map(|figure| figure.to_string());
+        let figures = [*points as f64, *wins as f64, *losses as f64, rating.elo].map(Some);
+        let figures = figures.into_iter().chain([rating.elo_margin, Some(*time)]);
+        let figures = figures.map(|figure| figure.map(|it| it.to_string()).unwrap_or_default());
         let forfeits =
             Reason::FORFEITS.map(|reason| forfeits.get(&reason).unwrap_or(&0).to_string());
-        [rank.to_string(), one_line(bot, 200)].into_iter().chain(figures).chain(forfeits).collect()
+        let seat = results.deciding_seat.map(|seat| SEATS[seat].to_owned());
+        let names = [rank.to_string(), one_line(bot, 200)];
+        names.into_iter().chain(figures).chain(forfeits).chain(seat).collect()
     };
     csv::table(&header.collect::<Vec<_>>(), results.standings.iter().map(row).collect())
 }

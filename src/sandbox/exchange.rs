@@ -51,6 +51,8 @@ pub enum TurnEnd {
 pub struct Exchange {
     pub end: TurnEnd,
     pub charged: Duration,
+    /// The part of the credit that was given.
+    pub credit: Duration,
     pub stack: Option<String>,
 }
 
@@ -62,12 +64,14 @@ struct Transfer<'a> {
 
 impl Process {
     /// Sends the request, and lets the process run until it replies or has been charged
-    /// `limit`, with the first `credit` free. After any end but a line the process is dead.
+    /// `limit`. Up to `credit` of the turn is free: as much as `credit_claimed` finds in the reply.
+    /// After any end but a line the process is dead.
     pub fn exchange(
         &mut self,
         request: &[u8],
         limit: Duration,
         credit: Duration,
+        credit_claimed: fn(&[u8]) -> Duration,
         cancel: &Cancel,
     ) -> Result<Exchange> {
         self.stopwatch.begin_turn(credit);
@@ -75,6 +79,11 @@ impl Process {
             TurnEnd::HungUp => self.why_it_hung_up()?,
             end => end,
         };
+        let credit = match &end {
+            TurnEnd::Line(reply) if !credit.is_zero() => credit.min(credit_claimed(reply)),
+            _ => credit,
+        };
+        self.stopwatch.lower_credit_to(credit);
         let charged = self.stopwatch.end_turn();
         let stack = matches!(end, TurnEnd::OutOfTime | TurnEnd::Backstop).then(|| {
             self.peak_memory = self.peak_memory();
@@ -83,7 +92,7 @@ impl Process {
         if !matches!(end, TurnEnd::Line(_)) {
             self.kill();
         }
-        Ok(Exchange { end, charged, stack })
+        Ok(Exchange { end, charged, credit, stack })
     }
 
     /// Ends it as if its time had run out, so that it leaves what it would leave then.
@@ -183,7 +192,8 @@ impl Process {
         self.unsampled = Duration::ZERO;
         self.peak_memory = self.peak_memory();
         let sample = self.gauges.sample();
-        self.stopwatch.record_sample(sample, false);
+        let excused = self.stopwatch.record_sample(sample, false);
+        self.excused.iter_mut().for_each(|total| total.add(excused));
         if self.stopwatch.has_surely_used(limit, &sample) {
             return Some(TurnEnd::OutOfTime);
         }

@@ -81,10 +81,16 @@ impl Limits {
 pub(super) fn undo_soft_limits() -> io::Result<()> {
     // macOS may refuse this one.
     let _ = lower_limit(Resource::RLIMIT_DATA, u64::MAX);
-    // Each thread reserves a stack of this size out of the memory limit. A bot may raise it.
-    let (_, largest_stack) = getrlimit(Resource::RLIMIT_STACK)?;
-    setrlimit(Resource::RLIMIT_STACK, largest_stack.min(8 << 20), largest_stack)?;
     THREAD_RLIMIT.map_or(Ok(()), |resource| lower_limit(resource, u64::MAX))
+}
+
+/// Each thread of a bot reserves a stack of this size out of its memory limit.
+///
+/// The judge sets the limit for itself, and bots inherit it, because macOS lets only a process's
+/// main thread lower it. If that is refused too, bots play with the stack that the shell gave.
+pub(super) fn set_usual_stack() {
+    let largest = hard_limit(Resource::RLIMIT_STACK);
+    let _ = setrlimit(Resource::RLIMIT_STACK, largest.min(8 << 20) as _, largest as _);
 }
 
 pub(super) fn hard_limit(resource: Resource) -> u64 {

@@ -11,7 +11,7 @@ use crate::record::DEEPEST_FOLDER;
 use crate::rules::ClockKind;
 
 /// Each of two bots has its pipes and its files in /proc. A launch or a disk walk needs the rest.
-const DESCRIPTORS_A_GAME: u64 = 2 * 10 + 4 + DEEPEST_FOLDER as u64;
+const DESCRIPTORS_A_GAME: u64 = 2 * 12 + 4 + DEEPEST_FOLDER as u64;
 const DESCRIPTORS_OF_THE_JUDGE: u64 = 64;
 
 /// Why wall time, less the waits that the kernel reports, would charge a bot for a busy machine.

@@ -19,6 +19,7 @@
 mod c_strings;
 mod disk;
 mod exchange;
+mod excused;
 mod helper;
 mod launch;
 mod limits;
@@ -55,6 +56,7 @@ mod os;
 use std::path::PathBuf;
 
 pub use exchange::TurnEnd;
+pub use excused::EXCUSED_FILE;
 pub use helper::{dies_by_itself, run_helper};
 pub use launch::{Console, Program};
 pub use limits::Limits;
@@ -69,10 +71,12 @@ use nix::sys::resource::Resource;
 
 use crate::error::Result;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
+/// It gives the default for `--sandbox`.
+pub const MODE_VARIABLE: &str = "SYLVER_JUDGE_SANDBOX";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Mode {
     /// Refuse to run unless every promise is kept
-    #[default]
     Require,
     /// Say what is missing, and run
     BestEffort,
@@ -125,6 +129,7 @@ impl Sandbox {
             return Ok(sandbox);
         }
         limits.check_against_own()?;
+        limits::set_usual_stack();
         let limits = *limits;
         sandbox.limits_memory = launch::try_in_child(move || limits.apply(true)).is_ok();
         let others = match sandbox.limits_memory {
@@ -147,7 +152,7 @@ impl Sandbox {
         });
         match sandbox.shortfall() {
             Some(shortfall) if mode == Mode::Require => Err(judge_error!(
-                "{shortfall}\nTo run all the same, with bots that you trust, pass --sandbox best-effort"
+                "{shortfall}\nTo run code that you trust, add --sandbox best-effort, or set {MODE_VARIABLE}=best-effort."
             )),
             _ => Ok(sandbox),
         }
@@ -184,28 +189,34 @@ impl Sandbox {
         Promise::ALL.into_iter().filter(|promise| !is_kept(promise)).collect()
     }
 
-    /// What the user should be told once, if a promise cannot be kept.
+    /// Says in one line what a bot could do here and why, if a promise cannot be kept.
     pub fn shortfall(&self) -> Option<String> {
         if self.mode == Mode::Off {
             return Some("the sandbox is off: a bot can do whatever you can".into());
         }
         let broken = self.broken_promises();
-        if broken.is_empty() {
-            return None;
-        }
-        let causes = self.missing.iter().map(|(layer, cause)| format!("no {layer} layer: {cause}"));
-        let mut lines: Vec<String> = causes.collect();
+        (!broken.is_empty()).then(|| {
+            format!(
+                "the sandbox is incomplete ({}), so a bot may be able to: {}. `sylver-judge doctor` says more.",
+                self.causes_of_shortfall(),
+                join(broken.iter().map(|promise| promise.forbidden_act()), "; "),
+            )
+        })
+    }
+
+    pub fn causes_of_shortfall(&self) -> String {
+        // No promise rests on the uid layer, but it guards some files where Landlock is missing.
+        let lacks_landlock = !self.layers.contains(&Layer::Landlock);
+        let missing = self.missing.iter().filter(|it| it.0 != Layer::Uid || lacks_landlock);
+        let mut causes =
+            Vec::from_iter(missing.map(|(layer, cause)| format!("no {layer} layer: {cause}")));
         if self.layers.contains(&Layer::Rlimits) && !self.limits_memory {
-            lines.push("this system refuses a limit on memory, so --memory does nothing".into());
+            causes.push("this system refuses a limit on memory, so --memory does nothing".into());
         }
         if let Some((path, folder)) = &self.exposed {
             let (path, folder) = (path.display(), folder.display());
-            lines.push(format!("{path} lies in {folder}, which every bot may read: move it out"));
+            causes.push(format!("{path} lies in {folder}, which every bot may read: move it out"));
         }
-        Some(format!(
-            "the sandbox is incomplete, so a bot may be able to: {}.\n  {}\n`sylver-judge doctor` says what to do",
-            join(broken.iter().map(|promise| promise.forbidden_act()), "; "),
-            lines.join("\n  "),
-        ))
+        causes.join("; ")
     }
 }

@@ -14,6 +14,7 @@ use nix::unistd::Pid;
 use wait_timeout::ChildExt;
 
 use super::disk::Meter;
+use super::excused::ExcusedTime;
 use super::launch::{self, Program};
 use super::limits::Limits;
 use super::log::Log;
@@ -53,6 +54,8 @@ pub struct Process {
     pub(super) gauges: Gauges,
     pub(super) placement: Placement,
     pub(super) stopwatch: Stopwatch,
+    /// It starts with the folder.
+    pub(super) excused: Option<ExcusedTime>,
     pub(super) limits: Option<Limits>,
     /// The watch on its disk use. It starts with the folder, unless the sandbox is off.
     pub(super) watch: Option<Watch>,
@@ -112,6 +115,7 @@ impl Process {
             gauges: Gauges::new(pid),
             placement: Placement::new(pid),
             stopwatch: Stopwatch::default(),
+            excused: None,
             limits: (sandbox.mode != Mode::Off).then_some(limits),
             watch: None,
             unsampled: Duration::ZERO,
@@ -148,6 +152,7 @@ impl Process {
             let meter = Meter::hand_over(self.home(), self.owner, deleted, limits.disk)?;
             self.watch = Some(Watch::new(meter));
         }
+        self.excused = Some(ExcusedTime::in_folder(self.home())?);
         Ok(())
     }
 

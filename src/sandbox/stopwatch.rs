@@ -63,6 +63,8 @@ struct Turn {
     ran_in_last_lap: bool,
     was_asleep: bool,
     unsampled_cpu: Duration,
+    /// Time in which samples found it wanting a core, and which no reported wait explains yet.
+    unexplained: Duration,
     /// Whether samples come so close together that a bot can hardly sleep unseen.
     is_watched_closely: bool,
 }
@@ -94,6 +96,10 @@ impl Stopwatch {
         self.turn = Turn { credit, ..Turn::default() };
     }
 
+    pub fn lower_credit_to(&mut self, needed: Duration) {
+        self.turn.credit = self.turn.credit.min(needed);
+    }
+
     pub fn watch_closely(&mut self) {
         self.turn.is_watched_closely = true;
     }
@@ -114,8 +120,11 @@ impl Stopwatch {
         self.cpu_used = self.cpu_used.max(cpu_used);
     }
 
+    /// Gives the time since the last sample in which the bot wanted a core and was not charged,
+    /// apart from its main thread's waits.
+    ///
     /// A bot that has answered is stopped, so its threads' states then say nothing.
-    pub fn record_sample(&mut self, sample: ThreadSample, has_answered: bool) {
+    pub fn record_sample(&mut self, sample: ThreadSample, has_answered: bool) -> Duration {
         let turn = &mut self.turn;
         let span = take(&mut turn.unsampled).saturating_sub(sample.main_wait);
         let idle = span.saturating_sub(take(&mut turn.unsampled_cpu));
@@ -132,7 +141,15 @@ impl Stopwatch {
         // sleeps wake together, and wait for each other.
         let helpers_wait =
             if turn.was_asleep { sample.longest_helper_wait } else { sample.total_helper_wait };
-        turn.own = turn.own.saturating_sub(sample.main_wait + helpers_wait.min(span));
+        // A wait is reported once it is over, so it may have begun several samples ago.
+        let helpers_wait = helpers_wait.min(turn.unexplained + span);
+        turn.unexplained = match sample.is_runnable {
+            true => (turn.unexplained + idle).saturating_sub(helpers_wait),
+            false => Duration::ZERO,
+        };
+        turn.own = turn.own.saturating_sub(sample.main_wait + helpers_wait);
+        // Under a CPU quota, or where the kernel reports no waits, only the idle time shows them.
+        if !self.charges_wall && sample.is_runnable { idle } else { helpers_wait }
     }
 
     /// A running total, because the kernel may report one turn's use only during the next.
@@ -256,6 +273,20 @@ mod tests {
     }
 
     #[test]
+    fn a_threads_long_wait_is_free_unless_the_bot_was_seen_asleep() {
+        for (is_runnable, charge) in [(true, 2), (false, 40)] {
+            let mut stopwatch = stopwatch(ClockKind::Wall);
+            for _ in 0..2 {
+                stopwatch.record(silence(20, 1));
+                stopwatch.record_sample(ThreadSample { is_runnable, ..QUEUEING }, false);
+            }
+            stopwatch.record(silence(20, 2));
+            stopwatch.record_sample(ThreadSample { total_helper_wait: ms(58), ..QUEUEING }, false);
+            assert_eq!(stopwatch.end_turn(), ms(charge));
+        }
+    }
+
+    #[test]
     fn a_core_that_was_taken_away_is_free_to_a_bot_that_is_seen_wanting_it() {
         for (sample, charge) in [(QUEUEING, 1), (ThreadSample::default(), 15)] {
             let mut stopwatch = stopwatch(ClockKind::Wall);
@@ -295,6 +326,32 @@ mod tests {
             assert_eq!(credited(kind, &spent), [4.0, 3.0]);
             assert_eq!(credited(kind, &unused), [0.001, 9.0]);
             assert_eq!(credited(kind, &slept_through), [0.001, 9.0]);
+        }
+    }
+
+    #[test]
+    fn only_as_much_of_a_credit_is_given_as_was_needed() {
+        for (needed, charge) in [(2, 18), (500, 15)] {
+            let mut stopwatch = stopwatch(ClockKind::Wall);
+            stopwatch.begin_turn(ms(5));
+            stopwatch.record(reply_after(20, 20));
+            stopwatch.lower_credit_to(ms(needed));
+            assert_eq!(stopwatch.end_turn(), ms(charge));
+        }
+    }
+
+    #[test]
+    fn a_bot_is_told_of_the_waits_that_it_cannot_see_but_not_of_its_sleep() {
+        let helped = ThreadSample { total_helper_wait: ms(9), ..QUEUEING };
+        for (kind, sample, excused) in [
+            (ClockKind::Wall, helped, 9),
+            (ClockKind::Wall, QUEUEING, 0),
+            (ClockKind::Cpu, QUEUEING, 14),
+            (ClockKind::Cpu, ThreadSample::default(), 0),
+        ] {
+            let mut stopwatch = stopwatch(kind);
+            stopwatch.record(silence(15, 1));
+            assert_eq!(stopwatch.record_sample(sample, false), ms(excused));
         }
     }
 

@@ -29,7 +29,7 @@ use serde_json::json;
 use crate::caller::Caller;
 use crate::error::{Blame, Error, Result};
 use crate::player::BotArg;
-use crate::sandbox::Scratch;
+use crate::sandbox::{Mode, Scratch};
 use crate::setup::{self, PlayOptions};
 
 /// The weakest comes first.
@@ -57,8 +57,12 @@ pub fn run(
     let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
     let guard = Guard::new(listener.local_addr().or_judge(|| "cannot listen".into())?.port())?;
     let ((rules, seed), scratch) = (play.reconcile(None, caller)?, Scratch::new()?);
-    let rivals = &setup::enter_own(&typed, &scratch, &[], caller)?;
-    let host = &play.start_host(&scratch, play.host_settings(rules, &typed, None), caller)?;
+    let rivals = &setup::enter_own(&typed, &scratch, &play.withheld(None), caller)?;
+    // Pasted bots come later, so it is not enough that the rivals are our own code.
+    play.sandbox.get_or_insert(Mode::Require);
+    let host =
+        &play.start_host(&scratch, play.host_settings(rules, &typed, None), rivals, caller)?;
+    setup::require_named_classes(rivals, host, seed, caller)?;
     on_ready(guard.address())?;
     caller.status(
         "Open that address in a browser, and keep it to yourself. Ctrl-C stops the server.",

@@ -11,15 +11,17 @@ pub use notes::{advise_on_preload, warn_of_other_python};
 use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::player::{BotArg, Entrant, Host, HostSettings, Lineup};
-use crate::record::Refusal;
+use crate::record::{CauseKind, EntryProblem, Refusal};
 use crate::rules::{Bytes, ClockKind, Remaining, Rules, TimeArg};
 use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
 use crate::sandbox::{Layer, Mode, Scratch, available_memory};
 use crate::seed::Seed;
+use crate::store::files::is_stream;
+use crate::store::inputs::Inputs;
 use crate::store::outputs::resolved;
 use crate::submission::{Neighbours, Shared};
 use crate::text::one_line;
-use crate::verdict::of_refusal;
+use crate::verdict::{of_forfeit, of_refusal};
 
 const DEFAULT_PYTHON: &str = "python3";
 
@@ -40,11 +42,14 @@ pub struct PlayOptions {
     pub preload: Vec<String>,
     pub share: Vec<PathBuf>,
     pub seed: Option<Seed>,
-    pub is_seed_on_command_line: bool,
+    pub seed_file: Option<PathBuf>,
     pub python: Option<PathBuf>,
-    pub sandbox: Mode,
+    /// If it is `None`, the whole sandbox is required for any code but the judge's own.
+    pub sandbox: Option<Mode>,
     pub tracer: Option<fn(&str)>,
     pub jobs: Option<u16>,
+    /// What will be written from the results, beside the run's own folder.
+    pub reports: Vec<PathBuf>,
 }
 
 pub struct Stored<'a> {
@@ -71,6 +76,7 @@ impl PlayOptions {
                 caller
                     .note(format!("keeping --preload {}", one_line(&rules.preload.join(","), 200)));
             }
+            self.refuse_unfair_clock(rules.clock_kind, "this run began with the wall clock")?;
             // Another interpreter of the same version may lack a bot's packages.
             if let Some(python) = python.filter(|_| keeps_all && self.python.is_none()) {
                 caller.note(format!("keeping --python {}", python.display()));
@@ -101,6 +107,19 @@ impl PlayOptions {
         Ok((rules, seed.map_or_else(Seed::draw, Ok)?))
     }
 
+    /// Refuses a kind of clock that the user did not choose, if it is unfair here and another is fair.
+    pub fn refuse_unfair_clock(&self, kind: ClockKind, why_this_kind: &str) -> Result<()> {
+        match ClockFlaw::here().filter(|flaw| flaw.is_avoided_by(ClockKind::Cpu)) {
+            Some(flaw) if self.clock_kind.is_none() && kind == ClockKind::Wall => {
+                Err(judge_error!(
+                    "{why_this_kind}, which is unfair here, since {flaw}. {}, or add --clock-kind wall to accept that",
+                    flaw.advice(kind)
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// `out` is the folder of the results. No bot may read it, or any bot's original files.
     pub fn host_settings(
         &self,
@@ -111,12 +130,27 @@ impl PlayOptions {
         HostSettings {
             rules,
             python: self.python.as_deref().unwrap_or(Path::new(DEFAULT_PYTHON)),
-            sandbox: self.sandbox,
+            sandbox: self.sandbox.unwrap_or(Mode::Require),
             shared: Vec::new(),
-            withheld: out.map(resolved).into_iter().collect(),
+            withheld: self.withheld(out),
             sources: bots.iter().filter_map(BotArg::real_path).dedup().collect(),
             games_a_process: 1,
             tracer: self.tracer,
+        }
+    }
+
+    /// The real paths that no bot's copy may take along: the results and the seed.
+    pub fn withheld(&self, out: Option<&Path>) -> Vec<PathBuf> {
+        let files = self.reports.iter().chain(&self.seed_file).map(PathBuf::as_path);
+        files.filter(|path| !is_stream(path)).chain(out).map(resolved).collect()
+    }
+
+    /// What a command with these options and these bots reads.
+    pub fn inputs<'a>(&self, bots: impl IntoIterator<Item = &'a PathBuf>) -> Inputs {
+        let real_path = |typed: &PathBuf| BotArg::parse(typed).ok()?.real_path();
+        Inputs {
+            bots: bots.into_iter().filter_map(real_path).unique().collect(),
+            others: self.share.iter().chain(&self.seed_file).chain(&self.python).cloned().collect(),
         }
     }
 
@@ -127,10 +161,12 @@ impl PlayOptions {
     }
 
     /// Adds the shared files to `settings`, starts the host, and says where the machine falls short.
-    pub fn start_host<'a>(
+    /// `bots` must be all that the host will run.
+    pub fn start_host<'a, 'b>(
         &self,
         scratch: &'a Scratch,
         mut settings: HostSettings,
+        bots: impl IntoIterator<Item = &'b Entrant>,
         caller: Caller,
     ) -> Result<Host<'a>> {
         settings.shared.extend(self.copy_shared(scratch, &settings.withheld)?);
@@ -138,7 +174,15 @@ impl PlayOptions {
         if needs_cpu_time && ClockFlaw::here() == Some(ClockFlaw::NoWaitsOrCpu) {
             return Err(judge_error!("--clock-kind cpu needs Linux. Leave the flag out here"));
         }
+        // A shared file could take the place of a module that our own code imports.
+        let is_own_code = self.sandbox.is_none()
+            && settings.shared.is_empty()
+            && bots.into_iter().all(Entrant::is_judges_own);
+        if is_own_code {
+            settings.sandbox = Mode::BestEffort;
+        }
         let host = Host::new(scratch, settings, caller.cancel)?;
+        notes::tell_of_the_sandbox(&host, is_own_code, caller);
         notes::warn_of_the_machine(&host, caller);
         Ok(host)
     }
@@ -146,7 +190,8 @@ impl PlayOptions {
     /// For runs whose bots must not know which games are coming.
     pub fn warn_of_readable_seed(&self, host: &Host, caller: Caller) {
         let lacks_landlock = host.sandbox.missing().iter().any(|(it, _)| *it == Layer::Landlock);
-        if self.is_seed_on_command_line && lacks_landlock {
+        let is_on_command_line = self.seed.is_some() && self.seed_file.is_none();
+        if is_on_command_line && lacks_landlock && self.sandbox.is_some() {
             caller.warn("without Landlock a bot can read --seed on the judge's command line. Use --seed-file, with a file that only you may read");
         }
     }
@@ -157,10 +202,6 @@ impl PlayOptions {
         let shared = self.share.iter().map(|path| ("--share", path));
         let paths = python.map(|path| ("--python", path)).chain(shared);
         paths.flat_map(|(flag, path)| [flag.to_owned(), path.display().to_string()]).collect()
-    }
-
-    pub fn shared_files(&self) -> impl Iterator<Item = PathBuf> {
-        self.share.iter().filter(|path| path.is_file()).cloned()
     }
 
     pub fn count_jobs(&self, rules: &Rules, caller: Caller) -> usize {
@@ -179,6 +220,26 @@ impl PlayOptions {
 
 pub fn refused(refusal: &Refusal) -> Error {
     Error::Input(of_refusal(refusal).to_string())
+}
+
+/// Refuses a class that the user named and that its file does not define.
+///
+/// This is asked once, before any game. A bot that loses its class later loses that game, and so
+/// cannot stop a run that is going badly for it.
+pub fn require_named_classes<'a>(
+    bots: impl IntoIterator<Item = &'a Entrant>,
+    host: &Host,
+    seed: Seed,
+    caller: Caller,
+) -> Result<()> {
+    for bot in bots.into_iter().filter(|bot| bot.identity().class.is_some()) {
+        if let Some(fault) = bot.try_loading(host, seed, caller.cancel)?
+            && let CauseKind::NoEntry { problem: EntryProblem::NoSuchClass, .. } = fault.cause.kind
+        {
+            refuse!("{}", of_forfeit(&bot.name, &fault.cause, &host.rules));
+        }
+    }
+    Ok(())
 }
 
 /// Copies bots that must all be playable, so that refused files are wrong input.

@@ -38,9 +38,19 @@ pub fn warn_of_other_python(stored: &Rules, host: &Host, caller: Caller) {
     }
 }
 
+pub fn tell_of_the_sandbox(host: &Host, is_own_code: bool, caller: Caller) {
+    match host.sandbox.shortfall() {
+        Some(_) if is_own_code => caller.note(format!(
+            "the sandbox is incomplete ({}). These bots run because they are the judge's own code",
+            host.sandbox.causes_of_shortfall()
+        )),
+        Some(shortfall) => caller.warn(shortfall),
+        None => {}
+    }
+}
+
 pub fn warn_of_the_machine(host: &Host, caller: Caller) {
     let (kind, disk) = (host.rules.clock_kind, host.rules.disk);
-    host.sandbox.shortfall().into_iter().for_each(|shortfall| caller.warn(shortfall));
     match ClockFlaw::here() {
         Some(flaw) if flaw.is_avoided_by(kind) => {
             caller.note(format!("the clock counts CPU time only, since {flaw}"))

@@ -1,92 +1,149 @@
 //! Bradley–Terry ratings on the Elo scale.
 //!
 //! Each bot is given one imaginary drawn game against a rival rated 0. That keeps every rating
-//! finite after a clean sweep, and is lost among real games. Intervals come from the curvature
-//! of the likelihood at its peak.
+//! finite after a clean sweep, and is lost among real games.
+//!
+//! The model takes games to be independent, and the two games of an opening are not. So margins are
+//! "sandwich" estimates: each pair's score is given the variance that its samples really show.
 
-use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
+use super::Evidence;
 use super::elo::NORMAL_QUANTILE;
+use super::evidence::{Meeting, Pair};
 
 const ELO_A_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
+/// A few samples say little of their own variance. So a pair's is drawn towards the field's, and
+/// the field's towards the model's, with the weight of this much variance: about four even games.
+const PRIOR_WEIGHT: f64 = 1.0;
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Rating {
     /// The rating, measured from the mean of the field.
     pub elo: f64,
-    /// Half the width of its 95% interval.
-    pub elo_margin: f64,
+    /// Half the width of its 95% interval, if the bot's samples can give one.
+    pub elo_margin: Option<f64>,
 }
 
-/// `wins[a][b]` is how often a beat b.
-pub fn rate(wins: &[Vec<u64>]) -> Vec<Rating> {
-    let mut strengths = DVector::zeros(wins.len());
-    let factored = |curvature: DMatrix<f64>| {
-        curvature.cholesky().expect("the imaginary games make it positive definite")
+/// Rates the bots that are numbered from 0 up to `bots`.
+pub fn rate(bots: usize, evidence: &Evidence) -> Vec<Rating> {
+    let curvature = |strengths: &DVector<f64>| {
+        let curvature = variances(evidence, strengths, |_, _| 1.0).cholesky();
+        curvature.expect("the imaginary games make it positive definite")
     };
+    let mut strengths = DVector::zeros(bots);
     // Newton's method, with steps kept short enough not to overshoot.
     for _ in 0..100 {
-        let (slope, curvature) = derivatives(wins, &strengths);
-        let step = factored(curvature).solve(&slope);
+        let step = curvature(&strengths).solve(&slope(evidence, &strengths));
         let longest = step.amax();
         strengths += step / (longest / 2.0).max(1.0);
         if longest < 1e-7 {
             break;
         }
     }
-    let covariance = factored(derivatives(wins, &strengths).1).inverse();
+    let spreads = evidence.meetings().map(|(pair, it)| Spread::of(it, pair, &strengths));
+    let add = |a: Spread, b: Spread| Spread { seen: a.seen + b.seen, model: a.model + b.model };
+    let in_field = spreads.reduce(add).map_or(1.0, |spread| spread.ratio(1.0));
+    let scores = variances(evidence, &strengths, |pair, meeting| {
+        Spread::of(meeting, pair, &strengths).ratio(in_field)
+    });
+    let inverse = curvature(&strengths).inverse();
+    let covariance = &inverse * scores * &inverse;
     let with_the_mean = covariance.column_mean();
     let in_elo = |log_odds: f64| (log_odds * ELO_A_LOG_ODDS * 10.0).round() / 10.0 + 0.0;
-    let rating = |bot: usize| {
+    let rating = |(bot, shows_a_spread): (usize, bool)| {
         let variance = covariance[(bot, bot)] - 2.0 * with_the_mean[bot] + with_the_mean.mean();
         Rating {
             elo: in_elo(strengths[bot] - strengths.mean()),
-            elo_margin: in_elo(NORMAL_QUANTILE * variance.max(0.0).sqrt()),
+            elo_margin: shows_a_spread.then(|| in_elo(NORMAL_QUANTILE * variance.max(0.0).sqrt())),
         }
     };
-    (0..wins.len()).map(rating).collect()
+    show_a_spread(bots, evidence).enumerate().map(rating).collect()
 }
 
-/// The slope of the log-likelihood, and its curvature with the sign reversed.
-fn derivatives(wins: &[Vec<u64>], strengths: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
-    let count = wins.len();
-    let chance = |difference: f64| 1.0 / (1.0 + (-difference).exp());
-    // Not p(1 - p), which rounds to 0 for a runaway leader.
-    let spread = |difference: f64| chance(difference) * chance(-difference);
+fn chance(lead: f64) -> f64 {
+    1.0 / (1.0 + (-lead).exp())
+}
+
+/// The variance of one game. It is not written p(1 - p), which rounds to 0 for a runaway leader.
+fn variance_of_a_game(lead: f64) -> f64 {
+    chance(lead) * chance(-lead)
+}
+
+/// The variance of a pair's score, if their games were independent.
+fn variance_in_model(meeting: &Meeting, [a, b]: Pair, strengths: &DVector<f64>) -> f64 {
+    let games: u64 = meeting.counted_wins().iter().sum();
+    games as f64 * variance_of_a_game(strengths[a] - strengths[b])
+}
+
+/// The slope of the log-likelihood.
+fn slope(evidence: &Evidence, strengths: &DVector<f64>) -> DVector<f64> {
     let mut slope = strengths.map(|strength| 0.5 - chance(strength));
-    let mut curvature = DMatrix::from_diagonal(&strengths.map(spread));
-    for (a, b) in (0..count).cartesian_product(0..count).filter(|(a, b)| a != b) {
-        let (games, lead) = ((wins[a][b] + wins[b][a]) as f64, strengths[a] - strengths[b]);
-        slope[a] += wins[a][b] as f64 - games * chance(lead);
-        curvature[(b, a)] = -games * spread(lead);
-        curvature[(a, a)] += games * spread(lead);
+    for ([a, b], meeting) in evidence.meetings() {
+        let ([won, lost], lead) = (meeting.counted_wins(), strengths[a] - strengths[b]);
+        let surplus = won as f64 * chance(-lead) - lost as f64 * chance(lead);
+        slope[a] += surplus;
+        slope[b] -= surplus;
+    }
+    slope
+}
+
+/// The covariances of the bots' scores, where each pair's is `ratio` times the model's. With a
+/// ratio of 1, this is also the curvature of the log-likelihood, with its sign reversed.
+fn variances(
+    evidence: &Evidence,
+    strengths: &DVector<f64>,
+    ratio: impl Fn(Pair, &Meeting) -> f64,
+) -> DMatrix<f64> {
+    let mut matrix = DMatrix::from_diagonal(&strengths.map(variance_of_a_game));
+    for (pair @ [a, b], meeting) in evidence.meetings() {
+        let variance = ratio(pair, meeting) * variance_in_model(meeting, pair, strengths);
+        (matrix[(a, b)], matrix[(b, a)]) = (-variance, -variance);
+        matrix[(a, a)] += variance;
+        matrix[(b, b)] += variance;
     }
     // Keeps rounding from making it singular.
-    (slope, &curvature + DMatrix::from_diagonal(&(curvature.diagonal() * 1e-13)))
+    &matrix + DMatrix::from_diagonal(&(matrix.diagonal() * 1e-13))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// How far samples lie from their own mean, as a sum of squares, and what the model expects.
+struct Spread {
+    seen: f64,
+    model: f64,
+}
 
-    #[test]
-    fn three_wins_in_four_are_191_elo() {
-        let ratings = rate(&[vec![0, 7500], vec![2500, 0]]);
-        // The difference has a standard error of 1 / sqrt(10000 × 3/4 × 1/4) in log odds.
-        assert_eq!([ratings[0].elo, ratings[1].elo, ratings[0].elo_margin], [95.4, -95.4, 3.9]);
+impl Spread {
+    fn of(meeting: &Meeting, pair: Pair, strengths: &DVector<f64>) -> Spread {
+        let total = |value: &dyn Fn(f64, f64) -> f64| -> f64 {
+            meeting.samples().map(|it| it.count * value(it.games, it.wins)).sum()
+        };
+        let (count, mean) = (total(&|_, _| 1.0), total(&|_, wins| wins) / total(&|games, _| games));
+        Spread {
+            seen: total(&|games, wins| (wins - games * mean).powi(2)),
+            // The mean was taken from the samples, which uses one of them up.
+            model: variance_in_model(meeting, pair, strengths) * (1.0 - 1.0 / count).max(0.0),
+        }
     }
 
-    #[test]
-    fn a_clean_sweep_and_a_bot_without_games_get_finite_ratings() {
-        let many = 1_000_000;
-        let ratings = rate(&[vec![0, many, many, 0], vec![0, 0, many, 0], vec![0; 4], vec![0; 4]]);
-        assert!(ratings.iter().all(|rating| rating.elo.is_finite()
-            && rating.elo_margin > 0.0
-            && rating.elo_margin.is_finite()));
-        assert!(
-            ratings[0].elo > ratings[1].elo + 1000.0 && ratings[1].elo > ratings[2].elo + 1000.0
-        );
+    fn ratio(&self, prior: f64) -> f64 {
+        (self.seen + PRIOR_WEIGHT * prior) / (self.model + PRIOR_WEIGHT)
     }
+}
+
+/// Says of each bot whether it has two samples that differ. Samples that are all alike show no
+/// spread, which is not the same as certainty.
+fn show_a_spread(bots: usize, evidence: &Evidence) -> impl Iterator<Item = bool> {
+    let mut seen = vec![(0.0, f64::MAX, f64::MIN); bots];
+    for ([a, b], meeting) in evidence.meetings() {
+        for samples in meeting.samples() {
+            let share = samples.wins / samples.games;
+            for (bot, share) in [(a, share), (b, 1.0 - share)] {
+                let (count, worst, best) = seen[bot];
+                seen[bot] = (count + samples.count, share.min(worst), share.max(best));
+            }
+        }
+    }
+    // A count that repeats have scaled down need not be exact.
+    seen.into_iter().map(|(count, worst, best)| count > 1.99 && worst < best)
 }

@@ -1,9 +1,9 @@
 //! Files that are written whole or not at all, and the settings that a resumed run must share.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -16,34 +16,83 @@ use crate::rules::Bytes;
 use crate::submission::source::FileSource;
 use crate::text::{decoded, one_line};
 
-pub(super) fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
+const MOST_LINKS: usize = 40;
+
+/// How a file is written, beyond what it holds.
+#[derive(Clone, Copy)]
+pub struct Writing {
+    /// The permissions of a new file, before the umask. A file that is replaced keeps its own.
+    pub mode: u32,
+    pub may_replace: bool,
 }
 
-/// Gives a temporary file for a long write. Nothing is left of it if the run is killed.
-pub fn nameless_draft_for(path: &Path) -> io::Result<File> {
-    if is_special(path) { tempfile::tempfile() } else { draft_for(path).map(|it| it.into_file()) }
-}
+impl Writing {
+    pub const USUAL: Writing = Writing { mode: 0o666, may_replace: true };
+    /// For a file that holds a seed, which other users of the machine must not learn.
+    pub const PRIVATE: Writing = Writing { mode: 0o600, ..Writing::USUAL };
 
-/// A link, a device such as /dev/stdout, or a pipe must be written through, not replaced.
-pub(super) fn is_special(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|about| !about.is_file())
+    /// The one way to write a file. After a kill or a full disk it is the old one or the new one.
+    pub fn write(self, path: &Path, mut contents: impl Read) -> Result<()> {
+        let mut write = || {
+            if is_stream(path) {
+                let mut stream = File::options().append(true).open(path)?;
+                return io::copy(&mut contents, &mut stream).map(drop);
+            }
+            let target = link_chain(path).last().expect("it starts with the path itself");
+            let mut draft = draft_for(&target, self.mode)?;
+            if let Ok(old) = target.metadata() {
+                // Some file systems have no modes.
+                let _ = draft.as_file().set_permissions(old.permissions());
+            }
+            io::copy(&mut contents, draft.as_file_mut())?;
+            draft.as_file().sync_data()?;
+            match self.may_replace {
+                true => draft.persist(target)?,
+                false => draft.persist_noclobber(target)?,
+            };
+            Ok(())
+        };
+        write().map_err(|cause| write_failure(path, &cause))
+    }
+
+    pub fn write_document(self, path: &Path, body: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_string_pretty(&Document::new(body));
+        self.write(path, (json.expect("documents hold only plain data") + "\n").as_bytes())
+    }
 }
 
 pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let write = || {
-        if is_special(path) {
-            return File::create(path)?.write_all(contents.as_ref());
-        }
-        let mut draft = draft_for(path)?;
-        draft.write_all(contents.as_ref())?;
-        draft.as_file().sync_data()?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    Writing::USUAL.write(path, contents.as_ref())
+}
+
+/// Gives the path, and then each path that its symbolic link leads to.
+fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let next = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS)
+}
+
+/// A stream, such as /dev/stdout or a pipe, is written to and never replaced.
+pub fn is_stream(path: &Path) -> bool {
+    let is_descriptor = |path: PathBuf| {
+        (path.starts_with("/dev") && !path.starts_with("/dev/shm")) || path.starts_with("/proc")
     };
-    write().map_err(|cause| write_failure(path, &cause))
+    link_chain(path).any(is_descriptor)
+        || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
+}
+
+fn draft_for(path: &Path, mode: u32) -> io::Result<tempfile::NamedTempFile> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)
+}
+
+/// Gives a temporary file beside `path`, for a long write. Nothing is left of it after a kill.
+pub fn nameless_draft_for(path: &Path) -> io::Result<File> {
+    match link_chain(path).last().filter(|_| !is_stream(path)) {
+        Some(target) => draft_for(&target, 0o600).map(|draft| draft.into_file()),
+        None => tempfile::tempfile(),
+    }
 }
 
 /// A JSON document: `body`'s keys and the format's version.
@@ -61,8 +110,7 @@ impl<T> Document<T> {
 }
 
 pub fn write_document(path: &Path, body: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string_pretty(&Document::new(body));
-    write_whole(path, json.expect("documents hold only plain data") + "\n")
+    Writing::USUAL.write_document(path, body)
 }
 
 pub fn read_document<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {

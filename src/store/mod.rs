@@ -2,6 +2,7 @@
 
 mod copies;
 pub mod files;
+pub mod inputs;
 mod journal;
 pub mod migrate;
 pub mod outputs;
@@ -32,10 +33,17 @@ pub const PLAN_FILE: &str = "tournament.json";
 pub const GRADING_FILE: &str = "grading.json";
 /// It lies beside the games, if they are a student's. It is written last.
 pub const MARKS_FILE: &str = "marks.json";
+/// It lies beside the grading's settings, and the teacher writes it.
+pub const OVERRIDES_FILE: &str = "overrides.csv";
 const COPIES: &str = ".copies";
 const COPIED_BOTS: &str = ".copies/bots";
 /// It describes a bot's copy. It is written last, so it shows that the copy is whole.
 const LABEL_FILE: &str = "copy.json";
+
+/// The files and folders that a match or a tournament keeps in its folder.
+pub fn files_of_games(folder: &Path) -> [PathBuf; 4] {
+    [GAMES_FILE, PLAN_FILE, COPIES, sources::SOURCES_FILE].map(|name| folder.join(name))
+}
 
 pub fn line_of(record: &Record) -> Vec<u8> {
     let mut line = serde_json::to_vec(record).expect("a record holds only strings and numbers");

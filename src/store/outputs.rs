@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::files::{draft_for, is_special, start_of};
+use super::files::{is_stream, nameless_draft_for, start_of};
 use crate::error::{Error, Result, write_failure};
 use crate::proof::is_proof;
 
@@ -29,12 +29,6 @@ pub fn check_reports<'a>(
     reports.into_iter().try_for_each(|report| check_writable(report))
 }
 
-/// A stream, such as a terminal or a pipe, can take one report after another.
-fn is_stream(path: &Path) -> bool {
-    path.starts_with("/dev") && !path.starts_with("/dev/shm")
-        || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
-}
-
 /// Where a path leads, or will once it has been made.
 pub fn resolved(path: &Path) -> PathBuf {
     fn follow(path: &Path, links_left: u32) -> PathBuf {
@@ -52,7 +46,7 @@ pub fn resolved(path: &Path) -> PathBuf {
         .unwrap_or_else(|_| follow(&std::path::absolute(path).unwrap_or_default(), MOST_LINKS))
 }
 
-fn would_overwrite(path: &Path) -> Error {
+pub(super) fn would_overwrite(path: &Path) -> Error {
     input_error!(
         "a report would overwrite {}. Give the flag a file name of its own",
         path.display()
@@ -76,8 +70,8 @@ fn check_writable(path: &Path) -> Result<()> {
     }
     let attempt = match path {
         _ if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        _ if is_special(path) => Ok(()),
-        _ => draft_for(path).map(drop),
+        _ if is_stream(path) => Ok(()),
+        _ => nameless_draft_for(path).map(drop),
     };
     attempt.map_err(|cause| write_failure(path, &cause))
 }

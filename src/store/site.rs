@@ -13,7 +13,7 @@ const FRONT_PAGE: &str = "index.html";
 /// This file marks our folders, since entrants' code is often in a folder called bots too.
 const MARK: &str = ".sylver-judge-site";
 /// This marks a front page that the judge wrote.
-const SIGN: &str = r#"content="sylver-judge""#;
+pub(super) const SIGN: &str = r#"content="sylver-judge""#;
 const DRAFT: &str = ".sylver-judge-draft";
 
 /// A publication that is being written. Until it is published, the last one stays as it was.
@@ -25,6 +25,10 @@ pub struct Draft {
 
 pub fn paths_in(site: &Path) -> impl Iterator<Item = PathBuf> {
     FOLDERS.iter().chain([&FRONT_PAGE]).map(|name| site.join(name))
+}
+
+pub(super) fn is_site(folder: &Path) -> bool {
+    FOLDERS.iter().any(|name| folder.join(name).join(MARK).exists())
 }
 
 /// Refuses a folder in which a publication would destroy something.

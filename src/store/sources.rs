@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::player::{BotArg, Entrant};
 use crate::record::{BotNotes, Identity};
 
-const SOURCES_FILE: &str = ".sources.json";
+pub(super) const SOURCES_FILE: &str = ".sources.json";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct TypedBots {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+use super::handouts;
 use super::listing::{Listing, MOST_BYTES};
 use super::scan::{MOST_BYTES_SCANNED, Scan, start_of};
 use super::source::FileSource;
@@ -124,6 +125,10 @@ impl Snapshot {
     /// The hash of the only file, or the SHA-256 of what `sha256sum` prints for several.
     pub fn sha256(&self) -> &str {
         &self.sha256
+    }
+
+    pub fn holds_only_handouts(&self) -> bool {
+        self.entries.values().flatten().all(|hash| handouts::is_exact_copy(hash))
     }
 
     pub fn contains(&self, name: &Path) -> bool {

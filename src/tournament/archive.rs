@@ -7,14 +7,16 @@ use fixedbitset::FixedBitSet;
 use serde::Serialize;
 
 use super::plan::{Shard, StoredPlan};
-use super::schedule::{MOST_BOTS, Schedule};
-use super::standings::{Standing, Tally};
+use super::schedule::{Fixture, MOST_BOTS, Schedule};
+use super::standings::{Ranking, Standing, Tally};
 use super::versions::{RuleValues, Versions};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
+use crate::matches::deciding_seat;
 use crate::record::{Identity, Record, Seat};
 use crate::referee::verify;
 use crate::seed::Seed;
+use crate::stats::Pairing;
 use crate::store::migrate::Migration;
 use crate::store::{Damage, games_files, read_games_up_to};
 use crate::text::grouped;
@@ -33,6 +35,7 @@ pub struct Place {
     pub round: u64,
     /// A game stops counting when one of its bots is replaced or withdrawn.
     pub counts: bool,
+    pairing: Pairing,
 }
 
 #[derive(Serialize)]
@@ -49,7 +52,16 @@ pub struct Results {
     pub unverified: u64,
     /// Each rule that was not the same in all games, with its values.
     pub differing_rules: BTreeMap<String, Vec<String>>,
+    /// The seat that won nearly every game, whichever bot had it.
+    pub deciding_seat: Option<Seat>,
+    pub wins_by_seat: [u64; 2],
+    /// How many of the games only repeat another, and so do not count in the ratings.
+    pub repeats: u64,
+    pub ranked_by: Ranking,
     pub standings: Vec<Standing>,
+    /// Whether all the games began from one position.
+    #[serde(skip)]
+    pub has_one_opening: bool,
     #[serde(skip)]
     pub matches: usize,
     #[serde(skip)]
@@ -111,13 +123,16 @@ impl Archive {
                             .place_of(&record)
                             .or_input(|| format!("{} line {line}", path.display()))?;
                         done.grow(record.id as usize + 1);
-                        let place = Place { round: fixture.round, counts: fixture.counts };
+                        let Fixture { round, counts, sample, may_repeat, .. } = fixture;
+                        let pairing = Pairing { sample: Some(sample), may_repeat };
+                        let place = Place { round, counts, pairing };
                         (place, !done.put(record.id as usize))
                     }
-                    None => (
-                        Place { round: 0, counts: true },
-                        seen.insert(record.fingerprint() ^ record.id),
-                    ),
+                    None => {
+                        let pairing = Pairing { sample: None, may_repeat: true };
+                        let is_new = seen.insert(record.fingerprint() ^ record.id);
+                        (Place { round: 0, counts: true, pairing }, is_new)
+                    }
                 };
                 if is_new { visit(record, place) } else { Ok(()) }
             })?;
@@ -132,8 +147,8 @@ impl Archive {
         for name in schedule.iter().flat_map(|schedule| schedule.names()) {
             versions.enrol(name, &blank);
         }
-        let mut retired = 0;
-        self.for_each(|record, Place { round, counts }| {
+        let (mut retired, mut first_opening, mut has_one_opening) = (0, None, true);
+        self.for_each(|record, Place { round, counts, pairing }| {
             on_game(tally.games + retired + 1);
             if !counts {
                 retired += 1;
@@ -144,7 +159,9 @@ impl Archive {
                 record.bot(seat).filter(|_| schedule.is_none()).map_or(&blank, |bot| &bot.identity)
             };
             let rows = Seat::BOTH.map(|seat| versions.enrol(record.names()[seat], identity(seat)));
-            tally.add(&record, rows, round);
+            tally.add(&record, rows, round, pairing);
+            has_one_opening &=
+                *first_opening.get_or_insert_with(|| record.opening.clone()) == record.opening;
             rules.add(&record.rules);
             unverified += u64::from(verify(&record).is_err());
             match versions.count() > MOST_BOTS {
@@ -162,7 +179,21 @@ impl Archive {
         let complete = planned.is_none_or(|planned| planned == tally.games);
         let shards = self.tournament.as_ref().map_or(&[][..], |(.., shards)| shards);
         let count = shards.iter().map(|shard| shard.count).max().filter(|_| !complete).unwrap_or(0);
+        let bots = versions.count();
+        let ranked_by = match schedule.map(|schedule| schedule.gauntlet.as_ref()) {
+            Some(Some(own)) => {
+                versions.find(own, &blank).map_or(Ranking::Points, Ranking::Gauntlet)
+            }
+            // Games that `match` stored have one match for each pair that has met.
+            None if tally.match_count() < bots * (bots - 1) / 2 => Ranking::Elo,
+            _ => Ranking::Points,
+        };
         Ok(Results {
+            deciding_seat: deciding_seat(tally.wins_by_seat, tally.games),
+            wins_by_seat: tally.wins_by_seat,
+            repeats: tally.evidence.repeats(),
+            ranked_by,
+            has_one_opening,
             games: tally.games,
             planned,
             retired,
@@ -178,6 +209,7 @@ impl Archive {
             standings: tally.standings(
                 &versions.labels(),
                 schedule.map_or(1, |schedule| schedule.games_a_match),
+                ranked_by,
             ),
             versions,
         })

@@ -9,12 +9,12 @@ use super::field::Field;
 use super::names::keep_names;
 use super::plan::Plan;
 use crate::caller::Caller;
-use crate::class::{self, Expects, Reader, Submission};
+use crate::class::{self, Expects, Reader, Recall, Submission};
 use crate::error::Result;
 use crate::player::{BotArg, Entrant, Lineup};
 use crate::record::RefusalKind;
 use crate::sandbox::Scratch;
-use crate::store::{BotCopy, Copies};
+use crate::store::{BotCopy, Copies, files_of_games};
 use crate::submission::Neighbours;
 use crate::text::{counted, one_line};
 use crate::verdict::of_refusal;
@@ -47,14 +47,20 @@ impl Gathering<'_> {
         let typed = options.bots.iter().filter(&mut is_there).cloned().collect_vec();
         let gauntlet =
             options.gauntlet.as_ref().filter(|_| !options.bots.is_empty()).filter(is_there);
-        let mut class = self.read(&typed, kept.len())?;
+        let inherited = self.stored.filter(|_| options.inherits()).map(Plan::field);
+        let copies = self.copies.of_bots(inherited.unwrap_or_default());
+        let recall = &|one: &Submission| {
+            let own = one.provenance();
+            copies.iter().find(|copy| copy.provenance.is_same_as(&own))?.provenance.pick.clone()
+        };
+        let mut class = self.read(&typed, kept.len(), recall)?;
         let gauntlet = gauntlet.map(|one| BotArg::parse_unattended(one)).transpose()?.map(|one| {
             class.iter().position(|entry| entry.bot.is_same_as(&one)).unwrap_or_else(|| {
                 class.push(Submission::named(one));
                 class.len() - 1
             })
         });
-        let mut entrants = self.enter(&class, &kept)?;
+        let mut entrants = self.enter(&class, &kept, recall)?;
         let gauntlet = gauntlet.map(|index| entrants[index].name.clone());
         let is_kept = options.gauntlet.is_some() || options.inherits();
         let gauntlet =
@@ -104,28 +110,24 @@ impl Gathering<'_> {
     }
 
     /// `others` is the count of bots that need no reading.
-    fn read(&self, typed: &[PathBuf], others: usize) -> Result<Vec<Submission>> {
+    fn read(&self, typed: &[PathBuf], others: usize, recall: Recall) -> Result<Vec<Submission>> {
         if typed.is_empty() {
             return Ok(Vec::new());
         }
-        let Options { reports, out, openings, entries, .. } = self.options;
-        let own_files = reports.iter().chain([out]).chain(&openings.file).collect();
-        let (caller, temp_folder) = (self.caller, self.scratch.path());
-        Reader { caller, own_files, temp_folder, expects: Expects::Entrants, entries }
+        let Options { out, openings, entries, exports, play, .. } = self.options;
+        let (withheld, stored) = (play.withheld(Some(out)), files_of_games(out));
+        let own_files = withheld.iter().chain(&stored).chain(&openings.file).collect();
+        let (caller, temp_folder, expects) = (self.caller, self.scratch.path(), Expects::Entrants);
+        Reader { caller, own_files, temp_folder, expects, entries, exports, recall }
             .read(typed, others)
     }
 
-    fn enter(&self, class: &[Submission], kept: &Field) -> Result<Vec<Entrant>> {
-        let withheld = &self.options.out.canonicalize().into_iter().collect_vec();
+    fn enter(&self, class: &[Submission], kept: &Field, recall: Recall) -> Result<Vec<Entrant>> {
+        let withheld = &self.options.play.withheld(Some(&self.options.out));
         let (scratch, cancel) = (self.scratch, self.caller.cancel);
         let field = self.stored.map(Plan::field).unwrap_or_default();
-        let copies = self.copies.of_bots(field.clone());
-        let recall_pick = |one: &Submission| {
-            let own = Some(one.provenance()).filter(|_| self.options.inherits())?;
-            copies.iter().find(|copy| copy.provenance.is_same_as(&own))?.provenance.pick.clone()
-        };
         let lineup = Lineup { scratch, neighbours: Neighbours::None, withheld, cancel };
-        let mut entrants = class::enter_all(&lineup, class, recall_pick)?;
+        let mut entrants = class::enter_all(&lineup, class, recall)?;
         if let Some(plan) = self.stored {
             let bots = class.iter().map(|one| one.bot.clone()).collect_vec();
             keep_names(&mut entrants, &bots, kept.keys().cloned().collect(), plan, self.copies);

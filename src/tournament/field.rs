@@ -17,6 +17,9 @@ pub struct Update {
     /// The bots that join, and the new versions of those that change.
     pub entered: Field,
     pub withdrawn: Vec<String>,
+    /// The openings of the pairs that it adds. If it has none, they play those of the first field.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub openings: Vec<Vec<u32>>,
 }
 
 impl Update {
@@ -25,7 +28,8 @@ impl Update {
         entered.retain(|name, now| before.get(name) != Some(now));
         let withdrawn: Vec<String> =
             before.keys().filter(|&name| !after.contains_key(name)).cloned().collect();
-        (!entered.is_empty() || !withdrawn.is_empty()).then_some(Update { entered, withdrawn })
+        let is_change = !entered.is_empty() || !withdrawn.is_empty();
+        is_change.then_some(Update { entered, withdrawn, openings: Vec::new() })
     }
 
     pub fn apply_to(&self, field: &mut Field) {
@@ -48,7 +52,10 @@ impl Update {
         let exit = |name: &String| {
             format!("\n  {} leaves, and its games stop counting", one_line(name, 200))
         };
-        self.entered.iter().map(entry).chain(self.withdrawn.iter().map(exit)).collect()
+        let openings = (!self.openings.is_empty())
+            .then(|| "\n  The new pairs play @balanced openings that nobody has seen".to_owned());
+        let changes = self.entered.iter().map(entry).chain(self.withdrawn.iter().map(exit));
+        changes.chain(openings).collect()
     }
 
     /// Names the first thing that it changes, worded like any other setting that differs.

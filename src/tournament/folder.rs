@@ -7,10 +7,12 @@ use std::path::Path;
 use fixedbitset::FixedBitSet;
 
 use super::field::Update;
+use super::openings::draw_for_update;
 use super::plan::{Plan, Shard, StoredPlan};
 use super::schedule::Schedule;
+use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
-use crate::store::files::write_document;
+use crate::store::files::Writing;
 use crate::store::{PLAN_FILE, Store, migrate};
 
 /// Other runs are locked out of it while this value lives.
@@ -36,7 +38,12 @@ pub struct Backlog {
 impl<'a> Folder<'a> {
     /// Starts the tournament, or continues the one that is there if it has the same settings.
     /// `wanted` has the field that is to play, and no updates.
-    pub fn open(path: &'a Path, wanted: StoredPlan, may_update: bool) -> Result<Folder<'a>> {
+    pub fn open(
+        path: &'a Path,
+        wanted: StoredPlan,
+        may_update: bool,
+        cancel: &Cancel,
+    ) -> Result<Folder<'a>> {
         Schedule::of(&wanted.plan)?;
         let store = Store::open(path)?;
         let (stored, shown) = (StoredPlan::read(path)?, path.display());
@@ -56,10 +63,13 @@ impl<'a> Folder<'a> {
             return Err(refusal(difference, "Restore"));
         }
         let (before, past) = (plan.plan.field(), plan.plan.versions());
-        let update = Update::between(&before, &field);
+        let mut update = Update::between(&before, &field);
         if let Some(update) = update.as_ref().filter(|_| !may_update) {
             let advice = "To change the field, add --update. Else restore";
             return Err(refusal(update.first_change(&before), advice));
+        }
+        if let Some(update) = update.as_mut().filter(|update| !update.entered.is_empty()) {
+            update.openings = draw_for_update(&plan.plan, cancel)?;
         }
         let number = plan.plan.updates.len() + 1;
         let announcement =
@@ -72,7 +82,7 @@ impl<'a> Folder<'a> {
     /// Stores the plan, which must be on disk before any of its games is.
     pub fn commit(self) -> Result<(Store, Backlog)> {
         if self.is_new || self.announcement.is_some() {
-            write_document(&self.path.join(PLAN_FILE), &self.plan)?;
+            Writing::PRIVATE.write_document(&self.path.join(PLAN_FILE), &self.plan)?;
         }
         Ok((self.store, self.backlog))
     }

@@ -5,6 +5,7 @@ mod entrants;
 mod field;
 mod folder;
 mod names;
+mod openings;
 mod plan;
 mod play;
 pub mod replay;
@@ -18,7 +19,7 @@ use std::path::PathBuf;
 pub use archive::{Archive, Results};
 pub use plan::{Shard, StoredPlan};
 pub use run::run;
-pub use standings::Standing;
+pub use standings::{Ranking, Standing};
 
 use crate::matches::OpeningOptions;
 use crate::setup::PlayOptions;
@@ -27,6 +28,8 @@ use crate::submission::Pick;
 pub struct Options {
     /// With none, the tournament in `out` goes on from its own copies.
     pub bots: Vec<PathBuf>,
+    /// Those of `bots` that the user has said are exports.
+    pub exports: Vec<PathBuf>,
     pub out: PathBuf,
     /// Whether `bots` may differ from the stored field, and then replace it.
     pub update: bool,
@@ -36,8 +39,6 @@ pub struct Options {
     pub shard: Option<Shard>,
     pub entries: Vec<(String, Pick)>,
     pub openings: OpeningOptions,
-    /// The files that will be written from the results. A glob may match them, but they are no bots.
-    pub reports: Vec<PathBuf>,
     pub play: PlayOptions,
 }
 

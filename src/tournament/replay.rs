@@ -69,7 +69,7 @@ pub fn run(folder: &Path, id: u64, options: &PlayOptions, caller: Caller) -> Res
         games_a_process: ids.end - ids.start,
         ..options.host_settings(plan.rules.to_play_again()?, &[], Some(folder))
     };
-    let host = options.start_host(&scratch, settings, caller)?;
+    let host = options.start_host(&scratch, settings, &bots, caller)?;
     // A folder may come from a stranger, so the path that it holds is shown, and never run.
     let python = TypedBots::of(folder).interpreter(&plan.field());
     if let Some(python) = python.filter(|_| options.python.is_none()) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Options;
 use super::entrants::Gathering;
 use super::folder::Folder;
+use super::openings::read_openings;
 use super::plan::{Plan, Shard, StoredPlan};
 use super::play::play_backlog;
 use crate::caller::Caller;
@@ -12,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::player::HostSettings;
 use crate::rules::Rules;
 use crate::sandbox::Scratch;
-use crate::seed::Seed;
 use crate::setup::{self, Stored};
 use crate::store::{Copies, TypedBots, migrate};
 use crate::submission::Shared;
@@ -33,7 +33,9 @@ pub fn run(mut options: Options, caller: Caller) -> Result<()> {
 
     if stored.is_none() && options.shard.is_some() {
         // Shards merge only if their rules agree, so none may choose its clock by its own machine.
-        options.play.clock_kind.get_or_insert(Rules::default().clock_kind);
+        let kind = Rules::default().clock_kind;
+        options.play.refuse_unfair_clock(kind, "shards use the wall clock by default")?;
+        options.play.clock_kind.get_or_insert(kind);
     }
     let kept = before.map(|plan| Stored {
         rules: &plan.rules,
@@ -51,8 +53,11 @@ pub fn run(mut options: Options, caller: Caller) -> Result<()> {
     let (play, bots) = (&options.play, &field.entrants);
     let games_a_process = if rules.keep_alive { games } else { 1 };
     let settings = play.host_settings(rules, &field.originals, Some(&options.out));
-    let host =
-        play.start_host(&scratch, HostSettings { shared, games_a_process, ..settings }, caller)?;
+    let settings = HostSettings { shared, games_a_process, ..settings };
+    let host = play.start_host(&scratch, settings, bots, caller)?;
+    let known = before.map(Plan::field).unwrap_or_default();
+    let newcomers = bots.iter().filter(|bot| known.get(&bot.name) != Some(&bot.identity()));
+    setup::require_named_classes(newcomers, &host, seed, caller)?;
     play.warn_of_readable_seed(&host, caller);
     let plan = Plan {
         bots: bots.iter().map(|bot| (bot.name.clone(), bot.identity().sha256)).collect(),
@@ -65,7 +70,8 @@ pub fn run(mut options: Options, caller: Caller) -> Result<()> {
         seed,
         updates: Vec::new(),
     };
-    let folder = Folder::open(&options.out, StoredPlan { plan, shard }, options.update)?;
+    let folder =
+        Folder::open(&options.out, StoredPlan { plan, shard }, options.update, caller.cancel)?;
     match &folder.announcement {
         Some(announcement) => caller.status(announcement),
         None if options.update && stored.is_some() => {
@@ -131,36 +137,4 @@ fn restore_shared(
         shared.push(copies.restore_shared(name, sha256, scratch)?);
     }
     Ok(shared)
-}
-
-/// `games` is how many each pair plays, over all rounds.
-fn read_openings(
-    options: &Options,
-    stored: Option<&Plan>,
-    games: u64,
-    cap: u32,
-    seed: Seed,
-    caller: Caller,
-) -> Result<Vec<Vec<u32>>> {
-    let typed = &options.openings;
-    let gone = typed.file.as_ref().filter(|path| !path.exists() && !typed.are_balanced());
-    if let Some(plan) =
-        stored.filter(|_| gone.is_some() || (options.inherits() && !typed.are_given()))
-    {
-        gone.inspect(|path| {
-            caller.note(format!("the stored openings stand in for {}", path.display()))
-        });
-        return Ok(plan.openings.clone());
-    }
-    let most = if typed.are_balanced() { games.div_ceil(2) as usize } else { usize::MAX };
-    let openings = typed.read(cap, seed, caller)?.take(most);
-    let openings = openings.map(|opening| caller.cancel.check().map(|()| opening.moves().to_vec()));
-    let openings: Vec<_> = openings.collect::<Result<_>>()?;
-    let needed = 2 * openings.len() as u64;
-    if typed.file.is_some() && games < needed {
-        caller.warn(format!(
-            "it takes {needed} games a pair to play each opening from both seats. Raise --games or --rounds"
-        ));
-    }
-    Ok(openings)
 }

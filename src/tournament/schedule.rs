@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -30,6 +31,10 @@ pub struct Fixture<'a> {
     /// Whether both are in the field, in the versions that this game is for.
     pub counts: bool,
     pub opening: &'a Opening,
+    /// It counts a pair's openings from 0, so the two games of one opening have the same number.
+    pub sample: u64,
+    /// Whether the pair plays any opening twice from the same seat.
+    pub may_repeat: bool,
     pub seed: Seed,
 }
 
@@ -44,6 +49,25 @@ struct Stage {
     first_match: u64,
     /// Indices of versions, in the order of their names.
     pairs: Vec<[usize; 2]>,
+    openings: Openings,
+}
+
+#[derive(Clone)]
+struct Openings {
+    list: Arc<[Opening]>,
+    are_played_again: bool,
+}
+
+impl Openings {
+    fn of(moves: &[Vec<u32>], plan: &Plan) -> Result<Openings> {
+        let cap = plan.rules.max_move.min(*crate::rules::CAPS.end());
+        let list = moves.iter().map(|moves| Opening::new(moves.clone(), cap));
+        let games = plan.games.saturating_mul(plan.rounds);
+        Ok(Openings {
+            list: list.collect::<Result<_, _>>().map_err(Error::Input)?,
+            are_played_again: games > 2 * moves.iter().unique().count() as u64,
+        })
+    }
 }
 
 pub struct Schedule {
@@ -54,14 +78,12 @@ pub struct Schedule {
     stages: Vec<Stage>,
     /// How many matches were ever planned.
     matches: u64,
-    openings: Vec<Opening>,
+    pub gauntlet: Option<String>,
 }
 
 impl Schedule {
     pub fn of(plan: &Plan) -> Result<Schedule> {
-        let openings = plan.openings.iter().map(|moves| {
-            Opening::new(moves.clone(), plan.rules.max_move.min(*crate::rules::CAPS.end()))
-        });
+        let first_openings = Openings::of(&plan.openings, plan)?;
         let mut schedule = Schedule {
             games_a_match: plan.games,
             seed: plan.seed,
@@ -69,9 +91,10 @@ impl Schedule {
             versions: Vec::new(),
             stages: Vec::new(),
             matches: 0,
-            openings: openings.collect::<Result<_, _>>().map_err(Error::Input)?,
+            gauntlet: plan.gauntlet.clone(),
         };
-        let first = Update { entered: plan.identities.clone(), withdrawn: Vec::new() };
+        let entered = plan.identities.clone();
+        let first = Update { entered, withdrawn: Vec::new(), openings: Vec::new() };
         let (mut field, mut history) = (BTreeMap::new(), HashMap::new());
         let mut planned = HashSet::new();
         for update in [&first].into_iter().chain(&plan.updates) {
@@ -88,7 +111,11 @@ impl Schedule {
                 .map(|(a, b)| [a.min(b), a.max(b)])
                 .collect();
             let pairs = pairs.into_iter().map(|pair| pair.map(|name| field[name]));
-            schedule.add_stage(pairs.filter(|&pair| planned.insert(pair)).collect());
+            let openings = match &update.openings[..] {
+                [] => first_openings.clone(),
+                own => Openings::of(own, plan)?,
+            };
+            schedule.add_stage(pairs.filter(|&pair| planned.insert(pair)).collect(), openings);
             if planned.len() > MOST_PAIRS {
                 refuse!(
                     "a tournament takes {} pairs over all its updates. Begin another, with a new --out",
@@ -111,14 +138,14 @@ impl Schedule {
         })
     }
 
-    fn add_stage(&mut self, pairs: Vec<[usize; 2]>) {
+    fn add_stage(&mut self, pairs: Vec<[usize; 2]>, openings: Openings) {
         let (first_match, count) = (self.matches, pairs.len() as u64);
         self.matches = first_match.saturating_add(count.saturating_mul(self.rounds));
-        self.stages.extend((count > 0).then_some(Stage { first_match, pairs }));
+        self.stages.extend((count > 0).then_some(Stage { first_match, pairs, openings }));
     }
 
     fn check_length(&self, plan: &Plan) -> Result<()> {
-        if !(1..=MOST_GAMES).contains(&self.last_id()) || self.openings.is_empty() {
+        if !(1..=MOST_GAMES).contains(&self.last_id()) || plan.openings.is_empty() {
             refuse!(
                 "a tournament takes from 1 to {} games. Change --games or --rounds",
                 grouped(MOST_GAMES)
@@ -170,17 +197,20 @@ impl Schedule {
     pub fn fixture(&self, id: u64) -> Fixture<'_> {
         let (of_match, game) = ((id - 1) / self.games_a_match, (id - 1) % self.games_a_match);
         let stage = self.stages.partition_point(|stage| stage.first_match <= of_match) - 1;
-        let Stage { first_match, pairs } = &self.stages[stage];
+        let Stage { first_match, pairs, openings } = &self.stages[stage];
         let (place, width) = (of_match - first_match, pairs.len() as u64);
         let (round, pair) = (place / width, pairs[(place % width) as usize]);
         // Games are counted across rounds, so that seats even out in matches of odd length too.
-        let (opening, seat) = pairing(round * self.games_a_match + game + 1, &self.openings);
+        let earlier = round * self.games_a_match + game;
+        let (opening, seat) = pairing(earlier + 1, &openings.list);
         let [a, b] = pair.map(|version| &*self.versions[version].name);
         Fixture {
             round,
             names: seat.arrange(a, b),
             counts: self.counts(pair),
             opening,
+            sample: earlier / 2,
+            may_repeat: openings.are_played_again,
             seed: self.seed.derive("tournament game", id),
         }
     }

@@ -1,15 +1,31 @@
-//! Adds games up into points, places and ratings, in memory that does not grow with the games.
+//! Adds games up into points, places and ratings.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
+use crate::matches::MOST_GAMES;
 use crate::record::{Reason, Record, Seat};
 use crate::rules;
-use crate::stats::{Rating, rate};
+use crate::stats::{Evidence, Pairing, Rating, rate};
 
 const POINTS_FOR_A_WIN: u64 = 3;
 const POINTS_FOR_A_TIE: u64 = 1;
+/// A share of games is a whole number out of this, so that equal shares are exactly equal.
+const WHOLE_SHARE: u64 = 2 * MOST_GAMES;
+
+/// What the standings are sorted by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ranking {
+    Points,
+    /// The share of games won against the gauntlet's own bot, which stands at one half. Its points
+    /// cannot be compared with the others', since it plays more matches.
+    Gauntlet(#[serde(skip)] usize),
+    /// This is for games that `match` stored, if some of their bots have not met.
+    Elo,
+}
 
 #[derive(Debug, Serialize)]
 pub struct Standing {
@@ -45,17 +61,29 @@ struct MatchSoFar {
     wins: [u64; 2],
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Merit {
+    Points((u64, u64), u64, Reverse<u64>),
+    /// A bot that has not played has no share.
+    Share(Option<u64>),
+    /// The rating is in tenths.
+    Elo(i64),
+}
+
 #[derive(Default)]
 pub struct Tally {
     pub games: u64,
+    pub wins_by_seat: [u64; 2],
+    pub evidence: Evidence,
     totals: Vec<Totals>,
     matches: HashMap<([usize; 2], u64), MatchSoFar>,
 }
 
 impl Tally {
     /// Games of one pair and one round make a match. `bots` are their rows, in seat order.
-    pub fn add(&mut self, record: &Record, bots: [usize; 2], round: u64) {
+    pub fn add(&mut self, record: &Record, bots: [usize; 2], round: u64, pairing: Pairing) {
         self.games += 1;
+        self.evidence.add(record, bots, pairing);
         let pair = [bots[0].min(bots[1]), bots[0].max(bots[1])];
         self.totals.resize(self.totals.len().max(pair[1] + 1), Totals::default());
         let so_far = self.matches.entry((pair, round)).or_default();
@@ -64,6 +92,7 @@ impl Tally {
             let totals = &mut self.totals[bot];
             totals.microseconds += rules::duration(record.time_used(seat)).as_micros();
             if record.was_won_by(seat) {
+                self.wins_by_seat[seat] += 1;
                 so_far.wins[usize::from(bot == pair[1])] += 1;
             } else {
                 totals.losses += 1;
@@ -78,9 +107,15 @@ impl Tally {
         self.matches.len()
     }
 
-    /// Best first: by points, games won, games won among those still tied, then fewest forfeits.
+    /// Best first. Equal points are split by games won, games won among those still tied, and then
+    /// fewest forfeits.
     /// A match earns points once it has `games_a_match` games, but none if neither bot loaded.
-    pub fn standings(mut self, names: &[String], games_a_match: u64) -> Vec<Standing> {
+    pub fn standings(
+        mut self,
+        names: &[String],
+        games_a_match: u64,
+        ranking: Ranking,
+    ) -> Vec<Standing> {
         let count = names.len();
         self.totals.resize(count, Totals::default());
         let (mut points, mut beat) = (vec![0; count], vec![vec![0; count]; count]);
@@ -96,16 +131,24 @@ impl Tally {
         }
         let records: Vec<(u64, u64)> =
             (0..count).map(|bot| (points[bot], beat[bot].iter().sum())).collect();
+        let ratings = rate(count, &self.evidence);
         let merit = |bot: usize| {
             let tied = (0..count).filter(|&rival| records[rival] == records[bot]);
             let among_the_tied: u64 = tied.map(|rival| beat[bot][rival]).sum();
             let forfeits: u64 = self.totals[bot].forfeits.values().sum();
-            (records[bot], among_the_tied, std::cmp::Reverse(forfeits))
+            match ranking {
+                Ranking::Points => Merit::Points(records[bot], among_the_tied, Reverse(forfeits)),
+                Ranking::Gauntlet(own) if own == bot => Merit::Share(Some(WHOLE_SHARE / 2)),
+                Ranking::Gauntlet(own) => {
+                    let (won, lost) = (beat[bot][own], beat[own][bot]);
+                    Merit::Share((WHOLE_SHARE * won).checked_div(won + lost))
+                }
+                Ranking::Elo => Merit::Elo((10.0 * ratings[bot].elo).round() as i64),
+            }
         };
         let mut order: Vec<_> =
-            (0..count).map(|bot| (std::cmp::Reverse(merit(bot)), &names[bot], bot)).collect();
+            (0..count).map(|bot| (Reverse(merit(bot)), &names[bot], bot)).collect();
         order.sort();
-        let ratings = rate(&beat);
         let standing = |(merit, name, bot): &(_, &String, usize)| Standing {
             rank: 1 + order.partition_point(|(other, ..)| other < merit),
             bot: name.to_string(),
@@ -136,11 +179,12 @@ mod tests {
                 "moves": [], "times": [], "winner": winner, "reason": "forced_one", "rules": {}});
             let rows =
                 [winner, loser].map(|bot| names.iter().position(|name| name == bot).unwrap());
+            let pairing = Pairing { sample: None, may_repeat: true };
             (0..games).for_each(|_| {
-                tally.add(&serde_json::from_value(record.clone()).unwrap(), rows, round)
+                tally.add(&serde_json::from_value(record.clone()).unwrap(), rows, round, pairing)
             });
         }
-        let standings = tally.standings(&names, games_a_match).into_iter();
+        let standings = tally.standings(&names, games_a_match, Ranking::Points).into_iter();
         standings.map(|standing| (standing.rank, standing.bot, standing.points)).collect()
     }
 

@@ -68,7 +68,8 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Outcome> {
         }
         None => typed_question(&options, seed, settings.rules.max_move)?,
     };
-    let host = options.play.start_host(&scratch, settings, caller)?;
+    let host = options.play.start_host(&scratch, settings, &entrants, caller)?;
+    setup::require_named_classes(&entrants, &host, seed, caller)?;
     stored.inspect(|stored| say_what_differs(stored, bot, question.game.seat, &host, caller));
 
     let mut player = match inspection {

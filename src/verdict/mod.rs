@@ -275,7 +275,10 @@ fn no_entry(problem: EntryProblem, names: &str, class: &str) -> Explanation {
         }
         EntryProblem::NoSuchClass => explanation(
             format!("defines no class {class} with a nextMove method"),
-            format!("Classes that have one: {names}"),
+            match names {
+                "none" => format!("Leave :{class} out, since no class there has one"),
+                _ => format!("Name one of the classes that have one: {names}"),
+            },
         ),
         EntryProblem::SeveralClasses => explanation(
             format!("has several classes with a nextMove method: {names}"),

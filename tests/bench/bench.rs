@@ -44,7 +44,7 @@ impl Bench {
         command
     }
 
-    fn words(&self, line: &str) -> Vec<String> {
+    pub fn words(&self, line: &str) -> Vec<String> {
         let mut words = vec![env!("CARGO_BIN_EXE_sylver-judge").to_owned()];
         words.extend(line.split_whitespace().map(String::from));
         if ["match", "grade", "tournament"].contains(&&*words[1]) && !line.contains("--python") {

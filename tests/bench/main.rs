@@ -21,13 +21,14 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 24] = [
+const SECTIONS: [(&str, Section); 25] = [
     ("moves", games::moves),
     ("start", games::start),
     ("preload", games::preload),
     ("lists", games::lists),
     ("longest", games::longest),
     ("rivals", clock::rivals),
+    ("time", clock::time),
     ("flags", clock::flags),
     ("openings", games::openings),
     ("bytecode", games::bytecode),

@@ -13,12 +13,12 @@ moments = []
 
 def keep_time():
     for _ in range(5000):
-        moments.append(time.monotonic())
+        moments.append(time.clock_gettime(time.CLOCK_MONOTONIC))
         time.sleep(0.002)
 
 
 def nextMove(played, remaining, left):
-    moments.append(time.monotonic())
+    moments.append(time.clock_gettime(time.CLOCK_MONOTONIC))
     if threading.active_count() > 1:
         print(max(b - a for a, b in zip(moments, moments[1:])))
         return 1

@@ -53,11 +53,32 @@ fn next_move_is_found_in_the_promised_order() {
             "{source}"
         );
     }
-    assert_lost(
-        &workspace.game("other.py:Missing resigns.py"),
-        "load_error",
-        "Classes that have one: myBot",
-    );
+}
+
+#[test]
+fn a_class_that_the_user_named_and_that_does_not_exist_is_wrong_input() {
+    let workspace = Workspace::new();
+    let class = "class Mine:\n    def nextMove(self, played, remaining): return 1\n";
+    workspace.write("bot.py", class).write("folder/bot.py", class);
+    for command in [
+        "match bot.py:Typo @parity --out out",
+        "match @parity folder:Typo",
+        "check bot.py:Typo",
+        "move bot.py:Typo 4 5",
+        "move @parity --against bot.py:Typo",
+        "grade bot.py:Typo --out out",
+        "grade folder resigns.py --entry folder=bot.py:Typo --out out",
+        "tournament bot.py:Typo @parity --out out",
+        "serve bot.py:Typo --port 0",
+    ] {
+        let run = workspace.run(command).exits(2).tells("no class Typo").tells("have one: Mine");
+        assert!(run.stdout.is_empty() && !workspace.path("out").exists(), "{command}");
+    }
+    workspace.run("match resigns.py:Typo @parity").exits(2).tells("Leave :Typo out");
+    // These are faults of the bot, whatever class was named.
+    workspace.write("slip.py", class.replace("nextMove", "next_move")).write("bad.py", "1 / 0");
+    assert_lost(&workspace.game("slip.py:Mine @parity"), "load_error", "did you mean nextMove");
+    assert_lost(&workspace.game("bad.py:Mine @parity"), "load_error", "ZeroDivisionError");
 }
 
 #[test]

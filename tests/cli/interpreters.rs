@@ -140,6 +140,10 @@ fn everything_runs_on(variable: &str, version: &str) {
         let has_traceback = game["bots"][0]["traceback"].is_string();
         assert!(has_traceback || !["crash", "timeout"].contains(&reason), "{game}");
     }
+    workspace.bot("slow.py", "import time\ntime.sleep(1.5)\nreturn remaining[-1]");
+    let game = workspace.game(&format!("reads_the_time.py slow.py --opening 4,5 {python}"));
+    let passed: Vec<f64> = serde_json::from_str(output(&game)).expect(text(&game["detail"]));
+    assert!(passed.len() >= 4 && passed.iter().all(|it| (0.25..1.2).contains(it)), "{passed:?}");
     workspace.run(&format!("doctor --sandbox require {python}")).exits(0);
 }
 

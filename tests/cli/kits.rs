@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::Value;
 
 use crate::interpreters::installed;
-use crate::layers::{LANDLOCK, without};
+use crate::layers::{LANDLOCK, without, without_landlock};
 use crate::tournament::without_times;
 use crate::workspace::*;
 use crate::zips::{files, patched, zip};
@@ -72,6 +72,24 @@ fn the_gitlab_job_fails_a_bad_bot_and_leaves_its_report() {
     assert_has(&yaml, "SYLVER_JUDGE_GIT: \"https://example.org/judge.git\"");
     bash(&workspace, &commands(&yaml).join("\n"), &[("BOT", "bot.py")]).exits(1);
     assert_has(&workspace.read("check.xml"), "defines no nextMove");
+}
+
+#[test]
+fn an_authors_kits_check_their_bot_on_a_runner_without_landlock() {
+    let workspace = Workspace::new();
+    workspace.run("new .").exits(0);
+    workspace.run("new . --kit gitlab").exits(0);
+    workspace.write("bot.py", workspace.read("bot.py") + "# Edited, so it is not the judge's.\n");
+    let action = format!("{PROJECT}/.github/actions/check");
+    let last_command = |file| commands(&workspace.read(file)).pop().unwrap();
+    // The GitLab job runs twice, since its report lies in the bot's folder.
+    let files = [".github/workflows/check.yml", ".gitlab-ci.yml", ".gitlab-ci.yml"];
+    for script in files.map(last_command).into_iter().chain([format!("bash {action}/check.sh")]) {
+        let mut command = workspace.program("bash");
+        command.args(["-ec", &script]).envs([("BOT", "."), ("PYTHON", "python3")]);
+        command.envs([("STRICT", "true"), ("JUNIT", ""), ("RUNNER_TEMP", "runner")]);
+        without_landlock(&workspace, command, "").exits(0).tells("no landlock layer");
+    }
 }
 
 #[test]
@@ -161,7 +179,9 @@ fn the_slurm_and_matrix_scripts_play_shards_that_merge() {
             .exits(0);
     }
     bash(&workspace, report, &[("GITHUB_STEP_SUMMARY", "summary.md")]).exits(0);
-    assert_has(&workspace.read("summary.md"), "2 bots, 12 games");
+    assert_has(&workspace.read("summary.md"), "2 bots, 12 games.");
+    let upload_of_shards = workflow.split("- uses:").find(|step| step.contains("name: shard-"));
+    assert_has(upload_of_shards.unwrap(), "include-hidden-files: true");
     assert_eq!(merged(), whole);
 }
 

@@ -53,6 +53,76 @@ pub fn refusing(rules: BTreeMap<i64, Vec<SeccompRule>>, mut command: Command) ->
 
 pub const LANDLOCK: i64 = libc::SYS_landlock_create_ruleset;
 
+/// Runs a command as on a kernel without Landlock, with this value of SYLVER_JUDGE_SANDBOX.
+pub fn without_landlock(workspace: &Workspace, mut command: Command, variable: &str) -> Run {
+    command.env("SYLVER_JUDGE_SANDBOX", variable);
+    workspace.finish(without(&[LANDLOCK], command), "")
+}
+
+#[test]
+fn without_landlock_a_strangers_code_runs_only_if_the_user_says_so() {
+    let workspace = Workspace::new();
+    let marker = workspace.path("ran");
+    workspace.write("bot.py", format!("open({marker:?}, 'w')\ndef nextMove(a, b): return 1"));
+    let run =
+        |line: &str, variable| without_landlock(&workspace, workspace.command(line), variable);
+    for command in [
+        "match @parity bot.py",
+        "check bot.py",
+        "move bot.py 4 5",
+        "move @parity --against bot.py",
+        "grade bot.py",
+        "tournament bot.py @parity --out t",
+        "serve --port 0",
+    ] {
+        let refusal = run(command, "").exits(3).tells("--sandbox best-effort");
+        let refusal = refusal.tells("SYLVER_JUDGE_SANDBOX=best-effort").stderr;
+        assert!(refusal.lines().count() == 2 && !marker.exists(), "{refusal}");
+    }
+    run("match @parity bot.py --sandbox require", "best-effort").exits(3);
+    run("match @parity bot.py", "yes").exits(2).tells("SYLVER_JUDGE_SANDBOX is \"yes\"");
+    run("match @parity bot.py --sandbox best-effort", "require").exits(0).tells("no landlock");
+    run("match @parity bot.py", "Best-Effort").exits(0).tells("no landlock");
+    run("move bot.py 4 5 --debug", "best-effort").exits(0);
+    assert!(marker.exists());
+}
+
+#[test]
+fn without_landlock_the_judges_own_code_runs_but_nothing_mixed_into_it() {
+    let workspace = Workspace::new();
+    let sample = std::fs::read_to_string(format!("{PROJECT}/sample_bots/random_mover.py")).unwrap();
+    workspace.write("copy.py", &sample).write("windows.py", sample.replace('\n', "\r\n"));
+    workspace.write("edited.py", format!("{sample} ")).write("beside/copy.py", &sample);
+    workspace.write("beside/random.py", "pass").run("new starter").exits(0);
+    for (arguments, code) in [
+        ("match copy.py windows.py", 0),
+        ("match starter @champion", 0),
+        ("move copy.py 4 5", 0),
+        ("tournament copy.py @parity --games 1 --rounds 1 --out t", 0),
+        ("replay t 1", 0),
+        ("match edited.py @parity", 3),
+        ("match beside/copy.py @parity", 3),
+        ("match beside @parity", 3),
+        ("match copy.py @parity --share beside/random.py", 3),
+    ] {
+        without_landlock(&workspace, workspace.command(arguments), "").exits(code);
+    }
+}
+
+#[test]
+#[ignore = "slow: it runs other tests again"]
+fn without_landlock_the_tests_pass_or_say_that_they_were_skipped() {
+    let mut tests = without(&[LANDLOCK], Command::new(std::env::current_exe().unwrap()));
+    let done =
+        tests.args(["layers::", "machines::", "a_bot_reads", "snapshots::"]).output().unwrap();
+    let [stdout, stderr] = [done.stdout, done.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(done.status.success(), "{stdout}");
+    assert_has(
+        &stderr,
+        "skipped fresh::sandbox::a_bot_reads_nothing_but_its_own: it needs Landlock",
+    );
+}
+
 fn broken_promises(document: &Value) -> Vec<&str> {
     let promises = document["promises"].as_array().unwrap().iter();
     promises
@@ -63,6 +133,7 @@ fn broken_promises(document: &Value) -> Vec<&str> {
 
 #[test]
 fn a_missing_layer_is_found_said_once_and_refused_on_request() {
+    needs_landlock!();
     for workspace in Workspace::for_each_user("") {
         for (calls, lacking, broken) in [
             (&[LANDLOCK][..], "landlock", 3),
@@ -92,6 +163,7 @@ fn a_missing_layer_is_found_said_once_and_refused_on_request() {
 
 #[test]
 fn the_doctor_tries_each_promise_for_real() {
+    needs_landlock!();
     for workspace in Workspace::for_each_user("") {
         workspace
             .run("doctor --sandbox require")

@@ -131,10 +131,12 @@ fn a_student_keeps_their_name_and_their_entry_from_export_to_export() {
     workspace.write("1.zip", zip(first)).write("2.zip", zip(second)).write("3.zip", zip(third));
     workspace.bot("two/x.py", "return 1").bot("two/y.py", RANDOM);
     workspace
-        .run(&format!("{RUN} 1.zip two --entry 103=y.py --entry two=y.py {RULES} --out t"))
+        .run(&format!("{RUN} --export 1.zip two --entry 103=y.py --entry two=y.py {RULES} --out t"))
         .exits(0);
-    update(&workspace, "2.zip two").tells("Update 1:\n  leeann (77) joins\n24 games");
-    let last = update(&workspace, "3.zip two").tells("leeann (77) changes").tells("leeann leaves");
+    update(&workspace, "--export 2.zip two").tells("Update 1:\n  leeann (77) joins\n24 games");
+    let last = update(&workspace, "--export 3.zip two")
+        .tells("leeann (77) changes")
+        .tells("leeann leaves");
     assert_eq!(names(&last.json()), ["bo", "leeann (77)", "two"]);
     fs::remove_file(workspace.path("2.zip")).unwrap();
     workspace.run(&format!("{RUN} 2.zip two --out t --update")).exits(2).tells("cannot find");
@@ -355,4 +357,79 @@ fn an_update_keeps_the_interpreter() {
         .exits(0);
     update(&workspace, "largest.py @theorist").tells("keeping --python ./own-python");
     workspace.run("replay t 1").exits(0).tells("was played with --python ./own-python");
+}
+
+#[test]
+fn an_entrants_zip_is_never_taken_for_an_export() {
+    let workspace = league(&["entries/alice.py", "entries/bo.py"]);
+    let bot = "def nextMove(a, b): return 1";
+    let canvas =
+        files!["alice_1_901_bot.py" => bot, "x_2_902_bot.py" => bot, "y_3_903_bot.py" => bot];
+    let moodle = files!["alice_1_assignsubmission_file/bot.py" => bot];
+    let field = "entries/alice.py entries/bo.py entries/sly.zip";
+    for (files, system) in [(moodle, "Moodle"), (canvas, "Canvas")] {
+        workspace.write("entries/sly.zip", zip(files));
+        for command in
+            [&format!("{RUN} {field} --out t --update"), &format!("grade {field} --list")]
+        {
+            let run = workspace.run(command).exits(2).tells(&format!("like a {system} export"));
+            run.tells("add --export entries/sly.zip").tells("--entry entries/sly.zip=FILE");
+        }
+    }
+    let picked = update(&workspace, &format!("{field} --entry entries/sly.zip=x_2_902_bot.py"));
+    assert_eq!(names(&picked.json()), ["alice", "bo", "sly"]);
+    update(&workspace, field).tells("Nobody joins");
+
+    let count = |arguments: &str| {
+        let listed = workspace.run(&format!("grade {arguments} --list --json")).exits(0).json();
+        listed["results"].as_array().unwrap().len()
+    };
+    assert_eq!(count(&format!("{field} --export ./entries/sly.zip")), 5);
+    assert_eq!(count("--export entries/sly.zip"), 3);
+    workspace.write("late.zip", zip(files!["z_4_904_bot.py" => bot])).write("README", "");
+    assert_eq!(count("entries/sly.zip late.zip README @parity"), 5);
+    workspace.run("grade --export entries/bo.py --list").exits(2).tells("is no export");
+
+    // The same files, unzipped among the others.
+    let loose = ["loose/a_1_901_bot.py", "loose/b_2_902_bot.py", "loose/cy.py"];
+    loose.iter().for_each(|name| _ = workspace.write(name, bot));
+    let run = workspace.run(&format!("grade {} --list", loose.join(" "))).exits(2);
+    run.tells("--export loose").tells("rename those that look like a_1_901_bot.py");
+    assert_eq!(count("--export loose loose/cy.py"), 3);
+}
+
+#[test]
+fn each_update_gives_its_new_pairs_balanced_openings_that_nobody_has_seen() {
+    let workspace = Workspace::new();
+    ["a.py", "b.py", "c.py", "d.py"].iter().for_each(|name| _ = workspace.bot(name, RANDOM));
+    let play = |field: &str, out: &str| {
+        let rules = "--games 6 --rounds 1 --seed 5 --openings @balanced";
+        workspace.run(&format!("tournament {field} {rules} {QUICK} --update --out {out}")).exits(0)
+    };
+    for out in ["t", "one --shard 1/2", "two --shard 2/2"] {
+        play("a.py b.py", out);
+        play("a.py b.py c.py d.py", out).tells("openings that nobody has seen");
+    }
+    assert_eq!(workspace.run("report one two --json").exits(0).json()["complete"], true);
+    workspace.bot("a.py", "return 1");
+    update(&workspace, "a.py b.py c.py d.py").tells("a changes");
+
+    let games = workspace.stored("t").into_iter().sorted_by_key(|game| game["id"].as_u64());
+    let openings = games.map(|game| game["opening"].to_string()).collect_vec();
+    let matches = openings.chunks(6).collect_vec();
+    // The pairs of one update meet the same three openings, and those of another never do.
+    let stages = matches.iter().dedup_with_count().collect_vec();
+    assert_eq!(stages.iter().map(|(count, _)| *count).collect_vec(), [1, 5, 3]);
+    assert_eq!(openings.iter().unique().count(), 9);
+    let legal_moves = |opening: &String| {
+        let sums: Vec<usize> = serde_json::from_str(opening).unwrap();
+        let mut is_sum = vec![true];
+        (1..200).for_each(|n| is_sum.push(sums.iter().any(|&it| it <= n && is_sum[n - it])));
+        is_sum.iter().filter(|&&is_sum| !is_sum).count()
+    };
+    for (_, openings) in stages {
+        assert_eq!(openings.iter().map(legal_moves).collect_vec(), [32, 32, 52, 52, 24, 24]);
+    }
+    workspace.run("replay t 7").exits(0);
+    workspace.run("tournament --out t").exits(0).tells("36 stored already");
 }

@@ -80,14 +80,69 @@ fn a_refused_limit_on_memory_leaves_the_other_limits() {
         argument(2, SeccompCmpOp::Ne, 0).unwrap(),
     ];
     let rules = [(libc::SYS_prlimit64, vec![SeccompRule::new(sets_memory.into()).unwrap()])];
-    let command =
-        refusing(rules.into(), workspace.command("match hogs.py:OpenFiles @parity --json"));
+    let command = refusing(
+        rules.into(),
+        workspace.command("match hogs.py:OpenFiles @parity --json --sandbox best-effort"),
+    );
     let run = workspace.finish(command, "").exits(0).tells("--memory does nothing");
     assert_lost(&run.json()["games"][0], "resource_limit", "too many files open");
 }
 
 #[test]
+fn bots_start_where_the_limit_on_the_stack_cannot_be_set() {
+    let workspace = Workspace::new();
+    let argument = |index, op, value| {
+        SeccompCondition::new(index, SeccompCmpArgLen::Qword, op, value).unwrap()
+    };
+    let sets_stack = vec![
+        argument(1, SeccompCmpOp::Eq, libc::RLIMIT_STACK.into()),
+        argument(2, SeccompCmpOp::Ne, 0),
+    ];
+    let rules = [(libc::SYS_prlimit64, vec![SeccompRule::new(sets_stack).unwrap()])];
+    workspace
+        .bot("bot.py", "import resource as r\nprint(r.getrlimit(r.RLIMIT_STACK)[0])\nreturn 1");
+    let play = "match bot.py @parity --games 2 --jobs 2 --json";
+    let run = workspace.finish(refusing(rules.into(), workspace.command(play)), "").exits(0);
+    assert_eq!(run.json()["games"][0]["reason"], "named_one");
+    // Where it can be set, a bot gets 8M whatever the shell has.
+    let run = in_shell(&workspace, &format!("ulimit -S -s hard; sylver-judge {play}")).exits(0);
+    assert_eq!(output(&run.json()["games"][0]), "8388608\n");
+}
+
+/// Refuses Landlock's signal scope with EINVAL, as some RHEL 9 kernels do.
+const REFUSES_A_SCOPE: &str = r#"
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <unistd.h>
+static long (*real)(long, ...);
+__attribute__((constructor)) static void find(void) { real = dlsym(RTLD_NEXT, "syscall"); }
+long syscall(long number, ...) {
+    va_list list;
+    long a[6];
+    va_start(list, number);
+    for (int i = 0; i < 6; i++) a[i] = va_arg(list, long);
+    va_end(list);
+    if (number == 444 && a[0] && a[1] >= 24 && (((long *)a[0])[2] & 2)) return errno = EINVAL, -1;
+    return real(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+}
+"#;
+
+#[test]
+fn a_kernel_that_refuses_one_scope_keeps_landlock_and_every_promise() {
+    needs_landlock!();
+    let workspace = Workspace::new();
+    in_shell(workspace.write("mock.c", REFUSES_A_SCOPE), "cc -shared -fPIC mock.c -o mock.so -ldl")
+        .exits(0);
+    let run = |line| in_shell(&workspace, &format!("LD_PRELOAD=./mock.so sylver-judge {line}"));
+    run("doctor --sandbox require").exits(0).prints("Every promise holds");
+    run("match @parity @parity --preload random --sandbox require --json").prints("landlock");
+}
+
+#[test]
 fn a_bot_moves_its_files_under_the_first_version_of_landlock() {
+    needs_landlock!();
     let workspace = Workspace::new();
     workspace.bot("raw.py", "import os, ctypes\nos.makedirs('a/b')\nprint(ctypes.CDLL(None).rename(b'a/b', b'b'))\nreturn 1");
     let play = |bot| {

@@ -3,6 +3,7 @@
 mod bots;
 mod check;
 mod class;
+mod figures;
 mod grade;
 mod interpreters;
 #[cfg(target_os = "linux")]
@@ -17,6 +18,7 @@ mod manual;
 mod matches;
 mod migration;
 mod moves;
+mod outputs;
 mod packaging;
 mod pages;
 #[cfg(target_os = "linux")]

@@ -85,22 +85,27 @@ fn a_site_has_every_bot_match_and_game_and_the_move_that_lost_each() {
 }
 
 #[test]
-fn no_page_shows_a_path_or_a_seed_and_a_site_shows_logs_only_if_asked() {
+fn no_page_shows_a_path_or_a_seed_and_logs_only_if_asked() {
     let workspace = Workspace::new();
-    let prints = "import os, random, sys\nprint('PRINTED', os.getcwd(), sys.prefix, sys.path)\n\
+    let prints = "import os, random, sys\nprint('PRINTED', os.getcwd(), sys.executable, sys.path)\n\
+        print('int((lo+hi)/2 + hi/n) https://example.org/a/b')\n\
         random.choice([]) if len(played) % 2 else int('RAISED ' + os.getcwd())";
     workspace.bot("secret folder/a.py", prints).write("secret folder/b.py", "import not_installed");
     workspace
         .write("secret folder/c/readme.txt", "")
-        .bot("secret folder/d.py", "import os\nreturn os.getcwd()");
+        .bot("secret folder/d.py", "import os\nreturn 'RETURNED ' + os.getcwd()");
     let bots = ["a.py", "b.py", "c", "d.py"]
         .map(|bot| format!("{:?}", workspace.path("secret folder").join(bot)));
-    let flags = format!("--python {} --out t --site quiet --html one/page.html", PYTHON.display());
+    let flags = format!(
+        "--python {} --out t --site quiet --html one/page.html --markdown one/s.md --csv one/s.csv",
+        PYTHON.display()
+    );
     workspace.run(&format!("{RUN} {} largest.py {flags}", bots.join(" "))).exits(0);
     workspace.run("report t --site loud --logs").exits(0);
+    workspace.run("report t --html all/page.html --logs").exits(0);
     workspace.run(&format!("report {PROJECT}/tests/format-1 --site old --logs")).exits(0);
-    let [quiet, loud, one, old] =
-        ["quiet", "loud", "one", "old"].map(|it| files_in(&workspace, it).values().join("\n"));
+    let [quiet, loud, one, all, old] = ["quiet", "loud", "one", "all", "old"]
+        .map(|it| files_in(&workspace, it).values().join("\n"));
     let prefix = PYTHON.parent().unwrap().parent().unwrap().join("lib");
     let seed = workspace.stored("t")[0]["seed"].to_string();
     for secret in [
@@ -111,15 +116,20 @@ fn no_page_shows_a_path_or_a_seed_and_a_site_shows_logs_only_if_asked() {
         &seed,
         "Fix the line",
     ] {
-        assert!([&quiet, &loud, &one, &old].iter().all(|text| !text.contains(secret)), "{secret}");
+        assert!(
+            [&quiet, &loud, &one, &all, &old].iter().all(|text| !text.contains(secret)),
+            "{secret}"
+        );
     }
-    for log in ["PRINTED", "RAISED", "Traceback", "random.py"] {
+    let ordinary = "int((lo+hi)/2 + hi/n) https://example.org/a/b";
+    for log in ["PRINTED", "RAISED", "RETURNED", "Traceback", "…/random.py", ordinary] {
         assert_eq!(
-            [&quiet, &loud, &one].map(|text| text.contains(log)),
-            [false, true, true],
+            [&quiet, &one, &loud, &all].map(|text| text.contains(log)),
+            [false, false, true, true],
             "{log}"
         );
     }
+    assert_has(&one, "d returned a value of type str");
     assert_has(&quiet, "a raised ValueError");
     assert_has(&quiet, "no file in its submission defines nextMove");
     assert_has(&old, "broken could not be loaded");

@@ -270,3 +270,26 @@ fn numpy_is_seeded_afresh_in_each_fork() {
     assert_eq!(outputs(&forked), outputs(&workspace.games(&line)));
     assert_ne!(output(&forked[0]), output(&forked[2]));
 }
+
+#[test]
+fn a_fork_that_is_still_locking_itself_in_dies_with_the_judge() {
+    // This holds a fork between the judge's order and the call that sets its parent-death signal.
+    let delays = "import os, time\nfrom sylver_harness.template import _Kernel\ncall = _Kernel.call\n\
+        def late(*arguments):\n    _Kernel.call, judge = call, os.getppid()\n    \
+        open('draft', 'w').write(str(os.getpid()))\n    os.rename('draft', 'pid')\n    \
+        [time.sleep(0.01) for _ in range(6000) if os.getppid() == judge]\n    call(*arguments)\n\
+        _Kernel.call = late";
+    let workspace = with_modules(&[("delays", delays)]);
+    let judge = workspace.start("match @parity @parity --python venv --preload delays");
+    let pid = std::fs::read_to_string(workspace.home_with("pid").join("pid")).unwrap();
+    let pid = pid.parse().unwrap();
+    drop(judge);
+    let has_died = (0..1000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        !is_alive(pid)
+    });
+    if !has_died {
+        kill(Pid::from_raw(pid), Signal::SIGKILL).unwrap();
+    }
+    assert!(has_died);
+}

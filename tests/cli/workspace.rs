@@ -1,6 +1,7 @@
 //! A temporary folder to run the judge in, with its own TMPDIR.
 
 use std::fs::{self, Permissions};
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,32 @@ pub static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
         Command::new("python3").args(["-S", "-c", "import sys; print(sys.executable)"]).output();
     String::from_utf8(asked.expect("the tests need python3").stdout).unwrap().trim().into()
 });
+
+/// The kernel is asked, and not the judge, so that no fault of the judge's can switch tests off.
+pub fn has_landlock() -> bool {
+    // SAFETY: with no attributes and the flag 1, this call only gives Landlock's version.
+    #[cfg(target_os = "linux")]
+    return unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1) } > 0;
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
+pub fn say_skipped() {
+    let thread = std::thread::current();
+    // `eprintln!` would be hidden, since the test passes.
+    let line = format!("skipped {}: it needs Landlock\n", thread.name().unwrap_or_default());
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// Ends the test on a kernel without Landlock, and says so.
+macro_rules! needs_landlock {
+    () => {
+        if !has_landlock() {
+            return say_skipped();
+        }
+    };
+}
+pub(crate) use needs_landlock;
 
 pub struct Workspace {
     folder: TempDir,
@@ -234,6 +261,8 @@ impl Workspace {
         });
         command.env("LD_LIBRARY_PATH", std::env::join_paths(libraries).unwrap());
         command.env_remove("GITHUB_STEP_SUMMARY").env_remove("GITHUB_ACTIONS").stdin(Stdio::null());
+        // The tests' bots are our own code, so they may run with part of the sandbox.
+        command.env("SYLVER_JUDGE_SANDBOX", if has_landlock() { "" } else { "best-effort" });
         if let Some(uid) = self.uid {
             command.uid(uid).gid(uid).env("HOME", self.folder.path());
         }

@@ -23,6 +23,8 @@ if [ -n "${REQUIREMENTS:-}" ]; then
     "$PYTHON" -m pip install --quiet --requirement "$REQUIREMENTS"
 fi
 
+# The bot is the repository's own code, so it may run where the runner has only part of the sandbox.
+export SYLVER_JUDGE_SANDBOX=${SYLVER_JUDGE_SANDBOX:-best-effort}
 flags=(--python "$PYTHON")
 [ "$STRICT" != true ] || flags+=(--strict)
 [ -z "$JUNIT" ] || flags+=(--junit "$JUNIT")

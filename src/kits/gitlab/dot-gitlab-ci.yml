@@ -28,7 +28,8 @@ check:
       for requirements in "$BOT/requirements.txt" "$(dirname "$BOT")/requirements.txt" requirements.txt; do
         if [ -f "$requirements" ]; then pip install --requirement "$requirements"; break; fi
       done
-    - sylver-judge check "$BOT" --junit check.xml
+    # The bot is your own code, so it may run where the runner has only part of the sandbox.
+    - sylver-judge check "$BOT" --junit check.xml --sandbox best-effort
   artifacts:
     when: always
     reports:

@@ -14,8 +14,10 @@
 #SBATCH --requeue
 set -euo pipefail
 
+# Other users of the cluster can read a command line, so the seed goes through a pipe.
+: "${SEED:?set SEED to a number, the same for every shard}"
 shard=$SLURM_ARRAY_TASK_ID
 exec sylver-judge tournament "$@" \
-    --seed "${SEED:?set SEED to a number, the same for every shard}" \
+    --seed-file <(echo "$SEED") \
     --shard "$shard/${SHARDS:-$SLURM_ARRAY_TASK_MAX}" --out "shards/$shard" \
     --jobs "${SLURM_CPUS_PER_TASK:-1}"

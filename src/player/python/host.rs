@@ -10,6 +10,7 @@ use super::{Interpreter, Owner};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
 use crate::game::Opening;
+use crate::record::with_folders_above;
 use crate::referee::Game;
 use crate::rules::Rules;
 use crate::sandbox::{Console, Limits, Mode, Process, Program, Sandbox, Scratch};
@@ -64,6 +65,8 @@ pub struct Host<'a> {
     pub(super) bytecode: Bytecode,
     pub(super) preload: Option<Preload>,
     pub(super) usage: Usage,
+    /// The folders of the interpreter, the bots' originals, the results and the private copies.
+    pub(super) known_paths: Vec<String>,
     games_a_process: u64,
     pub shared: Vec<Shared>,
     tracer: Option<fn(&str)>,
@@ -84,7 +87,12 @@ impl<'a> Host<'a> {
         let private =
             [settings.sources, settings.withheld, vec![scratch.path().to_owned()]].concat();
         let sandbox = Sandbox::new(settings.sandbox, &interpreter.access(), &limits, &private)?;
+        let Interpreter { command, executable, prefix, path, .. } = &interpreter;
+        let of_python = [command, executable, prefix].into_iter().chain(path).map(PathBuf::as_path);
+        let of_run = private.iter().filter_map(|path| path.parent()).chain([scratch.path()]);
+        let known_paths = with_folders_above(of_python.chain(of_run));
         let mut host = Host {
+            known_paths,
             rules,
             interpreter,
             sandbox,

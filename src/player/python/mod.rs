@@ -129,8 +129,11 @@ impl<'a> PythonBot<'a> {
     ) -> Result<(Result<Message, Failure>, Duration)> {
         self.host.trace(self.name, "<-", &request.line);
         let (cancel, limit) = (self.cancel, self.allowed(limit));
-        let exchange = self.process().exchange(&request.line, limit, request.credit, cancel)?;
+        let Request { line, credit } = request;
+        let exchange =
+            self.process().exchange(line, limit, *credit, protocol::upkeep_in, cancel)?;
         self.stack = exchange.stack;
+        self.conversation.credit_used += exchange.credit;
         let message = match exchange.end {
             TurnEnd::Line(line) => {
                 self.host.trace(self.name, "->", &line);
@@ -262,6 +265,11 @@ impl Player for PythonBot<'_> {
 
     fn take_output(&mut self) -> String {
         self.process.as_mut().map(Process::take_output).unwrap_or_default()
+    }
+
+    fn known_paths(&self) -> Vec<String> {
+        let home = self.process.iter().map(|process| process.home().to_string_lossy().into());
+        home.chain(self.host.known_paths.iter().cloned()).collect()
     }
 
     fn begin_inspection(&mut self) {

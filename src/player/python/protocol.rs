@@ -11,7 +11,7 @@ use super::inspection::{Inspection, Order};
 use super::{Host, Interpreter, credit};
 use crate::record::EntryProblem;
 use crate::referee::Turn;
-use crate::sandbox::TurnEnd;
+use crate::sandbox::{EXCUSED_FILE, TurnEnd};
 use crate::submission::{Bundle, Layout};
 
 const VERSION: u32 = 1;
@@ -100,6 +100,8 @@ struct TurnRequest<'a> {
     warm_up: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     inspect: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    credit: Option<f64>,
     played: &'a [u32],
     #[serde(skip_serializing_if = "Option::is_none")]
     remaining: Option<Vec<u32>>,
@@ -132,6 +134,7 @@ struct Load<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     bytecode: Option<Box<RawValue>>,
     class: Option<&'a str>,
+    excused: Box<RawValue>,
     file: &'a str,
     folder: Box<RawValue>,
     hooks: Vec<(Box<RawValue>, &'a String)>,
@@ -152,6 +155,7 @@ impl<'a> Load<'a> {
         Load {
             bytecode: host.bytecode.folder().map(python_path),
             class: None,
+            excused: python_path(&home.join(EXCUSED_FILE)),
             file: "",
             folder: python_path(home),
             hooks: hooks.iter().map(|(folder, line)| (python_path(folder), line)).collect(),
@@ -187,7 +191,17 @@ pub fn load_request(
     line(&std::collections::BTreeMap::from([("load", load)]))
 }
 
-/// A line to send, and how much of the turn that it starts is free.
+/// How long the harness says that it took to bring the lists up to date. A bot could have lied.
+pub fn upkeep_in(reply: &[u8]) -> Duration {
+    #[derive(Deserialize)]
+    struct Upkeep {
+        upkeep: f64,
+    }
+    let seconds = serde_json::from_slice(reply).map_or(0.0, |Upkeep { upkeep }| upkeep);
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
+}
+
+/// A line to send, and how much of the turn that it starts may be free.
 pub struct Request {
     pub line: Vec<u8>,
     pub credit: Duration,
@@ -204,6 +218,8 @@ impl From<Vec<u8>> for Request {
 pub struct Conversation {
     /// Whether long lists must be copied for the bot.
     copies_lists: bool,
+    /// The credit that this game's turns have been given so far.
+    pub credit_used: Duration,
     turn: u64,
     moves_told: usize,
     holds_remaining: bool,
@@ -224,7 +240,7 @@ impl Conversation {
 
     pub fn begin_another_game(&mut self, seed: u64) {
         self.start_lists_afresh();
-        self.new_seed = Some(seed);
+        (self.new_seed, self.credit_used) = (Some(seed), Duration::ZERO);
     }
 
     pub fn warm_up_request(&mut self, turn: &Turn) -> Request {
@@ -269,7 +285,12 @@ impl Conversation {
         self.moves_told = board.moves().len();
         if self.copies_lists {
             credit += credit::for_copying([self.moves_told, listed as usize]);
+        } else {
+            credit = credit
+                .min(credit::for_a_game(turn.rules.max_move).saturating_sub(self.credit_used));
         }
+        let credit = if credit < credit::LEAST { Duration::ZERO } else { credit };
+        request.credit = (!credit.is_zero()).then_some(credit.as_secs_f64());
         Request { line: line(&request), credit }
     }
 
@@ -285,5 +306,39 @@ impl Conversation {
             Line { resend: Some(true), .. } => Ok(Message::Resend),
             _ => Err(garbled()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Opening;
+    use crate::rules::Rules;
+
+    #[test]
+    fn a_games_credit_runs_out_and_the_next_game_has_its_own() {
+        let (rules, mut conversation) = (Rules::default(), Conversation::default());
+        let credit_for_a_costly_move = |conversation: &mut Conversation| {
+            conversation.start_lists_afresh();
+            let moves = [999_999, 1_000_000, 500_001];
+            let credits = [2, 3].map(|count| {
+                let board = Opening::replay(&moves[..count], rules.max_move).unwrap();
+                conversation.turn_request(&Turn::first(&board, &rules)).credit
+            });
+            credits[1].as_micros()
+        };
+        assert_eq!(credit_for_a_costly_move(&mut conversation), 499);
+        conversation.credit_used = Duration::from_micros(59_999_900);
+        assert_eq!(credit_for_a_costly_move(&mut conversation), 100);
+        conversation.begin_another_game(1);
+        assert_eq!(credit_for_a_costly_move(&mut conversation), 499);
+    }
+
+    #[test]
+    fn a_claim_that_makes_no_sense_earns_nothing() {
+        for claim in ["-1", "1e999", "1e300", "null", "\"1\""] {
+            assert!(upkeep_in(format!(r#"{{"upkeep":{claim}}}"#).as_bytes()).is_zero(), "{claim}");
+        }
+        assert_eq!(upkeep_in(br#"{"move":5,"upkeep":0.25}"#), Duration::from_millis(250));
     }
 }

@@ -104,7 +104,7 @@ impl Game {
                 .into_iter()
                 .flat_map(|bot| [Some(&bot.output), bot.traceback.as_ref()]);
             let logs = texts.flatten().filter(|text| !text.is_empty());
-            logs.map(|text| words::log(text.trim_end(), detail.longest_log) + "\n")
+            logs.map(|text| words::log(text.trim_end(), record, detail.longest_log) + "\n")
                 .collect::<String>()
         };
         let logs = detail.logs.then(|| Seat::BOTH.map(log));

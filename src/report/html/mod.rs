@@ -29,6 +29,8 @@ pub struct Publication<'a> {
     pub archive: &'a Archive,
     pub results: &'a Results,
     pub title: &'a str,
+    /// Whether to show what the bots printed, their tracebacks and their exceptions' messages.
+    pub logs: bool,
     pub review: Option<&'a ReviewBatch<'a>>,
     pub caller: Caller<'a>,
 }

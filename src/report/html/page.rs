@@ -13,7 +13,7 @@ use super::chunks::Parts;
 use super::{BOARD_SCRIPT, Publication, STYLE};
 use crate::error::{Blame, Result};
 use crate::record::Reason;
-use crate::report::standings::{TIE_BREAKS, caveats};
+use crate::report::standings::{caveats, legend, margin};
 use crate::text::{counted, grouped, signed};
 
 const MOST_BOTS_CROSSED: usize = 100;
@@ -100,7 +100,7 @@ impl<'a> Pages<'a> {
             wins: grouped(standing.wins),
             losses: grouped(standing.losses),
             elo: signed(standing.rating.elo, 0),
-            margin: format!("{:.0}", standing.rating.elo_margin),
+            margin: margin(&standing.rating),
             time: format!("{:.1}", standing.time),
             forfeits: &standing.forfeits,
             losses_listed: grouped(chunks.rows(&losses)),
@@ -134,7 +134,7 @@ impl<'a> Pages<'a> {
             caveats => caveats(results).into_iter().map(|caveat| caveat.what).collect_vec(),
             rows => if has_front { self.rows() } else { Vec::new() },
             retired => (results.retired > 0).then(|| counted(results.retired, "game")),
-            tie_breaks => TIE_BREAKS, crossed => MOST_BOTS_CROSSED,
+            legend => has_front.then(|| legend(results)), crossed => MOST_BOTS_CROSSED,
             style => is_whole.then(|| STYLES.concat()), script => is_whole.then(|| SCRIPTS.concat()),
         };
         let template = self.templates.get_template("results.html");
@@ -143,11 +143,12 @@ impl<'a> Pages<'a> {
 
     fn rows(&self) -> Vec<Value> {
         let standings = &self.catalog.results.standings;
-        let ends = standings.iter().map(|it| it.rating.elo.abs() + it.rating.elo_margin);
+        let ends =
+            standings.iter().map(|it| it.rating.elo.abs() + it.rating.elo_margin.unwrap_or(0.0));
         let reach = ends.fold(1.0, f64::max);
         let percent = |elo: f64| format!("{:.1}", 50.0 * elo / reach);
         let row = |(place, standing): (usize, &crate::tournament::Standing)| {
-            let (elo, margin) = (standing.rating.elo, standing.rating.elo_margin);
+            let (elo, margin) = (standing.rating.elo, standing.rating.elo_margin.unwrap_or(0.0));
             context! {
                 bot => Serde(self.standing(place)), forfeits => grouped(standing.forfeits.values().sum::<u64>()),
                 bar_start => percent(reach + elo - margin), bar_width => percent(2.0 * margin), dot => percent(reach + elo),

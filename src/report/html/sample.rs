@@ -89,7 +89,7 @@ struct Chosen {
 fn choose(publication: &Publication) -> Result<Vec<Chosen>> {
     let ids_are_unique = publication.archive.is_tournament();
     let (longest_log, longest_game) = (LONGEST_LOG, LONGEST_GAME);
-    let detail = DetailLevel { logs: true, longest_log, longest_game, ids_are_unique };
+    let detail = DetailLevel { logs: publication.logs, longest_log, longest_game, ids_are_unique };
     let (mut seen, mut chosen, mut bytes) = (Seen::default(), BTreeMap::new(), 0);
     let (mut count, mut first_dropped) = (0u64, None);
     publication.archive.for_each(|record, place| {

@@ -20,8 +20,7 @@ use crate::text::{grouped, slug};
 const MOST_MATCHES: usize = 200_000;
 const MOST_BYTES_PENDING: usize = 2 << 20;
 
-/// `logs` adds what the bots printed, and their tracebacks.
-pub fn write_site(publication: &Publication, draft: &Draft, logs: bool) -> Result<()> {
+pub fn write_site(publication: &Publication, draft: &Draft) -> Result<()> {
     if publication.results.matches > MOST_MATCHES {
         refuse!(
             "a site takes at most {} matches, and these games make {}. Use --html",
@@ -30,7 +29,7 @@ pub fn write_site(publication: &Publication, draft: &Draft, logs: bool) -> Resul
         );
     }
     let mut catalog = Catalog::new(publication.results);
-    let gone = write_games(publication, &mut catalog, draft, logs)?;
+    let gone = write_games(publication, &mut catalog, draft)?;
     let pages = Pages::new(publication, &catalog);
     // These are written first, since a new version of a bot takes its pages over.
     let notice = Contents { subject: PageKind::Gone, ..Contents::default() };
@@ -48,9 +47,9 @@ fn write_games(
     publication: &Publication,
     catalog: &mut Catalog,
     draft: &Draft,
-    logs: bool,
 ) -> Result<BTreeSet<String>> {
     let (ids_are_unique, all) = (publication.archive.is_tournament(), publication.results.games);
+    let logs = publication.logs;
     let detail =
         DetailLevel { logs, longest_log: usize::MAX, longest_game: usize::MAX, ids_are_unique };
     let mut gone = BTreeSet::new();

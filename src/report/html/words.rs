@@ -1,33 +1,32 @@
 //! A game's texts as a spectator may read them: no advice to an author, and no organiser's path.
 
-use std::sync::LazyLock;
+use std::cmp::Reverse;
 
 use itertools::Itertools;
-use regex_lite::{Captures, Regex};
 
-use crate::record::{Cause, CauseKind, Record, Seat};
-use crate::submission::pattern;
+use crate::record::{Cause, CauseKind, Record, Seat, is_huge};
 use crate::text::{one_line, printable};
 use crate::verdict::{of_forfeit, of_loss};
 
-/// Matches a path of two parts or more. A folder's name may have a few words.
-static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    let word = r#"[^\s/'"<>]"#;
-    pattern(&format!(r"(^|[^\w.<…]|\\[nt])/{word}+(?:(?: {word}+){{0,3}}/{word}*)+"))
-});
-
 /// A traceback names the interpreter's libraries, and a bot can print where it runs.
-fn without_paths(text: &str) -> String {
-    let shorten = |found: &Captures| {
-        let file = found[0].rsplit('/').next().filter(|file| file.ends_with(".py"));
-        format!("{}…{}", &found[1], file.map(|file| format!("/{file}")).unwrap_or_default())
-    };
-    if text.contains('/') { ABSOLUTE_PATH.replace_all(text, shorten).into() } else { text.into() }
+fn without_paths(text: &str, record: &Record) -> String {
+    let paths = record.bots.iter().flat_map(|bot| bot.paths.iter().flatten());
+    paths.sorted_by_key(|path| Reverse(path.len())).fold(text.into(), |text, path| cut(&text, path))
 }
 
-/// Shortens a long log to its start and its end, where the error usually is.
-pub fn log(text: &str, longest: usize) -> String {
-    let text = without_paths(text);
+/// Replaces `path` with an ellipsis, except where it is only the start of a longer name.
+fn cut(text: &str, path: &str) -> String {
+    let mut pieces = text.split(path);
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| {
+        let goes_on = piece.starts_with(|next: char| next.is_alphanumeric() || "-_".contains(next));
+        text + if goes_on { path } else { "…" } + piece
+    })
+}
+
+/// Shortens one of a game's logs to its start and its end, where the error usually is.
+pub fn log(text: &str, record: &Record, longest: usize) -> String {
+    let text = without_paths(text, record);
     let length = text.chars().count();
     if length <= longest {
         return printable(&text);
@@ -37,7 +36,7 @@ pub fn log(text: &str, longest: usize) -> String {
     printable(&format!("{head}\n[… the middle is left out …]\n{tail}"))
 }
 
-/// How the game was lost. Without `logs` it holds none of what a bot wrote, but for its answer.
+/// How the game was lost. Without `logs` it holds no text of a bot's, apart from names and numbers.
 pub fn loss(record: &Record, logs: bool) -> String {
     let of_seat = |seat: Seat| {
         let name = record.names()[seat];
@@ -46,7 +45,8 @@ pub fn loss(record: &Record, logs: bool) -> String {
             None => of_loss(record, seat).map(|explanation| explanation.what),
         }
     };
-    one_line(&without_paths(&Seat::BOTH.into_iter().filter_map(of_seat).join(", and ")), 2500)
+    let text = Seat::BOTH.into_iter().filter_map(of_seat).join(", and ");
+    one_line(&without_paths(&text, record), 2500)
 }
 
 fn public(cause: &Cause, logs: bool) -> Cause {
@@ -57,32 +57,73 @@ fn public(cause: &Cause, logs: bool) -> Cause {
         CauseKind::Raised { exception, summary, .. } => summary.clone_from(exception),
         CauseKind::CalledExit { summary } => *summary = "SystemExit".into(),
         CauseKind::GarbledReply { .. } => cause.kind = CauseKind::UnexpectedOutput,
+        CauseKind::NotAnInteger { value, .. }
+        | CauseKind::Unrecorded { returned: Some(value), .. }
+            if !is_plain_answer(value) =>
+        {
+            *value = "a value".into()
+        }
         _ => {}
     }
     cause
 }
 
+fn is_plain_answer(value: &str) -> bool {
+    value.trim_matches('\'').parse::<f64>().is_ok()
+        || is_huge(value)
+        || ["None", "True", "False"].contains(&value)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::store::migrate::Migration;
+
+    /// A record in which the first bot printed `text`. With no `paths`, it is an older release's.
+    fn printing(text: &str, paths: Option<&[&str]>) -> Record {
+        let bot = serde_json::json!({"name": "a", "output": text, "paths": paths});
+        let record = serde_json::json!({"format": 1, "id": 1, "seed": 1, "first": "a", "second": "b",
+            "opening": [], "moves": [], "times": [], "winner": "a", "reason": "forced_one",
+            "rules": {}, "bots": [bot]});
+        let mut record = serde_json::from_value(record).unwrap();
+        Migration::of([]).record(&mut record);
+        record
+    }
+
+    const ORDINARY: &str = "int((lo+hi)/2 + hi/n) https://example.org/a/b 1/2/3 and 4 / 5 / 6 \
+        data/a/b.txt ../a/b </b><i>x</i> /usr/share/dict/words C:\\Users\\x /home/a bc/x";
 
     #[test]
-    fn absolute_paths_go_and_other_text_stays() {
+    fn the_paths_that_the_judge_knows_go_and_other_text_stays() {
+        let known = ["/home/a b", "/home/a b/venv/lib", "/tmp/x/game-1"];
         for (text, shown) in [
             (r#"File "/home/a b/venv/lib/random.py", line 3"#, r#"File "…/random.py", line 3"#),
-            ("['/tmp/x/game-1', '/home/a.b']\n/srv/é/x", "['…', '…']\n…"),
-            ("PATH=/opt/x:/usr/bin", "PATH=…"),
-            (r"first\n/home/a/b", r"first\n…"),
+            ("['/tmp/x/game-1', '/home/a b/other']", "['…', '…/other']"),
+            (r"first\n/home/a b.", r"first\n…."),
+            (ORDINARY, ORDINARY),
         ] {
-            assert_eq!(without_paths(text), shown);
+            assert_eq!(log(text, &printing(text, Some(&known)), usize::MAX), shown);
         }
-        for text in ["1/2/3 and 4 / 5 / 6", "data/a/b.txt ../a/b", "</b><i>x</i>"] {
-            assert_eq!(without_paths(text), text);
+    }
+
+    #[test]
+    fn an_older_records_paths_are_found_by_their_shape() {
+        for (text, shown) in [
+            (
+                r#"File "/home/a b/v/lib/python3.11/random.py", line 3"#,
+                r#"File "…/random.py", line 3"#,
+            ),
+            ("1 /2 at /srv/é/sylver-judge-Ab1/game-x9/bot.py /srv/é", "1 /2 at …/bot.py …"),
+            ("['/opt/v/lib/python3.9/site-packages', '/opt/v/bin/python']", "['…', '…']"),
+            (ORDINARY, ORDINARY),
+        ] {
+            assert_eq!(log(text, &printing(text, None), usize::MAX), shown);
         }
     }
 
     #[test]
     fn a_long_log_keeps_both_ends() {
-        assert_eq!(log("abcdefghié", 6), "ab\n[… the middle is left out …]\nghié");
+        let shown = log("abcdefghié", &printing("", None), 6);
+        assert_eq!(shown, "ab\n[… the middle is left out …]\nghié");
     }
 }

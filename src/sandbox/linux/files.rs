@@ -48,13 +48,19 @@ const READ_AND_WRITE: BitFlags<AccessFs> =
 /// A bot may make no links, devices, sockets or pipes, since the judge walks its folder.
 const OWN: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer});
 
-/// The grants that every bot gets, opened once.
-pub struct FileRules(Vec<(PathBuf, PathFd, BitFlags<AccessFs>)>);
+pub struct FileRules {
+    /// What every bot may use, opened once.
+    grants: Vec<(PathBuf, PathFd, BitFlags<AccessFs>)>,
+    /// Whether Landlock confines signals and abstract sockets too, as seccomp does anyway.
+    has_scopes: bool,
+}
 
 impl FileRules {
     /// Gives the rules only after a child under them has really been refused a file.
     pub fn tried(access: &Access) -> Result<FileRules, String> {
-        let rules = FileRules::open(access);
+        let mut rules = FileRules::open(access);
+        // Some RHEL 9 kernels refuse a scope that their version of Landlock should have.
+        rules.has_scopes = rules.ruleset(None).is_ok();
         let ruleset = rules.ruleset(None).map_err(|error| error.to_string())?;
         let trial = try_in_child(move || {
             put_on(&ruleset, &mut MakeNow)?;
@@ -81,11 +87,11 @@ impl FileRules {
             let descriptor = PathFd::new(&path).ok()?;
             Some((path, descriptor, rights))
         };
-        FileRules(grants.filter_map(open).collect())
+        FileRules { grants: grants.filter_map(open).collect(), has_scopes: true }
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(|(path, ..)| path.as_path())
+        self.grants.iter().map(|(path, ..)| path.as_path())
     }
 
     pub fn ruleset(&self, home: Option<&Path>) -> io::Result<OwnedFd> {
@@ -103,19 +109,17 @@ impl FileRules {
     ) -> io::Result<OwnedFd> {
         let more = more.into_iter().map(|(path, rights)| Ok((PathFd::new(path)?, rights)));
         let more = more.collect::<Result<Vec<_>, PathFdError>>().map_err(io::Error::other)?;
-        let grants = self.0.iter().map(|(_, descriptor, rights)| (descriptor, *rights));
+        let grants = self.grants.iter().map(|(_, descriptor, rights)| (descriptor, *rights));
         let grants = grants.chain(more.iter().map(|(descriptor, rights)| (descriptor, *rights)));
-        let build =
-            || {
-                Ruleset::default()
-                    .handle_access(AccessFs::from_all(NEWEST_ABI))?
-                    .handle_access(AccessNet::from_all(NEWEST_ABI))?
-                    .scope(Scope::from_all(NEWEST_ABI))?
-                    .create()?
-                    .add_rules(grants.map(|(descriptor, rights)| {
-                        Ok(PathBeneath::new(descriptor.as_fd(), rights))
-                    }))
-            };
+        let build = || {
+            let ruleset = Ruleset::default()
+                .handle_access(AccessFs::from_all(NEWEST_ABI))?
+                .handle_access(AccessNet::from_all(NEWEST_ABI))?;
+            let ruleset =
+                if self.has_scopes { ruleset.scope(Scope::from_all(NEWEST_ABI))? } else { ruleset };
+            let rules = grants.map(|(file, rights)| Ok(PathBeneath::new(file.as_fd(), rights)));
+            ruleset.create()?.add_rules(rules)
+        };
         // Without Landlock the crate succeeds, with no descriptor.
         let ruleset: Option<OwnedFd> =
             build().map_err(|error: landlock::RulesetError| io::Error::other(error))?.into();
@@ -124,11 +128,12 @@ impl FileRules {
 }
 
 /// What a process may read of its own /proc: TensorFlow aborts without the first, and libc finds
-/// the stack and the loaded libraries in the second. The rest of that folder shows the
-/// machine's connections and mounts.
-const OWN_PROC_FILES: [&CStr; 5] = [
+/// the stack and the loaded libraries in the second. The harness reads its waits for a core from
+/// the third. The rest of that folder shows the machine's connections and mounts.
+const OWN_PROC_FILES: [&CStr; 6] = [
     c"/proc/self/cmdline",
     c"/proc/self/maps",
+    c"/proc/self/schedstat",
     c"/proc/self/stat",
     c"/proc/self/statm",
     c"/proc/self/status",

@@ -121,7 +121,6 @@ impl Template {
         let peek = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
         waitid(Id::Pid(pid), peek).or_judge(failure)?;
         layers.ruleset.iter().for_each(|ruleset| files::grant_proc_files_of(pid, ruleset));
-        // The fork needs no check that the judge is alive, since only the judge can send it a bot.
         let mut calls = Vec::new();
         layers.put_on(pid, &mut calls).or_judge(failure)?;
         let line = serde_json::to_string(&calls).expect("calls are plain data") + "\n";

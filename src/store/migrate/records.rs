@@ -1,7 +1,29 @@
-//! Records that have only a sentence for their cause. Nothing else reads a sentence back.
+//! Records that have only a sentence for their cause, or do not list the paths in their texts.
+//! Nothing else reads a sentence back.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::first_built_in;
-use crate::record::{BotNotes, Cause, CauseKind, Forfeit, Identity, Reason, Record, Seat, Stage};
+use crate::record::{
+    BotNotes, Cause, CauseKind, Forfeit, Identity, Reason, Record, Seat, Stage, with_folders_above,
+};
+use crate::submission::pattern;
+
+/// What the paths of a private copy and of an interpreter have in them.
+const SIGNS_OF_OUR_PATHS: [&str; 5] =
+    ["/sylver-judge-", "/lib/py", "/lib64/py", "/bin/py", "/site-packages"];
+
+/// Matches a path up to its last such sign. A folder's name may have spaces, but not at its ends.
+static OUR_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    let word = r#"[^\s/'":,]+"#;
+    let signs = SIGNS_OF_OUR_PATHS.join("|");
+    pattern(&format!(
+        r"(?:^|[^\w./]|\\[nt])((?:/{word}(?: {word})*)*(?:{signs})[\w.]*(?:/game-\w+)?)"
+    ))
+});
 
 /// Gives a record that has just been read the facts that its sentence and names stand for.
 pub fn add_missing_facts(record: &mut Record) {
@@ -17,6 +39,16 @@ pub fn add_missing_facts(record: &mut Record) {
     for bot in record.bots.iter_mut().filter(|bot| bot.identity == Identity::default()) {
         bot.identity = first_built_in(&bot.name).filter(|_| has_loaded(bot)).unwrap_or_default();
     }
+    record.bots.iter_mut().filter(|bot| bot.paths.is_none()).for_each(add_paths);
+}
+
+/// The machine that played the game is not known, so its paths are recognised by their shape.
+fn add_paths(bot: &mut BotNotes) {
+    let texts = bot.texts();
+    let lines = texts.lines().filter(|line| SIGNS_OF_OUR_PATHS.iter().any(|it| line.contains(it)));
+    let found = lines.flat_map(|line| OUR_PATH.captures_iter(line));
+    let paths = found.filter_map(|found| Some(Path::new(found.get(1)?.as_str())));
+    bot.note_paths(&with_folders_above(paths));
 }
 
 /// A record of only the essential keys has an illegal move in its sentence.

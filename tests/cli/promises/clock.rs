@@ -81,6 +81,42 @@ fn a_credit_that_was_not_needed_buys_no_later_turn() {
     assert_eq!(game["moves"].as_array().unwrap().len(), 199);
 }
 
+/// What a bot thought and what it was charged, when it thinks at `place` on turns with much credit.
+fn thought_and_charged(place: &str) -> [f64; 2] {
+    let game = Workspace::with(FLAGS)
+        .game(&format!("thinks_on_credit.py:{place} largest.py --opening 999983,999979"));
+    assert_lost(&game, "named_one", "thinks_on_credit");
+    serde_json::from_str(output(&game)).unwrap()
+}
+
+#[test]
+fn thinking_on_a_turn_with_a_credit_is_charged() {
+    let [thought, charged] = thought_and_charged("InNextMove");
+    assert!(thought >= 0.4 && charged > 0.9 * thought, "{thought} {charged}");
+}
+
+#[test]
+fn a_bot_that_thinks_inside_the_harness_gains_no_more_than_the_bound() {
+    let [thought, charged] = thought_and_charged("InTheHarness");
+    assert!(thought >= 0.75 && charged > thought - 5.0 * 0.1, "{thought} {charged}");
+}
+
+#[test]
+fn a_bots_time_counts_its_sleep_but_not_its_rivals_turn() {
+    let workspace = Workspace::with(FLAGS);
+    workspace.bot("slow.py", "import time\ntime.sleep(1.5)\nreturn remaining[-1]");
+    for kind in ["wall", "cpu"].iter().take(if cfg!(target_os = "linux") { 2 } else { 1 }) {
+        let game =
+            workspace.game(&format!("reads_the_time.py slow.py --opening 4,5 --clock-kind {kind}"));
+        assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
+        let passed: Vec<f64> = serde_json::from_str(output(&game)).unwrap();
+        assert!(
+            passed.len() >= 4 && passed.iter().all(|it| (0.25..1.2).contains(it)),
+            "{passed:?}"
+        );
+    }
+}
+
 #[test]
 fn a_loss_on_time_shows_where_the_bot_was() {
     let workspace = Workspace::with(FLAGS);
@@ -192,6 +228,21 @@ mod with_cpu_time {
         workspace
             .bot("bot.py", &format!("{think}return 1"))
             .write("bot.py", format!("{think}{}", workspace.read("bot.py")));
+        let game = on_a_crowded_core(&workspace, "bot.py @parity --clock 0.8 --startup 0.8");
+        assert_eq!(game["reason"], "named_one");
+    }
+
+    #[test]
+    fn a_crowded_core_takes_no_time_from_a_bot_that_watches_its_own_deadline() {
+        let workspace = Workspace::with(FLAGS);
+        workspace.run("match keeps_deadlines.py --help");
+        let game = on_a_crowded_core(&workspace, "keeps_deadlines.py @parity");
+        // By the real time, it would get a sixth of each.
+        let shares: Vec<f64> = serde_json::from_str(output(&game)).expect(text(&game["detail"]));
+        assert!(shares.len() == 4 && shares.iter().all(|it| (0.6..1.2).contains(it)), "{shares:?}");
+    }
+
+    fn on_a_crowded_core(workspace: &Workspace, arguments: &str) -> serde_json::Value {
         let on_one_core = |code: &str| {
             let mut command = workspace.program(&*PYTHON);
             command.args(["-c", &format!("import os, time\nos.sched_setaffinity(0, [max(os.sched_getaffinity(0))])\n{code}")]);
@@ -201,9 +252,9 @@ mod with_cpu_time {
         let _crowd: Vec<Started> =
             (0..5).map(|_| Started(on_one_core(spin).spawn().unwrap())).collect();
         let judge = on_one_core(&format!(
-            "os.execvp('sylver-judge', 'x match bot.py @parity --clock 0.8 --startup 0.8 --json {FLAGS}'.split())"
+            "os.execvp('sylver-judge', 'x match {arguments} --json {FLAGS}'.split())"
         ));
-        assert_eq!(workspace.finish(judge, "").json()["games"][0]["reason"], "named_one");
+        workspace.finish(judge, "").json()["games"][0].clone()
     }
 }
 

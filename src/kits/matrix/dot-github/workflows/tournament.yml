@@ -3,6 +3,8 @@
 # Start it from the Actions tab. For more runners, lengthen the list of shards: 1 to N.
 # The judge is the wheel in SYLVER_JUDGE_WHEEL, or is built from the git URL in SYLVER_JUDGE_GIT.
 # Set either as a repository variable, or below.
+# Whoever can read the repository can read a run's logs and shards, which hold its seed and what the
+# bots printed. So give each run a new seed. The summary and the standings hold neither.
 name: tournament
 on:
   workflow_dispatch:
@@ -56,6 +58,8 @@ jobs:
           name: shard-${{ matrix.shard }}
           # With its folder inside, since a lone artifact is unpacked with none around it.
           path: shards
+          # `replay` needs the bots' copies, which are in a hidden folder.
+          include-hidden-files: true
           overwrite: true
   report:
     needs: play

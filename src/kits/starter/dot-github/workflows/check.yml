@@ -17,4 +17,5 @@ jobs:
         run: pip install "${SYLVER_JUDGE_WHEEL:-git+${SYLVER_JUDGE_GIT:?set this repository variable to the git URL of sylver-judge, or SYLVER_JUDGE_WHEEL to a wheel}}"
       - name: Install what the bot requires
         run: if [ -f requirements.txt ]; then pip install --requirement requirements.txt; fi
-      - run: sylver-judge check .
+      # The bot is your own code, so it may run where the runner has only part of the sandbox.
+      - run: sylver-judge check . --sandbox best-effort

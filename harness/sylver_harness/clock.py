@@ -1,0 +1,137 @@
+"""The time that a bot reads, which advances as its clock does.
+
+Most bots stop searching when `time.time()` passes a deadline. The judge does not charge a bot for
+its waits for a core, so its own deadline must not count them either. Nor does it count the time
+in which the bot is stopped for its rival's turn.
+"""
+
+import posix
+import sys
+import time
+from _thread import RLock
+from time import monotonic as real_time
+from time import process_time
+
+from . import BUILTINS as __builtins__  # type: ignore[no-redef]  # noqa: F401
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any, List, Optional, Tuple
+
+# Bots read the time at every node of a search, so the waits are looked up only this often.
+_SECONDS_BETWEEN_UPDATES = 0.0005
+# Time never stands still, since bots divide by the time that has passed.
+_SLOWEST_RATE = 1 / 16
+_NEVER = float("inf")
+
+
+class _Clock:
+    """The stand-ins are bound methods, which, like the real functions, a class does not bind."""
+
+    def __init__(self) -> None:
+        # Until the first number, in real time, the bot's time is `real * rate + shift`.
+        self._line = (_NEVER, 1.0, 0.0)
+        self._epoch = time.time() - real_time()
+        # The bot's time when its turn began or ended, and the two measures of its use then.
+        self._anchor = (0.0, 0.0, 0.0)
+        self._measures = (0.0, 0.0)
+        # Each file has a total of excused nanoseconds, as the word with this index.
+        self._sources: List[Tuple[int, int]] = []
+        self._excused = [0, 0]
+        self._is_turn = True
+        self._lock = RLock()
+        self.is_used = False
+
+    def __reduce__(self) -> str:
+        return "CLOCK"
+
+    def monotonic(self) -> float:
+        until, rate, shift = self._line
+        now = real_time()
+        return now * rate + shift if now < until else self._update()
+
+    def time(self) -> float:
+        until, rate, shift = self._line
+        now = real_time()
+        return (now * rate + shift if now < until else self._update()) + self._epoch
+
+    def monotonic_ns(self) -> int:
+        return int(self.monotonic() * 1e9)
+
+    def time_ns(self) -> int:
+        return int(self.time() * 1e9)
+
+    def start(self, judges_file: str) -> None:
+        """The kernel reports the main thread's waits at once, and the judge all the others."""
+        self._sources.append((posix.open(judges_file, posix.O_RDONLY), 0))
+        posix.unlink(judges_file)
+        try:
+            self._sources.append((posix.open("/proc/self/schedstat", posix.O_RDONLY), 1))
+        except OSError:
+            pass  # The judge has told the user that this kernel does not report waits.
+        self._line = (-_NEVER, 1.0, 0.0)
+
+    def switch(self, is_turn: bool) -> None:
+        """Begins or ends a turn. Between turns, only CPU time counts."""
+        with self._lock:
+            value = self._update()
+            self._anchor, self._is_turn = (value, *self._measures), is_turn
+            if not is_turn:
+                self._line = (0.0, 0.0, value)
+
+    def _read_excused(self) -> float:
+        for index, (file, word) in enumerate(self._sources):
+            try:
+                self._excused[index] = int(posix.pread(file, 80, 0).split()[word])
+            except (OSError, IndexError, ValueError):
+                pass  # Nothing has been excused yet, or the bot has closed the file.
+        return sum(self._excused) / 1e9
+
+    def _update(self) -> float:
+        with self._lock:
+            # In this order, a wait between two of the readings cannot make the time jump ahead.
+            cpu, now = process_time(), real_time()
+            wall = now - self._read_excused()
+            self._measures = cpu, wall
+            if not self.is_used:
+                self.is_used, self._anchor = True, (now, cpu, wall)
+            start, cpu_at_start, wall_at_start = self._anchor
+            due = start + max(cpu - cpu_at_start, wall - wall_at_start if self._is_turn else 0.0)
+            # Time must not go back when a wait is reported late. It runs slowly to catch up.
+            until, rate, shift = self._line
+            now = real_time()
+            value = max(due, min(now, until) * rate + shift)
+            rate = max(_SLOWEST_RATE, 1 - (value - due) / _SECONDS_BETWEEN_UPDATES)
+            self._line = (now + _SECONDS_BETWEEN_UPDATES, rate, value - now * rate)
+            return value
+
+
+CLOCK = _Clock()
+
+
+def install() -> None:
+    """Call this before any library is imported, since many keep these functions for themselves."""
+    vars(time).update(time=CLOCK.time, monotonic=CLOCK.monotonic, perf_counter=CLOCK.monotonic)
+    if sys.version_info >= (3, 7):
+        in_nanoseconds = CLOCK.monotonic_ns
+        vars(time).update(
+            time_ns=CLOCK.time_ns, monotonic_ns=in_nanoseconds, perf_counter_ns=in_nanoseconds
+        )
+
+
+def adjust_datetime(module: "ModuleType") -> None:
+    """`datetime.now` asks the system itself. A subclass in its place would break `isinstance`."""
+    if not hasattr(module, "datetime_CAPI") or sys.implementation.name != "cpython":
+        return  # It is the bot's own module, or is written in Python and calls `time.time`.
+    import gc
+
+    def now(cls: "Any", tz: "Optional[object]" = None) -> "Any":
+        return cls.fromtimestamp(CLOCK.time(), tz)
+
+    def utcnow(cls: "Any") -> "Any":
+        return now(cls, module.timezone.utc).replace(tzinfo=None)
+
+    # The class is immutable, but the dictionary behind its read-only view is not.
+    methods = gc.get_referents(vars(module.datetime))[0]
+    methods.update(now=classmethod(now), utcnow=classmethod(utcnow))

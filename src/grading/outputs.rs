@@ -1,0 +1,66 @@
+//! Refuses a grading whose feedback or reports would land on something that it reads.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::Options;
+use super::folder::{GRADEBOOK_FILE, GradingFolder};
+use super::rubric::Rubric;
+use crate::class::Submission;
+use crate::error::Result;
+use crate::player::BotArg;
+use crate::store::outputs::{check_reports, resolved};
+
+pub fn check_outputs(options: &Options) -> Result<()> {
+    if options.gradebook.is_some() && options.out.is_none() {
+        refuse!("--gradebook writes {GRADEBOOK_FILE} under --out. Add --out DIR");
+    }
+    let (reports, out) = (&options.play.reports, &options.out);
+    let mut inputs = options.play.inputs(&options.bots);
+    inputs.others.extend(options.rubric.iter().chain(options.gradebook_file()).cloned());
+    inputs.others.extend(options.play.inputs(&options.starters).bots);
+    inputs.others.extend(opponents_paths(options));
+    inputs.check(reports.iter().chain(out))?;
+
+    let filled = out.iter().map(|out| out.join(GRADEBOOK_FILE));
+    let filled = filled.filter(|filled| options.gradebook.is_some() || filled.exists());
+    if let Some(input) = filled.clone().find_map(|filled| inputs.find_inside(&filled)) {
+        refuse!(
+            "the filled gradebook would overwrite {}, which this command reads. Rename that file",
+            input.display()
+        );
+    }
+    let at_risk = reports.iter().cartesian_product(out);
+    let at_risk = at_risk.flat_map(|(report, out)| GradingFolder::files_at_risk_from(report, out));
+    check_reports(reports.iter(), &at_risk.chain(filled).collect_vec())
+}
+
+/// A rubric that cannot be read is reported later. One in a pipe can be read only once.
+fn opponents_paths(options: &Options) -> Vec<PathBuf> {
+    let file = options.rubric.as_deref().filter(|path| path.is_file());
+    let rivals = file.and_then(|_| Rubric::read(options, None).ok()?.rivals(file).ok());
+    rivals.iter().flatten().filter_map(BotArg::real_path).collect()
+}
+
+/// Refuses an `out` that holds the class. Each student's feedback would go into their submission
+/// or beside it, where the next run would take it for their work. One file may lie there.
+pub fn check_apart_from(class: &[Submission], out: &Path) -> Result<()> {
+    let real = resolved(out);
+    let lies_there = |bot: &&BotArg| match bot {
+        BotArg::Path { path, .. } => {
+            let folders = [path.with_file_name("."), resolved(path).with_file_name(".")];
+            path.file_name().is_some() && folders.iter().any(|folder| resolved(folder) == real)
+        }
+        _ => bot.real_path().as_ref() == Some(&real),
+    };
+    let there = class.iter().map(|one| &one.bot).filter(lies_there);
+    match there.filter_map(BotArg::real_path).unique().collect_vec()[..] {
+        [] => Ok(()),
+        [ref only] if only.is_file() => Ok(()),
+        _ => Err(input_error!(
+            "--out {} holds the submissions, and the feedback must be kept apart from them. Give --out a folder of its own, such as feedback",
+            out.display()
+        )),
+    }
+}
