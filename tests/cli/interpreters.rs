@@ -142,7 +142,7 @@ fn everything_runs_on(variable: &str, version: &str) {
     }
     workspace.bot("slow.py", "import time\ntime.sleep(1.5)\nreturn remaining[-1]");
     let game = workspace.game(&format!("reads_the_time.py slow.py --opening 4,5 {python}"));
-    let passed: Vec<f64> = serde_json::from_str(output(&game)).expect(text(&game["detail"]));
+    let passed = printed_numbers(&game);
     assert!(passed.len() >= 4 && passed.iter().all(|it| (0.25..1.2).contains(it)), "{passed:?}");
     workspace.run(&format!("doctor --sandbox require {python}")).exits(0);
 }

@@ -277,6 +277,7 @@ fn a_damaged_copy_is_refused_and_mended_from_its_original() {
 #[test]
 #[cfg(target_os = "linux")]
 fn no_bot_can_read_the_copies_or_is_given_them() {
+    needs_landlock!();
     for workspace in Workspace::for_each_user("") {
         let line = "tournament largest.py --games 1 --rounds 1 --opening 4,5 --update --out";
         workspace.run(&format!("{line} t @parity")).exits(0);
@@ -341,7 +342,8 @@ fn with_keep_alive_a_match_is_the_unit_of_a_job_a_shard_a_resume_and_a_replay() 
     let last = whole[5][5].as_array().unwrap();
     let bot = text(&whole[5][2 + (last.len() - 1) % 2]);
     let again = workspace.run(&format!("move {bot}.py --game t --id 6 --at {} --json", last.len()));
-    assert_eq!((&again.json()["move"], &*again.stderr), (last.last().unwrap(), ""));
+    assert_eq!(&again.json()["move"], last.last().unwrap());
+    assert!(again.stderr.lines().all(|line| line.contains("no landlock")), "{}", again.stderr);
     workspace
         .run(&format!("{RUN} a.py b.py --games 10001 --keep-alive --out u"))
         .exits(2)

@@ -159,6 +159,10 @@ fn a_module_that_cannot_survive_a_fork_is_refused_by_name() {
         ("venv.__main__", "", 2, "not a library's name"),
     ];
     for (name, _, code, complaint) in modules.into_iter().chain(absent) {
+        if complaint == "PermissionError" && !has_landlock() {
+            say_skipped();
+            continue;
+        }
         let run = workspace.run(&format!("match @parity @parity --python venv --preload {name}"));
         assert_eq!(run.exits(code).tells(complaint).stdout, "");
     }

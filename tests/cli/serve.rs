@@ -7,7 +7,7 @@ use std::time::Duration;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
-use crate::layers::{LANDLOCK, children_of, without};
+use crate::layers::{children_of, without_landlock};
 use crate::tournament::browse;
 use crate::workspace::*;
 
@@ -137,6 +137,7 @@ fn only_its_own_page_with_the_token_is_answered() {
 
 #[test]
 fn no_request_names_a_path_or_passes_a_limit() {
+    needs_landlock!();
     let workspace = Workspace::new();
     let server = Playground::start(workspace.bot("secret.py", "return 1"), "");
     let own = format!("Host: {}\r\n", server.host);
@@ -184,6 +185,7 @@ fn a_game_takes_moves_in_turn_and_explains_a_slip() {
 
 #[test]
 fn a_closed_connection_or_a_stopped_server_ends_the_bots() {
+    needs_landlock!();
     let workspace = Workspace::new();
     let mut server = Playground::start(&workspace, "--clock 500");
     let request = json!({"rival": "parity", "first": true, "source": "import time\ndef nextMove(a, b): open('started', 'w'); time.sleep(400)"});
@@ -204,8 +206,7 @@ fn a_closed_connection_or_a_stopped_server_ends_the_bots() {
 #[test]
 fn pasted_code_never_runs_without_the_whole_sandbox() {
     let workspace = Workspace::new();
-    workspace
-        .finish(without(&[LANDLOCK], workspace.command("serve --port 0")), "")
+    without_landlock(&workspace, workspace.command("serve --port 0"), "")
         .exits(3)
         .tells("no landlock layer");
     Playground::start(&workspace, "--sandbox off")
@@ -242,6 +243,7 @@ fn a_table_that_has_a_game_can_always_start_another() {
 
 #[test]
 fn any_game_of_a_check_is_repeated_move_for_move() {
+    needs_landlock!();
     let workspace = Workspace::new();
     let server = Playground::start(&workspace, "--max-move 500");
     let source = "import random\ndef nextMove(played, left):\n    print(random.random())\n    if len(played) > 2: raise ValueError(random.random())\n    return random.choice(left[-9:] or [n for n in (211, 223, 227) if n not in played])\n";
@@ -266,6 +268,7 @@ fn any_game_of_a_check_is_repeated_move_for_move() {
 
 #[test]
 fn a_repeat_ends_on_the_game_that_the_check_goes_by() {
+    needs_landlock!();
     let workspace = Workspace::new();
     let server = Playground::start(&workspace, "");
     let found = json!({"name": "endgame with 1, 2, 3 and 7 left", "seed": 1});
@@ -281,6 +284,7 @@ fn a_repeat_ends_on_the_game_that_the_check_goes_by() {
 
 #[test]
 fn the_commands_that_are_shown_run_on_the_authors_own_file() {
+    needs_landlock!();
     let workspace = Workspace::new();
     workspace.write("table.txt", "7");
     let server = Playground::start(&workspace, "--share table.txt");
@@ -307,6 +311,7 @@ fn the_commands_that_are_shown_run_on_the_authors_own_file() {
 
 #[test]
 fn a_bots_file_name_is_never_a_path() {
+    needs_landlock!();
     let workspace = Workspace::new();
     let server = Playground::start(&workspace, "");
     let too_long = format!("{}.py", "x".repeat(253));
@@ -329,6 +334,7 @@ fn a_bots_file_name_is_never_a_path() {
 
 #[test]
 fn a_watched_game_comes_back_with_its_seed() {
+    needs_landlock!();
     let workspace = Workspace::new();
     let server = Playground::start(&workspace, "");
     let source = "import random\ndef nextMove(a, b): print(random.random()); return 1";

@@ -117,6 +117,12 @@ pub fn output(game: &Value) -> &str {
     text(&game["bots"][0]["output"])
 }
 
+/// The list of numbers that the first seat printed.
+#[track_caller]
+pub fn printed_numbers(game: &Value) -> Vec<f64> {
+    serde_json::from_str(output(game)).unwrap_or_else(|_| panic!("{}", game["bots"][0]))
+}
+
 #[track_caller]
 pub fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();

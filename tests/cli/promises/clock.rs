@@ -109,7 +109,7 @@ fn a_bots_time_counts_its_sleep_but_not_its_rivals_turn() {
         let game =
             workspace.game(&format!("reads_the_time.py slow.py --opening 4,5 --clock-kind {kind}"));
         assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
-        let passed: Vec<f64> = serde_json::from_str(output(&game)).unwrap();
+        let passed = printed_numbers(&game);
         assert!(
             passed.len() >= 4 && passed.iter().all(|it| (0.25..1.2).contains(it)),
             "{passed:?}"
@@ -238,7 +238,7 @@ mod with_cpu_time {
         workspace.run("match keeps_deadlines.py --help");
         let game = on_a_crowded_core(&workspace, "keeps_deadlines.py @parity");
         // By the real time, it would get a sixth of each.
-        let shares: Vec<f64> = serde_json::from_str(output(&game)).expect(text(&game["detail"]));
+        let shares = printed_numbers(&game);
         assert!(shares.len() == 4 && shares.iter().all(|it| (0.6..1.2).contains(it)), "{shares:?}");
     }
 

@@ -13,6 +13,11 @@ use super::FLAGS;
 use crate::layers::{children_of, is_alive};
 use crate::workspace::*;
 
+/// The promises that do not rest on Landlock are tested where it is missing too.
+fn sandbox_on() -> &'static str {
+    if has_landlock() { "require" } else { "best-effort" }
+}
+
 struct Bait {
     _process: Started,
     _listeners: (TcpListener, UnixListener),
@@ -46,7 +51,7 @@ fn assert_only_the_sandbox_stops(bot: &str, attempts: usize) {
     for (workspace, has_control) in workspaces_and_controls() {
         let _bait = lay_bait(&workspace);
         for (mode, done) in
-            [("require", 0)].into_iter().chain(has_control.then_some(("off", attempts)))
+            [(sandbox_on(), 0)].into_iter().chain(has_control.then_some(("off", attempts)))
         {
             let game = workspace.game(&format!("{bot} largest.py --sandbox {mode}"));
             let lines: Vec<&str> = output(&game).lines().collect();
@@ -61,11 +66,13 @@ fn assert_only_the_sandbox_stops(bot: &str, attempts: usize) {
 
 #[test]
 fn a_bot_reads_nothing_but_its_own() {
+    needs_landlock!();
     assert_only_the_sandbox_stops("tries_reading.py", 6);
 }
 
 #[test]
 fn a_bot_changes_nothing_outside_its_copy() {
+    needs_landlock!();
     assert_only_the_sandbox_stops("tries_writing.py", 10);
 }
 
@@ -154,17 +161,18 @@ fn a_bot_gets_nothing_done_off_its_turn() {
             .parse()
             .unwrap()
         };
-        assert!(longest_pause("require") > 1.2);
+        assert!(longest_pause(sandbox_on()) > 1.2);
         assert!(!has_control || longest_pause("off") < 1.2);
     }
 }
 
 #[test]
 fn a_bot_leaves_nothing_to_the_next_game() {
+    needs_landlock!();
     for (workspace, has_control) in workspaces_and_controls() {
         let _bait = lay_bait(&workspace);
         for (mode, found) in
-            [("require", "False\n")].into_iter().chain(has_control.then_some(("off", "True\n")))
+            [(sandbox_on(), "False\n")].into_iter().chain(has_control.then_some(("off", "True\n")))
         {
             let games =
                 workspace.games(&format!("leaves_notes.py largest.py --games 3 --sandbox {mode}"));
@@ -190,7 +198,7 @@ fn kill_judge(workspace: &Workspace, mode: &str, signal: Signal) -> Vec<i32> {
 fn no_bot_or_copy_outlives_the_judge() {
     for workspace in Workspace::for_each_user(FLAGS) {
         for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL] {
-            let bots = kill_judge(&workspace, "require", signal);
+            let bots = kill_judge(&workspace, sandbox_on(), signal);
             let started = std::time::Instant::now();
             wait_for("the bots to die", || (!bots.iter().any(|&pid| is_alive(pid))).then_some(()));
             assert!(started.elapsed().as_secs() < 30, "the bot's own sleep ended it");
@@ -208,6 +216,7 @@ fn no_bot_or_copy_outlives_the_judge() {
 
 #[test]
 fn honest_bots_do_not_notice_the_sandbox() {
+    needs_landlock!();
     for workspace in Workspace::for_each_user(FLAGS) {
         let game = workspace.game("uses_the_library.py largest.py --sandbox require");
         assert_eq!(game["reason"], "named_one", "{}", game["bots"]);
@@ -217,6 +226,7 @@ fn honest_bots_do_not_notice_the_sandbox() {
 
 #[test]
 fn a_forbidden_call_is_called_that() {
+    needs_landlock!();
     let workspace = Workspace::with(FLAGS);
     let _bait = lay_bait(&workspace);
     for (body, forbidden) in [
@@ -238,6 +248,7 @@ fn a_forbidden_call_is_called_that() {
 
 #[test]
 fn under_root_each_bot_has_its_own_uid_or_the_doctor_says_why_not() {
+    needs_landlock!();
     let workspaces = Workspace::for_each_user(FLAGS);
     let mut with_own_uids = 0;
     for workspace in &workspaces {
