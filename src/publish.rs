@@ -10,6 +10,7 @@ use crate::report::html::{self, Publication, ReviewBatch};
 use crate::report::standings;
 use crate::review::{DEFAULT_STATES, Review, Reviewer};
 use crate::store::files::write_whole;
+use crate::store::inputs::Inputs;
 use crate::store::outputs::{check_reports, resolved};
 use crate::store::site::{self, Draft};
 use crate::store::{
@@ -45,6 +46,8 @@ pub fn run(
     caller: Caller,
     show: impl FnOnce(&Results) -> Result<()>,
 ) -> Result<()> {
+    let inputs = folders.iter().fold(Inputs::default(), |inputs, it| inputs.with_those_of(it));
+    options.check_inputs_survive(&inputs, &[])?;
     let settings =
         folders.iter().flat_map(|it| [GRADING_FILE, OVERRIDES_FILE].map(|name| it.join(name)));
     let folders = &expand_gradings(folders);
@@ -62,15 +65,10 @@ pub fn run_tournament(
 ) -> Result<()> {
     let folders = [tournament.out.clone()];
     tournament.play.reports.extend(options.files().chain(&options.site).cloned());
-    let mut inputs = tournament.play.inputs(tournament.bots.iter().chain(&tournament.gauntlet));
-    inputs.others.extend(tournament.openings.file.clone());
-    inputs.check(tournament.play.reports.iter().chain(&folders))?;
-    for replaced in options.site.iter().flat_map(|site| site::paths_in(site)) {
-        if let Some(input) = inputs.find_inside(&replaced) {
-            refuse!("the site would replace {}. Give --site a folder of its own", input.display());
-        }
-    }
-    options.refuse_to_publish(tournament.play.seed_file.iter())?;
+    let inputs = tournament.inputs();
+    let private = inputs.bots.iter().chain(&tournament.play.seed_file);
+    options.refuse_to_publish(private)?;
+    options.check_inputs_survive(&inputs.with_those_of(&tournament.out), &folders)?;
     options.check_outputs(&folders, Vec::new())?;
     tournament::run(tournament, caller)?;
     options.publish(&folders, caller, show)
@@ -94,11 +92,23 @@ impl Options {
         site::check(site)
     }
 
+    fn check_inputs_survive(&self, inputs: &Inputs, folders: &[PathBuf]) -> Result<()> {
+        inputs.check(self.files().chain(&self.site).chain(folders))?;
+        let mut replaced = self.site.iter().flat_map(|site| site::paths_in(site));
+        match replaced.find_map(|path| inputs.find_inside(&path)) {
+            Some(input) => Err(input_error!(
+                "the site would replace {}. Give --site a folder of its own",
+                input.display()
+            )),
+            None => Ok(()),
+        }
+    }
+
     fn refuse_to_publish<'a>(&self, mut private: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
         let site = self.site.as_deref().map(resolved);
         match site.and_then(|site| private.find(|path| resolved(path).starts_with(&site))) {
             Some(path) => Err(input_error!(
-                "{} would be published with the site, and it holds the seed. Give --site a folder of its own",
+                "{} would be published with the site, and must stay private. Give --site a folder of its own",
                 path.display()
             )),
             None => Ok(()),

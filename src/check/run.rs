@@ -42,13 +42,13 @@ pub fn run(
     caller: Caller,
 ) -> Result<Checked> {
     let (typed, scratch) = (BotArg::parse_all([&bot])?, Scratch::new()?);
-    let mut inputs = play.inputs([&bot]);
+    let inputs = play.inputs([&bot]);
     let (rules, seed) = play.reconcile(None, caller)?;
     let settings = play.host_settings(rules, &typed, None);
     let bot = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?.remove(0);
     let neighbours = inputs.bots.iter().cartesian_product(bot.imported_neighbours());
-    inputs.others.extend(neighbours.map(|(file, (name, _))| file.with_file_name(name)));
-    inputs.check(&play.reports)?;
+    let neighbours = neighbours.map(|(file, (name, _))| file.with_file_name(name)).collect_vec();
+    inputs.with(neighbours).check(&play.reports)?;
     let host = play.start_host(&scratch, settings, [&bot], caller)?;
     setup::require_named_classes([&bot], &host, seed, caller)?;
     let (jobs, stop) =

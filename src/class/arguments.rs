@@ -10,6 +10,7 @@ use super::reader::shown;
 use super::{Expects, Reader, Submission};
 use crate::error::{Error, Result};
 use crate::player::BotArg;
+use crate::store::inputs::is_judges_output;
 use crate::store::outputs::resolved;
 use crate::submission::{Pick, why_no_submission};
 use crate::text::{counted, one_line};
@@ -40,9 +41,12 @@ impl Reader<'_> {
         let finds_classes = self.expects != Expects::OneBot;
         let mut found = if finds_classes { self.take_unzipped(&mut bots)? } else { Vec::new() };
         let paths = bots.iter().map(BotArg::path).collect_vec();
-        let reasons = why_no_submission(&paths, own_files, bots.len() + found.len() + others > 1);
+        let is_glob = bots.len() + found.len() + others > 1;
+        let reasons = why_no_submission(&paths, own_files, is_glob);
         for (reason, bot) in reasons.into_iter().zip(bots) {
             let is_named = self.is_named_as_export(&bot);
+            let is_output = is_glob && bot.path().is_some_and(is_judges_output);
+            let reason = reason.or(is_output.then_some("an earlier run of the judge wrote it"));
             if let Some(reason) = reason.filter(|_| !is_named) {
                 self.caller.note(format!("skipped {}: {reason}", one_line(&bot.to_string(), 300)));
                 continue;

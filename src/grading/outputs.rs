@@ -10,6 +10,7 @@ use super::rubric::Rubric;
 use crate::class::Submission;
 use crate::error::Result;
 use crate::player::BotArg;
+use crate::store::inputs::Inputs;
 use crate::store::outputs::{check_reports, resolved};
 
 pub fn check_outputs(options: &Options) -> Result<()> {
@@ -17,23 +18,26 @@ pub fn check_outputs(options: &Options) -> Result<()> {
         refuse!("--gradebook writes {GRADEBOOK_FILE} under --out. Add --out DIR");
     }
     let (reports, out) = (&options.play.reports, &options.out);
-    let mut inputs = options.play.inputs(&options.bots);
-    inputs.others.extend(options.rubric.iter().chain(options.gradebook_file()).cloned());
-    inputs.others.extend(options.play.inputs(&options.starters).bots);
-    inputs.others.extend(opponents_paths(options));
+    let inputs = out.iter().fold(inputs_of(options), |inputs, out| inputs.with_those_of(out));
     inputs.check(reports.iter().chain(out))?;
 
     let filled = out.iter().map(|out| out.join(GRADEBOOK_FILE));
     let filled = filled.filter(|filled| options.gradebook.is_some() || filled.exists());
     if let Some(input) = filled.clone().find_map(|filled| inputs.find_inside(&filled)) {
         refuse!(
-            "the filled gradebook would overwrite {}, which this command reads. Rename that file",
+            "the filled gradebook would overwrite {}, which is one of the judge's inputs. Rename that file",
             input.display()
         );
     }
     let at_risk = reports.iter().cartesian_product(out);
     let at_risk = at_risk.flat_map(|(report, out)| GradingFolder::files_at_risk_from(report, out));
     check_reports(reports.iter(), &at_risk.chain(filled).collect_vec())
+}
+
+pub fn inputs_of(options: &Options) -> Inputs {
+    let inputs = options.play.inputs(&options.bots).with(opponents_paths(options));
+    let starters = options.play.inputs(&options.starters).bots;
+    inputs.with(options.rubric.iter().chain(options.gradebook_file()).chain(&starters))
 }
 
 /// A rubric that cannot be read is reported later. One in a pipe can be read only once.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::exam::{Exam, ExamResult};
 use super::folder::{GradingFolder, StoredGrading};
 use super::ledger::{Ledger, Member};
-use super::outputs::{check_apart_from, check_outputs};
+use super::outputs::{check_apart_from, check_outputs, inputs_of};
 use super::rubric::Rubric;
 use super::students::{read_class, read_gradebook};
 use super::{Graded, Marks, Options};
@@ -111,6 +111,7 @@ fn mark_class(
         members.retain(|&member| !keeps_replacement_mark(folder, member, caller));
         others = folder.class_but(&members.iter().map(|(_, bot)| &bot.name).collect())?;
         folder.enrol(&members)?;
+        out.map(|out| inputs_of(options).remember_in(out)).transpose()?;
         let files = bots.iter().flat_map(|bot| folder.files_of(bot)).collect_vec();
         check_reports(play.reports.iter(), &files)?;
     }

@@ -27,11 +27,8 @@ pub fn run(
     let has_human = typed.iter().any(|bot| matches!(bot, BotArg::Human));
     let (rules, seed) = options.play.reconcile(None, caller)?;
     let (play, out) = (&options.play, options.out.as_deref());
-    if let Some(out) = out {
-        let mut inputs = play.inputs(&options.bots);
-        inputs.others.extend(options.openings.file.clone());
-        inputs.check_folder_of_match(out)?;
-    }
+    let inputs = play.inputs(&options.bots).with(&options.openings.file);
+    out.map(|out| inputs.check_folder_of_match(out)).transpose()?;
     if play.jobs > Some(1) && (play.keep_alive || has_human) {
         let cause = if has_human { "@human" } else { "--keep-alive" };
         refuse!("{cause} plays one game at a time. Leave --jobs out");
@@ -50,6 +47,7 @@ pub fn run(
 
     let mut store = out.map(open_store).transpose()?;
     out.map(|out| TypedBots::remember(out, &entrants, &flags)).transpose()?;
+    out.map(|out| inputs.remember_in(out)).transpose()?;
     let first_id = store.as_ref().map_or(Ok(0), last_id)? + 1;
     listen(Event::MatchStarted { names: bots.map(|bot| &*bot.name), seed, games, has_human })?;
     if options.review && play.keep_alive && out.is_none() {

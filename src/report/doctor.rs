@@ -38,7 +38,7 @@ pub fn as_text(diagnosis: &Diagnosis) -> String {
             "This machine can run bots that you have not read, but its load can cost them time.\n"
         }
         _ => {
-            "Run only bots that you trust here, or get the missing layers. grade, tournament and serve\nrefuse to start without them, unless given --sandbox best-effort.\n"
+            "Run only bots that you trust here, or get the missing layers. To run such a bot, add\n--sandbox best-effort, or set SYLVER_JUDGE_SANDBOX=best-effort.\n"
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
 use crate::sandbox::{Layer, Mode, Scratch, available_memory};
 use crate::seed::Seed;
 use crate::store::files::is_stream;
-use crate::store::inputs::Inputs;
+use crate::store::inputs::{Inputs, is_judges_output};
 use crate::store::outputs::resolved;
 use crate::submission::{Neighbours, Shared};
 use crate::text::one_line;
@@ -148,10 +148,12 @@ impl PlayOptions {
     /// What a command with these options and these bots reads.
     pub fn inputs<'a>(&self, bots: impl IntoIterator<Item = &'a PathBuf>) -> Inputs {
         let real_path = |typed: &PathBuf| BotArg::parse(typed).ok()?.real_path();
-        Inputs {
-            bots: bots.into_iter().filter_map(real_path).unique().collect(),
-            others: self.share.iter().chain(&self.seed_file).chain(&self.python).cloned().collect(),
-        }
+        let mut inputs = Inputs::default();
+        // A glob may match what an earlier run wrote.
+        inputs
+            .bots
+            .extend(bots.into_iter().filter_map(real_path).filter(|it| !is_judges_output(it)));
+        inputs.with(self.share.iter().chain(&self.seed_file).chain(&self.python))
     }
 
     pub fn copy_shared(&self, scratch: &Scratch, withheld: &[PathBuf]) -> Result<Vec<Shared>> {

@@ -35,14 +35,17 @@ pub const GRADING_FILE: &str = "grading.json";
 pub const MARKS_FILE: &str = "marks.json";
 /// It lies beside the grading's settings, and the teacher writes it.
 pub const OVERRIDES_FILE: &str = "overrides.csv";
+/// It lists what the runs into a folder have read, so that no later report replaces any of it.
+const INPUTS_FILE: &str = ".inputs.json";
 const COPIES: &str = ".copies";
 const COPIED_BOTS: &str = ".copies/bots";
 /// It describes a bot's copy. It is written last, so it shows that the copy is whole.
 const LABEL_FILE: &str = "copy.json";
 
 /// The files and folders that a match or a tournament keeps in its folder.
-pub fn files_of_games(folder: &Path) -> [PathBuf; 4] {
-    [GAMES_FILE, PLAN_FILE, COPIES, sources::SOURCES_FILE].map(|name| folder.join(name))
+pub fn files_of_games(folder: &Path) -> [PathBuf; 5] {
+    [GAMES_FILE, PLAN_FILE, COPIES, INPUTS_FILE, sources::SOURCES_FILE]
+        .map(|name| folder.join(name))
 }
 
 pub fn line_of(record: &Record) -> Vec<u8> {

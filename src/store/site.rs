@@ -27,18 +27,19 @@ pub fn paths_in(site: &Path) -> impl Iterator<Item = PathBuf> {
     FOLDERS.iter().chain([&FRONT_PAGE]).map(|name| site.join(name))
 }
 
-pub(super) fn is_site(folder: &Path) -> bool {
-    FOLDERS.iter().any(|name| folder.join(name).join(MARK).exists())
+/// Whether this is a site, or one of its folders.
+pub(super) fn is_ours(folder: &Path) -> bool {
+    FOLDERS.iter().chain([&"."]).any(|name| folder.join(name).join(MARK).exists())
 }
 
 /// Refuses a folder in which a publication would destroy something.
 pub fn check(site: &Path) -> Result<()> {
     fs::create_dir_all(site).map_err(|cause| write_failure(site, &cause))?;
-    let is_ours = |path: &PathBuf| match path.ends_with(FRONT_PAGE) {
+    let is_replaceable = |path: &PathBuf| match path.ends_with(FRONT_PAGE) {
         true => fs::read_to_string(path).is_ok_and(|page| page.contains(SIGN)),
         false => path.join(MARK).exists(),
     };
-    match paths_in(site).find(|path| path.symlink_metadata().is_ok() && !is_ours(path)) {
+    match paths_in(site).find(|path| path.symlink_metadata().is_ok() && !is_replaceable(path)) {
         Some(path) => Err(input_error!(
             "the site would replace {}, which no earlier site wrote. Give --site a folder of its own, or move that away",
             path.display()

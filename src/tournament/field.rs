@@ -53,7 +53,7 @@ impl Update {
             format!("\n  {} leaves, and its games stop counting", one_line(name, 200))
         };
         let openings = (!self.openings.is_empty())
-            .then(|| "\n  The new pairs play @balanced openings that nobody has seen".to_owned());
+            .then(|| "\n  Any new pairs play @balanced openings that nobody has seen".to_owned());
         let changes = self.entered.iter().map(entry).chain(self.withdrawn.iter().map(exit));
         changes.chain(openings).collect()
     }

@@ -60,7 +60,11 @@ impl<'a> Folder<'a> {
         let (mut plan, field) = (stored.unwrap_or_else(|| wanted.clone()), wanted.plan.field());
         migrate::complete_field(&mut plan.plan.identities, &field);
         if let Some(difference) = plan.difference_in_settings(wanted) {
-            return Err(refusal(difference, "Restore"));
+            let advice = match may_update {
+                true => "Restore",
+                false => "With --update, a flag that you leave out keeps its value. Else restore",
+            };
+            return Err(refusal(difference, advice));
         }
         let (before, past) = (plan.plan.field(), plan.plan.versions());
         let mut update = Update::between(&before, &field);

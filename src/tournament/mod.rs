@@ -23,6 +23,7 @@ pub use standings::{Ranking, Standing};
 
 use crate::matches::OpeningOptions;
 use crate::setup::PlayOptions;
+use crate::store::inputs::Inputs;
 use crate::submission::Pick;
 
 pub struct Options {
@@ -43,6 +44,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn inputs(&self) -> Inputs {
+        self.play.inputs(self.bots.iter().chain(&self.gauntlet)).with(&self.openings.file)
+    }
+
     /// Whether a flag that is left out has its stored value, and not its default.
     fn inherits(&self) -> bool {
         self.update || self.bots.is_empty()

@@ -82,6 +82,7 @@ pub fn run(mut options: Options, caller: Caller) -> Result<()> {
     // The copies are stored before the plan, so that every planned version has one.
     copies.keep(bots, &host.shared)?;
     TypedBots::remember(&options.out, bots, &play.path_flags())?;
+    options.inputs().remember_in(&options.out)?;
     let (mut store, backlog) = folder.commit()?;
 
     let jobs = play.count_jobs(&host.rules, caller);

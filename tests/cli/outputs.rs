@@ -37,7 +37,7 @@ fn no_output_replaces_an_input_or_lands_in_somebodys_submission() {
     let workspace = classroom();
     symlink("subs/al/book.csv", workspace.path("link.csv")).unwrap();
     workspace.write("own.py", format!("import given\n{BOT}")).write("hw/gradebook.csv", "ID,HW");
-    let (overwrite, enter, apart) = ("would overwrite", "would be written into", "kept apart");
+    let (overwrite, enter, apart) = ("would overwrite", "Choose a place outside it", "kept apart");
     let before = all_files(&workspace);
     for (command, flags, cause) in [
         (GRADE, "subs/al --csv subs/al/book.csv", overwrite),
@@ -66,11 +66,36 @@ fn no_output_replaces_an_input_or_lands_in_somebodys_submission() {
         (PLAY, "subs/al subs/bo --out t --seed-file seed.txt --csv seed.txt", overwrite),
         (PLAY, "subs/al subs/bo --out t --openings given/book.csv --csv given/book.csv", overwrite),
         (PLAY, "subs/al subs/bo --out t --csv t/.copies/x.csv", overwrite),
-        (PLAY, "subs/al subs/bo --out t --site subs/al", enter),
+        (PLAY, "subs/al subs/bo --out t --site subs/al/site", enter),
         (PLAY, "subs/al subs/bo --out subs/bo", enter),
+        (PLAY, "subs/al subs/bo --out t --site subs", "must stay private"),
     ] {
         workspace.run(&format!("{command} {flags}")).exits(2).tells(cause);
         assert!(all_files(&workspace) == before, "{flags}");
+    }
+}
+
+#[test]
+fn a_later_command_spares_the_inputs_that_it_does_not_name_again() {
+    let workspace = classroom();
+    workspace.write("export.csv", "Student,ID,HW\nAl,al,\n");
+    let book = "--gradebook export.csv --column HW --points 10";
+    workspace.run(&format!("{GRADE} subs/al subs/bo --out g {book}")).exits(0);
+    workspace.run(&format!("{PLAY} subs/al subs/bo --out t --openings given/book.csv")).exits(0);
+    workspace.run("match subs/al @parity --out m").exits(0);
+    let before = all_files(&workspace);
+    for command in [
+        "grade --out g --csv subs/al/book.csv",
+        "grade --out g --csv export.csv",
+        &format!("{GRADE} subs/di.py --out g --junit subs/bo/book.csv"),
+        "report g --markdown subs/al/book.csv",
+        "tournament --out t --csv subs/bo/book.csv",
+        "tournament subs/al subs/bo --out t --update --csv given/book.csv",
+        "report t --site subs/al --logs",
+        "report m --csv subs/al/book.csv",
+    ] {
+        workspace.run(command).exits(2);
+        assert!(all_files(&workspace) == before, "{command}");
     }
 }
 
@@ -99,6 +124,11 @@ fn a_second_run_replaces_its_own_reports_and_no_bot_sees_them() {
     workspace.run(&format!("{GRADE} subs/bo subs/di.py {outputs}")).exits(0);
     let again = format!("{GRADE} subs/bo subs/di.py subs/feedback subs/marks.csv {outputs}");
     workspace.run(&again).exits(0).tells("2 marked already");
+    workspace.run(&format!("{PLAY} subs/bo subs/di.py --out subs/t --site subs/site")).exits(0);
+    workspace.write("subs/ed/games.jsonl", "").write("subs/ed/src/bot.py", BOT);
+    let all = "subs/bo subs/di.py subs/ed subs/feedback subs/marks.csv subs/site subs/t";
+    let listed = workspace.run(&format!("grade {all} --list --json")).tells("the judge wrote it");
+    assert_eq!(listed.json()["results"].as_array().unwrap().len(), 3);
 }
 
 #[test]
