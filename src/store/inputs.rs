@@ -122,7 +122,8 @@ pub fn is_judges_output(path: &Path) -> bool {
             [GAMES_FILE, GRADING_FILE, OVERRIDES_FILE].iter().any(holds) || site::is_ours(path);
         // A student may have left results beside their code. A tournament's own copies are hidden.
         let visible = || WalkBuilder::new(path).standard_filters(false).hidden(true).build();
-        return is_marked && !visible().flatten().any(|entry| may_hold_a_bot(entry.path()));
+        return is_marked
+            && !visible().flatten().any(|it| it.path().is_file() && may_hold_a_bot(it.path()));
     }
     let start = if may_hold_a_bot(path) { Vec::new() } else { start_of(path, 4096) };
     let start = String::from_utf8_lossy(&start);
