@@ -26,6 +26,13 @@ _SLOWEST_RATE = 1 / 16
 _NEVER = float("inf")
 
 
+def thread_time() -> float:
+    """`time.thread_time` needs Python 3.7, and on macOS 3.10."""
+    if hasattr(time, "CLOCK_THREAD_CPUTIME_ID"):
+        return time.clock_gettime(time.CLOCK_THREAD_CPUTIME_ID)
+    return process_time()
+
+
 class _Clock:
     """The stand-ins are bound methods, which, like the real functions, a class does not bind."""
 
@@ -90,6 +97,8 @@ class _Clock:
 
     def _update(self) -> float:
         with self._lock:
+            # Under a limit on CPU time, the process's total is stale until the thread's is read.
+            thread_time()
             # In this order, a wait between two of the readings cannot make the time jump ahead.
             cpu, now = process_time(), real_time()
             wall = now - self._read_excused()

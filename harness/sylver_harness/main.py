@@ -3,10 +3,9 @@
 import builtins
 import posix
 import sys
-import time
 
 from . import BUILTINS, files, imports, loader
-from .clock import CLOCK
+from .clock import CLOCK, thread_time
 from .lists import Lists
 from .wire import Wire
 
@@ -28,8 +27,6 @@ PROTOCOL = 1
 _LARGEST_SENT = 10**18
 _BYTES_FOR_REPORTING = 8 << 20
 _FILES_FOR_REPORTING = 2
-# A bot's other threads may run during a hand-over. Python 3.6 cannot leave their time out.
-_cpu_time = getattr(time, "thread_time", time.process_time)
 
 
 class _Session:
@@ -71,9 +68,9 @@ class _Session:
                     seeder.reseed(request["seed"])
             if self.inspector and "inspect" in request:
                 next_move = self.inspector.begin(next_move)
-            started = _cpu_time() if "credit" in request else None
+            started = thread_time() if "credit" in request else None
             handed = lists.hand_over(request)
-            upkeep = b"" if started is None else b',"upkeep":%.7f' % (_cpu_time() - started)
+            upkeep = b"" if started is None else b',"upkeep":%.7f' % (thread_time() - started)
             if handed is None:
                 wire.send_line(b'{"turn":%d,"resend":true%s}\n' % (turn, upkeep))
                 continue

@@ -242,6 +242,17 @@ mod with_cpu_time {
         assert!(shares.len() == 4 && shares.iter().all(|it| (0.6..1.2).contains(it)), "{shares:?}");
     }
 
+    #[test]
+    fn over_many_short_turns_a_bots_time_agrees_with_its_clock() {
+        let workspace = Workspace::with(FLAGS);
+        let body = "import time as t\nstart, left = vars(nextMove).setdefault('start', (t.time(), time))\n\
+            if len(played) > 400: print([t.time() - start, left - time]); return 1\n\
+            end = t.time() + 0.002\nwhile t.time() < end: pass\nreturn remaining[-1]";
+        let game = workspace.bot("bot.py", body).game("bot.py largest.py --opening 101,103");
+        let [seen, charged] = printed_numbers(&game)[..] else { panic!("{game}") };
+        assert!(seen >= 0.4 && seen < 1.3 * charged, "{seen} {charged}");
+    }
+
     fn on_a_crowded_core(workspace: &Workspace, arguments: &str) -> serde_json::Value {
         let on_one_core = |code: &str| {
             let mut command = workspace.program(&*PYTHON);
