@@ -162,7 +162,7 @@ fn a_publication_replaces_the_last_and_nothing_else() {
         ("--site other", "would replace other/index.html"),
         ("--site .", "must stay private"),
         ("--site s --csv s/data/a.csv", "would overwrite"),
-        ("--site largest.py", "Choose another path"),
+        ("--site largest.py", "would overwrite largest.py"),
         ("--site s --title ' '", "from 1 to 200"),
     ] {
         workspace.run(&format!("report t {flags}")).exits(2).tells(complaint);

@@ -97,6 +97,7 @@ fn a_bot_starts_no_process() {
 
 #[test]
 fn a_bot_touches_no_other_process() {
+    needs_landlock!();
     assert_only_the_sandbox_stops("tries_meddling.py", 7);
 }
 
