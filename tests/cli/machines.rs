@@ -103,7 +103,8 @@ fn bots_start_where_the_limit_on_the_stack_cannot_be_set() {
         .bot("bot.py", "import resource as r\nprint(r.getrlimit(r.RLIMIT_STACK)[0])\nreturn 1");
     let play = "match bot.py @parity --games 2 --jobs 2 --json";
     let run = workspace.finish(refusing(rules.into(), workspace.command(play)), "").exits(0);
-    assert_eq!(run.json()["games"][0]["reason"], "named_one");
+    let game = &run.json()["games"][0];
+    assert_eq!([&game["reason"], &game["sandbox"][0]], ["named_one", "rlimits"]);
     // Where it can be set, a bot gets 8M whatever the shell has.
     let run = in_shell(&workspace, &format!("ulimit -S -s hard; sylver-judge {play}")).exits(0);
     assert_eq!(output(&run.json()["games"][0]), "8388608\n");
