@@ -108,7 +108,7 @@ impl Options {
         let site = self.site.as_deref().map(resolved);
         match site.and_then(|site| private.find(|path| resolved(path).starts_with(&site))) {
             Some(path) => Err(input_error!(
-                "{} would be published with the site, and must stay private. Give --site a folder of its own",
+                "{} would be published with the site. It holds the seed or a bot's code, so it must stay private. Give --site a folder of its own",
                 path.display()
             )),
             None => Ok(()),

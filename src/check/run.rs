@@ -54,18 +54,16 @@ pub fn run(
     let (jobs, stop) =
         (play.count_jobs(&host.rules, caller), Stop::AtLoadError(fail_fast.then_some(failing)));
     let settings = Settings { rules: &host.rules, seed, jobs, stop };
-    let mut so_far = Vec::new();
-    let checks = run_scenarios(&settings, &bot, &host, caller.cancel, |event| {
+    let (mut checks, flags) = (Vec::new(), play.path_flags());
+    let played = run_scenarios(&settings, &bot, &host, caller.cancel, |event| {
         match event {
             Event::Next { done, of, .. } => caller.progress(done as u64, of as u64, "checks"),
-            Event::Checked(check) => so_far.push(CheckReport::of(check, &play.path_flags())),
+            Event::Checked(check) => checks.push(CheckReport::of(check, &flags)),
         }
         Ok(())
     });
-    let checks = checks.inspect_err(|_| tell_of_finished_checks(&so_far, caller))?;
+    played.inspect_err(|_| tell_of_finished_checks(&checks, caller))?;
     setup::advise_on_preload(&host, [&bot], caller);
-    let checks =
-        Vec::from_iter(checks.iter().map(|check| CheckReport::of(check, &play.path_flags())));
     let passed = checks.iter().all(|check| check.status < failing);
     Ok(Checked { bot: bot.name.clone(), passed, seed, checks })
 }

@@ -46,8 +46,10 @@ pub fn run(
     let (bots, flags) = ([&entrants[0], &entrants[1]], play.path_flags());
 
     let mut store = out.map(open_store).transpose()?;
-    out.map(|out| TypedBots::remember(out, &entrants, &flags)).transpose()?;
-    out.map(|out| inputs.remember_in(out)).transpose()?;
+    if let Some(out) = out {
+        TypedBots::remember(out, &entrants, &flags)?;
+        inputs.remember_in(out)?;
+    }
     let first_id = store.as_ref().map_or(Ok(0), last_id)? + 1;
     listen(Event::MatchStarted { names: bots.map(|bot| &*bot.name), seed, games, has_human })?;
     if options.review && play.keep_alive && out.is_none() {
@@ -162,7 +164,7 @@ fn warn_of_weak_evidence(
         };
         caller.warn(format!(
             "the seat decided this match: whoever moved {} won {} of {} games. {advice}",
-            ["first", "second"][seat],
+            seat.word(),
             score.wins_by_seat[seat],
             score.games
         ));

@@ -24,6 +24,11 @@ impl Seat {
         [Seat::Second, Seat::First][self]
     }
 
+    /// The seat as a word, as in "whoever moved first".
+    pub fn word(self) -> &'static str {
+        ["first", "second"][self]
+    }
+
     /// Gives the pair in seat order, with `own` in this seat.
     pub fn arrange<T>(self, own: T, rival: T) -> [T; 2] {
         match self {

@@ -13,7 +13,6 @@ use crate::verdict::Explanation;
 
 /// A wider crosstable cannot be read as text.
 const WIDEST_CROSSTABLE: usize = 24;
-const SEATS: [&str; 2] = ["first", "second"];
 
 type Table = fn(&[&str], Vec<Vec<String>>) -> String;
 
@@ -121,7 +120,7 @@ fn seat(results: &Results) -> Option<Explanation> {
     let seat = results.deciding_seat?;
     let what = format!(
         "The seat decided these games: whoever moved {} won {} of {}, so the standings say little about skill",
-        SEATS[seat],
+        seat.word(),
         grouped(results.wins_by_seat[seat]),
         grouped(results.games)
     );
@@ -200,7 +199,7 @@ pub fn as_csv(results: &Results) -> Vec<u8> {
         let figures = figures.map(|figure| figure.map(|it| it.to_string()).unwrap_or_default());
         let forfeits =
             Reason::FORFEITS.map(|reason| forfeits.get(&reason).unwrap_or(&0).to_string());
-        let seat = results.deciding_seat.map(|seat| SEATS[seat].to_owned());
+        let seat = results.deciding_seat.map(|seat| seat.word().to_owned());
         let names = [rank.to_string(), one_line(bot, 200)];
         names.into_iter().chain(figures).chain(forfeits).chain(seat).collect()
     };

@@ -10,7 +10,7 @@ use crate::seed::Seed;
 #[derive(Clone, Copy, Debug)]
 enum Play {
     Independent,
-    /// In this share of the openings, the first seat wins whoever has it.
+    /// The first seat has an advantage, from 0 for none to 1 for the largest that keeps the true odds.
     SeatDecides(f64),
     /// Whoever understands an opening wins it from both seats.
     WinsBoth,
@@ -61,9 +61,9 @@ fn simulate(seed: Seed, bots: usize, samples: u64, play: Play) -> Vec<(f64, Rati
             let wins = match play {
                 Play::Independent | Play::Repeats(_) => [0, 1].map(|it| uniform(seed, it) < chance),
                 Play::WinsBoth => [uniform(seed, 0) < chance; 2],
-                Play::SeatDecides(share) => {
-                    // The two seats' chances lie as far apart as they can around the true one.
-                    let reach = share * chance.min(1.0 - chance);
+                Play::SeatDecides(advantage) => {
+                    // The chances from the two seats still average the true one.
+                    let reach = advantage * chance.min(1.0 - chance);
                     [uniform(seed, 0) < chance + reach, uniform(seed, 1) < chance - reach]
                 }
             };
@@ -118,10 +118,11 @@ fn three_wins_in_four_independent_games_are_191_elo() {
 
 #[test]
 fn a_clean_sweep_and_a_bot_without_games_get_finite_ratings_and_no_margin() {
-    let ratings = rate_samples(4, &[[0, 1], [0, 2], [1, 2]].map(|pair| (pair, [true; 2], 50_000)));
+    let ratings = rate_samples(4, &[[0, 1], [0, 2], [1, 2]].map(|pair| (pair, [true; 2], 500_000)));
     assert!(ratings.iter().all(|rating| rating.elo.is_finite()));
     assert!(ratings[0].elo > ratings[1].elo + 1000.0 && ratings[1].elo > ratings[2].elo + 1000.0);
-    let has_margin = ratings.iter().map(|it| it.elo_margin.is_some_and(f64::is_finite));
+    let has_margin =
+        ratings.iter().map(|it| it.elo_margin.is_some_and(|it| it > 0.0 && it.is_finite()));
     assert_eq!(has_margin.collect_vec(), [false, true, false, false]);
 }
 

@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use crate::record::{Reason, Record, Seat};
 
-/// Where a game stands among those of its two bots.
+/// How a game is related to the other games between the same two bots.
 #[derive(Clone, Copy)]
 pub struct Pairing {
     /// Two games with the same number, from opposite seats, make a sample. Where no schedule gives
@@ -59,14 +59,13 @@ impl Evidence {
         let meeting = self.meetings.entry(pair).or_default();
         meeting.wins[winner] += 1;
         meeting.have_both_loaded |= record.reason != Reason::LoadError;
-        let earlier = (pairing.may_repeat && !meeting.has_varied).then(|| {
+        let mut earlier = None;
+        if pairing.may_repeat && !meeting.has_varied {
             let course = self.hasher.hash_one((&record.moves, winner));
-            let earlier =
-                self.courses.insert(self.hasher.hash_one((bots, &record.opening)), course);
+            earlier = self.courses.insert(self.hasher.hash_one((bots, &record.opening)), course);
             meeting.has_varied = earlier.is_some_and(|earlier| earlier != course);
-            earlier
-        });
-        meeting.first_wins[winner] += u64::from(earlier.flatten().is_none());
+        }
+        meeting.first_wins[winner] += u64::from(earlier.is_none());
 
         let wins = usize::from(winner == 0);
         let sample =
@@ -83,7 +82,7 @@ impl Evidence {
         }
     }
 
-    pub fn meetings(&self) -> impl ExactSizeIterator<Item = (Pair, &Meeting)> {
+    pub fn meetings(&self) -> impl Iterator<Item = (Pair, &Meeting)> {
         self.meetings.iter().map(|(&pair, meeting)| (pair, meeting))
     }
 

@@ -53,25 +53,26 @@ impl Inputs {
         write_document(&folder.join(INPUTS_FILE), &Inputs { bots, others })
     }
 
-    /// Refuses an output, a file or a folder, that would replace an input or begin in the wrong one.
+    /// Refuses an output file or folder that would replace an input, or be added to a bot's folder.
     ///
-    /// An output may lie inside the user's own project. That is the only bot, or a folder that the
-    /// user is working in. In anybody else's folder, a bot could read it during a later run.
+    /// A bot could read a report in its folder during a later run. So an output may be added only to
+    /// the user's own project: the folder of the only bot, or one that the user is working in.
     pub fn check<'a>(&self, outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
         let here = resolved(Path::new("."));
         for output in outputs.into_iter().filter(|output| !is_stream(output)) {
             let real = resolved(output);
             let is_ours = is_judges_output(&real);
             for input in self.all().filter(|input| real.starts_with(input)) {
-                let is_own_project = self.bots.iter().eq([input]) || here.starts_with(input);
                 if real.is_file() && (real == *input || !(is_ours || is_empty(&real))) {
                     return Err(would_overwrite(output));
                 }
-                // On a second run, a glob may match the folder that the first made.
-                let was_made =
-                    is_empty(&real) || (real.join(GRADING_FILE).exists() && self.bots.len() > 1);
-                let is_taken = real == *input && !was_made;
-                if is_taken || (real != *input && !is_own_project && !is_ours) {
+                let is_allowed = if real == *input {
+                    // On a second run, a glob may match the folder that the first made.
+                    is_empty(&real) || (real.join(GRADING_FILE).exists() && self.bots.len() > 1)
+                } else {
+                    is_ours || self.bots.iter().eq([input]) || here.starts_with(input)
+                };
+                if !is_allowed {
                     return Err(would_enter(output, input));
                 }
             }

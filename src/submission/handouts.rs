@@ -1,5 +1,7 @@
 //! The code that the judge itself hands out, which is nobody's work.
 
+use std::sync::LazyLock;
+
 use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
@@ -14,9 +16,12 @@ pub fn all() -> impl Iterator<Item = &'static str> {
 
 /// Whether a file with this hash is one that the judge hands out. Only its line endings may differ.
 pub fn is_exact_copy(sha256: &str) -> bool {
-    let texts = all().chain([STARTERS_README]);
-    let mut copies = texts.flat_map(|text| [text.to_owned(), text.replace('\n', "\r\n")]);
-    copies.any(|copy| hex::encode(Sha256::digest(copy)) == sha256)
+    static HASHES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let texts = all().chain([STARTERS_README]);
+        let copies = texts.flat_map(|text| [text.to_owned(), text.replace('\n', "\r\n")]);
+        copies.map(|copy| hex::encode(Sha256::digest(copy))).collect()
+    });
+    HASHES.iter().any(|hash| hash == sha256)
 }
 
 pub fn is_untouched(source: &str) -> bool {

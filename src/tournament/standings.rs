@@ -20,8 +20,8 @@ const WHOLE_SHARE: u64 = 2 * MOST_GAMES;
 #[serde(rename_all = "snake_case")]
 pub enum Ranking {
     Points,
-    /// The share of games won against the gauntlet's own bot, which stands at one half. Its points
-    /// cannot be compared with the others', since it plays more matches.
+    /// The share of games won against the gauntlet's own bot, whose own share is taken to be 50%.
+    /// Its points cannot be compared with the others', since it plays more matches.
     Gauntlet(#[serde(skip)] usize),
     /// This is for games that `match` stored, if some of their bots have not met.
     Elo,
@@ -132,19 +132,19 @@ impl Tally {
         let records: Vec<(u64, u64)> =
             (0..count).map(|bot| (points[bot], beat[bot].iter().sum())).collect();
         let ratings = rate(count, &self.evidence);
-        let merit = |bot: usize| {
-            let tied = (0..count).filter(|&rival| records[rival] == records[bot]);
-            let among_the_tied: u64 = tied.map(|rival| beat[bot][rival]).sum();
-            let forfeits: u64 = self.totals[bot].forfeits.values().sum();
-            match ranking {
-                Ranking::Points => Merit::Points(records[bot], among_the_tied, Reverse(forfeits)),
-                Ranking::Gauntlet(own) if own == bot => Merit::Share(Some(WHOLE_SHARE / 2)),
-                Ranking::Gauntlet(own) => {
-                    let (won, lost) = (beat[bot][own], beat[own][bot]);
-                    Merit::Share((WHOLE_SHARE * won).checked_div(won + lost))
-                }
-                Ranking::Elo => Merit::Elo((10.0 * ratings[bot].elo).round() as i64),
+        let merit = |bot: usize| match ranking {
+            Ranking::Points => {
+                let tied = (0..count).filter(|&rival| records[rival] == records[bot]);
+                let among_the_tied: u64 = tied.map(|rival| beat[bot][rival]).sum();
+                let forfeits: u64 = self.totals[bot].forfeits.values().sum();
+                Merit::Points(records[bot], among_the_tied, Reverse(forfeits))
             }
+            Ranking::Gauntlet(own) if own == bot => Merit::Share(Some(WHOLE_SHARE / 2)),
+            Ranking::Gauntlet(own) => {
+                let (won, lost) = (beat[bot][own], beat[own][bot]);
+                Merit::Share((WHOLE_SHARE * won).checked_div(won + lost))
+            }
+            Ranking::Elo => Merit::Elo((10.0 * ratings[bot].elo).round() as i64),
         };
         let mut order: Vec<_> =
             (0..count).map(|bot| (Reverse(merit(bot)), &names[bot], bot)).collect();

@@ -87,7 +87,7 @@ fn without_a_submission_the_stored_marks_take_overrides_and_are_written_again() 
         ("--out nowhere --csv marks.csv", "holds no grading"),
         ("--out out/parity", "holds no grading"),
         ("--out out --csv out/parity/marks.json", "would overwrite"),
-        ("--out out --student 1", "<BOT|"),
+        ("--out out --student 1", "<BOT|--export <PATH>>"),
         ("--out out --gradescope results.json", "<BOT>"),
         ("--csv marks.csv", "<BOT>"),
     ] {

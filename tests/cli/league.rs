@@ -342,8 +342,9 @@ fn with_keep_alive_a_match_is_the_unit_of_a_job_a_shard_a_resume_and_a_replay() 
     let last = whole[5][5].as_array().unwrap();
     let bot = text(&whole[5][2 + (last.len() - 1) % 2]);
     let again = workspace.run(&format!("move {bot}.py --game t --id 6 --at {} --json", last.len()));
-    assert_eq!(&again.json()["move"], last.last().unwrap());
-    assert!(again.stderr.lines().all(|line| line.contains("no landlock")), "{}", again.stderr);
+    let is_expected = |line: &&str| !has_landlock() && line.contains("no landlock");
+    let stderr = again.stderr.split_inclusive('\n').filter(|line| !is_expected(line)).join("");
+    assert_eq!((&again.json()["move"], &*stderr), (last.last().unwrap(), ""));
     workspace
         .run(&format!("{RUN} a.py b.py --games 10001 --keep-alive --out u"))
         .exits(2)

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use landlock::{
     ABI, Access, AccessFs, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
@@ -70,18 +71,20 @@ fn a_refused_change_of_a_pipes_owner_ends_no_run() {
     }
 }
 
+/// Makes the kernel refuse to set one resource limit. It can still be read.
+fn refusing_to_limit(resource: u64, command: Command) -> Command {
+    let argument = |index, op, value| {
+        SeccompCondition::new(index, SeccompCmpArgLen::Qword, op, value).unwrap()
+    };
+    let sets_it = vec![argument(1, SeccompCmpOp::Eq, resource), argument(2, SeccompCmpOp::Ne, 0)];
+    refusing([(libc::SYS_prlimit64, vec![SeccompRule::new(sets_it).unwrap()])].into(), command)
+}
+
 #[test]
 fn a_refused_limit_on_memory_leaves_the_other_limits() {
     let workspace = Workspace::new();
-    let argument =
-        |index, op, value| SeccompCondition::new(index, SeccompCmpArgLen::Qword, op, value);
-    let sets_memory = [
-        argument(1, SeccompCmpOp::Eq, libc::RLIMIT_AS.into()).unwrap(),
-        argument(2, SeccompCmpOp::Ne, 0).unwrap(),
-    ];
-    let rules = [(libc::SYS_prlimit64, vec![SeccompRule::new(sets_memory.into()).unwrap()])];
-    let command = refusing(
-        rules.into(),
+    let command = refusing_to_limit(
+        libc::RLIMIT_AS.into(),
         workspace.command("match hogs.py:OpenFiles @parity --json --sandbox best-effort"),
     );
     let run = workspace.finish(command, "").exits(0).tells("--memory does nothing");
@@ -91,18 +94,11 @@ fn a_refused_limit_on_memory_leaves_the_other_limits() {
 #[test]
 fn bots_start_where_the_limit_on_the_stack_cannot_be_set() {
     let workspace = Workspace::new();
-    let argument = |index, op, value| {
-        SeccompCondition::new(index, SeccompCmpArgLen::Qword, op, value).unwrap()
-    };
-    let sets_stack = vec![
-        argument(1, SeccompCmpOp::Eq, libc::RLIMIT_STACK.into()),
-        argument(2, SeccompCmpOp::Ne, 0),
-    ];
-    let rules = [(libc::SYS_prlimit64, vec![SeccompRule::new(sets_stack).unwrap()])];
     workspace
         .bot("bot.py", "import resource as r\nprint(r.getrlimit(r.RLIMIT_STACK)[0])\nreturn 1");
     let play = "match bot.py @parity --games 2 --jobs 2 --json";
-    let run = workspace.finish(refusing(rules.into(), workspace.command(play)), "").exits(0);
+    let command = refusing_to_limit(libc::RLIMIT_STACK.into(), workspace.command(play));
+    let run = workspace.finish(command, "").exits(0);
     let game = &run.json()["games"][0];
     assert_eq!([&game["reason"], &game["sandbox"][0]], ["named_one", "rlimits"]);
     // Where it can be set, a bot gets 8M whatever the shell has.

@@ -87,7 +87,7 @@ fn a_site_has_every_bot_match_and_game_and_the_move_that_lost_each() {
 #[test]
 fn no_page_shows_a_path_or_a_seed_and_logs_only_if_asked() {
     let workspace = Workspace::new();
-    let prints = "import os, random, sys\nprint('PRINTED', os.getcwd(), sys.executable, sys.path)\n\
+    let prints = "import os, random, sys\nprint('PRINTED', os.getcwd(), sys.prefix, sys.executable, sys.path)\n\
         print('int((lo+hi)/2 + hi/n) https://example.org/a/b')\n\
         random.choice([]) if len(played) % 2 else int('RAISED ' + os.getcwd())";
     workspace.bot("secret folder/a.py", prints).write("secret folder/b.py", "import not_installed");
@@ -160,7 +160,7 @@ fn a_publication_replaces_the_last_and_nothing_else() {
     for (flags, complaint) in [
         ("--site mine", "would replace mine/bots"),
         ("--site other", "would replace other/index.html"),
-        ("--site .", "must stay private"),
+        ("--site .", "holds the seed"),
         ("--site s --csv s/data/a.csv", "would overwrite"),
         ("--site largest.py", "would overwrite largest.py"),
         ("--site s --title ' '", "from 1 to 200"),
