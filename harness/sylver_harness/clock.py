@@ -34,16 +34,21 @@ def thread_time() -> float:
 
 
 class _Clock:
-    """The stand-ins are bound methods, which, like the real functions, a class does not bind."""
+    """Its methods replace the functions in `time`.
+
+    A bot may keep `time.time` as an attribute of a class. A plain function would then be called
+    with an extra `self`, but a bound method is not, so it behaves like the real one.
+    """
 
     def __init__(self) -> None:
-        # Until the first number, in real time, the bot's time is `real * rate + shift`.
-        self._line = (_NEVER, 1.0, 0.0)
+        # This is (until, rate, shift). While the real time is below `until`, the bot's time is
+        # `real * rate + shift`. After that, the formula is worked out again.
+        self._formula = (_NEVER, 1.0, 0.0)
         self._epoch = time.time() - real_time()
-        # The bot's time when its turn began or ended, and the two measures of its use then.
-        self._anchor = (0.0, 0.0, 0.0)
-        self._measures = (0.0, 0.0)
-        # Each file has a total of excused nanoseconds, as the word with this index.
+        # The bot's time, its CPU time and its charged wall time when a turn last began or ended.
+        self._at_switch = (0.0, 0.0, 0.0)
+        self._cpu_and_wall = (0.0, 0.0)
+        # Each is an open file, and the index of the word in it that totals the excused nanoseconds.
         self._sources: List[Tuple[int, int]] = []
         self._excused = [0, 0]
         self._is_turn = True
@@ -54,12 +59,12 @@ class _Clock:
         return "CLOCK"
 
     def monotonic(self) -> float:
-        until, rate, shift = self._line
+        until, rate, shift = self._formula
         now = real_time()
         return now * rate + shift if now < until else self._update()
 
     def time(self) -> float:
-        until, rate, shift = self._line
+        until, rate, shift = self._formula
         now = real_time()
         return (now * rate + shift if now < until else self._update()) + self._epoch
 
@@ -77,15 +82,15 @@ class _Clock:
             self._sources.append((posix.open("/proc/self/schedstat", posix.O_RDONLY), 1))
         except OSError:
             pass  # Some kernels report no waits, and no failure here may be blamed on the bot.
-        self._line = (-_NEVER, 1.0, 0.0)
+        self._formula = (-_NEVER, 1.0, 0.0)
 
     def switch(self, is_turn: bool) -> None:
         """Begins or ends a turn. Between turns, only CPU time counts."""
         with self._lock:
             value = self._update()
-            self._anchor, self._is_turn = (value, *self._measures), is_turn
+            self._at_switch, self._is_turn = (value, *self._cpu_and_wall), is_turn
             if not is_turn:
-                self._line = (0.0, 0.0, value)
+                self._formula = (0.0, 0.0, value)
 
     def _read_excused(self) -> float:
         for index, (file, word) in enumerate(self._sources):
@@ -102,17 +107,17 @@ class _Clock:
             # In this order, a wait between two of the readings cannot make the time jump ahead.
             cpu, now = process_time(), real_time()
             wall = now - self._read_excused()
-            self._measures = cpu, wall
+            self._cpu_and_wall = cpu, wall
             if not self.is_used:
-                self.is_used, self._anchor = True, (now, cpu, wall)
-            start, cpu_at_start, wall_at_start = self._anchor
+                self.is_used, self._at_switch = True, (now, cpu, wall)
+            start, cpu_at_start, wall_at_start = self._at_switch
             due = start + max(cpu - cpu_at_start, wall - wall_at_start if self._is_turn else 0.0)
             # Time must not go back when a wait is reported late. It runs slowly to catch up.
-            until, rate, shift = self._line
+            until, rate, shift = self._formula
             now = real_time()
             value = max(due, min(now, until) * rate + shift)
             rate = max(_SLOWEST_RATE, 1 - (value - due) / _SECONDS_BETWEEN_UPDATES)
-            self._line = (now + _SECONDS_BETWEEN_UPDATES, rate, value - now * rate)
+            self._formula = (now + _SECONDS_BETWEEN_UPDATES, rate, value - now * rate)
             return value
 
 

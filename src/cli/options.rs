@@ -156,7 +156,7 @@ pub struct JobFlags {
 
 #[derive(clap::Args)]
 pub struct SubmissionFlags {
-    /// A class's export that stands among other submissions; may be repeated
+    /// A class's export, when you name other submissions too; may be repeated
     #[arg(long, value_name = "PATH", group = "submissions")]
     pub export: Vec<PathBuf>,
     /// Say which file is the bot in one submission, by its name or its student's id; may be repeated

@@ -23,7 +23,7 @@ pub fn legend(results: &Results) -> String {
             "Equal points are split by games won, then by games won among those still tied, then by fewer forfeits."
         }
         Ranking::Gauntlet(_) => {
-            "This is a gauntlet, so the places do not follow the points. Each rival is placed by its share of the games against the gauntlet's bot, and that bot stands at one half."
+            "This is a gauntlet, so the places do not follow the points. Each rival is placed by its share of the games against the gauntlet's bot. A rival that won more than half is placed above that bot."
         }
         Ranking::Elo => {
             "Some bots have not met, so the places follow the Elo ratings and not the points."

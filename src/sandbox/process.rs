@@ -54,7 +54,7 @@ pub struct Process {
     pub(super) gauges: Gauges,
     pub(super) placement: Placement,
     pub(super) stopwatch: Stopwatch,
-    /// It starts with the folder.
+    /// Tells the bot how much time it was not charged for. It is set once the bot has its folder.
     pub(super) excused: Option<ExcusedTime>,
     pub(super) limits: Option<Limits>,
     /// The watch on its disk use. It starts with the folder, unless the sandbox is off.

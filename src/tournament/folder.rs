@@ -62,14 +62,16 @@ impl<'a> Folder<'a> {
         if let Some(difference) = plan.difference_in_settings(wanted) {
             let advice = match may_update {
                 true => "Restore",
-                false => "With --update, a flag that you leave out keeps its value. Else restore",
+                false => {
+                    "With --update, a flag that you leave out keeps its value. Otherwise restore"
+                }
             };
             return Err(refusal(difference, advice));
         }
         let (before, past) = (plan.plan.field(), plan.plan.versions());
         let mut update = Update::between(&before, &field);
         if let Some(update) = update.as_ref().filter(|_| !may_update) {
-            let advice = "To change the field, add --update. Else restore";
+            let advice = "To change the field, add --update. Otherwise restore";
             return Err(refusal(update.first_change(&before), advice));
         }
         if let Some(update) = update.as_mut().filter(|update| !update.entered.is_empty()) {

@@ -391,7 +391,7 @@ fn an_entrants_zip_is_never_taken_for_an_export() {
     assert_eq!(count("--export entries/sly.zip"), 3);
     workspace.write("late.zip", zip(files!["z_4_904_bot.py" => bot])).write("README", "");
     assert_eq!(count("entries/sly.zip late.zip README @parity"), 5);
-    workspace.run("grade --export entries/bo.py --list").exits(2).tells("is no export");
+    workspace.run("grade --export entries/bo.py --list").exits(2).tells("is not an export");
 
     // The same files, unzipped among the others.
     let loose = ["loose/a_1_901_bot.py", "loose/b_2_902_bot.py", "loose/cy.py"];
