@@ -19,7 +19,8 @@ use crate::record::{Identity, Record, Seat, Stage};
 use crate::rules::{Bytes, Rules};
 use crate::seed::Seed;
 use crate::store::files::{
-    Writing, first_difference, lock, read_document, read_file, write_document, write_whole,
+    Writing, first_difference, hide_from_other_users, lock, read_document, read_file,
+    write_document, write_whole,
 };
 use crate::store::outputs::resolved;
 use crate::store::{
@@ -170,7 +171,9 @@ impl GradingFolder {
     }
 
     fn save_settings(&self) -> Result<()> {
-        Writing::PRIVATE.write_document(&self.folder.join(GRADING_FILE), &self.stored)
+        let file = self.folder.join(GRADING_FILE);
+        hide_from_other_users(&file);
+        Writing::PRIVATE.write_document(&file, &self.stored)
     }
 
     /// Reads the teacher's own marks for these names. A class with ids gets an empty table to fill.

@@ -65,6 +65,15 @@ pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     Writing::USUAL.write(path, contents.as_ref())
 }
 
+/// Takes away all access to a file, except its owner's and its group's. A file that is missing, or
+/// is somebody else's, is left alone.
+pub fn hide_from_other_users(path: &Path) {
+    if let Ok(about) = path.metadata() {
+        let _ =
+            fs::set_permissions(path, Permissions::from_mode(about.permissions().mode() & !0o7));
+    }
+}
+
 /// Gives the path, and then each path that its symbolic link leads to.
 fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     let next = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));

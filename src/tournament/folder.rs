@@ -12,7 +12,7 @@ use super::plan::{Plan, Shard, StoredPlan};
 use super::schedule::Schedule;
 use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
-use crate::store::files::Writing;
+use crate::store::files::{Writing, hide_from_other_users};
 use crate::store::{PLAN_FILE, Store, migrate};
 
 /// Other runs are locked out of it while this value lives.
@@ -87,8 +87,10 @@ impl<'a> Folder<'a> {
 
     /// Stores the plan, which must be on disk before any of its games is.
     pub fn commit(self) -> Result<(Store, Backlog)> {
+        let file = self.path.join(PLAN_FILE);
+        hide_from_other_users(&file);
         if self.is_new || self.announcement.is_some() {
-            Writing::PRIVATE.write_document(&self.path.join(PLAN_FILE), &self.plan)?;
+            Writing::PRIVATE.write_document(&file, &self.plan)?;
         }
         Ok((self.store, self.backlog))
     }

@@ -164,6 +164,20 @@ fn only_its_owner_can_read_a_file_that_holds_a_seed() {
     }
 }
 
+#[test]
+fn a_seed_that_everybody_can_read_is_left_to_its_owner_and_group_by_the_next_run() {
+    let workspace = classroom();
+    for (line, file) in [
+        (format!("{GRADE} subs/al --out g"), "g/grading.json"),
+        (format!("{PLAY} subs/al subs/bo --out t"), "t/tournament.json"),
+    ] {
+        workspace.run(&line).exits(0);
+        fs::set_permissions(workspace.path(file), Permissions::from_mode(0o644)).unwrap();
+        workspace.run(&line).exits(0);
+        assert_eq!(workspace.path(file).metadata().unwrap().mode() & 0o777, 0o640, "{file}");
+    }
+}
+
 /// Presses Ctrl-C once a bot has begun to wait, and gives stdout and stderr.
 fn interrupt(workspace: &Workspace, line: &str) -> [String; 2] {
     let mut command = workspace.command(line);
