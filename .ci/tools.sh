@@ -37,7 +37,7 @@ install_tools() {
     [ "${#packages[@]}" = 0 ] || debian "${packages[@]}"
 
     once python3 -m venv "$tools/venv"
-    once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright
+    once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright ipython matplotlib sympy
     once npm install --silent --no-save --prefix "$tools/axe" axe-core@4.14.1
     once conda_forge python36 python=3.6
     once conda_forge newest python=3.15
@@ -52,6 +52,7 @@ oldest_cargo() { PATH=$tools/rust-$oldest/bin:$PATH CARGO_TARGET_DIR=$tools/olde
 ruff() { "$tools/venv/bin/ruff" "$@" --no-cache; }
 mypy() { "$tools/venv/bin/mypy" "$@"; }
 export SYLVER_TEST_NUMPY=$tools/venv/bin/python
+export SYLVER_TEST_IPYTHON=$tools/venv/bin/python
 export SYLVER_TEST_PYTHON36=$tools/python36/bin/python
 export SYLVER_TEST_NEWEST=$tools/newest/bin/python
 export SYLVER_TEST_FREE_THREADED=$tools/free-threaded/bin/python

@@ -100,13 +100,20 @@ class _Clock:
                 pass  # Nothing has been excused yet, or the bot has closed the file.
         return sum(self._excused) / 1e9
 
+    def _read(self) -> "Tuple[float, float, float]":
+        # Under a limit on CPU time, the process's total is stale until the thread's is read.
+        thread_time()
+        # In this order, a wait between two of the readings cannot make the time jump ahead.
+        cpu, now = process_time(), real_time()
+        return cpu, now - self._read_excused(), now
+
+    def cpu_and_wall(self) -> "Tuple[float, float]":
+        """Gives the CPU time, and the real time less the waits that the judge does not charge."""
+        return self._read()[:2]
+
     def _update(self) -> float:
         with self._lock:
-            # Under a limit on CPU time, the process's total is stale until the thread's is read.
-            thread_time()
-            # In this order, a wait between two of the readings cannot make the time jump ahead.
-            cpu, now = process_time(), real_time()
-            wall = now - self._read_excused()
+            cpu, wall, now = self._read()
             self._cpu_and_wall = cpu, wall
             if not self.is_used:
                 self.is_used, self._at_switch = True, (now, cpu, wall)

@@ -84,14 +84,12 @@ def _safe_repr(value: "Any", depth: int) -> str:
 def exception(error: BaseException, folder: str, wrote_overlong_file: bool) -> "Fault":
     if isinstance(error, NoEntry):
         problem, names = error.problem, _shorten(error.names, 1000)
-        summary = problem.replace("_", " ") + (": " + names if names else "")
-        return {"kind": "no_entry", "problem": problem, "names": names, "summary": summary}
-    message = _message(error).replace(folder + "/", "")
-    summary = type(error).__name__ + (": " + message if message else "")
+        text = problem.replace("_", " ") + (": " + names if names else "")
+        return {"kind": "no_entry", "problem": problem, "names": names, "summary": text}
     kind = "disk" if wrote_overlong_file and _may_be_a_failed_write(error) else _kind(error)
-    fault = {"kind": kind, "summary": _shorten(summary, _LONGEST_SUMMARY)}
+    fault = {"kind": kind, "summary": _shorten(summary(error, folder), _LONGEST_SUMMARY)}
     fault["exception"] = _shorten(type(error).__name__, _LONGEST_VALUE)
-    own = (e for e in _frames(error) if e.tb_frame.f_code.co_filename.startswith(folder))
+    own = (e for e in frames(error) if e.tb_frame.f_code.co_filename.startswith(folder))
     for entry in deque(own, 1):
         file = entry.tb_frame.f_code.co_filename[len(folder) + 1 :]
         fault["place"] = _shorten("%s:%s" % (file, entry.tb_lineno), _LONGEST_SUMMARY)
@@ -101,19 +99,24 @@ def exception(error: BaseException, folder: str, wrote_overlong_file: bool) -> "
         text = _traceback(error)
     except BaseException:
         # Formatting needs memory and descriptors, which the bot may have used up.
-        text = _bare_traceback(error, folder) + summary + "\n"
+        text = _bare_traceback(error, folder) + fault["summary"] + "\n"
     fault["traceback"] = _shorten(text.replace(folder + "/", ""), _LONGEST_TRACEBACK)
     return fault
 
 
-def _message(error: BaseException) -> str:
+def summary(error: BaseException, folder: str) -> str:
+    text = message(error).replace(folder + "/", "")
+    return type(error).__name__ + (": " + text if text else "")
+
+
+def message(error: BaseException) -> str:
     try:
         return str(error)
     except BaseException:
         return "<unprintable>"
 
 
-def _chain(error: "Any") -> "Iterator[BaseException]":
+def chain(error: "Any") -> "Iterator[BaseException]":
     """The error, then those that it was explicitly raised from or wraps."""
     for _ in range(_MOST_CHAINED):
         if not isinstance(error, BaseException):
@@ -122,7 +125,7 @@ def _chain(error: "Any") -> "Iterator[BaseException]":
         error = error.__cause__ or getattr(error, "reason", None)
 
 
-def _frames(error: BaseException) -> "Iterator[Any]":
+def frames(error: BaseException) -> "Iterator[Any]":
     entry = error.__traceback__
     while entry is not None:
         yield entry
@@ -131,7 +134,7 @@ def _frames(error: BaseException) -> "Iterator[Any]":
 
 def is_debuggers_exit(error: BaseException) -> bool:
     """pdb raises BdbQuit or SystemExit, by its version, when it is quit or its input ends."""
-    homes = [entry.tb_frame.f_globals.get("__name__") for entry in deque(_frames(error), 1)]
+    homes = [entry.tb_frame.f_globals.get("__name__") for entry in deque(frames(error), 1)]
     return type(error).__name__ in ("BdbQuit", "SystemExit") and homes in (["bdb"], ["pdb"])
 
 
@@ -140,25 +143,25 @@ def _kind(error: BaseException) -> str:
         return "breakpoint"
     if isinstance(error, SystemExit):
         return "exit"
-    for cause in _chain(error):
-        message = _message(cause).lower()
-        if isinstance(cause, (MemoryError, RecursionError)) and _is_too_complex(cause, message):
+    for cause in chain(error):
+        text = message(cause).lower()
+        if isinstance(cause, (MemoryError, RecursionError)) and _is_too_complex(cause, text):
             return "too_complex"
         if isinstance(cause, MemoryError):
             return "memory"
         if isinstance(cause, (ImportError, OSError, RuntimeError)):
-            if any(sign in message for sign in _OUT_OF_MEMORY):
+            if any(sign in text for sign in _OUT_OF_MEMORY):
                 return "memory"
-            if "can't start new thread" in message:
+            if "can't start new thread" in text:
                 return "threads"
         if isinstance(cause, OSError):
             if cause.errno in _LIMITS:
                 return _LIMITS[cause.errno]
             if isinstance(cause, PermissionError) or type(cause).__name__ == "gaierror":
                 return _refusal(cause)
-        if _may_be_a_failed_write(cause) and any(sign in message for sign in _FAILED_WRITE):
+        if _may_be_a_failed_write(cause) and any(sign in text for sign in _FAILED_WRITE):
             return "disk_full"
-    is_missing = any(isinstance(cause, ModuleNotFoundError) for cause in _chain(error))
+    is_missing = any(isinstance(cause, ModuleNotFoundError) for cause in chain(error))
     return "missing_module" if is_missing else "exception"
 
 
@@ -169,16 +172,16 @@ def _may_be_a_failed_write(error: BaseException) -> bool:
     return type(error).__module__ != "builtins"
 
 
-def _is_too_complex(error: BaseException, message: str) -> bool:
+def _is_too_complex(error: BaseException, text: str) -> bool:
     """Before Python 3.12 the parser's own limit on nesting is a bare MemoryError."""
     if isinstance(error, RecursionError):
-        return "during compilation" in message
-    if message or sys.version_info >= (3, 12):
-        return "source too complex" in message
+        return "during compilation" in text
+    if text or sys.version_info >= (3, 12):
+        return "source too complex" in text
     try:
         import opcode
 
-        innermost = deque(_frames(error), 1)[0]
+        innermost = deque(frames(error), 1)[0]
         code = innermost.tb_frame.f_code
         step = opcode.opname[code.co_code[innermost.tb_lasti]]
         with open(code.co_filename, "rb") as source:
@@ -189,7 +192,7 @@ def _is_too_complex(error: BaseException, message: str) -> bool:
 
 
 def _refusal(error: BaseException) -> str:
-    modules = [str(e.tb_frame.f_globals.get("__name__")) + "." for e in _frames(error)]
+    modules = [str(e.tb_frame.f_globals.get("__name__")) + "." for e in frames(error)]
     for kind, names in (("process", _PROCESS_MODULES), ("network", _NETWORK_MODULES)):
         if any(module.startswith(name + ".") for module in modules for name in names):
             return "refused_" + kind
@@ -200,7 +203,7 @@ def _traceback(error: BaseException) -> str:
     import traceback
 
     # The innermost only: formatting a runaway recursion would outlast the bot's clock.
-    start = deque(_frames(error), _MOST_FRAMES)[0]
+    start = deque(frames(error), _MOST_FRAMES)[0]
     report = traceback.TracebackException(type(error), error, start, limit=_MOST_FRAMES)
     pending: List[Any] = [report]
     while pending:
@@ -217,7 +220,7 @@ def _traceback(error: BaseException) -> str:
 
 
 def _bare_traceback(error: BaseException, folder: str) -> str:
-    innermost = deque(_frames(error), _MOST_FRAMES)
+    innermost = deque(frames(error), _MOST_FRAMES)
     return "Traceback (most recent call last):\n" + "".join(
         '  File "%s", line %d, in %s\n' % (code.co_filename, line, code.co_name)
         for code, line in ((e.tb_frame.f_code, e.tb_lineno) for e in innermost)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from .wire import Message
 
+_HARNESS_FOLDER = __file__.rpartition("/")[0]
 _SEEDED_MODULES = ("random", "numpy.random")
 _LIBRARY = "numericalSemigroupLite"
 
@@ -125,7 +126,7 @@ class _HookRunner:
         """The standard library often tries modules of other platforms, and expects to fail."""
         frame = _own_frame()
         asker = __file__
-        while frame is not None and (asker == __file__ or "importlib" in asker):
+        while frame is not None and (asker.startswith(_HARNESS_FOLDER) or "importlib" in asker):
             asker, frame = frame.f_code.co_filename, frame.f_back
         return asker.startswith(self.own_folder) or "-packages/" in asker
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any, Callable, Dict, List, Optional
 
+    from .failed_cells import FailedCell
     from .wire import Message
 
     NextMove = Callable[[List[int], List[int], float], object]
@@ -24,13 +25,13 @@ class NoEntry(Exception):
         self.problem, self.names = problem, names
 
 
-def load(request: "Message") -> "NextMove":
+def load(request: "Message", failed_cells: "List[FailedCell]") -> "NextMove":
     path = request["folder"] + "/" + request["file"]
     sys.argv = [path]
     if "layout" in request or "/" in request["file"]:
         from .project import import_entry
 
-        module = import_entry(request)
+        module = import_entry(request, failed_cells)
     else:
         module = new_module(path, [request["folder"]])
         run(path, module)

@@ -12,8 +12,9 @@ from .wire import Wire
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal
-    from typing import Dict, List, Optional
+    from typing import Any, Callable, Dict, List, Optional
 
+    from .failed_cells import FailedCell
     from .inspection import Inspector
     from .wire import Message
 else:
@@ -27,6 +28,10 @@ PROTOCOL = 1
 _LARGEST_SENT = 10**18
 _BYTES_FOR_REPORTING = 8 << 20
 _FILES_FOR_REPORTING = 2
+_LONGEST_DETAIL = 200
+_MOST_EMPTY_READS = 1000
+# What code raises when it expects a line of input and gets none.
+_ERRORS_OF_NO_INPUT = (EOFError, ValueError, IndexError, StopIteration)
 
 
 class _Session:
@@ -35,6 +40,9 @@ class _Session:
         self._lists = Lists()
         self.turn = 0
         self.inspector: Optional[Inspector] = None
+        self.failed_cells: List[FailedCell] = []
+        # The last turn in which the bot read its empty stdin, and how often it did.
+        self._empty_reads = (-1, 0)
         self._turn_of_overlong_file: Optional[int] = None
         # Libraries report a file that passed the limit in many ways, but the kernel in one.
         signal.signal(signal.SIGXFSZ, self._note_overlong_file)
@@ -44,6 +52,34 @@ class _Session:
 
     def wrote_overlong_file(self) -> bool:
         return self._turn_of_overlong_file == self.turn
+
+    def _watch_stdin(self, folder: str) -> None:
+        """Every way to read `sys.stdin` ends in one of these two methods."""
+        raw: Any = sys.stdin.buffer.raw  # type: ignore[union-attr]
+
+        def watched(read: "Callable[..., object]", *args: object) -> object:
+            result = read(*args)
+            if not result:
+                turn, count = self._empty_reads
+                self._empty_reads = (self.turn, count + 1 if turn == self.turn else 1)
+                if self._empty_reads[1] > _MOST_EMPTY_READS:
+                    from .interrupt import stop
+
+                    stop(EOFError("it keeps asking for input, and there is none"), folder)
+            return result
+
+        read_into, read_all = raw.readinto, raw.readall
+        raw.readinto = lambda buffer: watched(read_into, buffer)
+        raw.readall = lambda: watched(read_all)
+
+    def asked_for_input(self) -> bool:
+        return self._empty_reads[0] == self.turn
+
+    def failed_cells_field(self) -> bytes:
+        """Gives the field to add to the reply to `load`."""
+        if self.turn or not self.failed_cells:
+            return b""
+        return b',"failed_cells":[%s]' % b",".join(cell.as_json() for cell in self.failed_cells)
 
     def play(self, load: "Message") -> object:
         """Loads the bot and relays its moves, until it returns something else."""
@@ -55,10 +91,11 @@ class _Session:
             from . import inspection
 
             self.inspector = inspection.start(load, _show_stack_when_asked)
-        next_move = loader.load(load)
+        self._watch_stdin(load["folder"])
+        next_move = loader.load(load, self.failed_cells)
         if self.inspector:
             self.inspector.loaded()
-        self._end_turn(b'{"turn":0,"ready":true}\n')
+        self._end_turn(b'{"turn":0,"ready":true%s}\n' % self.failed_cells_field())
         while True:
             request = wire.receive()
             self.turn = turn = request["turn"]
@@ -131,12 +168,32 @@ def _show_stack_when_asked() -> None:
     faulthandler.register(signal.SIGUSR2, posix.dup(2), all_threads=False, chain=True)
 
 
-def _describe(session: _Session, ending: object, was_raised: bool, folder: str) -> "Dict[str, str]":
+def _describe(
+    session: _Session, ending: object, was_raised: bool, folder: str, search_path: "List[str]"
+) -> "Dict[str, str]":
     from . import faults
 
-    if was_raised and isinstance(ending, BaseException):
-        return faults.exception(ending, folder, session.wrote_overlong_file())
-    return faults.wrong_answer(ending)
+    if not was_raised or not isinstance(ending, BaseException):
+        return faults.wrong_answer(ending)
+    fault = faults.exception(ending, folder, session.wrote_overlong_file())
+    if fault["kind"] in ("exception", "missing_module"):
+        try:
+            fault.update(_cause(session, ending, folder, search_path))
+        except Exception:
+            pass  # The fault is still worth reporting without its cause.
+    return fault
+
+
+def _cause(
+    session: _Session, error: BaseException, folder: str, search_path: "List[str]"
+) -> "Dict[str, str]":
+    from .causes import explain
+    from .failed_cells import inherited_cause
+
+    cause = inherited_cause(error, session.failed_cells) or explain(error, folder, search_path)
+    if not cause and session.asked_for_input() and isinstance(error, _ERRORS_OF_NO_INPUT):
+        return {"kind": "keyboard"}
+    return {key: text[:_LONGEST_DETAIL] for key, text in cause.items()}
 
 
 def serve(reserve: "Optional[Reserve]" = None) -> None:
@@ -159,14 +216,15 @@ def serve(reserve: "Optional[Reserve]" = None) -> None:
     except BaseException:
         pass  # However the debugger was left, the bot's own fault is the one to report.
     try:
+        search_path = getattr(sys, "path", [])
         reserve.release()
-        fault = _describe(session, ending, was_raised, load["folder"])
+        fault = _describe(session, ending, was_raised, load["folder"], search_path)
     except BaseException:
         name = type(ending).__name__[:80]
         fault = {"kind": "not_an_integer", "value": "<%s object>" % name, "type": name}
         if was_raised:
             kind = "memory" if isinstance(ending, MemoryError) else "exception"
             fault = {"kind": kind, "summary": name, "exception": name}
-    wire.send_fault(session.turn, fault)
+    wire.send_fault(session.turn, fault, session.failed_cells_field())
     # The judge looks at the process before it ends it.
     wire.receive()

@@ -21,9 +21,10 @@ class Pinned:
         return self._spec if name == self._spec.name else None
 
 
-def new_module(path: str, search_first: "List[str]") -> "ModuleType":
+def new_module(path: str, search_first: "List[str]", is_notebook: bool = False) -> "ModuleType":
     file = path.rpartition("/")[2]
-    name = file.rpartition(".")[0] or file
+    # In a notebook called bot.ipynb, `import bot` means bot.py.
+    name = "__bot__" if is_notebook else file.rpartition(".")[0] or file
     library = None if "." in name or name in sys.modules else find_on_path(name)
     if library is not None:
         # A bot called random.py still means the library when it says `import random`.

@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import List
 
+    from .failed_cells import FailedCell
     from .wire import Message
 
 
-def import_entry(request: "Message") -> "ModuleType":
+def import_entry(request: "Message", failed_cells: "List[FailedCell]") -> "ModuleType":
     home, file, layout = request["folder"], request["file"], request.get("layout", {})
     path, parts = home + "/" + file, file.split("/")
     own, *above = ["/".join([home, *parts[:count]]) for count in reversed(range(len(parts)))]
@@ -22,9 +23,8 @@ def import_entry(request: "Message") -> "ModuleType":
     package = layout.get("package") or {"names": [], "relative": False}
     names = [name for name in package["names"] if not _is_taken(name, own)]
     if layout.get("notebook"):
-        from .notebook import provide_jupyter
-
-        provide_jupyter()
+        # This comes before the bot's folder is on the path, where a file could hide a library.
+        from .notebook import Notebook
     if names or package["relative"]:
         top = (home + "/" + package["folder"]).rstrip("/")
         name = names[0] if names else "__project__"
@@ -34,12 +34,16 @@ def import_entry(request: "Message") -> "ModuleType":
             # A package's own random.py or types.py hides no library.
             sys.path += [own, *above]
             return _import_member(".".join([name, *inside.split("/")]))
-    module = modules.new_module(path, [own])
+    # The judge makes a notebook a folder of cells.
+    is_notebook = posix.access(path + "/", posix.F_OK)
+    module = modules.new_module(path, [own], is_notebook)
     if package["relative"]:
         module.__package__ = ".".join([name, *inside.split("/")[:-1]])
     sys.path += above
-    for source in _sources(path):
-        modules.run(source, module)
+    if layout.get("notebook"):
+        Notebook(module, request, failed_cells).run(path)
+    else:
+        modules.run(path, module)
     return module
 
 
@@ -67,12 +71,3 @@ def _import_member(name: str) -> "ModuleType":
     modules.stand_in_for_main(name)
     __import__(name)
     return sys.modules[name]
-
-
-def _sources(path: str) -> "List[str]":
-    """The judge makes a notebook a folder of `cell N.py`."""
-    try:
-        cells = sorted(posix.listdir(path), key=lambda cell: (len(cell), cell))
-    except NotADirectoryError:
-        return [path]
-    return [path + "/" + cell for cell in cells]

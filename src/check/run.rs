@@ -13,13 +13,14 @@ use crate::caller::Caller;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::player::{BotArg, Entrant, Host};
-use crate::record::{Record, Stage};
+use crate::record::{FailedCell, Record, Stage};
 use crate::referee::{Contestant, Game};
 use crate::rules::Rules;
 use crate::sandbox::Scratch;
 use crate::seed::Seed;
 use crate::setup::{self, PlayOptions};
 use crate::text::{counted, quoted};
+use crate::verdict::of_failed_cells;
 use crate::workers;
 
 pub struct Options {
@@ -35,6 +36,8 @@ pub struct Checked {
     pub passed: bool,
     pub seed: Seed,
     pub checks: Vec<CheckReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failed_cells: Vec<FailedCell>,
 }
 
 pub fn run(
@@ -55,17 +58,24 @@ pub fn run(
         (play.count_jobs(&host.rules, caller), Stop::AtLoadError(fail_fast.then_some(failing)));
     let settings = Settings { rules: &host.rules, seed, jobs, stop };
     let (mut checks, flags) = (Vec::new(), play.path_flags());
+    let mut failed_cells = Vec::new();
     let played = run_scenarios(&settings, &bot, &host, caller.cancel, |event| {
         match event {
             Event::Next { done, of, .. } => caller.progress(done as u64, of as u64, "checks"),
-            Event::Checked(check) => checks.push(CheckReport::of(check, &flags)),
+            Event::Checked(check) => {
+                if failed_cells.is_empty() {
+                    failed_cells = check.game.record.failed_cells(check.game.seat).to_vec();
+                }
+                checks.push(CheckReport::of(check, &flags));
+            }
         }
         Ok(())
     });
     played.inspect_err(|_| tell_of_finished_checks(&checks, caller))?;
+    of_failed_cells(&failed_cells).into_iter().for_each(|sentence| caller.note(sentence));
     setup::advise_on_preload(&host, [&bot], caller);
     let passed = checks.iter().all(|check| check.status < failing);
-    Ok(Checked { bot: bot.name.clone(), passed, seed, checks })
+    Ok(Checked { bot: bot.name.clone(), passed, seed, checks, failed_cells })
 }
 
 fn tell_of_finished_checks(checks: &[CheckReport], caller: Caller) {

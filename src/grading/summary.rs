@@ -5,9 +5,15 @@ use itertools::{Itertools, join};
 use super::exam::{ExamResult, SectionResult, Test, TestResult};
 use crate::check::Problem;
 use crate::text::{counted, listed, shortened};
-use crate::verdict::of_loss;
+use crate::verdict::{of_failed_cells, of_loss};
 
 pub fn summary(result: &ExamResult) -> Vec<String> {
+    let cells =
+        result.games().find_map(|game| of_failed_cells(game.record.failed_cells(game.seat)));
+    lost_marks(result).into_iter().chain(cells.map(|sentence| sentence + ".")).collect()
+}
+
+fn lost_marks(result: &ExamResult) -> Vec<String> {
     let lost = |section: &SectionResult| section.max - section.score();
     let sections = result.sections.iter().filter(|section| lost(section) > 0.005);
     let sections = sections.sorted_by(|a, b| lost(b).total_cmp(&lost(a))).collect_vec();

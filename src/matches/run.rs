@@ -1,5 +1,6 @@
 //! Sets a match up, stores and reviews its games, and warns where its result may mislead.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::series::{Counts, Series};
@@ -14,6 +15,7 @@ use crate::seed::Seed;
 use crate::setup;
 use crate::stats::Elo;
 use crate::store::{MARKS_FILE, PLAN_FILE, Store, TypedBots};
+use crate::verdict::of_failed_cells;
 
 const MOST_GAMES_OF_A_TEST: u64 = 20_000;
 const BALANCED_GAMES: u64 = 40;
@@ -66,8 +68,14 @@ pub fn run(
     let jobs = if games == 1 { 1 } else { jobs };
     let series = Series { bots, host, games, first_id, seed, jobs, sprt: options.sprt };
     let mut counts = Counts::new(bots);
+    let mut failed_cells = BTreeMap::new();
     let played = series.play(openings, &mut counts, caller.cancel, |event| {
         let Event::GameEnded { record, .. } = event else { return listen(event) };
+        for bot in &record.bots {
+            if let Some(sentence) = of_failed_cells(&bot.failed_cells) {
+                failed_cells.entry(bot.name.clone()).or_insert(sentence);
+            }
+        }
         store.iter_mut().try_for_each(|store| store.append(record))?;
         listen(event)?;
         let Some((reviewer, origin)) = &mut review else { return Ok(()) };
@@ -89,6 +97,7 @@ pub fn run(
         let _ = listen(Event::Stopped(&summary));
         return Err(error);
     }
+    failed_cells.iter().for_each(|(bot, sentence)| caller.note(format!("{bot}: {sentence}")));
     setup::advise_on_preload(host, bots, caller);
     warn_of_weak_evidence(&summary, &options.openings, caller);
     Ok(summary)

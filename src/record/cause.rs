@@ -51,6 +51,9 @@ pub enum CauseKind {
         /// The innermost line of the bot's own, as `file:line`.
         place: Option<String>,
         hint: Option<Hint>,
+        /// The missing module's name, when the hint is `NotInstalled`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        module: Option<String>,
     },
     CalledExit {
         summary: String,
@@ -105,6 +108,21 @@ pub enum Hint {
     Breakpoint,
     NotPython,
     NotText,
+    /// It read from the keyboard while it was being loaded.
+    InputWhileLoading,
+    /// It read from the keyboard in `nextMove`.
+    InputWhilePlaying,
+    /// This file of code is not saved as UTF-8.
+    SourceEncoding(String),
+    /// It read data as UTF-8 that is in another encoding.
+    DataEncoding,
+    /// It uses a feature that came with version `needed`, and was run with version `found`.
+    NeedsNewerPython {
+        needed: String,
+        found: String,
+    },
+    /// It imported a module in the wrong letter case. This is the right spelling.
+    WrongCase(String),
 }
 
 /// Why a file that ran offers no `nextMove` that can be used.

@@ -68,8 +68,23 @@ pub struct BotNotes {
     pub traceback: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_cells: Vec<FailedCell>,
     /// The judge's own paths that these texts mention. It is `None` only until they are looked for.
     pub paths: Option<Vec<String>>,
+}
+
+/// A notebook's cell that failed after the bot was defined, and was passed over. Its texts came
+/// from the bot, and each has been made one short printable line.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FailedCell {
+    /// Cells are counted from 1, text cells included.
+    pub cell: usize,
+    /// The exception's name and message, and the line.
+    pub summary: String,
+    /// The library that is not installed, if the cell failed for lack of one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missing_module: Option<String>,
 }
 
 impl Record {
@@ -88,6 +103,10 @@ impl Record {
 
     pub fn traceback(&self, seat: Seat) -> Option<&str> {
         self.bot(seat)?.traceback.as_deref()
+    }
+
+    pub fn failed_cells(&self, seat: Seat) -> &[FailedCell] {
+        self.bot(seat).map_or(&[], |bot| &bot.failed_cells)
     }
 
     pub fn winning_seat(&self) -> Option<Seat> {

@@ -14,10 +14,12 @@ pub fn with_folders_above<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Vec<
 }
 
 impl BotNotes {
-    /// All the text that came from the bot: its prints, its traceback and the cause of its forfeit.
+    /// All the text that came from the bot: its prints, its traceback, the cause of its forfeit
+    /// and the errors of its cells.
     pub fn texts(&self) -> String {
         let cause = self.cause.iter().flat_map(serde_json::to_string).join("");
-        [&self.output, self.traceback.as_deref().unwrap_or_default(), &cause].join("\n")
+        let cells = self.failed_cells.iter().flat_map(serde_json::to_string).join("");
+        [&self.output, self.traceback.as_deref().unwrap_or_default(), &cause, &cells].join("\n")
     }
 
     /// Notes which of the paths that the judge knows are in the bot's texts.

@@ -205,6 +205,7 @@ impl Referee {
             output: String::new(),
             traceback: fault.as_ref().and_then(|fault| fault.traceback.clone()),
             cause: fault.as_ref().map(|fault| (*fault.cause).clone()),
+            failed_cells: Vec::new(),
             paths: None,
         });
         let [first, second] = self.bots.each_ref().map(|(name, _)| name.clone());

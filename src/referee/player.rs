@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fault, Game, Move, Referee, Reply, Step, Turn};
 use crate::error::Result;
-use crate::record::{Identity, Record, Seat};
+use crate::record::{FailedCell, Identity, Record, Seat};
 use crate::rules::Rules;
 use crate::seed::Seed;
 
@@ -34,6 +34,11 @@ pub trait Player {
 
     /// The paths on this machine that the player could mention in this game.
     fn known_paths(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The cells of its notebook that were passed over when it was loaded.
+    fn failed_cells(&self) -> Vec<FailedCell> {
         Vec::new()
     }
 
@@ -87,6 +92,7 @@ impl Game {
         };
         for (bot, contestant) in record.bots.iter_mut().zip(seated) {
             let known = contestant.player.known_paths();
+            bot.failed_cells = contestant.player.failed_cells();
             bot.output = contestant.player.finish(bot.cause.is_some());
             bot.note_paths(&known);
         }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::entry::MOST_CANDIDATES_NAMED;
 use super::find::{Found, Origin, Search};
 use super::fingerprint::Fingerprint;
+use super::junk::holds_python;
 use super::layout::{Arranged, Layout};
 use super::listing::refusal;
 use super::names;
@@ -213,7 +214,12 @@ impl Bundle {
         };
         let entries = fs::read_dir(folder).ok()?.flatten();
         let mut names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        let name = names.find(|name| !self.files.contains(Path::new(name)) && is_wanted(name))?;
+        let Some(name) =
+            names.find(|name| !self.files.contains(Path::new(name)) && is_wanted(name))
+        else {
+            let module = module.filter(|_| !error.contains("cannot import name"))?;
+            return spelling_in(folder, module).map(|name| Hint::WrongCase(one_line(&name, 80)));
+        };
         let shown = one_line(&name, 80);
         Some(if origin.rivals.contains(&folder.join(&name)) {
             Hint::WantsRival(shown)
@@ -223,4 +229,15 @@ impl Bundle {
             Hint::WantsNeighbour(shown)
         })
     }
+}
+
+/// Finds the module in `folder` whose name differs from `module` only in its letter case.
+fn spelling_in(folder: &Path, module: &str) -> Option<String> {
+    fs::read_dir(folder).ok()?.flatten().find_map(|entry| {
+        let name = names::composed(entry.file_name().to_str()?);
+        let stem = name.strip_suffix(".py").unwrap_or(&name);
+        let is_module = || stem != name || holds_python(&entry.path());
+        let is_it = stem != module && names::folded(stem) == names::folded(module) && is_module();
+        is_it.then(|| stem.to_owned())
+    })
 }

@@ -216,13 +216,14 @@ fn add_imported(
     let mut pending = &entry.imports | &entry.relative_imports;
     while let Some(module) = pending.pop_first() {
         let file = format!("{module}.py");
-        let is_package = folder.join(&module).join("__init__.py").is_file()
-            || (!folder.join(&file).is_file() && holds_python(&folder.join(&module)));
+        let (package, script) = (names::on_disk(folder, &module), names::on_disk(folder, &file));
+        let is_package =
+            package.join("__init__.py").is_file() || (!script.is_file() && holds_python(&package));
         let name = PathBuf::from(if is_package { module } else { file });
         if listing.entries.contains_key(&name) || !tried.insert(name.clone()) {
             continue;
         }
-        listing.add(&folder.join(&name), &name, folder)?;
+        listing.add(if is_package { &package } else { &script }, &name, folder)?;
         let mut is_bot = false;
         for (_, source) in listing.python_files().filter(|(file, _)| file.starts_with(&name)) {
             let scan = Scan::of_file(source);

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::code::{Code, Form};
 use super::listing::Listing;
-use super::names;
+use super::names::{self, non_ascii_words};
+use super::notebook::Notebook;
 use super::source::FileSource;
 
 const MOST_ALIASES: usize = 100;
@@ -44,6 +45,10 @@ pub fn arrange(listing: &mut Listing, entry: &Code, codes: &[Code]) -> Arranged 
     let reached = reached_from(entry, codes);
     let (entry_name, mut code) = place_entry(listing, entry);
     for helper in &reached[1..] {
+        if let Form::Notebook(notebook) = &helper.form {
+            code.extend(place_cells(listing, &helper.name, notebook));
+            continue;
+        }
         // Copy it to the name that it is imported by, since a browser may have renamed it.
         let name = helper.name.with_file_name(names::plain(&helper.name));
         if let Some(source) = listing.entries.get(&helper.name).cloned() {
@@ -53,6 +58,7 @@ pub fn arrange(listing: &mut Listing, entry: &Code, codes: &[Code]) -> Arranged 
     }
     let literals = reached.iter().flat_map(|code| &code.scan.literals).collect::<BTreeSet<_>>();
     add_aliases(listing, &literals);
+    add_composed_names(listing, &reached);
     let layout = Layout {
         work: text(working_folder(listing, entry.folder(), &literals)),
         package: package(listing, entry, &reached),
@@ -65,24 +71,30 @@ fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-/// The entry first. Any script whose stem is imported counts, wherever it lies.
+/// The entry first. Any script whose stem is imported counts, wherever it lies, and so does any
+/// notebook that a `%run` names.
 fn reached_from<'a>(entry: &'a Code, codes: &'a [Code]) -> Vec<&'a Code> {
-    let others =
-        codes.iter().filter(|code| code.name != entry.name && names::is_script(&code.name));
-    let mut others = others.into_group_map_by(|code| code.module());
+    let (notebooks, scripts): (Vec<_>, Vec<_>) =
+        codes.iter().filter(|code| code.name != entry.name).partition(|code| code.is_notebook());
+    let scripts = scripts.into_iter().filter(|code| names::is_script(&code.name));
+    let mut scripts = scripts.into_group_map_by(|code| names::composed(&code.module()));
+    let mut notebooks =
+        notebooks.into_iter().into_group_map_by(|code| names::file_name(&code.name));
     let (mut reached, mut done) = (vec![entry], 0);
     while let Some(code) = reached.get(done).copied() {
-        reached
-            .extend(code.scan.modules.iter().filter_map(|module| others.remove(module)).flatten());
+        let modules = code.scan.modules.iter();
+        reached.extend(modules.filter_map(|module| scripts.remove(module)).flatten());
+        if let Form::Notebook(notebook) = &code.form {
+            let files = notebook.runs.iter().map(|path| names::file_name(Path::new(path)));
+            reached.extend(files.filter_map(|file| notebooks.remove(&file)).flatten());
+        }
         done += 1;
     }
     reached
 }
 
-/// Gives the entry's name in the private copy, and the files that hold its code. A notebook
-/// becomes a folder of cells, so that Python's own tracebacks name the cell and show its lines.
+/// Gives the entry's name in the private copy, and the files that hold its code.
 fn place_entry(listing: &mut Listing, entry: &Code) -> (PathBuf, Vec<PathBuf>) {
-    let from_text = |text: &str| Some(FileSource::Text(text.into()));
     let Form::Notebook(notebook) = &entry.form else {
         let source = listing.entries.remove(&entry.name).flatten();
         let plain = entry.name.with_file_name(format!("{}.py", names::stem(&entry.name)));
@@ -93,16 +105,43 @@ fn place_entry(listing: &mut Listing, entry: &Code) -> (PathBuf, Vec<PathBuf>) {
         listing.entries.insert(name.clone(), source);
         return (name.clone(), vec![name]);
     };
-    listing.entries.insert(entry.name.clone(), None);
-    for (name, text) in &notebook.files {
-        listing.entries.entry(entry.name.with_file_name(name)).or_insert(from_text(text));
-    }
+    (entry.name.clone(), place_cells(listing, &entry.name, notebook))
+}
+
+fn from_text(text: &str) -> Option<FileSource> {
+    Some(FileSource::Text(text.into()))
+}
+
+/// A notebook becomes a folder of cells, so that Python's own tracebacks name the cell and show
+/// its lines. Gives the names of the cells' files.
+fn place_cells(listing: &mut Listing, folder: &Path, notebook: &Notebook) -> Vec<PathBuf> {
+    listing.entries.insert(folder.to_owned(), None);
     let cells = notebook.cells.iter().map(|(number, code)| {
-        let name = entry.name.join(format!("cell {number}.py"));
+        let name = folder.join(format!("cell {number}.py"));
         listing.entries.insert(name.clone(), from_text(code));
         name
     });
-    (entry.name.clone(), cells.collect())
+    cells.collect()
+}
+
+/// macOS opens a file whether its accents are composed or decomposed, and often stores them
+/// decomposed. Such a file gets a copy under its composed path, if the code has a word of that.
+fn add_composed_names(listing: &mut Listing, reached: &[&Code]) {
+    let spelt = reached.iter().flat_map(|code| code.scan.literals.iter().chain(&code.scan.modules));
+    let words: BTreeSet<&str> = spelt.flat_map(|text| non_ascii_words(text)).collect();
+    let copies = listing.entries.iter().filter_map(|(name, source)| {
+        let name = name.to_str()?;
+        let is_wanted = non_ascii_words(name).any(|word| {
+            let composed = names::composed(word);
+            composed != word && words.contains(&*composed)
+        });
+        is_wanted.then(|| (PathBuf::from(names::composed(name)), source.clone()))
+    });
+    for (name, source) in copies.collect_vec() {
+        if !listing.entries.contains_key(&name) {
+            listing.insert(name, source);
+        }
+    }
 }
 
 /// Windows and macOS open `Data\\Book.txt` for data/book.txt, and a browser may have saved that as

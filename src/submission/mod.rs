@@ -14,6 +14,7 @@ mod junk;
 mod layout;
 mod lexer;
 mod listing;
+mod magics;
 pub mod names;
 mod notebook;
 pub mod parts;

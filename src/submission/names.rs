@@ -1,6 +1,6 @@
 //! What a file's name says, through whatever browsers and editors have added to it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -65,6 +65,22 @@ pub fn stem(path: &Path) -> String {
 /// Gives the same text for all names that Windows or macOS treats as one.
 pub fn folded(name: &str) -> String {
     name.nfc().collect::<String>().to_lowercase()
+}
+
+/// macOS stores `é` as an `e` and an accent. This gives the one character that a keyboard types.
+pub fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
+/// Gives the path of `name` in `folder`, or that of its decomposed form if only that exists.
+pub fn on_disk(folder: &Path, name: &str) -> PathBuf {
+    let (typed, decomposed) = (folder.join(name), folder.join(name.nfd().collect::<String>()));
+    if !typed.exists() && decomposed.exists() { decomposed } else { typed }
+}
+
+/// Gives the words that are not plain ASCII, such as `données` in `données_2.txt`.
+pub fn non_ascii_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic()).filter(|word| !word.is_ascii())
 }
 
 pub fn is_script(path: &Path) -> bool {

@@ -1,39 +1,37 @@
-//! A notebook's code, without what only Jupyter can run. Every line keeps its number.
+//! Reads a notebook's code cells, in the form in which the harness runs them.
 
 use std::io::{BufReader, Read};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use super::lexer::{logical_line, with_plain_newlines};
-use super::names::pattern;
+use super::lexer::{is_in_word, with_plain_newlines};
+use super::magics::{as_python, without_margin};
+use super::names::{self, pattern};
 use super::source::read_failure;
 use crate::record::RefusalKind;
 use crate::text::decoder;
 
-/// The cell magics whose body is Python that runs once.
-const RUN_THEIR_BODY: [&str; 4] = ["capture", "prun", "python", "time"];
+/// How many cell magics may follow one another at the top of a cell.
+const MOST_CELL_MAGICS: usize = 8;
 
-/// A magic, a shell line or a call for help; the last three need no `%` in Jupyter.
-static MAGIC: LazyLock<Regex> = LazyLock::new(|| {
+/// Finds the file of a `%run`, after any options. Its name may be in quotes.
+static RUN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:[%!?]|[\w.*]+\?\??$|(?:pip3?|conda) +[a-z-]+ +[^=]|(?:cd|ls|cat) +[\w/~.]+$|(?:ls|pwd)$)",
+        r#"(?m)(?:^[ \t]*(?:%time +)?%|\A\s*)run +(?:-\w+ +)*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s=(]\S*))"#,
     )
 });
-static ASSIGNED_MAGIC: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([\w., ]+?) *= *[%!]"));
-/// `%time` and `%run` may define names that later cells need, so they are kept.
-static TIMED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^%time +([\w., ]+= *[^=].*)"));
-static RUN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)?$"));
-static WRITES: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^%%(?:writefile|file) +(?:\S*/)?(\w[\w.-]*)$"));
 
 #[derive(Default)]
 pub struct Notebook {
     /// Each code cell, with its number among all the cells, counted from 1.
     pub cells: Vec<(usize, String)>,
-    /// What its `%%writefile` cells hold, by name.
-    pub files: Vec<(String, String)>,
+    /// The paths that its `%run` lines name.
+    pub runs: Vec<String>,
+    /// The Python in its cells and in the files that they write.
+    python: String,
 }
 
 #[derive(Deserialize)]
@@ -70,31 +68,64 @@ impl Notebook {
                 Some(Lines::Apart(lines)) => lines.concat(),
                 None => continue,
             };
-            notebook.add(number, &textwrap::dedent(&with_plain_newlines(&source)));
+            notebook.add(number, &with_plain_newlines(&source));
         }
         Ok(notebook)
     }
 
+    /// A cell magic that the harness must carry out stays at the top of its cell, as it was typed.
     fn add(&mut self, number: usize, source: &str) {
-        let (first, body) = source.trim_start().split_once('\n').unwrap_or((source, ""));
-        let mut is_python = true;
-        if let Some(written) = WRITES.captures(first.trim_end()) {
-            self.files.push((written[1].to_owned(), body.to_owned()));
-            is_python = written[1].ends_with(".py");
-        } else if let Some(magic) = first.strip_prefix("%%") {
-            is_python = RUN_THEIR_BODY.contains(&magic.split(' ').next().unwrap_or_default());
+        let (mut magics, mut body) = (String::new(), without_margin(source));
+        if body.trim().is_empty() {
+            return;
         }
-        if is_python && !source.trim().is_empty() {
-            self.cells.push((number, without_magics(source)));
+        for _ in 0..MOST_CELL_MAGICS {
+            let Some(magic) = body.trim_start().strip_prefix("%%") else { break };
+            let (line, rest) = magic.split_once('\n').unwrap_or((magic, ""));
+            magics.extend(body[..body.len() - magic.len()].matches('\n'));
+            match line.split_whitespace().next().unwrap_or_default() {
+                "time" | "prun" | "python" | "python3" => magics.push('\n'),
+                "capture" | "timeit" => magics += &format!("%%{line}\n"),
+                "writefile" | "file" | "bash" | "sh" | "shell" | "system" | "sx" | "!" => {
+                    if line.trim_end().trim_end_matches(['"', '\'']).ends_with(".py") {
+                        self.python += &format!("\n{rest}\n");
+                    }
+                    return self.cells.push((number, format!("{magics}%%{line}\n{rest}")));
+                }
+                _ => return,
+            }
+            body = without_margin(rest);
+        }
+        let python = as_python(&body);
+        self.python.extend(magics.matches('\n').chain([&*python, "\n"]));
+        self.note_runs(&body);
+        self.cells.push((number, magics + &python));
+    }
+
+    /// `%run helper.py` needs the same files as `from helper import *`, so it is scanned as that.
+    fn note_runs(&mut self, cell: &str) {
+        for found in RUN.captures_iter(cell) {
+            let Some(path) = found.iter().skip(1).flatten().next() else { continue };
+            let file = Path::new(path.as_str().trim_start_matches("./"));
+            let module = file.with_file_name(names::stem(file)).to_string_lossy().replace('/', ".");
+            if module.chars().all(is_in_word) && !module.starts_with('.') {
+                self.python += &format!("from {module} import *\n");
+            }
+            self.runs.push(path.as_str().to_owned());
         }
     }
 
     pub fn code(&self) -> String {
-        self.cells.iter().flat_map(|(_, code)| [code, "\n"]).collect()
+        self.python.clone()
+    }
+
+    /// Gives all that the cells hold, with their shell commands and the data that they write.
+    pub fn all_text(&self) -> String {
+        self.cells.iter().flat_map(|(_, text)| [text, "\n"]).collect()
     }
 }
 
-/// Removes the magics from a script that Colab or Jupyter exported. Any other gives `None`.
+/// Rewrites the magics in a script that Colab or Jupyter exported. Any other gives `None`.
 pub fn cleaned_export(script: &str) -> Option<String> {
     let is_colabs = script.contains("\nAutomatically generated by Colab");
     if !is_colabs && !script.contains("\n# In[") {
@@ -108,77 +139,32 @@ pub fn cleaned_export(script: &str) -> Option<String> {
             is_colabs && (line.trim_end() == "# %%time" || (is_timed && line.starts_with('#')));
         line.strip_prefix("# ").filter(|_| is_timed).unwrap_or(line)
     });
-    Some(without_magics(&lines.collect::<String>()))
-}
-
-fn without_magics(mut source: &str) -> String {
-    let mut python = String::new();
-    while let Some(line) = source.split_inclusive('\n').next() {
-        let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-        let Some(instead) = in_place_of(line.trim(), indent) else {
-            let statement = logical_line(source);
-            python += statement;
-            source = &source[statement.len()..];
-            continue;
-        };
-        python += &format!("{indent}{instead}");
-        for line in source.split_inclusive('\n') {
-            python.push('\n');
-            source = &source[line.len()..];
-            if !line.ends_with("\\\n") {
-                break;
-            }
-        }
-    }
-    python
-}
-
-/// Gives the Python that replaces a magic, or `None` if the line is Python already.
-fn in_place_of(line: &str, indent: &str) -> Option<String> {
-    if let Some(timed) = TIMED.captures(line) {
-        return Some(timed[1].to_owned());
-    }
-    if let Some(run) = RUN.captures(line).filter(|_| indent.is_empty()) {
-        return Some(format!("from {} import *", &run[1]));
-    }
-    if let Some(assigned) = ASSIGNED_MAGIC.captures(line) {
-        return Some(format!("{} = []", &assigned[1]));
-    }
-    // At the top a statement would stand in the way of `from __future__`.
-    MAGIC.is_match(line).then(|| if indent.is_empty() { "" } else { "pass" }.to_owned())
+    Some(as_python(&lines.collect::<String>()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn magics_go_and_every_line_keeps_its_number() {
-        let cell = "!pip install a \\\n  b's\nif x:\n    %cd (\nfiles = !ls\nmath.gcd??\npip install a\n%time t = f()\n%timeit f()\n%run lib.py";
-        let python = "\n\nif x:\n    pass\nfiles = []\n\n\nt = f()\n\nfrom lib import *\n";
-        assert_eq!(without_magics(cell), python);
-    }
-
-    #[test]
-    fn python_that_looks_like_a_magic_stays() {
-        let cell = "a = (n\n  % 2\n  != 0)\nb = '''\n!ls\n%d'''\nc = n \\\n % 3\nls = 1\npip = 2\n# why?\nd = 1 # so?\ne %= 2\n";
-        assert_eq!(without_magics(cell), cell);
-    }
-
-    proptest::proptest! {
-        #[test]
-        fn no_cell_gains_or_loses_a_line(cell in "([%!?'\"\\\\\n (#é]|x = |%time ){0,30}\n") {
-            proptest::prop_assert_eq!(without_magics(&cell).matches('\n').count(), cell.matches('\n').count());
-        }
-    }
-
-    #[test]
-    fn a_cell_magic_runs_its_body_only_if_that_is_python() {
+    fn notebook_of(cells: &[&str]) -> Notebook {
         let mut notebook = Notebook::default();
-        let cells =
-            ["%%time\na = 1", "%%bash\nb", "%%writefile c.py\nc = 1", "%%writefile d.txt\nd"];
         (1..).zip(cells).for_each(|(number, cell)| notebook.add(number, cell));
-        assert_eq!(notebook.cells, [(1, "\na = 1".into()), (3, "\nc = 1".into())]);
-        assert_eq!(notebook.files, [("c.py".into(), "c = 1".into()), ("d.txt".into(), "d".into())]);
+        notebook
+    }
+
+    #[test]
+    fn only_the_python_in_a_cell_magic_counts_as_code() {
+        let cells = ["%%time\n a = 1", "%%html\nb", "%%writefile c.py\nc = 1", "%%file d.txt\n!d"];
+        let notebook = notebook_of(&cells);
+        let kept = [(1, "\na = 1".into()), (3, cells[2].into()), (4, cells[3].into())];
+        assert_eq!(notebook.cells, kept);
+        assert_eq!(notebook.code(), "\na = 1\n\nc = 1\n");
+    }
+
+    #[test]
+    fn a_file_that_is_run_counts_as_imported() {
+        let notebook = notebook_of(&["%run -i ./lib/a.py 5", "run 'my b.ipynb'", "run = 1"]);
+        assert_eq!(notebook.runs, ["./lib/a.py", "my b.ipynb"]);
+        assert!(notebook.code().contains("\nfrom lib.a import *\n"));
     }
 }

@@ -8,8 +8,8 @@ pub use command::{move_command, replay_command, stored_move_command};
 
 use crate::game::Illegal;
 use crate::record::{
-    Cause, CauseKind, DEEPEST_FOLDER, EntryProblem, Hint, Limit, MOST_NEW_FILES, MOST_OPEN_FILES,
-    Reason, Record, Refusal, RefusalKind, Seat, Stage,
+    Cause, CauseKind, DEEPEST_FOLDER, EntryProblem, FailedCell, Hint, Limit, MOST_NEW_FILES,
+    MOST_OPEN_FILES, Reason, Record, Refusal, RefusalKind, Seat, Stage,
 };
 use crate::rules::{Bytes, Rules};
 use crate::text::{grouped, one_line};
@@ -70,6 +70,26 @@ pub fn of_forfeit(name: &str, cause: &Cause, rules: &Rules) -> Explanation {
         }
     };
     Explanation { what, advice }
+}
+
+/// Says which cells of a notebook were passed over, without the last full stop. It quotes the bot.
+pub fn of_failed_cells(cells: &[FailedCell]) -> Option<String> {
+    const MOST_QUOTED: usize = 3;
+    let numbers = cells.iter().map(|failed| failed.cell).join(", ");
+    let (which, errors) = match cells {
+        [] => return None,
+        [only] => (format!("Cell {numbers} of the notebook"), one_line(&only.summary, 300)),
+        _ => {
+            let quote =
+                |it: &FailedCell| format!("cell {}: {}", it.cell, one_line(&it.summary, 300));
+            let errors = cells.iter().take(MOST_QUOTED).map(quote).join("; ");
+            (format!("Cells {numbers} of the notebook"), errors)
+        }
+    };
+    let was = if cells.len() == 1 { "was" } else { "were" };
+    Some(format!(
+        "{which} failed and {was} passed over, which matters only if the bot needs that code ({errors})"
+    ))
 }
 
 /// Gives an explanation whose first sentence still lacks its subject.
@@ -236,6 +256,18 @@ fn advice_for_hint(hint: &Hint) -> String {
         Hint::Breakpoint => "It stopped at a breakpoint, where nobody can type. Remove that, or use `sylver-judge move --debug`".into(),
         Hint::NotPython => "It is no .py file, notebook or zip: save the code as one of those".into(),
         Hint::NotText => "It is not Python text: save it as UTF-8".into(),
+        Hint::InputWhileLoading => "It asks for keyboard input when it is loaded, and nobody can type here. Move the code that reads input under `if __name__ == \"__main__\":`".into(),
+        Hint::InputWhilePlaying => "It asks for keyboard input during a game, and nobody can type here. Remove input() and sys.stdin from nextMove, and choose the move from its arguments".into(),
+        Hint::SourceEncoding(file) => format!(
+            "{file} is not saved as UTF-8, which is the encoding that Python expects. Save it again in your editor, and choose UTF-8 as the encoding"
+        ),
+        Hint::DataEncoding => "It reads data that is not UTF-8 text. Here open() expects UTF-8, though on Windows it may not. Save the data file as UTF-8, or pass its encoding, as in open(name, encoding=\"cp1252\")".into(),
+        Hint::NeedsNewerPython { needed, found } => format!(
+            "This code needs Python {needed} or later, but it was run with Python {found}. Rewrite that part for Python {found}, or choose a newer Python with --python"
+        ),
+        Hint::WrongCase(module) => format!(
+            "The module is called {module}, and capital letters matter here. Spell it exactly that way in the import"
+        ),
     }
 }
 

@@ -18,6 +18,7 @@ mod manual;
 mod matches;
 mod migration;
 mod moves;
+mod notebooks;
 mod outputs;
 mod packaging;
 mod pages;

@@ -139,12 +139,18 @@ impl Context<'_> {
                 class: self.bundle.class.as_deref().map(|class| one_line(class, 100)),
             },
             FaultKind::Exit => CauseKind::CalledExit { summary },
-            _ => CauseKind::Raised {
-                exception: one_line(&report.exception, 100),
-                summary,
-                place: report.place.as_deref().map(|place| one_line(place, 300)),
-                hint: self.hint(report),
-            },
+            _ => {
+                let hint = self.hint(report);
+                let is_missing = matches!(hint, Some(Hint::NotInstalled(_)));
+                let module = report.module.as_deref().filter(|_| is_missing);
+                CauseKind::Raised {
+                    exception: one_line(&report.exception, 100),
+                    summary,
+                    place: report.place.as_deref().map(|place| one_line(place, 300)),
+                    hint,
+                    module: module.map(|module| one_line(module, 100)),
+                }
+            }
         })
     }
 
@@ -171,6 +177,12 @@ impl Context<'_> {
             FaultKind::RefusedCall => is_confined.then_some(Hint::ForbiddenCall),
             FaultKind::TooComplex => Some(Hint::TooComplex),
             FaultKind::Breakpoint => Some(Hint::Breakpoint),
+            FaultKind::Keyboard if self.stage == Stage::Loading => Some(Hint::InputWhileLoading),
+            FaultKind::Keyboard => Some(Hint::InputWhilePlaying),
+            FaultKind::SourceEncoding => Some(Hint::SourceEncoding(one_line(&report.detail, 200))),
+            FaultKind::DataEncoding => Some(Hint::DataEncoding),
+            FaultKind::WrongCase => Some(Hint::WrongCase(one_line(&report.detail, 100))),
+            FaultKind::NewerPython => newer_python(&report.detail, &self.host.interpreter.version),
             _ if self.stage == Stage::Loading
                 && report.place.is_none()
                 && !self.bundle.entry.ends_with(".py")
@@ -185,6 +197,13 @@ impl Context<'_> {
             _ => None,
         })
     }
+}
+
+/// The bot could have named any version, so the hint is given only if `found` really is older.
+fn newer_python(needed: &str, found: &str) -> Option<Hint> {
+    let minor = |version: &str| version.strip_prefix("3.")?.split('.').next()?.parse::<u8>().ok();
+    let needed = minor(needed).filter(|&needed| minor(found).is_some_and(|it| it < needed))?;
+    Some(Hint::NeedsNewerPython { needed: format!("3.{needed}"), found: found.to_owned() })
 }
 
 pub fn speaks_of_memory(output: &str) -> bool {

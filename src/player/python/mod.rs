@@ -21,7 +21,7 @@ pub use interpreter::Interpreter;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Board;
-use crate::record::Stage;
+use crate::record::{FailedCell, Stage};
 use crate::referee::{Fault, FunctionTime, Player, Reply, Turn};
 use crate::rules::{self, LONGEST_CLOCK, Rules};
 use crate::sandbox::{Console, Process, TurnEnd};
@@ -61,6 +61,7 @@ pub struct PythonBot<'a> {
     /// The stack that it printed when its time ran out.
     stack: Option<String>,
     turns: u64,
+    failed_cells: Vec<FailedCell>,
     pub(super) inspection: Option<Inspection>,
 }
 
@@ -85,6 +86,7 @@ impl<'a> PythonBot<'a> {
             conversation: Conversation::default(),
             stack: None,
             turns: 0,
+            failed_cells: Vec::new(),
             inspection: None,
         }
     }
@@ -97,6 +99,7 @@ impl<'a> PythonBot<'a> {
             self.conversation.begin_another_game(self.seed);
         } else {
             self.conversation = Conversation::new(self.host.interpreter.copies_lists);
+            self.failed_cells.clear();
             let console = self.console();
             self.process =
                 Some(self.host.launch(self.bundle, seed, rules, owner, console, self.cancel)?);
@@ -137,6 +140,9 @@ impl<'a> PythonBot<'a> {
         let message = match exchange.end {
             TurnEnd::Line(line) => {
                 self.host.trace(self.name, "->", &line);
+                if !self.is_loaded && self.bundle.layout.notebook {
+                    self.failed_cells = protocol::failed_cells_in(&line);
+                }
                 self.conversation.understand(&line)
             }
             end => Err(Failure::Process(end)),
@@ -203,8 +209,9 @@ impl Player for PythonBot<'_> {
             self.reset_clock(allowance);
             let home = self.process().home().to_owned();
             let (host, bundle, inspection) = (self.host, self.bundle, self.inspection);
-            let request = protocol::load_request(host, bundle, &home, self.seed, inspection).into();
-            match self.ask(&request, allowance)?.0 {
+            let (seed, allowed) = (self.seed, self.allowed(allowance));
+            let request = protocol::load_request(host, bundle, &home, seed, inspection, allowed);
+            match self.ask(&request.into(), allowance)?.0 {
                 Ok(Message::Ready) => {
                     (self.is_loaded, self.loading) = (true, self.process().cpu_time())
                 }
@@ -270,6 +277,15 @@ impl Player for PythonBot<'_> {
     fn known_paths(&self) -> Vec<String> {
         let home = self.process.iter().map(|process| process.home().to_string_lossy().into());
         home.chain(self.host.known_paths.iter().cloned()).collect()
+    }
+
+    fn failed_cells(&self) -> Vec<FailedCell> {
+        // A module that lies beside the bot is not a library that could be installed.
+        let is_library = |module: &String| self.bundle.left_out(Some(module), "").is_none();
+        let cells = self.failed_cells.iter().cloned();
+        cells
+            .map(|it| FailedCell { missing_module: it.missing_module.filter(is_library), ..it })
+            .collect()
     }
 
     fn begin_inspection(&mut self) {

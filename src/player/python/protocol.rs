@@ -9,10 +9,11 @@ use serde_json::value::RawValue;
 
 use super::inspection::{Inspection, Order};
 use super::{Host, Interpreter, credit};
-use crate::record::EntryProblem;
+use crate::record::{EntryProblem, FailedCell};
 use crate::referee::Turn;
 use crate::sandbox::{EXCUSED_FILE, TurnEnd};
 use crate::submission::{Bundle, Layout};
+use crate::text::one_line;
 
 const VERSION: u32 = 1;
 /// A list this sparse or short is cheaper to read as numbers than as bits.
@@ -20,6 +21,7 @@ const SPAN_PER_LISTED_NUMBER: u32 = 4;
 const LONGEST_ALWAYS_LISTED: u32 = 200;
 /// Dropping a run costs the harness about as much as this many bits of a new list.
 const SPAN_PER_RUN: usize = 16;
+const MOST_FAILED_CELLS: usize = 20;
 
 pub enum Message {
     Hello,
@@ -47,6 +49,11 @@ pub enum FaultKind {
     TooComplex,
     Breakpoint,
     MissingModule,
+    WrongCase,
+    NewerPython,
+    SourceEncoding,
+    DataEncoding,
+    Keyboard,
     Memory,
     Disk,
     DiskFull,
@@ -73,6 +80,8 @@ pub struct FaultReport {
     pub names: String,
     pub traceback: Option<String>,
     pub module: Option<String>,
+    /// The module's right spelling, the version of Python, or the file, as the kind needs.
+    pub detail: String,
     pub value: String,
     #[serde(rename = "type")]
     pub type_name: String,
@@ -147,6 +156,9 @@ struct Load<'a> {
     path: Vec<Box<RawValue>>,
     prefix: Box<RawValue>,
     seed: u64,
+    /// The seconds allowed for loading, which a notebook's harness needs to stop a slow cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    startup: Option<f64>,
 }
 
 impl<'a> Load<'a> {
@@ -165,6 +177,7 @@ impl<'a> Load<'a> {
             path: path.iter().map(|folder| python_path(folder)).collect(),
             prefix: python_path(prefix),
             seed: 0,
+            startup: None,
         }
     }
 }
@@ -179,6 +192,7 @@ pub fn load_request(
     home: &Path,
     seed: u64,
     inspection: Option<Inspection>,
+    allowance: Duration,
 ) -> Vec<u8> {
     let load = Load {
         class: bundle.class.as_deref(),
@@ -186,6 +200,7 @@ pub fn load_request(
         inspection: inspection.map(Inspection::order),
         layout: Some(&bundle.layout).filter(|&layout| *layout != Layout::default()),
         seed,
+        startup: bundle.layout.notebook.then_some(allowance.as_secs_f64()),
         ..Load::without_a_bot(host, home)
     };
     line(&std::collections::BTreeMap::from([("load", load)]))
@@ -199,6 +214,21 @@ pub fn upkeep_in(reply: &[u8]) -> Duration {
     }
     let seconds = serde_json::from_slice(reply).map_or(0.0, |Upkeep { upkeep }| upkeep);
     Duration::try_from_secs_f64(seconds).unwrap_or_default()
+}
+
+/// Gives the failed cells that a reply to `load` lists. A bot could have written any of it.
+pub fn failed_cells_in(reply: &[u8]) -> Vec<FailedCell> {
+    #[derive(Deserialize)]
+    struct Cells {
+        failed_cells: Vec<FailedCell>,
+    }
+    let cells = serde_json::from_slice(reply).map_or(Vec::new(), |it: Cells| it.failed_cells);
+    let tamed = cells.into_iter().take(MOST_FAILED_CELLS).map(|failed| FailedCell {
+        cell: failed.cell,
+        summary: one_line(&failed.summary, 300),
+        missing_module: failed.missing_module.map(|module| one_line(&module, 100)),
+    });
+    tamed.collect()
 }
 
 /// A line to send, and how much of the turn that it starts may be free.
@@ -332,6 +362,15 @@ mod tests {
         assert_eq!(credit_for_a_costly_move(&mut conversation), 100);
         conversation.begin_another_game(1);
         assert_eq!(credit_for_a_costly_move(&mut conversation), 499);
+    }
+
+    #[test]
+    fn a_forged_list_of_failed_cells_is_bounded_and_printable() {
+        let cell = serde_json::json!({"cell": 1, "summary": "\u{1b}\n".repeat(500)});
+        let cells = failed_cells_in(&line(&serde_json::json!({"failed_cells": vec![cell; 50]})));
+        assert_eq!(cells.len(), MOST_FAILED_CELLS);
+        assert_eq!(cells[0].summary, "\\u{1b}\\n".repeat(150) + "…");
+        assert_eq!(failed_cells_in(br#"{"failed_cells":[{"cell":-1}]}"#), []);
     }
 
     #[test]
