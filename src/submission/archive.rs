@@ -3,23 +3,21 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use oem_cp::code_table::DECODING_TABLE_CP437;
 use rawzip::{ZipArchive, ZipFileHeaderRecord};
 
 use super::junk::{is_environment_mark, is_junk_in_archive};
 use super::names;
 use super::source::{FileSource, Item, Member, read_failure, zip_failure};
+use super::zip_names::NameSamples;
 use crate::record::RefusalKind;
 
 /// A zip inside another is copied out to be read. This leaves room for a venv with torch.
 pub const LARGEST_INNER_ZIP: u64 = 1 << 30;
 /// Room for the longest entry that an index can have.
 const BUFFER: usize = 200 << 10;
-/// Far past the limit on a bot's paths, so a name that is cut here is refused later, with its owner's.
-const LONGEST_NAME: usize = 4096;
 /// A class has at most one virtual environment for each student.
 const MOST_ENVIRONMENTS: usize = 20_000;
 
@@ -45,18 +43,33 @@ pub fn list(
     let archive =
         ZipArchive::from_file(seekable(source, temp_folder)?, &mut buffer).map_err(zip_failure)?;
     let archive = Arc::new(archive);
-    let mut visit = |see: &mut dyn FnMut(PathBuf, &ZipFileHeaderRecord) -> bool| {
+    let mut visit = |see: &mut dyn FnMut(&ZipFileHeaderRecord) -> bool| {
         let mut entries = archive.entries(&mut buffer);
         for _ in 0..=limits.entries {
             let Some(entry) = entries.next_entry().map_err(zip_failure)? else { return Ok(()) };
-            if !see(path_of(entry.file_path().as_bytes()), &entry) {
+            if !see(&entry) {
                 return Ok(());
             }
         }
         Err(RefusalKind::TooManyEntries(limits.entries))
     };
+    let source_of = |entry: &ZipFileHeaderRecord| {
+        FileSource::Zipped(Member {
+            archive: archive.clone(),
+            place: entry.wayfinder(),
+            method: entry.compression_method(),
+            is_encrypted: entry.flags().is_encrypted(),
+        })
+    };
+    let mut samples = NameSamples::default();
+    visit(&mut |entry| {
+        samples.add(entry, || source_of(entry));
+        true
+    })?;
+    let decoder = samples.into_decoder();
     let mut environments = BTreeSet::new();
-    visit(&mut |path, _| {
+    visit(&mut |entry| {
+        let (path, _) = decoder.path_of(entry);
         let marks =
             path.ancestors().filter(|mark| mark.file_name().is_some_and(is_environment_mark));
         environments.extend(marks.last().and_then(Path::parent).map(Path::to_owned));
@@ -64,7 +77,8 @@ pub fn list(
     })?;
     if !environments.is_empty() {
         // `python -m venv .` makes an environment of the bot's own folder.
-        visit(&mut |path, _| {
+        visit(&mut |entry| {
+            let (path, _) = decoder.path_of(entry);
             if names::is_code(&path) {
                 environments.remove(path.parent().unwrap_or(&path));
             }
@@ -76,19 +90,13 @@ pub fn list(
     let mut environments = Vec::from_iter(environments);
     environments.dedup_by(|inner, outer| inner.starts_with(outer));
     let mut items = Vec::new();
-    visit(&mut |path, entry| {
+    visit(&mut |entry| {
+        let (path, is_folder) = decoder.path_of(entry);
         let before = &environments[..environments.partition_point(|folder| *folder <= path)];
         let is_in_environment = before.last().is_some_and(|folder| path.starts_with(folder));
         let is_wanted = path.file_name().is_some() && !entry.mode().is_symlink();
         if is_wanted && !is_junk_in_archive(&path) && !is_in_environment {
-            let member = Member {
-                archive: archive.clone(),
-                place: entry.wayfinder(),
-                method: entry.compression_method(),
-                is_encrypted: entry.flags().is_encrypted(),
-            };
-            let is_folder = matches!(entry.file_path().as_bytes().last(), Some(b'/' | b'\\'));
-            items.push((path, (!is_folder).then_some(FileSource::Zipped(member))));
+            items.push((path, (!is_folder).then(|| source_of(entry))));
         }
         items.len() <= limits.kept
     })?;
@@ -105,17 +113,4 @@ fn seekable(source: &FileSource, temp_folder: &Path) -> Result<File, RefusalKind
     let mut copy = tempfile::tempfile_in(temp_folder).map_err(read_failure)?;
     io::copy(&mut source.open()?, &mut copy).map_err(read_failure)?;
     Ok(copy)
-}
-
-/// A path that stays inside: `..`, a root and a drive are dropped, as `unzip` drops them.
-fn path_of(name: &[u8]) -> PathBuf {
-    let name = &name[..name.len().min(LONGEST_NAME)];
-    // The format's own code page is 437, but macOS writes UTF-8 without saying so.
-    let name = str::from_utf8(name).map_or_else(
-        |_| oem_cp::decode_string_complete_table(name, &DECODING_TABLE_CP437),
-        String::from,
-    );
-    let is_drive = |part: &str| part.len() == 2 && part.ends_with(':');
-    let parts = name.split(['/', '\\', '\0']);
-    parts.filter(|&part| !["", ".", ".."].contains(&part) && !is_drive(part)).collect()
 }

@@ -16,7 +16,7 @@ pub const MOST_ENTRIES: usize = 2000;
 const DEEPEST: usize = 16;
 /// A longer path could not be used inside the judge's own folders.
 const LONGEST_PATH: usize = 800;
-const LONGEST_FILE_NAME: usize = 255;
+pub const LONGEST_FILE_NAME: usize = 255;
 
 pub fn refusal(path: &Path, why: RefusalKind) -> Refusal {
     Refusal { path: one_line(&path.to_string_lossy(), 300), why }

@@ -23,6 +23,7 @@ mod several_bots;
 mod shared;
 mod snapshot;
 pub mod source;
+mod zip_names;
 
 pub use bundle::{Bundle, Pick, Recipe, Upload};
 pub use find::{Neighbours, Search};

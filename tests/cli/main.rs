@@ -4,10 +4,12 @@ mod bots;
 mod check;
 mod class;
 mod figures;
+mod foreign_names;
 mod grade;
 mod interpreters;
 #[cfg(target_os = "linux")]
 mod kits;
+mod laptop;
 #[cfg(target_os = "linux")]
 mod layers;
 mod league;

@@ -15,10 +15,21 @@ pub(crate) use files;
 
 /// Names go in as they are, however hostile.
 pub fn zip(files: Files) -> Vec<u8> {
+    zip_of_raw_names(files.into_iter().map(|(name, contents)| (name.into_bytes(), None, contents)))
+}
+
+/// Each entry is a name, the data of its Unicode Path field if it has one, and its contents.
+pub fn zip_of_raw_names(
+    entries: impl IntoIterator<Item = (Vec<u8>, Option<Vec<u8>>, Vec<u8>)>,
+) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
-    for (name, contents) in files {
-        let file = archive.new_file(rawzip::path::EntryPath::verbatim(name.into_bytes()));
+    for (name, field, contents) in entries {
+        let mut file = archive.new_file(rawzip::path::EntryPath::verbatim(name));
+        if let Some(field) = field {
+            let id = rawzip::extra_fields::ExtraFieldId::INFO_ZIP_UNICODE_PATH;
+            file = file.extra_field(id, &field, rawzip::Header::default()).unwrap();
+        }
         let (mut entry, config) =
             file.compression_method(rawzip::CompressionMethod::DEFLATE).start().unwrap();
         let mut writer = config
