@@ -28,10 +28,11 @@ class FailedCell:
         self.cell = cell
         own = (e for e in faults.frames(error) if e.tb_frame.f_code.co_filename == cell.path)
         # This is 0 if the cell did not start, as after a syntax error.
-        self.line: int = next((entry.tb_lineno for entry in own), 0)
+        line: int = next((entry.tb_lineno for entry in own), 0)
+        self.skipped_code = "\n".join(cell.source.split("\n")[max(line - 1, 0) :])
         self._summary = faults.summary(error, folder)[:_LONGEST_SUMMARY]
-        if self.line:
-            self._summary += ", at line %d" % self.line
+        if line:
+            self._summary += ", at line %d" % line
         cause = inherited_cause(error, earlier) or explain(error, folder, sys.path)
         # What this machine lacks, if that is why the cell failed.
         self.lack = cause if cause.get("kind") in _MACHINES_FAULTS else {}
@@ -49,8 +50,4 @@ def inherited_cause(error: BaseException, failed: "List[FailedCell]") -> "Dict[s
     if not undefined:
         return {}
     mention = re.compile(r"\b%s\b" % undefined.group(1))
-    for one in failed:
-        unrun = one.cell.source.split("\n")[max(one.line - 1, 0) :]
-        if one.lack and mention.search("\n".join(unrun)):
-            return one.lack
-    return {}
+    return next((one.lack for one in failed if one.lack and mention.search(one.skipped_code)), {})

@@ -65,7 +65,7 @@ class Notebook:
         last_definition = next(defining, None)
         for cell in self._cells:
             self.cell = cell
-            self._try(self._run_cell, self._has_bot, cell is last_definition)
+            self._try(self._run_cell, _left_bot_undefined if cell is last_definition else None)
         bot_file = self.written.bot_file
         if bot_file and (self.written.replaces_own_bot() or not self._has_own_bot()):
             self._run_written_bot(bot_file, last_definition or self.cell)
@@ -78,21 +78,20 @@ class Notebook:
 
         self.cell, self.written.bot_file = cell, None
         before = self._bots(self.names)
-        self._try(run, lambda: self._bots(self.names) != before, False)
+        self._try(run, lambda failed: self._bots(self.names) == before)
 
     def _try(
-        self, work: "Callable[[], None]", may_fail: "Callable[[], bool]", is_last: bool
+        self, work: "Callable[[], None]", lost_final_bot: "Optional[Callable[[FailedCell], bool]]"
     ) -> None:
-        """`is_last` says that no later cell defines `nextMove`, and that this one does."""
+        """`lost_final_bot` says whether a failure came before the bot's last definition."""
         try:
             self._timer.run(work)
         except BaseException as error:
-            if not may_fail():
+            if not self._has_bot():
                 raise
             failed = self._describe(error)
-            unrun = "\n".join(self.cell.source.split("\n")[max(failed.line - 1, 0) :])
             # An earlier draft must not play just because this machine lacks a library.
-            if is_last and failed.lack and DEFINES_BOT.search(unrun):
+            if failed.lack and lost_final_bot and lost_final_bot(failed):
                 raise
             self._note(failed)
 
@@ -158,3 +157,7 @@ class Notebook:
         if magic and magic.group(1) in _MAGICS and magic.group(1) not in self.names:
             return self.magics().run_line_magic(magic.group(1), magic.group(2) or "")
         return self.runner.run(source, path, self.names)
+
+
+def _left_bot_undefined(failed: "FailedCell") -> bool:
+    return DEFINES_BOT.search(failed.skipped_code) is not None

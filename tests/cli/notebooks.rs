@@ -121,6 +121,7 @@ fn a_missing_library_that_the_bot_needs_is_named_as_the_cause() {
     for (cells, reason) in [
         (&[DRAFT, &format!("import no_such_library\n{SEVEN}")][..], "load_error"),
         (&[DRAFT, "import no_such_library", needs_it], "load_error"),
+        (&[DRAFT, &format!("%%writefile bot.py\nimport no_such_library\n{SEVEN}")], "load_error"),
         (&["def nextMove(a, b): return net", "import no_such_library as n", "net = n.x"], "crash"),
     ] {
         let game = play(cells, "");
@@ -149,6 +150,9 @@ fn a_bot_that_the_notebook_writes_to_a_file_plays() {
     ] {
         assert_eq!(failed_cells(&play(cells, "")), [0; 0], "{cells:?}");
     }
+    let broken = "%%writefile bot.py\ndef nextMove(";
+    assert_eq!(failed_cells(&play(&[SEVEN, broken], "")), [3]);
+    assert_lost(&play(&[broken], ""), "load_error", "SyntaxError");
 }
 
 #[test]
