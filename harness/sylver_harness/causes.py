@@ -45,6 +45,13 @@ def explain(error: BaseException, folder: str, search_path: "List[str]") -> "Dic
     return {}
 
 
+def lacked_input(error: BaseException, folder: str, has_read_stdin: bool) -> bool:
+    """Whether the error is what code raises when it expects a line of input and gets none."""
+    # PyPy's reads cannot be watched, so the failing line counts as evidence too.
+    reads = has_read_stdin or re.search(r"\binput\(|\bsys\.stdin\b", _failing_line(error, folder))
+    return bool(reads) and isinstance(error, (EOFError, ValueError, IndexError, StopIteration))
+
+
 def _read(path: str, most: int = _LONGEST_SOURCE) -> bytes:
     try:
         with open(path, "rb") as file:

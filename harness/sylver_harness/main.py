@@ -30,8 +30,6 @@ _BYTES_FOR_REPORTING = 8 << 20
 _FILES_FOR_REPORTING = 2
 _LONGEST_DETAIL = 200
 _MOST_EMPTY_READS = 1000
-# What code raises when it expects a line of input and gets none.
-_ERRORS_OF_NO_INPUT = (EOFError, ValueError, IndexError, StopIteration)
 
 
 class _Session:
@@ -54,7 +52,7 @@ class _Session:
         return self._turn_of_overlong_file == self.turn
 
     def _watch_stdin(self, folder: str) -> None:
-        """Every way to read `sys.stdin` ends in one of these two methods."""
+        """In CPython, every way to read `sys.stdin` ends in one of these two methods."""
         raw: Any = sys.stdin.buffer.raw  # type: ignore[union-attr]
 
         def watched(read: "Callable[..., object]", *args: object) -> object:
@@ -187,11 +185,11 @@ def _describe(
 def _cause(
     session: _Session, error: BaseException, folder: str, search_path: "List[str]"
 ) -> "Dict[str, str]":
-    from .causes import explain
+    from .causes import explain, lacked_input
     from .failed_cells import inherited_cause
 
     cause = inherited_cause(error, session.failed_cells) or explain(error, folder, search_path)
-    if not cause and session.asked_for_input() and isinstance(error, _ERRORS_OF_NO_INPUT):
+    if not cause and lacked_input(error, folder, session.asked_for_input()):
         return {"kind": "keyboard"}
     return {key: text[:_LONGEST_DETAIL] for key, text in cause.items()}
 
