@@ -7,7 +7,7 @@ use proptest::test_runner::{FileFailurePersistence::Direct, RngSeed};
 
 use itertools::join;
 
-use crate::class::{Gradebook, Target, overrides};
+use crate::class::{Filling, Gradebook, History, Lists, Roster, Target, overrides};
 use crate::game::{Opening, parse_numbers, parse_openings};
 use crate::grading::Rubric;
 use crate::player::move_in;
@@ -100,11 +100,22 @@ proptest! {
     }
 
     #[test]
-    fn a_gradebook_that_was_filled_can_be_filled_again_to_the_same(text in mangled(vec!["Student,ID,HW (4)\r\n    Points Possible,,20\r\n\"A, é\",7,\r\nB,8,1", "Identifier;Grade;Maximum Grade;HW - Max Points;HW\nParticipant 7;;1;2,5;"])) {
-        let target = Target { column: "HW".into(), points: None };
-        let fill = |book: Gradebook| book.fill([("7", None, Some(50.0))].into_iter());
-        if let Ok(first) = Gradebook::read(&text, &target).map(fill) {
-            prop_assert_eq!(Gradebook::read(&first.bytes, &target).map(|book| fill(book).count), Ok(first.count));
+    fn a_file_to_import_holds_the_marks_that_were_written(text in mangled(vec!["Student,ID,HW (4)\r\n    Points Possible,,20\r\n\"A, é\",7,\r\nB,8,1", "Identifier;Grade;Maximum Grade;HW - Max Points;HW\nParticipant 7;;1;2,5;"])) {
+        let fill = |bytes: &[u8], points| {
+            let lists = Lists { gradebook: Gradebook::read(bytes, &Target { column: "HW".into(), points }).ok(), roster: None };
+            let (book, how) = (lists.gradebook.as_ref()?, Filling { is_first: true, overwrites: true });
+            Some((book.fill(&[lists.claim(("7", None), Some(50.0))], &mut History::default(), how), book.points))
+        };
+        if let Some((first, points)) = fill(&text, None).filter(|(it, _)| !it.written.is_empty()) {
+            prop_assert_eq!(fill(&first.bytes, Some(points)).map(|(again, _)| again.up_to_date), Some(first.written.len()));
+        }
+    }
+
+    #[test]
+    fn a_roster_finds_only_students_that_it_has(text in mangled(vec!["id,name,submission\n7,\"Ng, Zoë\",hw/é.py\n8,Bo,\n"]), name in "[ a7éZo.-]{0,12}") {
+        if let Ok(roster) = Roster::read(&text) {
+            let _ = roster.owner_of(&name);
+            prop_assert!(roster.account_of(&name).is_none_or(|account| !account.student.id.is_empty()));
         }
     }
 

@@ -57,6 +57,21 @@ pub fn quoted(text: &str) -> String {
     lines.collect()
 }
 
+/// A spreadsheet runs a cell that starts like a formula. In much of Europe it also starts a
+/// new cell at each semicolon.
+pub fn defused(cell: &str) -> String {
+    let is_formula = |text: &str| {
+        text.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '\t', '\r'])
+    };
+    if cell.parse::<f64>().is_ok_and(f64::is_finite) {
+        return cell.to_owned();
+    }
+    let parts = cell
+        .split(';')
+        .map(|part| if is_formula(part) { format!("'{part}") } else { part.to_owned() });
+    parts.collect::<Vec<_>>().join(";")
+}
+
 /// A name for files and addresses, on any system and in any letter case, that no other name and
 /// version have. It never holds two hyphens in a row. A plain name without a version stays itself.
 pub fn slug(name: &str, version: Option<&str>) -> String {

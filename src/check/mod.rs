@@ -58,15 +58,10 @@ impl Scenario {
         seed: Seed,
         mut play_game: impl FnMut(&Trial) -> Result<TrialGame>,
     ) -> Result<Check> {
-        // Under a small cap the game starts from what fits of the opening.
-        let mut moves = self.opening();
-        moves.retain(|&number| number <= rules.max_move);
-        let opening = Opening::new(moves, rules.max_move).map_err(Error::Judge)?;
-        let seed = seed.derive(self.name, 0);
+        let (opening, seed) = self.start(rules, seed)?;
         let trial = Trial { seat: self.seat, opening: &opening, rules, seed };
         let check = Check::of(self.name, play_game(&trial)?);
-        if check.game.record.reason != Reason::Crash || opening.moves().is_empty() || rules.warm_up
-        {
+        if !check.needs_second_try() {
             return Ok(check);
         }
         // Real bots set up their state on their first call, which a tournament makes at the start.
@@ -77,9 +72,39 @@ impl Scenario {
             _ => Check { problem: Some(Problem::CrashInMidGame), ..check },
         })
     }
+
+    /// Gives what `check` gave, from the one game that it kept. `find_game` looks that game up.
+    pub fn recall(
+        &self,
+        rules: &Rules,
+        seed: Seed,
+        find_game: impl Fn(&Trial) -> Option<TrialGame>,
+    ) -> Option<Check> {
+        let (opening, seed) = self.start(rules, seed).ok()?;
+        let trial = Trial { seat: self.seat, opening: &opening, rules, seed };
+        let warmed = Trial { rules: &Rules { warm_up: true, ..rules.clone() }, ..trial };
+        let second_try = || find_game(&warmed).filter(|_| !opening.moves().is_empty());
+        let check = Check::of(self.name, find_game(&trial).or_else(second_try)?);
+        // The first try is kept only if the second one passed.
+        let problem = check.needs_second_try().then_some(Problem::CrashInMidGame);
+        Some(Check { problem: problem.or(check.problem), ..check })
+    }
+
+    fn start(&self, rules: &Rules, seed: Seed) -> Result<(Opening, Seed)> {
+        // Under a small cap the game starts from what fits of the opening.
+        let mut moves = self.opening();
+        moves.retain(|&number| number <= rules.max_move);
+        let opening = Opening::new(moves, rules.max_move).map_err(Error::Judge)?;
+        Ok((opening, seed.derive(self.name, 0)))
+    }
 }
 
 impl Check {
+    fn needs_second_try(&self) -> bool {
+        let record = &self.game.record;
+        record.reason == Reason::Crash && !record.opening.is_empty() && !record.rules.warm_up
+    }
+
     fn of(name: &'static str, game: TrialGame) -> Check {
         let problem = if game.forfeit().is_some() {
             Some(Problem::Forfeit)

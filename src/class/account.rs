@@ -11,6 +11,7 @@ pub enum System {
     Canvas,
     Moodle,
     Blackboard,
+    Brightspace,
     Gradescope,
 }
 
@@ -30,6 +31,15 @@ pub struct Account {
     /// The system that the id comes from, or `None` if the teacher typed it.
     pub system: Option<System>,
     pub email: Option<String>,
+    /// The other ids, logins and addresses that the roster has for this student.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_ids: Vec<String>,
+    /// Whether the id is one that Canvas made up to hide the student.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_anonymous: bool,
+    /// Whether the gradebook shows that this is a group, whose id must not be taken for a student's.
+    #[serde(skip)]
+    pub is_group: bool,
 }
 
 impl Account {
@@ -41,6 +51,13 @@ impl Account {
 
     pub fn new(name: &str, id: &str, system: Option<System>) -> Account {
         let [name, id] = [name, id].map(|text| one_line(text.trim(), LONGEST_NAME));
-        Account { student: Student { name, id, late: false }, system, email: None }
+        Account {
+            student: Student { name, id, late: false },
+            system,
+            email: None,
+            other_ids: Vec::new(),
+            is_anonymous: false,
+            is_group: false,
+        }
     }
 }

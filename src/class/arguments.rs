@@ -12,12 +12,15 @@ use crate::error::{Error, Result};
 use crate::player::BotArg;
 use crate::store::inputs::is_judges_output;
 use crate::store::outputs::resolved;
+use crate::submission::names::is_document;
 use crate::submission::{Pick, why_no_submission};
 use crate::text::{counted, one_line};
 
 /// An argument, or the files of an unzipped export that a glob has named one by one.
 pub enum Found {
     Bot(BotArg),
+    /// The roster has said whose these are.
+    OfRoster(Vec<Submission>),
     /// It looks like an export, but an entrant can make their own upload look like one.
     Export(BotArg, Export),
     Unzipped {
@@ -40,13 +43,20 @@ impl Reader<'_> {
         bots.retain(|bot| !self.is_named_as_export(bot) || seen.insert(bot.real_path()));
         let finds_classes = self.expects != Expects::OneBot;
         let mut found = if finds_classes { self.take_unzipped(&mut bots)? } else { Vec::new() };
+        if let Some(roster) = self.roster.filter(|_| finds_classes) {
+            let class = self.take_by_roster(roster, &mut bots, own_files)?;
+            found.extend((!class.is_empty()).then_some(Found::OfRoster(class)));
+        }
         let paths = bots.iter().map(BotArg::path).collect_vec();
         let is_glob = bots.len() + found.len() + others > 1;
-        let reasons = why_no_submission(&paths, own_files, is_glob);
+        let is_a_list = is_glob
+            || (self.expects == Expects::Students
+                && paths.iter().flatten().any(|it| is_document(it)));
+        let reasons = why_no_submission(&paths, own_files, is_a_list);
         for (reason, bot) in reasons.into_iter().zip(bots) {
             let is_named = self.is_named_as_export(&bot);
             let is_output = is_glob && bot.path().is_some_and(is_judges_output);
-            let reason = reason.or(is_output.then_some("an earlier run of the judge wrote it"));
+            let reason = is_output.then_some("an earlier run of the judge wrote it").or(reason);
             if let Some(reason) = reason.filter(|_| !is_named) {
                 self.caller.note(format!("skipped {}: {reason}", one_line(&bot.to_string(), 300)));
                 continue;
@@ -61,7 +71,7 @@ impl Reader<'_> {
             |one: &&Found| matches!(one, Found::Bot(bot) if self.is_named_as_export(bot));
         if let Some(Found::Bot(bot)) = found.iter().find(is_false_export) {
             refuse!(
-                "--export {} is not an export from Canvas, Moodle, Blackboard or Gradescope. If it is one submission, name it without --export",
+                "--export {} is not an export from Canvas, Moodle, Blackboard, Brightspace or Gradescope. If it is one submission, name it without --export",
                 one_line(&bot.to_string(), 300)
             );
         }

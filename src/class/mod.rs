@@ -2,9 +2,13 @@
 
 mod account;
 mod arguments;
+mod enrolments;
 mod export;
 mod gradebook;
+mod headings;
+mod lists;
 mod named_students;
+mod names;
 pub mod overrides;
 mod reader;
 mod roster;
@@ -13,8 +17,10 @@ pub mod similar;
 mod submission;
 
 pub use account::{Account, Student, System};
-pub use gradebook::{Filled, Gradebook, Target};
+pub use enrolments::{Enrolments, FolderContents};
+pub use gradebook::{Filled, Filling, Gradebook, History, Target};
+pub use lists::{Lists, Named, Overrides};
 pub use named_students::of_students;
 pub use reader::{Expects, Reader};
-pub use roster::{FolderContents, Roster};
+pub use roster::Roster;
 pub use submission::{Arrival, Recall, Submission, enter_all};

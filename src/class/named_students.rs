@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Account, Arrival, Gradebook, Roster, Submission};
+use super::{Account, Arrival, Enrolments, Lists, Submission};
 use crate::error::Result;
 use crate::submission::folded;
 use crate::text::one_line;
@@ -10,22 +10,23 @@ use crate::text::one_line;
 pub fn of_students(
     mut all: Vec<Submission>,
     ids: &[String],
-    roster: Option<&Roster>,
-    gradebook: Option<&Gradebook>,
+    enrolled: Option<&Enrolments>,
+    lists: &Lists,
 ) -> Result<Vec<Submission>> {
     let account_of = |id: &String| {
-        let typed = Account::new(id, id, None);
-        let by_row = || gradebook.and_then(|it| roster?.accounts().find(|a| it.are_one(a, &typed)));
-        let known = roster.and_then(|roster| roster.account_of(id.trim())).or_else(by_row).cloned();
-        known.or_else(|| gradebook?.account_of(&typed)).unwrap_or(typed)
+        let listed = lists.account_of(id);
+        let by_row =
+            || enrolled?.accounts().find(|it| listed.iter().any(|own| lists.are_one(it, own)));
+        let known = enrolled.and_then(|it| it.account_of(id.trim())).or_else(by_row).cloned();
+        known.or(listed).unwrap_or_else(|| Account::new(id, id, None))
     };
-    let accounts =
-        ids.iter().map(account_of).unique_by(|account| account.student.id.clone()).collect_vec();
+    let accounts = ids.iter().map(account_of).unique_by(Account::key).collect_vec();
     let is_of = |one: &Submission, wanted: &Account| {
         one.account.as_ref().is_some_and(|own| {
-            let names = [&own.student.id, &own.student.name].into_iter().chain(&own.email);
+            let id = Some(&own.student.id).filter(|_| !own.is_group || wanted.is_group);
+            let names = id.into_iter().chain([&own.student.name]).chain(&own.email);
             names.map(|name| folded(name)).contains(&folded(&wanted.student.id))
-                || gradebook.is_some_and(|book| book.are_one(own, wanted))
+                || lists.are_one(own, wanted)
         })
     };
     let missing = accounts.iter().find(|wanted| !all.iter().any(|one| is_of(one, wanted)));

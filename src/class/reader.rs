@@ -8,11 +8,11 @@ use itertools::Itertools;
 
 use super::arguments::{Found, export_among_others, is_called, unzipped_among_others};
 use super::export::{Export, HandIn};
-use super::{Account, Arrival, Recall, Submission, System};
+use super::{Account, Arrival, Recall, Roster, Submission, System};
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::player::BotArg;
-use crate::submission::{Neighbours, Pick, Search, SeveralBots};
+use crate::submission::{Neighbours, Pick, Search, SeveralBots, Starters};
 use crate::text::{counted, one_line};
 
 pub struct Reader<'a> {
@@ -26,6 +26,11 @@ pub struct Reader<'a> {
     /// The paths that `--export` named.
     pub exports: &'a [PathBuf],
     pub recall: Recall<'a>,
+    pub roster: Option<&'a Roster>,
+    /// Whether a path that the roster does not know is left out. It is not if the roster is only
+    /// remembered from an earlier run.
+    pub needs_owners: bool,
+    pub starters: &'a Starters,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +54,20 @@ impl Reader<'_> {
     pub fn read(&self, typed: &[PathBuf], others: usize) -> Result<Vec<Submission>> {
         let own_files: Vec<PathBuf> =
             self.own_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let found = self.look_at(BotArg::parse_all(typed)?, &own_files, others)?;
+        let mut found = self.look_at(BotArg::parse_all(typed)?, &own_files, others)?;
+        if let Some(roster) = self.roster.filter(|_| self.needs_owners) {
+            let path_of = |one: &Found| match one {
+                Found::Bot(bot) => bot.path().map(Path::to_owned),
+                _ => None,
+            };
+            found.iter().filter_map(path_of).for_each(|path| self.warn_of_no_owner(roster, &path));
+            found.retain(|one| path_of(one).is_none());
+            if found.is_empty() {
+                refuse!(
+                    "the roster matches none of those files and folders, or those inside them. Add a column headed submission to it, with the name of each student's file or folder"
+                );
+            }
+        }
         let is_plain_path = |one: &&Found| matches!(one, Found::Bot(bot) if bot.path().is_some());
         let plain_paths = found.iter().filter(is_plain_path).count();
         let is_mix = plain_paths + others > 0;
@@ -69,6 +87,7 @@ impl Reader<'_> {
                     }
                     class.push(Submission::named(bot));
                 }
+                Found::OfRoster(theirs) => class.extend(theirs),
                 Found::Export(bot, export) if !is_mix || self.is_named_as_export(&bot) => class
                     .extend(self.unpack(export, bot.path().unwrap_or(".".as_ref()), &own_files)),
                 // A student may hand in a file under the name that Canvas once gave it.
@@ -79,7 +98,7 @@ impl Reader<'_> {
                 }
                 Found::Export(bot, export) => return Err(export_among_others(&bot, &export)),
                 Found::Unzipped { folder, export, .. } if !is_mix => {
-                    class.extend(self.submissions_in(&folder, export))
+                    class.extend(self.submissions_in(&folder, export.hand_ins))
                 }
                 Found::Unzipped { export, parts, .. } if export.hand_ins.len() == 1 => {
                     class.extend(parts.into_iter().map(Submission::named))
@@ -97,7 +116,8 @@ impl Reader<'_> {
         Ok(class)
     }
 
-    fn submissions_in(&self, folder: &Path, unzipped: Export) -> Vec<Submission> {
+    /// Gives the submissions among the files and folders that lie in `folder`.
+    pub(super) fn submissions_in(&self, folder: &Path, hand_ins: Vec<HandIn>) -> Vec<Submission> {
         let of_hand_in = |hand_in: HandIn| {
             // A single argument keeps the name that any other argument would get.
             let is_single = hand_in.upload.files.is_ok() && hand_in.owners.len() == 1;
@@ -109,7 +129,7 @@ impl Reader<'_> {
                 move |one: Submission| Submission { bot: only.clone().unwrap_or(one.bot), ..one };
             submissions.into_iter().map(named)
         };
-        unzipped.hand_ins.into_iter().flat_map(of_hand_in).collect()
+        hand_ins.into_iter().flat_map(of_hand_in).collect()
     }
 
     fn unpack(&self, export: Export, path: &Path, own_files: &[PathBuf]) -> Vec<Submission> {
@@ -127,9 +147,9 @@ impl Reader<'_> {
         export.hand_ins.into_iter().flat_map(|one| self.submissions_of(one, path)).collect()
     }
 
-    fn submissions_of(
+    pub(super) fn submissions_of(
         &self,
-        HandIn { upload, owners, .. }: HandIn,
+        HandIn { upload, owners, note, .. }: HandIn,
         export: &Path,
     ) -> Vec<Submission> {
         let (upload, is_entrant) = (Arc::new(upload), self.expects == Expects::Entrants);
@@ -137,6 +157,7 @@ impl Reader<'_> {
             self.caller.note(format!("skipped {}, who handed in no file", upload.name));
             return Vec::new();
         }
+        note.iter().for_each(|note| self.caller.note(format!("{} {note}", upload.name)));
         let ids = owners.iter().map(|owner| &owner.student.id);
         let group = (owners.len() > 1).then(|| ids.sorted().join(" "));
         let submission = |account: Account| {
@@ -152,7 +173,8 @@ impl Reader<'_> {
 
     fn refuse_a_whole_class(&self, path: &Path, withheld: &[PathBuf]) -> Result<()> {
         let (neighbours, temp_folder) = (Neighbours::None, self.temp_folder);
-        let search = Search { neighbours, withheld, all_bots: &[], temp_folder };
+        let search =
+            Search { neighbours, withheld, all_bots: &[], temp_folder, starters: self.starters };
         let Some(SeveralBots { folder, names }) = search.several_bots_at(path) else {
             return Ok(());
         };
@@ -160,9 +182,13 @@ impl Reader<'_> {
             Some(folder) => format!("name {}/*", shell_words::quote(&shown(&folder))),
             None => "unzip it, and name that FOLDER/*".into(),
         };
+        let or_roster = match self.expects {
+            Expects::Students => ", or say whose each is with --roster FILE",
+            _ => "",
+        };
         let more = if names.len() > 12 { ", …" } else { "" };
         Err(input_error!(
-            "{0} looks like a class, and not like one bot. It holds {1}{more}. To take each as a submission, {each}. If it is one person's work, pick the bot, as in {0}:{2}",
+            "{0} looks like a class, and not like one bot. It holds {1}{more}. To take each as a submission, {each}{or_roster}. If it is one person's work, pick the bot, as in {0}:{2}",
             shown(path),
             names.iter().take(12).join(", "),
             names[0],

@@ -1,109 +1,101 @@
-//! A table that a teacher keeps, read as a spreadsheet saves it and written back in the same way.
+//! A table that a teacher keeps, read as a course system or a spreadsheet saves it.
 
-use std::borrow::Cow;
-use std::io::Read;
-
-use csv::{ByteRecord, QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
-
-use crate::text::decoder;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use csv::{ReaderBuilder, StringRecord};
+use itertools::Itertools;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 const MOST_ROWS_ABOVE_HEADER: usize = 20;
-const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 
-/// Cells stay bytes, so that text in an old code page comes out as it went in.
-#[derive(Clone)]
 pub struct Sheet {
-    rows: Vec<ByteRecord>,
+    /// Empty rows are left out.
+    rows: Vec<StringRecord>,
     header: usize,
-    pub delimiter: u8,
-    terminator: Terminator,
-    quotes: QuoteStyle,
-    has_mark: bool,
+    pub delimiter: char,
+    /// Whether a quote is opened and never closed.
+    pub has_open_quote: bool,
 }
 
 impl Sheet {
-    /// Gives `None` unless a row near the top has several cells, and one of them `is_known`.
-    pub fn read(bytes: &[u8], is_known: impl Fn(&str) -> bool) -> Option<Sheet> {
-        let mut text = Vec::new();
-        decoder(bytes).read_to_end(&mut text).ok()?;
+    /// `score` says how much a row looks like the header, given its headings and the row below it.
+    /// The first row with the highest score is the header, and a score of 0 rules a row out.
+    pub fn read(
+        bytes: &[u8],
+        score: impl Fn(&[String], Option<&StringRecord>) -> usize,
+    ) -> Result<Option<Sheet>, String> {
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err("it is a workbook. Save it as CSV".into());
+        }
+        // Excel on Windows saves a CSV in the machine's code page, and does not say which that is.
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let rows = |delimiter| {
             let mut reader = ReaderBuilder::new();
             reader.delimiter(delimiter).has_headers(false).flexible(true);
-            reader.from_reader(&text[..]).into_byte_records().flatten()
+            let rows = reader.from_reader(text.as_bytes()).into_records().flatten();
+            rows.filter(|row| row.iter().any(|cell| !cell.trim().is_empty()))
         };
-        let headers = DELIMITERS.into_iter().flat_map(|delimiter| {
-            let top = rows(delimiter).take(MOST_ROWS_ABOVE_HEADER + 1).enumerate();
-            top.map(move |(index, row)| (row, index, delimiter))
-        });
-        let known = |row: &ByteRecord| row.iter().filter(|cell| is_known(&heading(cell))).count();
-        let headers = headers.filter(|(row, ..)| row.len() > 1 && known(row) > 0);
-        let (_, header, delimiter) =
-            headers.min_by_key(|(row, index, _)| (std::cmp::Reverse(known(row)), *index))?;
-        let first_line = text.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
-        let is_all_quoted =
-            first_line.starts_with(b"\"") && first_line.trim_ascii_end().ends_with(b"\"");
-        let is_crlf = first_line.ends_with(b"\r\n");
-        Some(Sheet {
+        let mut best = (0, 0, b',');
+        for delimiter in DELIMITERS {
+            let top = rows(delimiter).take(MOST_ROWS_ABOVE_HEADER + 2).collect_vec();
+            for (index, row) in top.iter().enumerate().take(MOST_ROWS_ABOVE_HEADER + 1) {
+                let score = score(&row.iter().map(plain).collect_vec(), top.get(index + 1));
+                if row.len() > 1 && (score > best.0 || (score == best.0 && index < best.1)) {
+                    best = (score, index, delimiter);
+                }
+            }
+        }
+        let (score, header, delimiter) = best;
+        Ok((score > 0).then(|| Sheet {
             rows: rows(delimiter).collect(),
             header,
-            delimiter,
-            terminator: if is_crlf { Terminator::CRLF } else { Terminator::Any(b'\n') },
-            quotes: if is_all_quoted { QuoteStyle::Always } else { QuoteStyle::Necessary },
-            has_mark: bytes.first() != text.first() || bytes.len() != text.len(),
-        })
+            delimiter: delimiter.into(),
+            has_open_quote: text.matches('"').count() % 2 == 1,
+        }))
     }
 
     /// Gives the headings in lower case, with single spaces.
     pub fn headings(&self) -> Vec<String> {
-        self.rows[self.header].iter().map(heading).collect()
+        self.rows[self.header].iter().map(plain).collect()
     }
 
-    pub fn heading_as_written(&self, column: usize) -> String {
+    pub fn heading_as_written(&self, column: usize) -> &str {
         self.cell(self.header, column)
     }
 
-    pub fn body(&self) -> std::ops::Range<usize> {
-        self.header + 1..self.rows.len()
+    /// Gives the text above the header, in lower case.
+    pub fn title(&self) -> String {
+        plain(&self.rows[..self.header].iter().flatten().join(" "))
+    }
+
+    /// Gives the rows below the header, less any that repeat it.
+    pub fn body(&self) -> impl Iterator<Item = usize> + Clone {
+        (self.header + 1..self.rows.len()).filter(|&row| self.rows[row] != self.rows[self.header])
     }
 
     pub fn width(&self, row: usize) -> usize {
         self.rows[row].len()
     }
 
-    pub fn raw(&self, row: usize, column: usize) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.rows[row].get(column).unwrap_or_default())
+    pub fn raw(&self, row: usize, column: usize) -> &str {
+        self.rows[row].get(column).unwrap_or_default()
     }
 
-    pub fn cell(&self, row: usize, column: usize) -> String {
-        self.raw(row, column).trim().to_owned()
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        self.raw(row, column).trim()
     }
 
-    /// A spreadsheet may have dropped the empty cells at a row's end.
-    pub fn set(&mut self, row: usize, column: usize, text: &str) {
-        let old = &self.rows[row];
-        let cell = |index| {
-            if index == column { text.as_bytes() } else { old.get(index).unwrap_or_default() }
-        };
-        self.rows[row] = (0..old.len().max(column + 1)).map(cell).collect();
+    /// Gives the cells of a column that are not empty.
+    pub fn filled_cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.body().map(move |row| self.cell(row, column)).filter(|cell| !cell.is_empty())
     }
 
-    /// A sheet that was UTF-16 is written as UTF-8, which every system imports.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut writer = WriterBuilder::new();
-        writer.delimiter(self.delimiter).terminator(self.terminator);
-        writer.quote_style(self.quotes).flexible(true);
-        let mut writer =
-            writer.from_writer(if self.has_mark { UTF8_MARK.to_vec() } else { Vec::new() });
-        self.rows
-            .iter()
-            .for_each(|row| writer.write_byte_record(row).expect("writing to memory cannot fail"));
-        writer.into_inner().expect("writing to memory cannot fail")
+    /// Gives the lines that follow a line break in one of the row's cells.
+    pub fn continued_lines(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.rows[row].iter().flat_map(|cell| cell.trim().lines().skip(1))
     }
-}
-
-fn heading(cell: &[u8]) -> String {
-    plain(&String::from_utf8_lossy(cell))
 }
 
 pub fn plain(text: &str) -> String {
@@ -124,9 +116,16 @@ pub fn number(cell: &str) -> Option<f64> {
     format!("{}.{fraction}", whole.replace([',', '.'], "")).parse().ok()
 }
 
-/// An id, less what a spreadsheet changes when it takes one for a number: 007, 7.0 and '7 are all 7.
+/// Reads a number that has no sign and no separator but a decimal point or comma.
+pub fn decimal(cell: &str) -> Option<f64> {
+    let cell = cell.trim().trim_start_matches('\'');
+    let has_no_sign = cell.starts_with(|c: char| c.is_ascii_digit() || ".,".contains(c));
+    cell.replace(',', ".").parse().ok().filter(|number: &f64| has_no_sign && number.is_finite())
+}
+
+/// Gives an id without what a spreadsheet or Brightspace adds: 007, 7.0, '7 and #7 are all 7.
 pub fn plain_id(cell: &str) -> String {
-    let id = cell.trim().trim_start_matches('\'').to_lowercase();
+    let id = cell.trim().trim_start_matches(['\'', '#']).to_lowercase();
     let id = id.strip_prefix("=\"").and_then(|id| id.strip_suffix('"')).unwrap_or(&id);
     if !id.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ",.'".contains(c)) {
         return id.to_owned();

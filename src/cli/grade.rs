@@ -10,16 +10,15 @@ use super::options::{JobFlags, RuleFlags, SubmissionFlags};
 use super::values::{mark, points};
 use super::{Exit, console};
 use crate::caller::Caller;
-use crate::class::Target;
 use crate::error::{Error, Result};
-use crate::grading::{self, Graded, Marks, SavedGradebook};
+use crate::grading::{self, Graded, Marks, Moved};
 use crate::report::class::{self, SimilarPair};
 use crate::report::gradescope::{self, Visibility};
-use crate::report::junit;
+use crate::report::{gradebook, junit};
 use crate::seed::Seed;
 use crate::setup::PlayOptions;
 use crate::store::files::write_whole;
-use crate::text::{counted, one_line};
+use crate::text::counted;
 
 /// Mark submissions from 0 to 100, with feedback
 #[derive(clap::Args)]
@@ -28,11 +27,13 @@ Examples:
   sylver-judge grade submissions.zip --list
   sylver-judge grade submissions.zip --out hw3 --gradebook export.csv --column HW3
   sylver-judge grade late.py --student 1042 --out hw3
+  sylver-judge grade --out hw3 --regrade --rubric new.toml
+  sylver-judge grade repositories --roster roster.csv --out hw3
   sylver-judge grade submissions/* --out feedback --csv marks.csv
   sylver-judge grade --out hw3 --csv marks.csv
   sylver-judge grade --print-rubric > rubric.toml")]
 pub struct Args {
-    /// A Canvas, Moodle, Blackboard or Gradescope export, or each student's file, notebook, folder or zip.
+    /// A Canvas, Moodle, Blackboard, Brightspace or Gradescope export, or each student's file, notebook, folder or zip.
     /// With none, the marks that --out holds are written again, and nothing is played
     #[arg(value_name = "BOT", group = "submissions", required_unless_present_any = ["print_rubric", "out", "export"])]
     bots: Vec<PathBuf>,
@@ -42,6 +43,9 @@ pub struct Args {
     /// Whose the one submission is, or whom to take from an export; repeat it for a group
     #[arg(long, value_name = "ID", requires = "submissions", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     student: Vec<String>,
+    /// A CSV of the students' ids and names, which says whose each file or folder is
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
     #[command(flatten)]
     submissions: SubmissionFlags,
     /// @default, @advanced, or a file of weights, counts, clocks and opponents; --clock and --startup override its times
@@ -56,8 +60,11 @@ pub struct Args {
     /// Write each student's feedback and games here; run again to resume
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The CSV that your gradebook exports; a copy with the marks goes to DIR/gradebook.csv
-    #[arg(long, value_name = "FILE", requires = "column")]
+    /// Apply a changed rubric or changed rules to everybody in --out, and play only what has changed
+    #[arg(long, requires = "out", conflicts_with_all = ["list", "gradescope"])]
+    regrade: bool,
+    /// The CSV that your gradebook exports; the marks to import go to DIR/gradebook.csv
+    #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
     /// The gradebook's column to fill: its heading, or enough of it
     #[arg(long, value_name = "TEXT", requires = "gradebook")]
@@ -65,7 +72,10 @@ pub struct Args {
     /// What full marks are worth in that column [default: what the gradebook says]
     #[arg(long, value_name = "N", requires = "gradebook", value_parser = points)]
     points: Option<f64>,
-    /// Code that the class was given, which does not count as similar; may be repeated
+    /// Replace marks that were typed into the gradebook, but never an excuse
+    #[arg(long, requires = "out")]
+    overwrite: bool,
+    /// Code that you handed out, which is not taken for a student's work or counted as similar; may be repeated
     #[arg(long, value_name = "BOT")]
     starter: Vec<PathBuf>,
     /// Write the marks as CSV; with --out, those of everybody who was marked there
@@ -94,11 +104,12 @@ struct Document<'a> {
     seed: Seed,
     results: &'a [Marks],
     similar: &'a [SimilarPair],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved: Option<&'a [Moved]>,
 }
 
 impl Args {
     fn resolve(&self) -> Result<grading::Options> {
-        let target = self.column.clone().map(|column| Target { column, points: self.points });
         let reports = [&self.csv, &self.junit, &self.gradescope].into_iter().flatten();
         let SubmissionFlags { export, entry } = &self.submissions;
         Ok(grading::Options {
@@ -108,7 +119,12 @@ impl Args {
             entries: entry.clone(),
             rubric: self.rubric.clone(),
             out: self.out.clone(),
-            gradebook: self.gradebook.clone().zip(target),
+            regrade: self.regrade,
+            gradebook: self.gradebook.clone(),
+            column: self.column.clone(),
+            points: self.points,
+            overwrite: self.overwrite,
+            roster: self.roster.clone(),
             starters: self.starter.clone(),
             is_for_gradescope: self.gradescope.is_some(),
             play: PlayOptions {
@@ -145,32 +161,32 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     if let Some(error) = graded.as_ref().err().filter(|_| has_begun) {
         let _ = args.write_gradescope(gradescope::of_failure(&error.to_string()));
         if matches!(error, Error::Interrupted) && args.out.is_some() {
-            caller.status(
-                "Every finished student is stored. Run the same command again to mark the rest.",
-            );
+            caller.status(match args.regrade {
+                true => "A regrade changes no mark until it ends. Run the same command again to go on from here.",
+                false => "Every finished student is stored. Run the same command again to mark the rest.",
+            });
         }
     }
     print_marks(&args, &graded?, caller)
 }
 
 fn print_marks(args: &Args, graded: &Graded, caller: Caller) -> Result<Exit> {
-    let (seed, results) = (graded.seed, &graded.results);
-    args.write_gradescope(gradescope::of_marks(&results[0], args.visibility))?;
+    let (seed, results, moved) = (graded.seed, &graded.results, graded.moved.as_deref());
+    if let Some(first) = results.first() {
+        args.write_gradescope(gradescope::of_marks(first, args.visibility))?;
+    }
     let similar = &graded.similar.iter().map(SimilarPair::of).collect_vec();
-    console::show(args.json, &Document { seed, results, similar }, || {
-        class::marks_table(&results.iter().collect_vec()) + &class::similar(similar)
+    console::show(args.json, &Document { seed, results, similar, moved }, || {
+        let table = class::marks_table(&results.iter().collect_vec());
+        table + &class::similar(similar) + &moved.map(class::moved).unwrap_or_default()
     })?;
-    if let Some(SavedGradebook { path, column, points, filled }) = &graded.gradebook {
-        filled.unmatched().into_iter().for_each(|line| caller.warn(line));
-        caller.status(format!(
-            "Wrote {} out of {points} under \"{}\" in {}, which is ready to import.",
-            counted(filled.count, "mark"),
-            one_line(column, 200),
-            path.display()
-        ));
+    if let Some(saved) = &graded.gradebook {
+        saved.filled.warnings().for_each(|line| caller.warn(line));
+        caller.status(gradebook::summary(saved));
     }
     args.csv.iter().try_for_each(|path| write_whole(path, class::csv(&graded.everybody())))?;
     args.junit.iter().try_for_each(|path| write_whole(path, junit::of_marks(results)))?;
+    class::unmet_needs(&graded.needs()).into_iter().for_each(|text| caller.warn(text));
     let unmarked = graded.unmarked()?;
     if !unmarked.is_empty() {
         caller.warn(format!(

@@ -5,15 +5,17 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::fixtures::{self, Fixture};
+use super::played::Played;
 use super::puzzles::{self, Puzzle};
 use super::rubric::Rubric;
 use crate::cancel::Cancel;
 use crate::check::{self, Check, HOPELESS_AFTER, Problem, SCENARIOS, Stop, Trial, TrialGame};
 use crate::error::{Error, Result};
 use crate::player::{Entrant, Host};
-use crate::record::{BuiltIn, Reason, Seat, Stage};
+use crate::record::{BuiltIn, Reason, Record, Seat, Stage};
 use crate::rules::Rules;
 use crate::seed::Seed;
+use crate::verdict::unmet_need;
 use crate::workers;
 
 /// What a built-in opponent may think in a game, and the judge's own work, in seconds.
@@ -25,6 +27,7 @@ const CHAMPIONS_SHARE: f64 = 1.0 / 3.0;
 /// A bot fails early if it never makes more moves than this, and fails its next turn this often.
 const EARLY_MOVES: usize = 5;
 const EARLY_FAILURES: usize = 3;
+const MOST_NEEDS: usize = 5;
 
 pub struct Exam<'a> {
     rubric: &'a Rubric,
@@ -116,6 +119,17 @@ impl ExamResult {
         self.games().all(|game| game.forfeit().is_some_and(|cause| cause.stage == Stage::Loading))
     }
 
+    /// Gives each thing that the bot needed and this machine lacks, with the first game that it cost.
+    pub fn unmet_needs(&self) -> impl Iterator<Item = (String, &TrialGame)> {
+        let needs = self.games().filter_map(|game| Some((unmet_need(game.forfeit()?)?, game)));
+        needs.unique_by(|(need, _)| need.clone()).take(MOST_NEEDS)
+    }
+
+    /// Gives the games under the ids that the marks use.
+    pub fn numbered_games(&self) -> Vec<Record> {
+        (1..).zip(self.games()).map(|(id, game)| Record { id, ..game.record.clone() }).collect()
+    }
+
     pub fn games(&self) -> impl Iterator<Item = &TrialGame> {
         self.sections.iter().flat_map(|section| &section.tests).filter_map(|test| test.test.game())
     }
@@ -135,18 +149,11 @@ impl<'a> Exam<'a> {
         Ok(Exam { rubric, seed, puzzles, opponents, fixtures })
     }
 
-    pub fn sit(
-        &self,
-        bot: &Entrant,
-        jobs: usize,
-        host: &Host,
-        cancel: &Cancel,
-    ) -> Result<ExamResult> {
-        let attempt = Attempt { exam: self, bot, jobs, host, cancel };
+    pub fn sit(&self, attempt: &Attempt) -> Result<ExamResult> {
         let parts: [(_, &dyn Fn() -> Result<Vec<Test>>); 3] = [
-            ("robustness", &|| attempt.robustness()),
-            ("puzzles", &|| attempt.puzzles()),
-            ("games", &|| attempt.games()),
+            ("robustness", &|| attempt.robustness(self)),
+            ("puzzles", &|| attempt.puzzles(self)),
+            ("games", &|| attempt.games(self)),
         ];
         let weights = self.rubric.weights();
         let counted = parts.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0);
@@ -187,24 +194,31 @@ impl<'a> Exam<'a> {
     }
 }
 
-struct Attempt<'a> {
-    exam: &'a Exam<'a>,
-    bot: &'a Entrant,
-    jobs: usize,
-    host: &'a Host<'a>,
-    cancel: &'a Cancel,
+/// One bot's attempt at the exam. A test is played only if it has no stored game.
+pub struct Attempt<'a> {
+    pub rules: &'a Rules,
+    pub played: &'a Played<'a>,
+    /// Without these, the attempt fails at the first test that has no stored game.
+    pub live: Option<(&'a Entrant, &'a Host<'a>)>,
+    pub jobs: usize,
+    pub cancel: &'a Cancel,
 }
 
 impl Attempt<'_> {
-    fn rules(&self, clock: f64) -> Rules {
-        Rules { clock, startup: self.exam.rubric.startup, ..self.host.rules.clone() }
+    fn rules(&self, rubric: &Rubric, clock: f64) -> Rules {
+        Rules { clock, startup: rubric.startup, ..self.rules.clone() }
     }
 
-    fn robustness(&self) -> Result<Vec<Test>> {
-        let Exam { seed, rubric, .. } = *self.exam;
-        let rules = &self.rules(rubric.robustness.clock);
+    fn live(&self) -> Result<(&Entrant, &Host<'_>)> {
+        self.live.ok_or_else(|| judge_error!("a test has no stored game, and cannot be played"))
+    }
+
+    fn robustness(&self, &Exam { seed, rubric, .. }: &Exam) -> Result<Vec<Test>> {
+        let rules = &self.rules(rubric, rubric.robustness.clock);
         let settings = check::Settings { rules, seed, jobs: self.jobs, stop: Stop::WhenHopeless };
-        let checks = check::run_scenarios(&settings, self.bot, self.host, self.cancel, |_| Ok(()))?;
+        let play =
+            |(bot, host)| check::run_scenarios(&settings, bot, host, self.cancel, |_| Ok(()));
+        let checks = self.played.checks(rules, seed).map_or_else(|| play(self.live()?), Ok)?;
         let turn = early_failure(&checks);
         let mut checks = checks.into_iter();
         let tests = SCENARIOS.iter().map(|scenario| {
@@ -216,9 +230,8 @@ impl Attempt<'_> {
         Ok(tests.collect())
     }
 
-    fn puzzles(&self) -> Result<Vec<Test>> {
-        let puzzles = &self.exam.puzzles;
-        let rules = &Rules { warm_up: true, ..self.rules(self.exam.rubric.puzzles.clock) };
+    fn puzzles(&self, Exam { puzzles, rubric, .. }: &Exam) -> Result<Vec<Test>> {
+        let rules = &Rules { warm_up: true, ..self.rules(rubric, rubric.puzzles.clock) };
         // The rival resigns, since only the first move is marked.
         let rival = &Entrant::awkward("1".parse().map_err(Error::Judge)?);
         let trials = puzzles.iter().map(|Puzzle { opening, seed, .. }| {
@@ -236,8 +249,8 @@ impl Attempt<'_> {
         Ok(tests.collect())
     }
 
-    fn games(&self) -> Result<Vec<Test>> {
-        let (rules, fixtures) = (&self.rules(self.exam.rubric.games.clock), &self.exam.fixtures);
+    fn games(&self, Exam { fixtures, rubric, .. }: &Exam) -> Result<Vec<Test>> {
+        let rules = &self.rules(rubric, rubric.games.clock);
         let trials = fixtures.iter().map(|&Fixture { rival, seat, ref opening, seed, .. }| {
             (Trial { seat, opening, rules, seed }, rival)
         });
@@ -256,10 +269,13 @@ impl Attempt<'_> {
 
     /// Plays the trials, unless the first few show that the rest would only run out the clock.
     fn unless_hopeless(&self, trials: Vec<(Trial, &Entrant)>) -> Result<Vec<Option<TrialGame>>> {
-        let play = |trials| {
-            workers::map(self.jobs, self.cancel, trials, |(trial, rival): &(Trial, &Entrant)| {
-                trial.play(self.bot, rival, self.host, self.cancel)
-            })
+        let play_one = |(trial, rival): &(Trial, &Entrant)| match self.played.game(trial, rival) {
+            Some(game) => Ok(game),
+            None => self.live().and_then(|(bot, host)| trial.play(bot, rival, host, self.cancel)),
+        };
+        let play = |trials: &[_]| match self.live {
+            Some(_) => workers::map(self.jobs, self.cancel, trials, play_one),
+            None => trials.iter().map(play_one).collect(),
         };
         let (first, rest) = trials.split_at(trials.len().min(HOPELESS_AFTER));
         let mut games = play(first)?;

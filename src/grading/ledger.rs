@@ -1,100 +1,110 @@
-//! Takes each student's marks as they come, and stores them with their feedback.
+//! The whole class's marks during a run, with the teacher's overrides applied.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
+
+use itertools::Itertools;
 
 use super::Marks;
 use super::folder::GradingFolder;
-use crate::class::Submission;
-use crate::class::overrides::Override;
+use crate::class::{Account, Lists, Named, Overrides, Submission};
 use crate::error::Result;
-use crate::player::Entrant;
-use crate::record::{Record, RefusalKind};
-use crate::submission::Bundle;
-use crate::verdict::of_refusal;
-
-pub struct Ledger<'a> {
-    folder: Option<&'a GradingFolder>,
-    overrides: HashMap<String, Override>,
-    pub marks: HashMap<String, Marks>,
-    pub failures: HashSet<String>,
-}
+use crate::player::{Entrant, as_name};
+use crate::store::Transaction;
 
 pub type Member<'a> = (&'a Submission, &'a Entrant);
 
-impl<'a> Ledger<'a> {
-    /// `names` are all those that the teacher's overrides may speak of.
-    pub fn open<'n>(
-        folder: Option<&'a GradingFolder>,
-        names: impl Iterator<Item = &'n String>,
-    ) -> Result<Self> {
-        let overrides =
-            folder.map(|folder| folder.overrides(names)).transpose()?.unwrap_or_default();
-        Ok(Ledger { folder, overrides, marks: HashMap::new(), failures: HashSet::new() })
-    }
+pub struct Ledger {
+    pub folder: Option<GradingFolder>,
+    /// Everybody who has marks, or is about to get them.
+    accounts: BTreeMap<String, Option<Account>>,
+    overrides: Overrides,
+    pub marks: BTreeMap<String, Marks>,
+    /// The names that have no mark in this run through the machine's fault.
+    pub failures: HashSet<String>,
+}
 
-    /// Brings stored marks up to date with who the student is, and with the overrides.
-    pub fn update(&self, marks: &mut Marks, submission: Option<&Submission>) -> Result<()> {
-        match (self.label(marks, submission), self.folder) {
-            (true, Some(folder)) => folder.amend(marks),
-            (false, Some(folder)) => folder.restore_feedback(marks),
-            (_, None) => Ok(()),
+impl Ledger {
+    /// Reads the stored marks and the overrides. It writes nothing.
+    pub fn open(
+        folder: Option<GradingFolder>,
+        members: &[Member],
+        lists: &Lists,
+    ) -> Result<Ledger> {
+        let named = members.iter().map(|(_, bot)| &bot.name).collect_vec();
+        let stored = folder.as_ref().map(|it| it.class(&named)).transpose()?.unwrap_or_default();
+        let enrolled = |name: &str| folder.as_ref()?.account_of(name).cloned();
+        let of_stored = stored.iter().map(|marks| (marks.bot.clone(), enrolled(&marks.bot)));
+        let of_members = members.iter().map(|(submission, bot)| {
+            (bot.name.clone(), submission.account.clone().or_else(|| enrolled(&bot.name)))
+        });
+        let accounts = of_stored.chain(of_members).collect();
+        let marks = stored.into_iter().map(|marks| (marks.bot.clone(), marks)).collect();
+        let (overrides, failures) = (Overrides::default(), HashSet::new());
+        let mut ledger = Ledger { folder, accounts, overrides, marks, failures };
+        if let Some(folder) = &ledger.folder {
+            let class = ledger.class();
+            ledger.overrides = folder.overrides(|all| lists.assign(all, &class))?;
         }
+        Ok(ledger)
     }
 
-    fn label(&self, marks: &mut Marks, submission: Option<&Submission>) -> bool {
-        let known = self.folder.and_then(|folder| folder.account_of(&marks.bot));
-        let student = submission
-            .and_then(|one| one.account.as_ref())
-            .or(known)
-            .map(|account| account.student.clone());
+    pub fn class(&self) -> Vec<Named<'_>> {
+        self.accounts.iter().map(|(name, account)| (&**name, account.as_ref())).collect()
+    }
+
+    /// Adds who the student is, and their override. Gives whether that changed anything.
+    pub fn label(&self, marks: &mut Marks) -> bool {
+        let account = self.accounts.get(&marks.bot).and_then(Option::as_ref);
+        let student = account.map(|account| account.student.clone());
         let is_another = std::mem::replace(&mut marks.student, student) != marks.student;
-        marks.set_override(self.overrides.get(&marks.bot)) || is_another
+        marks.set_override(self.overrides.by_name.get(&marks.bot)) || is_another
     }
 
-    pub fn add(
-        &mut self,
-        (submission, student): Member,
-        mut marks: Marks,
-        games: &[Record],
-    ) -> Result<()> {
-        self.label(&mut marks, Some(submission));
-        // A failure of the machine must not replace an earlier mark.
-        let may_save = |folder: &&GradingFolder| {
-            !self.failures.contains(&marks.bot) || folder.marks_of(&marks.bot).is_none()
-        };
-        if let Some(folder) = self.folder.filter(may_save) {
-            folder.save(&marks, games, student.bundle().map(Bundle::fingerprint).as_ref())?;
-        }
-        self.marks.insert(marks.bot.clone(), marks);
-        Ok(())
-    }
-
-    pub fn add_unmarked(
-        &mut self,
-        member: Member,
-        cause: String,
-        is_machines_fault: bool,
-    ) -> Result<()> {
-        self.failures.extend(is_machines_fault.then(|| member.1.name.clone()));
-        self.add(member, Marks { cause: Some(cause), ..Marks::blank(member.1) }, &[])
-    }
-
-    /// Takes the stored marks that still hold, and sets aside what cannot be marked. Gives the
-    /// members who must still sit the exam.
-    pub fn settle_without_play<'m>(&mut self, members: &[Member<'m>]) -> Result<Vec<Member<'m>>> {
-        let mut waiting = Vec::new();
-        for &member @ (submission, student) in members {
-            if let Some(refusal) = student.refusal().filter(|refusal| refusal.why.hides_the_bot()) {
-                let is_machines_fault = matches!(refusal.why, RefusalKind::Unreadable(_));
-                self.add_unmarked(member, of_refusal(refusal).to_string(), is_machines_fault)?;
-            } else if let Some(mut marks) = self.folder.and_then(|folder| folder.finished(student))
-            {
-                self.update(&mut marks, Some(submission))?;
-                self.marks.insert(marks.bot.clone(), marks);
-            } else {
-                waiting.push(member);
+    /// Labels everybody's marks, and saves those that change and any feedback that is missing.
+    pub fn bring_up_to_date(&mut self) -> Result<()> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let (mut changes, mut class) = (folder.begin(), std::mem::take(&mut self.marks));
+        for marks in class.values_mut().filter(|marks| !self.failures.contains(&marks.bot)) {
+            if self.label(marks) {
+                folder.save_marks(&mut changes, marks)?;
+            } else if !folder.has_feedback(&marks.bot) {
+                folder.save_feedback(&mut changes, marks)?;
             }
         }
-        Ok(waiting)
+        self.marks = class;
+        changes.commit().and_then(|()| folder.offer_overrides())
+    }
+
+    /// Saves new marks, and keeps the ones that they replace if those differ.
+    pub fn save(&self, changes: &mut Transaction, marks: &Marks) -> Result<()> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        if self.marks.get(&marks.bot).is_some_and(|old| !old.is_same_result(marks)) {
+            folder.keep_as_earlier(changes, &marks.bot)?;
+        }
+        folder.save_marks(changes, marks)
+    }
+
+    /// Gives marks for those who have an override but no submission of their own.
+    pub fn without_work(&self) -> Vec<(&Account, Marks)> {
+        let all = self.overrides.without_work.iter().map(|(account, wanted)| {
+            let (name, id) = (&account.student.name, &account.student.id);
+            let is_taken = self.accounts.contains_key(name)
+                || self
+                    .overrides
+                    .without_work
+                    .iter()
+                    .filter(|it| it.0.student.name == *name)
+                    .count()
+                    > 1;
+            let mut marks = Marks {
+                bot: as_name(&if is_taken { format!("{name} ({id})") } else { name.clone() }),
+                student: Some(account.student.clone()),
+                cause: Some("has no submission of their own".into()),
+                ..Marks::default()
+            };
+            marks.set_override(Some(wanted));
+            (account, marks)
+        });
+        all.collect()
     }
 }

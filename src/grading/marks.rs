@@ -10,7 +10,7 @@ use super::summary::summary;
 use crate::class::Student;
 use crate::class::overrides::Override;
 use crate::player::Entrant;
-use crate::record::{Identity, Record};
+use crate::record::Identity;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Marks {
@@ -29,6 +29,9 @@ pub struct Marks {
     pub cause: Option<String>,
     #[serde(rename = "override", skip_serializing_if = "Option::is_none")]
     pub overridden: Option<Overridden>,
+    /// What the bot needs and this machine lacks, such as "the module numpy". It then has no mark.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
     /// This is not stored, since such a bot is marked again in every run.
     #[serde(skip)]
     pub never_loaded: bool,
@@ -49,14 +52,14 @@ fn to_hundredths(marks: f64) -> f64 {
 }
 
 impl Marks {
-    /// Adds up the marks, and gives the games behind them under the ids that the marks use.
+    /// Fills blank marks in from an exam's result.
     /// `flags` are those that a command needs to repeat a game, beyond the rules.
-    pub(super) fn of_exam(
-        bot: &Entrant,
-        result: &ExamResult,
-        flags: &[String],
-    ) -> (Marks, Vec<Record>) {
-        let (mut marks, mut games, mut shown) = (Marks::blank(bot), Vec::new(), HashSet::new());
+    pub(super) fn filled(self, result: &ExamResult, flags: &[String]) -> Marks {
+        let (needs, games): (Vec<_>, Vec<_>) = result.unmet_needs().unzip();
+        if let Some(game) = games.first() {
+            return Marks { cause: Some(game.record.detail.clone()), needs, ..self };
+        }
+        let (mut marks, mut ids, mut shown) = (self, 1.., HashSet::new());
         for section in &result.sections {
             let mut tests = Vec::new();
             for &TestResult { ref test, credit } in &section.tests {
@@ -69,10 +72,10 @@ impl Marks {
                 {
                     detail += &format!("\n{}", traceback.trim_end());
                 }
-                let id = games.len() as u64 + 1;
-                games.extend(test.game().map(|game| Record { id, ..game.record.clone() }));
-                let (game, time) =
-                    (test.game().map(|_| id), test.game().map_or(0.0, |game| game.time()));
+                let (game, time) = (
+                    test.game().and_then(|_| ids.next()),
+                    test.game().map_or(0.0, |game| game.time()),
+                );
                 tests.push(TestMark { name: name_of(test), credit, detail, game, time });
             }
             let [score, max] = [section.score(), section.max].map(to_hundredths);
@@ -84,7 +87,7 @@ impl Marks {
         marks.cause = first_forfeit.map(|game| game.record.detail.clone());
         marks.never_loaded = result.never_loaded();
         marks.summary = summary(result);
-        (marks, games)
+        marks
     }
 
     pub fn judged_score(&self) -> Option<f64> {
@@ -97,6 +100,22 @@ impl Marks {
         self.score = wanted.map(|wanted| wanted.score).or(judged);
         self.overridden = wanted.map(|wanted| Overridden { reason: wanted.reason.clone(), judged });
         before != (self.score, self.overridden.clone())
+    }
+
+    /// Whether both are for the same work, and give it the same marks out of the same.
+    pub fn is_same_result(&self, other: &Marks) -> bool {
+        let parts = |marks: &Marks| {
+            Vec::from_iter(marks.sections.iter().map(|it| (it.score, it.max, it.tests.len())))
+        };
+        self.identity == other.identity
+            && self.judged_score() == other.judged_score()
+            && parts(self) == parts(other)
+    }
+
+    /// Gives blank marks for the same submission.
+    pub fn blanked(&self) -> Marks {
+        let (bot, file, chosen) = (self.bot.clone(), self.file.clone(), self.chosen.clone());
+        Marks { bot, file, chosen, identity: self.identity.clone(), ..Marks::default() }
     }
 
     pub fn blank(bot: &Entrant) -> Marks {

@@ -2,31 +2,39 @@
 //!
 //! Every test of the exam is a real game through the one referee.
 
+mod conditions;
 mod exam;
 pub mod feedback;
 mod fixtures;
 mod folder;
 mod ledger;
+mod lists;
+mod marking;
 mod marks;
 mod outcome;
 mod outputs;
+mod played;
 mod puzzles;
+mod regrade;
 mod rubric;
 mod run;
+mod settings;
+mod sitting;
 mod students;
 mod summary;
 
 use std::path::PathBuf;
 
+pub use lists::SavedGradebook;
 pub use marks::Marks;
-pub use outcome::{Graded, SavedGradebook};
+pub use outcome::Graded;
+pub use regrade::Moved;
 #[cfg(test)]
 pub use rubric::Rubric;
 pub use rubric::rubric_to_print;
 pub use run::run;
 pub use students::list;
 
-use crate::class::Target;
 use crate::setup::PlayOptions;
 use crate::submission::Pick;
 
@@ -40,16 +48,17 @@ pub struct Options {
     pub entries: Vec<(String, Pick)>,
     pub rubric: Option<PathBuf>,
     pub out: Option<PathBuf>,
-    pub gradebook: Option<(PathBuf, Target)>,
-    /// Code that the class was given, which does not count as similar.
+    /// Whether a changed rubric or changed rules are applied to everybody in `out`.
+    pub regrade: bool,
+    pub gradebook: Option<PathBuf>,
+    pub column: Option<String>,
+    pub points: Option<f64>,
+    /// Whether marks that were typed into the gradebook are replaced.
+    pub overwrite: bool,
+    pub roster: Option<PathBuf>,
+    /// Code that the class was given, which is nobody's work.
     pub starters: Vec<PathBuf>,
     /// Whether a student uploaded the one submission to Gradescope.
     pub is_for_gradescope: bool,
     pub play: PlayOptions,
-}
-
-impl Options {
-    fn gradebook_file(&self) -> Option<&PathBuf> {
-        self.gradebook.as_ref().map(|(path, _)| path)
-    }
 }

@@ -1,14 +1,12 @@
 //! What a grading gives back, and what is worked out from the whole class's marks.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::Marks;
-use super::folder::GradingFolder;
+use super::ledger::Ledger;
+use super::{Marks, Moved, SavedGradebook};
 use crate::class::similar::Likeness;
-use crate::class::{Filled, Gradebook, Target};
 use crate::error::Result;
 use crate::seed::Seed;
 
@@ -21,16 +19,38 @@ pub struct Graded {
     pub(super) failures: HashSet<String>,
     pub similar: Vec<Likeness>,
     pub gradebook: Option<SavedGradebook>,
-}
-
-pub struct SavedGradebook {
-    pub path: PathBuf,
-    pub column: String,
-    pub points: f64,
-    pub filled: Filled,
+    /// The marks that a regrade changed. It is `None` in any other run.
+    pub moved: Option<Vec<Moved>>,
 }
 
 impl Graded {
+    /// If `has_whole_class`, the results include those who have an override but no submission.
+    pub(super) fn of(
+        seed: Seed,
+        ledger: Ledger,
+        named: &[&String],
+        has_whole_class: bool,
+    ) -> Graded {
+        let without_work = ledger.without_work().into_iter().map(|(_, marks)| marks).collect_vec();
+        let Ledger { mut marks, failures, .. } = ledger;
+        let mut results = named.iter().filter_map(|&name| marks.remove(name)).collect_vec();
+        let mut others = marks.into_values().collect_vec();
+        if named.is_empty() {
+            results.append(&mut others);
+        }
+        (if named.is_empty() || has_whole_class { &mut results } else { &mut others })
+            .extend(without_work);
+        Graded {
+            seed,
+            results,
+            others,
+            failures,
+            similar: Vec::new(),
+            gradebook: None,
+            moved: None,
+        }
+    }
+
     pub fn everybody(&self) -> Vec<&Marks> {
         let mut everybody = self.results.iter().chain(&self.others).collect_vec();
         if !self.others.is_empty() {
@@ -39,7 +59,7 @@ impl Graded {
         everybody
     }
 
-    /// Gives the names that have no mark, or an error if the machine is to blame for one.
+    /// Gives the names that have no mark, except for those in `needs`. If the machine failed, it is an error.
     pub fn unmarked(&self) -> Result<Vec<&str>> {
         let unmarked = self.results.iter().filter(|marks| marks.score.is_none());
         match unmarked.clone().find(|marks| self.failures.contains(&marks.bot)) {
@@ -47,20 +67,17 @@ impl Graded {
                 "{bot} has no mark: {}. Then run this again",
                 cause.as_deref().unwrap_or_default()
             )),
-            None => Ok(unmarked.map(|marks| &*marks.bot).collect()),
+            None => Ok(unmarked
+                .filter(|marks| marks.needs.is_empty())
+                .map(|marks| &*marks.bot)
+                .collect()),
         }
     }
 
-    pub(super) fn save_gradebook(
-        &mut self,
-        folder: &mut GradingFolder,
-        (book, target): (Gradebook, Target),
-    ) -> Result<()> {
-        let rows = self.everybody().into_iter();
-        let filled = book.fill(rows.map(|it| (&*it.bot, folder.account_of(&it.bot), it.score)));
-        let path = folder.save_gradebook(&filled.bytes, &target)?;
-        let (column, points) = (target.column, book.points);
-        self.gradebook = Some(SavedGradebook { path, column, points, filled });
-        Ok(())
+    /// Gives each thing that this machine lacks, with the students who have no mark because of it.
+    pub fn needs(&self) -> Vec<(&String, Vec<&String>)> {
+        let pairs = self.everybody().into_iter().filter(|marks| marks.score.is_none());
+        let pairs = pairs.flat_map(|marks| marks.needs.iter().map(move |need| (need, &marks.bot)));
+        pairs.into_group_map().into_iter().sorted().collect()
     }
 }

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::Options;
-use super::folder::{GRADEBOOK_FILE, GradingFolder};
+use super::folder::GradingFolder;
+use super::lists::has_gradebook;
 use super::rubric::Rubric;
 use crate::class::Submission;
 use crate::error::Result;
 use crate::player::BotArg;
+use crate::store::GRADEBOOK_FILE;
 use crate::store::inputs::Inputs;
 use crate::store::outputs::{check_reports, resolved};
 
@@ -21,8 +23,10 @@ pub fn check_outputs(options: &Options) -> Result<()> {
     let inputs = out.iter().fold(inputs_of(options), |inputs, out| inputs.with_those_of(out));
     inputs.check(reports.iter().chain(out))?;
 
-    let filled = out.iter().map(|out| out.join(GRADEBOOK_FILE));
-    let filled = filled.filter(|filled| options.gradebook.is_some() || filled.exists());
+    let is_filled = |out: &&PathBuf| {
+        options.gradebook.is_some() || has_gradebook(out) || out.join(GRADEBOOK_FILE).exists()
+    };
+    let filled = out.iter().filter(is_filled).map(|out| out.join(GRADEBOOK_FILE));
     if let Some(input) = filled.clone().find_map(|filled| inputs.find_inside(&filled)) {
         refuse!(
             "the filled gradebook would overwrite {}, which is one of the judge's inputs. Rename that file",
@@ -37,11 +41,16 @@ pub fn check_outputs(options: &Options) -> Result<()> {
 pub fn inputs_of(options: &Options) -> Inputs {
     let inputs = options.play.inputs(&options.bots).with(opponents_paths(options));
     let starters = options.play.inputs(&options.starters).bots;
-    inputs.with(options.rubric.iter().chain(options.gradebook_file()).chain(&starters))
+    inputs.with(options.rubric.iter().chain(&starters)).with(private_inputs(options))
+}
+
+/// Gives the real paths of the lists of students, which no bot may read.
+pub fn private_inputs(options: &Options) -> impl Iterator<Item = PathBuf> {
+    options.gradebook.iter().chain(&options.roster).flat_map(|path| path.canonicalize())
 }
 
 /// A rubric that cannot be read is reported later. One in a pipe can be read only once.
-fn opponents_paths(options: &Options) -> Vec<PathBuf> {
+pub fn opponents_paths(options: &Options) -> Vec<PathBuf> {
     let file = options.rubric.as_deref().filter(|path| path.is_file());
     let rivals = file.and_then(|_| Rubric::read(options, None).ok()?.rivals(file).ok());
     rivals.iter().flatten().filter_map(BotArg::real_path).collect()

@@ -78,16 +78,20 @@ fn built_in_rubric(name: &str) -> Result<&'static str, String> {
 }
 
 impl Rubric {
-    /// Without `--rubric`, a stored grading keeps the built-in one that it began with.
+    /// Without `--rubric`, a stored grading keeps its own.
     pub(super) fn read(options: &Options, stored: Option<&Rubric>) -> Result<Rubric> {
         let built_in = |name| built_in_rubric(name).map(Vec::from).map_err(Error::Input);
-        let text = match &options.rubric {
-            None => built_in(stored.map_or(DEFAULT_RUBRIC, |rubric| &rubric.base)),
-            Some(path) => {
-                built_in_name(path).map_or_else(|| read_file(path, Bytes(1 << 20)), built_in)
+        let parse = |text: Vec<u8>| Rubric::parse(&text).or_input(|| "the rubric is wrong".into());
+        let mut rubric = match (&options.rubric, stored) {
+            (None, Some(stored)) => {
+                stored.validate().or_input(|| "the stored rubric is wrong".into())?;
+                stored.clone()
             }
+            (None, None) => parse(built_in(DEFAULT_RUBRIC)?)?,
+            (Some(path), _) => parse(
+                built_in_name(path).map_or_else(|| read_file(path, Bytes(1 << 20)), built_in)?,
+            )?,
         };
-        let mut rubric = Rubric::parse(&text?).or_input(|| "the rubric is wrong".into())?;
         if let Some(clock) = options.play.clock {
             (rubric.robustness.clock, rubric.puzzles.clock, rubric.games.clock) =
                 (clock, clock, clock);

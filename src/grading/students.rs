@@ -1,31 +1,58 @@
-//! Finds out who is to be graded, and reads their gradebook. No bot runs yet.
+//! Finds out who is to be graded, and which file is each one's bot. No bot runs yet.
 
-use super::folder::{GRADEBOOK_FILE, StoredGrading};
+use itertools::Itertools;
+
+use super::lists::ClassLists;
+use super::outputs::private_inputs;
+use super::settings::StoredGrading;
 use super::{Marks, Options};
 use crate::caller::Caller;
-use crate::class::{self, Expects, Gradebook, Reader, Submission, Target, of_students};
-use crate::error::{Blame, Result};
-use crate::player::{Entrant, Lineup};
-use crate::rules::Bytes;
+use crate::class::{
+    self, Expects, Filling, History, Lists, Named, Reader, Submission, of_students,
+};
+use crate::error::Result;
+use crate::player::{BotArg, Entrant, Lineup};
 use crate::sandbox::Scratch;
-use crate::store::files::read_file;
-use crate::store::outputs::resolved;
-use crate::submission::Neighbours;
+use crate::setup;
+use crate::submission::{Neighbours, Starters};
+use crate::text::{counted, one_line};
 use crate::verdict::of_refusal;
 
-const LARGEST_GRADEBOOK: Bytes = Bytes(32 << 20);
+const MOST_CHOICES_SHOWN: usize = 20;
+
+#[derive(Default)]
+pub struct Class {
+    pub submissions: Vec<Submission>,
+    pub bots: Vec<Entrant>,
+    /// The starters that this command names.
+    pub given: Vec<Entrant>,
+    /// Their code, with that of the starters that earlier runs named.
+    pub starters: Starters,
+}
 
 /// Gives who and what was found, as blank marks.
 pub fn list(options: &Options, caller: Caller) -> Result<Vec<Marks>> {
-    let (scratch, stored) = (Scratch::new()?, StoredGrading::in_out_folder(options)?);
-    let book = read_gradebook(options, stored.as_ref())?.map(|(book, _)| book);
-    let (class, bots) = read_class(options, stored.as_ref(), book.as_ref(), &scratch, caller)?;
-    if let Some(book) = book.filter(|_| options.gradebook.is_some()) {
-        let rows =
-            class.iter().zip(&bots).map(|(one, bot)| (&*bot.name, one.account.as_ref(), None));
-        book.fill(rows).unmatched().into_iter().for_each(|line| caller.warn(line));
+    let scratch = Scratch::new()?;
+    let mut stored = options.out.as_deref().map_or(Ok(None), StoredGrading::read)?;
+    let mut lists = ClassLists::read(options, stored.as_ref())?.lists;
+    let class = Class::read(options, stored.as_mut(), &mut lists, &scratch, caller)?;
+    let members = class.submissions.iter().zip(&class.bots);
+    if let Some(book) = lists.gradebook.as_ref().filter(|_| options.gradebook.is_some()) {
+        let named: Vec<Named> =
+            members.clone().map(|(one, bot)| (&*bot.name, one.account.as_ref())).collect();
+        let claims = named.iter().map(|&it| lists.claim(it, None)).collect_vec();
+        let how = Filling { is_first: true, overwrites: false };
+        match lists.why_nobody_matches(&named) {
+            Some(why) => {
+                caller.warn(format!("no submission matches a student in the gradebook: {why}"))
+            }
+            None => book
+                .fill(&claims, &mut History::default(), how)
+                .warnings()
+                .for_each(|it| caller.warn(it)),
+        }
     }
-    let found = class.iter().zip(&bots).map(|(submission, bot)| Marks {
+    let found = members.map(|(submission, bot)| Marks {
         student: submission.account.as_ref().map(|account| account.student.clone()),
         cause: bot.refusal().map(|refusal| of_refusal(refusal).to_string()),
         ..Marks::blank(bot)
@@ -33,53 +60,88 @@ pub fn list(options: &Options, caller: Caller) -> Result<Vec<Marks>> {
     Ok(found.collect())
 }
 
-pub fn read_class(
-    options: &Options,
-    stored: Option<&StoredGrading>,
-    gradebook: Option<&Gradebook>,
-    scratch: &Scratch,
-    caller: Caller,
-) -> Result<(Vec<Submission>, Vec<Entrant>)> {
-    let mut withheld = options.play.withheld(options.out.as_deref());
-    withheld.extend(options.gradebook_file().map(|path| resolved(path)));
-    let own_files = withheld.iter().chain(&options.rubric).chain(&options.starters).collect();
-    let roster = stored.map(|stored| &stored.submissions);
-    let recall = &|one: &Submission| roster?.pick_in(one, options.out.as_ref()?);
-    let expects = match (options.is_for_gradescope, &options.students[..]) {
+impl Class {
+    /// This also lets the lists see whose the submissions are, the stored ones included.
+    pub fn read(
+        options: &Options,
+        mut stored: Option<&mut StoredGrading>,
+        lists: &mut Lists,
+        scratch: &Scratch,
+        caller: Caller,
+    ) -> Result<Class> {
+        let given = setup::enter_own(&BotArg::parse_all(&options.starters)?, scratch, &[], caller)?;
+        let mut starters =
+            stored.as_ref().map(|it| it.remembered.starters.clone()).unwrap_or_default();
+        let sources = given.iter().filter_map(Entrant::bundle).flat_map(|bundle| bundle.sources());
+        sources.for_each(|source| starters.add(&source));
+        let mut withheld = options.play.withheld(options.out.as_deref());
+        withheld.extend(private_inputs(options));
+
+        let mut submissions = Vec::new();
+        if !options.bots.is_empty() {
+            let reader = Reader {
+                caller,
+                own_files: withheld
+                    .iter()
+                    .chain(&options.rubric)
+                    .chain(&options.starters)
+                    .collect(),
+                temp_folder: scratch.path(),
+                expects: expects(options),
+                entries: &options.entries,
+                exports: &options.exports,
+                recall: &|one| stored.as_ref()?.earlier_pick_in(one),
+                roster: lists.roster.as_ref(),
+                needs_owners: options.roster.is_some() && expects(options) == Expects::Students,
+                starters: &starters,
+            };
+            submissions = reader.read(&options.bots, 0)?;
+        }
+        let enrolled = stored.iter_mut().flat_map(|stored| stored.submissions.accounts_mut());
+        lists.meet(
+            enrolled.chain(submissions.iter_mut().filter_map(|it| it.account.as_mut())).collect(),
+        );
+        if !options.students.is_empty() {
+            let enrolled = stored.as_ref().map(|stored| &stored.submissions);
+            submissions = of_students(submissions, &options.students, enrolled, lists)?;
+        }
+        if options.is_for_gradescope && submissions.len() > 1 {
+            refuse!(
+                "--gradescope is for one submission, and there are {}. Name their folder as one bot",
+                submissions.len()
+            );
+        }
+        let (neighbours, cancel) = (Neighbours::None, caller.cancel);
+        let lineup =
+            Lineup { scratch, neighbours, withheld: &withheld, starters: &starters, cancel };
+        let recall = &|one: &Submission| stored.as_ref()?.earlier_pick_in(one);
+        let bots = class::enter_all(&lineup, &submissions, recall)?;
+        tell_of_choices(&bots, caller);
+        Ok(Class { submissions, bots, given, starters })
+    }
+}
+
+fn expects(options: &Options) -> Expects {
+    match (options.is_for_gradescope, &options.students[..]) {
         (true, []) => Expects::OneBot,
         (false, []) => Expects::Students,
         _ => Expects::Somebody,
-    };
-    let (temp_folder, entries, exports) = (scratch.path(), &options.entries, &options.exports);
-    let reader = Reader { caller, own_files, temp_folder, expects, entries, exports, recall };
-    let mut class = reader.read(&options.bots, 0)?;
-    if !options.students.is_empty() {
-        class = of_students(class, &options.students, roster, gradebook)?;
     }
-    if options.is_for_gradescope && class.len() > 1 {
-        refuse!(
-            "--gradescope is for one submission, and there are {}. Name their folder as one bot",
-            class.len()
-        );
-    }
-    let (neighbours, cancel) = (Neighbours::None, caller.cancel);
-    let lineup = Lineup { scratch, neighbours, withheld: &withheld, cancel };
-    let bots = class::enter_all(&lineup, &class, recall)?;
-    Ok((class, bots))
 }
 
-/// Without `--gradebook`, this gives the one that an earlier run filled, to keep it up to date.
-pub fn read_gradebook(
-    options: &Options,
-    stored: Option<&StoredGrading>,
-) -> Result<Option<(Gradebook, Target)>> {
-    let filled = options.out.as_ref().map(|out| out.join(GRADEBOOK_FILE)).filter(|it| it.exists());
-    let earlier = || filled.zip(stored?.gradebook.clone());
-    let Some((path, target)) = options.gradebook.clone().or_else(earlier) else {
-        return Ok(None);
-    };
-    let book = Gradebook::read(&read_file(&path, LARGEST_GRADEBOOK)?, &target);
-    let book = book.or_input(|| format!("cannot fill the gradebook {}", path.display()))?;
-    let target = Target { column: book.column_name(), ..target };
-    Ok(Some((book, target)))
+fn tell_of_choices(bots: &[Entrant], caller: Caller) {
+    let choices = bots.iter().filter_map(|bot| {
+        let bundle = bot.bundle().filter(|bundle| !bundle.passed_over().is_empty())?;
+        let marked = one_line(bundle.chosen.as_ref().unwrap_or(&bundle.entry), 200);
+        Some(format!("\n  {}: {marked}, and not {}", bot.name, bundle.passed_over().join(" or ")))
+    });
+    let choices = choices.collect_vec();
+    if !choices.is_empty() {
+        caller.note(format!(
+            "in {} there is more than one bot, so the files' names decide. To choose another, add --entry NAME=FILE. If you handed one of them out, add --starter.{}{}",
+            counted(choices.len(), "submission"),
+            choices.iter().take(MOST_CHOICES_SHOWN).join(""),
+            if choices.len() > MOST_CHOICES_SHOWN { "\n  …" } else { "" },
+        ));
+    }
 }

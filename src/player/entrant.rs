@@ -17,7 +17,7 @@ use crate::referee::{Contestant, Fault, Player, Reply, Turn};
 use crate::sandbox::Scratch;
 use crate::sandbox::machine::thread_cpu_time;
 use crate::seed::Seed;
-use crate::submission::{Bundle, Neighbours, Recipe, Search, Snapshot};
+use crate::submission::{Bundle, Neighbours, Recipe, Search, Snapshot, Starters};
 
 pub struct Entrant {
     /// The name that results show. It is unique in its run.
@@ -55,6 +55,7 @@ pub struct Lineup<'a> {
     pub neighbours: Neighbours,
     /// The folders of results, which are left out even if they lie inside a bot's folder.
     pub withheld: &'a [PathBuf],
+    pub starters: &'a Starters,
     pub cancel: &'a Cancel,
 }
 
@@ -67,6 +68,7 @@ impl Lineup<'_> {
             withheld: &[self.withheld, &[self.scratch.path().to_owned()]].concat(),
             all_bots: &Vec::from_iter(all_bots),
             temp_folder: self.scratch.path(),
+            starters: self.starters,
         };
         let taken = |bundle: Result<Bundle, Refusal>| {
             bundle.map_or_else(Kind::Refused, |bundle| Kind::Python(bundle.into()))

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::table::table;
 use crate::class::similar::{Likeness, Side};
-use crate::grading::Marks;
-use crate::text::{counted, one_line};
+use crate::grading::{Marks, Moved};
+use crate::text::{counted, one_line, signed};
 
 const MOST_PASSAGES_NAMED: usize = 4;
 
@@ -20,15 +20,18 @@ fn column<'a>(
     (heading, class.iter().map(|marks| cell(marks).unwrap_or_default()).collect())
 }
 
+fn shown(score: Option<f64>) -> String {
+    score.map_or("-".into(), |score| format!("{score:.2}"))
+}
+
 fn scores<'a>(class: &[&'a Marks]) -> Vec<Column<'a>> {
-    let shown = |score: Option<f64>| Some(score.map_or("-".into(), |score| format!("{score:.2}")));
     let sections = class.iter().map(|marks| &marks.sections).max_by_key(|sections| sections.len());
     let sections = sections.into_iter().flatten().enumerate().map(|(index, section)| {
         column(&section.name, class, |marks| {
-            shown(marks.sections.get(index).map(|section| section.score))
+            Some(shown(marks.sections.get(index).map(|section| section.score)))
         })
     });
-    [column("score", class, |marks| shown(marks.score))].into_iter().chain(sections).collect()
+    [column("score", class, |marks| Some(shown(marks.score)))].into_iter().chain(sections).collect()
 }
 
 fn causes<'a>(class: &[&Marks], longest: usize) -> Column<'a> {
@@ -78,6 +81,32 @@ pub fn listing(class: &[&Marks]) -> String {
     let details = details(class).into_iter().filter(|(heading, _)| *heading != "chosen");
     let (header, rows) = as_rows(class, details.chain([entry, causes(class, 1000)]).collect());
     table(&header, rows)
+}
+
+pub fn moved(moved: &[Moved]) -> String {
+    if moved.is_empty() {
+        return "\nNo mark moved.\n".into();
+    }
+    let row = |Moved { bot, before, after }: &Moved| {
+        let change = before.zip(*after).map(|(before, after)| signed(after - before, 2));
+        vec![bot.clone(), shown(*before), shown(*after), change.unwrap_or_default()]
+    };
+    let table = table(&["bot", "before", "after", "change"], moved.iter().map(row).collect());
+    let count = counted(moved.len(), "mark");
+    format!(
+        "\n{count} moved. Each student's old marks are in their folder, under earlier/.\n{table}"
+    )
+}
+
+/// Gives one warning for all that this machine lacks.
+pub fn unmet_needs(needs: &[(&String, Vec<&String>)]) -> Option<String> {
+    let lines =
+        needs.iter().map(|(need, names)| format!("\n  {need}: {}", names.iter().join("; ")));
+    (!needs.is_empty()).then(|| format!(
+        "these students have no mark yet, since their bots need something that this machine lacks:{}\n\
+        Install it or choose another --python, and run this again. If they forgot a file of their own or may not use it, set their mark in overrides.csv",
+        lines.format("")
+    ))
 }
 
 #[derive(Serialize)]

@@ -6,6 +6,7 @@ pub mod class;
 pub mod csv;
 pub mod doctor;
 pub mod game;
+pub mod gradebook;
 pub mod gradescope;
 pub mod html;
 pub mod junit;

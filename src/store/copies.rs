@@ -52,6 +52,11 @@ impl Copies {
         self.bots.iter().find(|copy| copy.name == name && copy.identity == *version)
     }
 
+    /// Gives the argument that named this version of a bot.
+    pub fn argument_of(&self, name: &str, version: &Identity) -> Option<&str> {
+        self.of_bot(name, version).map(|copy| &*copy.argument)
+    }
+
     /// Gives the copies of those versions that have one, in the same order.
     pub fn of_bots(&self, versions: impl IntoIterator<Item = (String, Identity)>) -> Vec<&BotCopy> {
         versions.into_iter().filter_map(|(name, version)| self.of_bot(&name, &version)).collect()
@@ -68,7 +73,11 @@ impl Copies {
     }
 
     /// Adds what is missing, and repairs what is damaged. The results' folder must be locked.
-    pub fn keep(&self, bots: &[Entrant], shared: &[Shared]) -> Result<()> {
+    pub fn keep<'a>(
+        &self,
+        bots: impl IntoIterator<Item = &'a Entrant>,
+        shared: &[Shared],
+    ) -> Result<()> {
         let made = fs::create_dir_all(&self.folder);
         made.map_err(|cause| write_failure(&self.folder, &cause))?;
         // This is set each time, since git and zips drop it. Some file systems have no modes.
@@ -123,7 +132,7 @@ impl Copies {
         match Snapshot::of_saved(scratch, home)? {
             Some(files) if files.sha256() == sha256 => Ok(files),
             Some(_) => Err(input_error!(
-                "{} has been changed, and is no longer the {} that played. Restore it, or run the tournament's command with the original",
+                "{} has been changed, and is no longer the {} that played. Restore it, or run the first command again with the original",
                 home.display(),
                 one_line(name, 200)
             )),
@@ -133,7 +142,7 @@ impl Copies {
 
     fn lacks(&self, name: &str) -> Error {
         input_error!(
-            "{} has no copy of that version of {} that can be read. Run the tournament's command with the originals, which stores their copies",
+            "{} has no copy of that version of {} that can be read. Run the first command again with the originals, which stores their copies",
             self.folder.display(),
             one_line(name, 200)
         )

@@ -56,8 +56,7 @@ impl Writing {
     }
 
     pub fn write_document(self, path: &Path, body: &impl Serialize) -> Result<()> {
-        let json = serde_json::to_string_pretty(&Document::new(body));
-        self.write(path, (json.expect("documents hold only plain data") + "\n").as_bytes())
+        self.write(path, document_text(body).as_bytes())
     }
 }
 
@@ -118,6 +117,11 @@ impl<T> Document<T> {
     }
 }
 
+pub fn document_text(body: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(&Document::new(body));
+    json.expect("documents hold only plain data") + "\n"
+}
+
 pub fn write_document(path: &Path, body: &impl Serialize) -> Result<()> {
     Writing::USUAL.write_document(path, body)
 }
@@ -150,18 +154,24 @@ pub fn read_migrated<T: DeserializeOwned>(
 
 /// Names the first setting that differs, with both its values.
 pub fn first_difference<T: Serialize>(before: &T, now: &T) -> Option<String> {
-    fn find(name: &str, before: &Value, now: &Value) -> Option<String> {
+    differences(before, now).into_iter().next()
+}
+
+/// Names each setting that differs, with both its values.
+pub fn differences<T: Serialize>(before: &T, now: &T) -> Vec<String> {
+    fn find(name: &str, before: &Value, now: &Value) -> Vec<String> {
         if let (Value::Object(old), Value::Object(new)) = (before, now) {
             return old
                 .keys()
-                .chain(new.keys())
-                .find_map(|key| find(&format!("{name}.{key}"), &before[key], &now[key]));
+                .chain(new.keys().filter(|&key| !old.contains_key(key)))
+                .flat_map(|key| find(&format!("{name}.{key}"), &before[key], &now[key]))
+                .collect();
         }
         let [old, new] = [before, now].map(|value| {
             if value.is_null() { "absent".into() } else { one_line(&value.to_string(), 100) }
         });
-        (before != now)
-            .then(|| format!("{} was {old}, and is now {new}", one_line(&name[1..], 200)))
+        let sentence = || format!("{} was {old}, and is now {new}", one_line(&name[1..], 200));
+        Vec::from_iter((before != now).then(sentence))
     }
     let [before, now] = [before, now]
         .map(|settings| serde_json::to_value(settings).expect("settings are plain data"));

@@ -9,6 +9,7 @@ pub mod outputs;
 mod reader;
 pub mod site;
 mod sources;
+mod transaction;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -20,6 +21,7 @@ pub use copies::{BotCopy, Copies};
 pub use reader::parse;
 pub use reader::{Damage, expand_gradings, games_files, read_games, read_games_up_to};
 pub use sources::TypedBots;
+pub use transaction::Transaction;
 
 use crate::error::{Blame, Result, write_failure};
 use crate::record::Record;
@@ -31,13 +33,15 @@ pub const PLAN_FILE: &str = "tournament.json";
 
 /// It lies above the students' folders. It holds the seed, so only the teacher should see it.
 pub const GRADING_FILE: &str = "grading.json";
-/// It lies beside the games, if they are a student's. It is written last.
+/// It lies beside the games, if they are a student's.
 pub const MARKS_FILE: &str = "marks.json";
 /// It lies beside the grading's settings, and the teacher writes it.
 pub const OVERRIDES_FILE: &str = "overrides.csv";
+/// It lies beside the grading's settings, and the teacher imports it.
+pub const GRADEBOOK_FILE: &str = "gradebook.csv";
 /// It lists what the runs into a folder have read, so that no later report replaces any of it.
 const INPUTS_FILE: &str = ".inputs.json";
-const COPIES: &str = ".copies";
+pub const COPIES: &str = ".copies";
 const COPIED_BOTS: &str = ".copies/bots";
 /// It describes a bot's copy. It is written last, so it shows that the copy is whole.
 const LABEL_FILE: &str = "copy.json";
@@ -52,6 +56,10 @@ pub fn line_of(record: &Record) -> Vec<u8> {
     let mut line = serde_json::to_vec(record).expect("a record holds only strings and numbers");
     line.push(b'\n');
     line
+}
+
+pub fn lines_of(records: &[Record]) -> Vec<u8> {
+    records.iter().flat_map(line_of).collect()
 }
 
 /// The only writer of a folder's games, for as long as it lives.
@@ -133,7 +141,7 @@ impl Store {
         if let [record] = records {
             return self.append(record);
         }
-        let lines: Vec<u8> = records.iter().flat_map(line_of).collect();
+        let lines = lines_of(records);
         self.journal.begin(self.length, &lines)?;
         self.write(&lines)?;
         self.journal.end().map_err(|cause| write_failure(&self.path, &cause))

@@ -162,6 +162,18 @@ impl Bundle {
         self.origin.as_ref().map_or(&[], |origin| &origin.imported)
     }
 
+    /// The other files in the submission that could have been the bot.
+    pub fn passed_over(&self) -> &[String] {
+        self.origin.as_ref().map_or(&[], |origin| &origin.passed_over)
+    }
+
+    /// Gives the code of a bot that was handed out: its entry, and each of its scripts.
+    pub fn sources(&self) -> impl Iterator<Item = String> {
+        let of_entry = self.code.iter().filter(|name| name.starts_with(&self.entry));
+        let cells = of_entry.map(|name| self.files.text_of(name) + "\n");
+        self.files.sources().chain([cells.collect()])
+    }
+
     /// The folders that need a copy of the shared files: for paths, `__file__` and `import`.
     pub fn own_folders(&self) -> impl Iterator<Item = &Path> {
         let beside_entry = Path::new(&self.entry)

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
 use super::listing::MOST_BYTES;
 use super::notebook::{Notebook, cleaned_export};
+use super::outline::{Outline, has_empty_next_move};
 use super::scan::{MOST_BYTES_SCANNED, Scan};
 use super::source::FileSource;
-use super::{archive, handouts, names};
+use super::{Starters, archive, names};
 use crate::record::RefusalKind;
 use crate::text::decoded;
 
@@ -16,8 +15,11 @@ pub struct Code {
     pub name: PathBuf,
     pub form: Form,
     pub scan: Scan,
+    pub outline: Outline,
+    /// Whether its code is that of a starter or a sample, whatever its comments say.
     pub is_handout: bool,
-    pub digest: [u8; 32],
+    /// Whether it is a handout with a few changes, or has a `nextMove` that does nothing.
+    pub may_be_a_starter: bool,
 }
 
 pub enum Form {
@@ -33,7 +35,11 @@ pub enum Content {
 }
 
 impl Content {
-    pub fn read(name: &Path, source: &FileSource) -> Result<Content, RefusalKind> {
+    pub fn read(
+        name: &Path,
+        source: &FileSource,
+        starters: &Starters,
+    ) -> Result<Content, RefusalKind> {
         let start = source.read(if names::is_zip(name) { 4 } else { MOST_BYTES_SCANNED })?;
         if names::is_zip(name) || archive::is_zip(&start) {
             return Ok(Content::Zip);
@@ -62,12 +68,15 @@ impl Content {
         while text.len() as u64 > MOST_BYTES_SCANNED {
             text.pop();
         }
+        let outline = Outline::of(&text);
+        let is_mostly_given = starters.outlines().any(|given| outline.is_mostly(given));
         Ok(Content::Code(Box::new(Code {
             name: name.to_owned(),
             form,
             scan: Scan::of_source(&text),
-            is_handout: handouts::is_untouched(&text),
-            digest: Sha256::digest(&text).into(),
+            is_handout: starters.outlines().any(|given| *given == outline),
+            may_be_a_starter: is_mostly_given || has_empty_next_move(&text),
+            outline,
         })))
     }
 }

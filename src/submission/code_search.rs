@@ -10,7 +10,7 @@ use super::code::{Code, Content};
 use super::listing::{Listing, MOST_BYTES, MOST_ENTRIES};
 use super::scan::MOST_BYTES_SCANNED;
 use super::source::{FileSource, Item};
-use super::{entry, names};
+use super::{Search, Starters, entry, names};
 use crate::record::{Refusal, RefusalKind};
 
 pub const SUBMISSION: ZipLimits = ZipLimits { entries: 200_000, kept: MOST_ENTRIES };
@@ -34,7 +34,7 @@ impl CodeSearch {
     pub fn of(
         listing: &Listing,
         wanted: Option<&str>,
-        temp_folder: &Path,
+        &Search { temp_folder, starters, .. }: &Search,
     ) -> Result<CodeSearch, Refusal> {
         let mut search = CodeSearch::default();
         let mut level =
@@ -43,7 +43,7 @@ impl CodeSearch {
             let (mut zips, mut others) = (Vec::new(), Vec::new());
             for file in level {
                 if names::may_hold_a_bot(&file.0) {
-                    zips.extend(search.read(listing, file, true)?);
+                    zips.extend(search.read(listing, file, true, starters)?);
                 } else if ["", "txt", "json"].contains(&&*names::ending(&file.0)) {
                     others.push(file);
                 }
@@ -51,7 +51,7 @@ impl CodeSearch {
             // Code is sometimes saved as plain text, or with no ending at all.
             for file in others {
                 if !search.has(wanted) && !names::stem(&file.0).eq_ignore_ascii_case("readme") {
-                    zips.extend(search.read(listing, file, false)?);
+                    zips.extend(search.read(listing, file, false, starters)?);
                 }
             }
             if search.has(wanted) || zips.is_empty() {
@@ -83,6 +83,7 @@ impl CodeSearch {
         listing: &Listing,
         (name, source): (PathBuf, FileSource),
         is_named_so: bool,
+        starters: &Starters,
     ) -> Result<Option<(PathBuf, FileSource)>, Refusal> {
         if names::is_zip(&name) {
             return Ok(Some((name, source)));
@@ -91,7 +92,7 @@ impl CodeSearch {
         if self.bytes_read > MOST_BYTES {
             return Err(listing.refusal(RefusalKind::TooLarge(MOST_BYTES)));
         }
-        match Content::read(&name, &source) {
+        match Content::read(&name, &source, starters) {
             Ok(Content::Zip) => return Ok(Some((name, source))),
             Ok(Content::Code(code)) => {
                 if code.is_notebook() {

@@ -63,17 +63,50 @@ fn candidates(codes: &[Code]) -> Vec<&Code> {
     found.into_iter().min_set_by_key(|code| side_parts(code))
 }
 
+/// Gives the candidates that no other one builds on, as it would on a base class.
+fn independent(mut candidates: Vec<&Code>) -> Vec<&Code> {
+    let all = candidates.clone();
+    prefer(&mut candidates, |code| {
+        let module = code.module();
+        !all.iter().any(|other| other.name != code.name && other.scan.builds_on.contains(&module))
+    });
+    candidates
+}
+
+/// Gives the bots that differ from `entry`, and that are no part of it.
+fn other_bots<'a>(codes: &'a [Code], entry: &Code) -> Vec<&'a Code> {
+    let mut others = independent(candidates(codes));
+    others.retain(|code| is_a_bot(code) && code.outline != entry.outline);
+    others
+}
+
+pub fn passed_over(codes: &[Code], entry: &Path) -> Vec<String> {
+    let entry = codes.iter().find(|code| code.name == entry);
+    entry.map(|entry| listed(&other_bots(codes, entry))).unwrap_or_default()
+}
+
+/// A file's name and place decide, unless it may be the starter or the same file from another day.
 pub fn choose(codes: &[Code]) -> Result<&Code, RefusalKind> {
+    let entry = choose_by_name(codes)?;
+    let is_another_version = |other: &Code| {
+        other.folder() == entry.folder() && names::plain(&other.name) == names::plain(&entry.name)
+    };
+    let mut doubts = other_bots(codes, entry);
+    doubts.retain(|other| entry.may_be_a_starter || is_another_version(other));
+    if doubts.is_empty() {
+        return Ok(entry);
+    }
+    doubts.insert(0, entry);
+    Err(RefusalKind::SeveralEntryFiles(listed(&doubts)))
+}
+
+fn choose_by_name(codes: &[Code]) -> Result<&Code, RefusalKind> {
     let mut left = candidates(codes);
     // The names that the rules give decide before anything is inferred.
     for usual in USUAL_NAMES {
         prefer(&mut left, |code| code.name == Path::new(usual));
     }
-    let all = left.clone();
-    prefer(&mut left, |code| {
-        let module = code.module();
-        !all.iter().any(|other| other.name != code.name && other.scan.builds_on.contains(&module))
-    });
+    let mut left = independent(left);
     let top = common_folder(&left);
     let is_in_sources = |code: &Code| {
         let first = code.folder().strip_prefix(top).ok().and_then(|inside| inside.iter().next());
@@ -91,7 +124,7 @@ pub fn choose(codes: &[Code]) -> Result<&Code, RefusalKind> {
     prefer(&mut left, is_in_sources);
     if left.iter().map(|code| code.folder()).all_equal() {
         prefer(&mut left, |code| !code.is_notebook());
-        if left.iter().map(|code| (names::stem(&code.name), code.digest)).all_equal() {
+        if left.iter().map(|code| (names::stem(&code.name), &code.outline)).all_equal() {
             let shortest = left.into_iter().min_by_key(|code| code.name.as_os_str().len());
             left = Vec::from_iter(shortest);
         }

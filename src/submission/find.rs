@@ -14,7 +14,7 @@ use super::layout::{Arranged, arrange};
 use super::listing::{Listing, MOST_ENTRIES, refusal, unreadable, unwrap};
 use super::scan::Scan;
 use super::source::{FileSource, Item};
-use super::{archive, entry, names};
+use super::{Starters, archive, entry, names};
 use crate::record::{Refusal, RefusalKind};
 use crate::text::one_line;
 
@@ -38,6 +38,7 @@ pub struct Search<'a> {
     pub all_bots: &'a [PathBuf],
     /// The folder for copies of zips that lie inside other zips.
     pub temp_folder: &'a Path,
+    pub starters: &'a Starters,
 }
 
 pub(super) struct Found<'a> {
@@ -55,6 +56,8 @@ pub(super) struct Origin {
     pub rivals: Vec<PathBuf>,
     /// The neighbours that were taken along, and whether each is itself a bot.
     pub imported: Vec<(PathBuf, bool)>,
+    /// The other files that could have been the bot.
+    pub passed_over: Vec<String>,
 }
 
 impl Search<'_> {
@@ -136,7 +139,8 @@ impl Search<'_> {
         let mut origin = Origin { is_one_file: true, rivals, ..Origin::default() };
         origin.folder = Some(folder.to_owned());
         let (source, refuse) = (FileSource::Disk(file.to_owned()), |why| refusal(path, why));
-        let Content::Code(code) = Content::read(&name, &source).map_err(refuse)? else {
+        let Content::Code(code) = Content::read(&name, &source, self.starters).map_err(refuse)?
+        else {
             let items = archive::list(&source, self.temp_folder, SUBMISSION).map_err(refuse)?;
             return self.among(path, items, wanted);
         };
@@ -152,9 +156,9 @@ impl Search<'_> {
         &self,
         mut listing: Listing<'a>,
         wanted: Option<&str>,
-        origin: Origin,
+        mut origin: Origin,
     ) -> Result<Found<'a>, Refusal> {
-        let mut search = CodeSearch::of(&listing, wanted, self.temp_folder)?;
+        let mut search = CodeSearch::of(&listing, wanted, self)?;
         let choice = match wanted {
             Some(wanted) => entry::named(&search.codes, wanted),
             None => entry::choose(&search.codes),
@@ -167,6 +171,9 @@ impl Search<'_> {
             (Err(RefusalKind::NoEntryFile), Some(first_refusal)) => return Err(first_refusal),
             (Err(why), _) => return Err(listing.refusal(why)),
         };
+        if wanted.is_none() {
+            origin.passed_over = entry::passed_over(&search.codes, &entry);
+        }
         let mut items = search.items_around(&entry, &mut listing);
         let wrapper = unwrap(&mut items);
         items.into_iter().for_each(|(name, source)| listing.insert(name, source));

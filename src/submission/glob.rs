@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::junk::{holds_python, is_junk};
-use super::names;
 use super::scan::Scan;
+use super::source::FileSource;
+use super::{archive, names};
 
 const HELPER_NAMES: [&str; 13] = [
     "numericalSemigroupLite",
@@ -62,11 +63,24 @@ pub fn why_no_submission(
             Some("it is not a bot")
         } else if rank(path) > best[&without_ending(path)] {
             Some("it is no .py file, and lies beside a bot of the same name")
+        } else if path.is_file()
+            && !names::may_hold_a_bot(path)
+            && (names::is_document(path) || !(has_code() || is_zip(path)))
+        {
+            Some(
+                "it holds no Python code. If it is all that a student handed in, they have no mark",
+            )
         } else {
             is_helper.then_some("it is a helper module, with no nextMove. To give it to every bot, pass it with --share")
         }
     };
     bots.iter().zip(&scans).map(|(bot, scan)| judge((*bot)?, scan).filter(|_| is_glob)).collect()
+}
+
+fn is_zip(path: &Path) -> bool {
+    // A spreadsheet is a zip too.
+    let is_spreadsheet = ["xlsx", "ods", "numbers"].contains(&&*names::ending(path));
+    !is_spreadsheet && archive::is_zip(&FileSource::Disk(path.into()).read(4).unwrap_or_default())
 }
 
 fn without_ending(path: &Path) -> PathBuf {

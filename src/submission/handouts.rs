@@ -1,9 +1,13 @@
-//! The code that the judge itself hands out, which is nobody's work.
+//! The code that the judge or the teacher hands out, which is nobody's work.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+use super::outline::Outline;
 
 pub static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sample_bots");
 const STARTER: &str = include_str!("../kits/starter/bot.py");
@@ -24,6 +28,23 @@ pub fn is_exact_copy(sha256: &str) -> bool {
     HASHES.iter().any(|hash| hash == sha256)
 }
 
-pub fn is_untouched(source: &str) -> bool {
-    all().any(|handout| handout.split_whitespace().eq(source.split_whitespace()))
+/// The code that the teacher handed out. The judge's own starter and samples always count too.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Starters(BTreeSet<Outline>);
+
+impl Starters {
+    pub const NONE: Starters = Starters(BTreeSet::new());
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn add(&mut self, source: &str) {
+        self.0.insert(Outline::of(source));
+    }
+
+    pub(super) fn outlines(&self) -> impl Iterator<Item = &Outline> {
+        static OURS: LazyLock<Vec<Outline>> = LazyLock::new(|| all().map(Outline::of).collect());
+        self.0.iter().chain(&*OURS)
+    }
 }

@@ -27,14 +27,17 @@ pub fn under(name: PathBuf, items: impl IntoIterator<Item = Item>) -> impl Itera
     items.into_iter().map(move |(inside, source)| (path(inside), source))
 }
 
+pub fn parts_in_folder(folder: &Path) -> Option<Parts> {
+    let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    let paths = paths.filter(|path| !is_junk(path)).take(CLASS.kept + 1);
+    Some(paths.map(|path| (names::file_name(&path), whole(path))).collect())
+}
+
 /// The folders around the parts in a zip, the parts, and whether they are all. `None` for what is
 /// neither a folder nor a zip that can be read: as a submission it gets its own refusal.
 pub fn parts_of(source: &FileSource, temp_folder: &Path) -> Option<(PathBuf, Parts, bool)> {
     if let Some(folder) = source.on_disk().filter(|path| !path.is_file()) {
-        let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
-        let paths = paths.filter(|path| !is_junk(path));
-        let parts: Parts =
-            paths.take(CLASS.kept + 1).map(|path| (names::file_name(&path), whole(path))).collect();
+        let parts = parts_in_folder(folder)?;
         let is_whole = parts.len() <= CLASS.kept;
         return Some((PathBuf::new(), parts, is_whole));
     }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::code::Code;
 use super::code_search::CodeSearch;
 use super::entry::{self, USUAL_NAMES};
 use super::find::Search;
@@ -35,32 +36,45 @@ impl Search<'_> {
         let folder = path.is_dir().then(|| self.unwrapped(path.to_owned()));
         let (_, parts, _) =
             parts_of(&FileSource::Disk(folder.clone().unwrap_or(path.into())), self.temp_folder)?;
-        if USUAL_NAMES.iter().any(|&usual| parts.contains_key(usual)) {
-            return None;
-        }
+        let found = self.find(path, None).ok();
+        let own_code = found.as_ref().map_or(&[][..], |found| &found.arranged.code);
         let entry =
-            self.find(path, None).ok().map(|found| PathBuf::from(found.chosen.unwrap_or_default()));
+            found.as_ref().map(|it| Path::new(it.chosen.as_ref().unwrap_or(&it.arranged.entry)));
         let is_own = |name: &str| VERSION.is_match(name) || names::side_parts(Path::new(name)) > 0;
-        let top = entry.as_ref().and_then(|entry| entry.iter().next()?.to_str());
+        let top = entry.and_then(|entry| entry.iter().next()?.to_str());
         if top.is_some_and(is_own) {
             return None;
         }
         let parts = parts.into_iter().filter(|(name, _)| !is_own(name)).take(MOST_PARTS_TRIED);
         let names: Vec<String> =
             parts.filter_map(|(name, items)| self.bot_in(path, name, items)).collect();
-        let is_another_pack =
-            |name: &&String| name.split_once('/').is_some_and(|(pack, _)| Some(pack) != top);
-        // One person may well keep two bots in one folder.
-        let is_class = names.iter().filter(is_another_pack).count() >= 2
-            || (entry.is_none() && names.len() >= 3);
+        let is_another = |name: &&String| {
+            let first = name.split('/').next().unwrap_or_default();
+            top.is_none_or(|top| names::stem(top.as_ref()) != names::stem(first.as_ref()))
+                && !own_code.contains(&name.into())
+        };
+        let others = names.iter().filter(is_another);
+        let packs = others.clone().filter(|name| name.contains('/'));
+        let is_usual = |name: &&String| names::rank_as_entry(name.as_ref()).is_some();
+        // One person may well keep two bots in one folder, and three if the main one is bot.py.
+        let is_class = match top.is_some_and(|top| USUAL_NAMES.contains(&top)) {
+            true => packs.filter(is_usual).count() >= 2 || others.count() >= 3,
+            false => packs.count() >= 2 || others.count() + usize::from(top.is_some()) >= 3,
+        };
         is_class.then_some(SeveralBots { folder, names })
     }
 
     fn bot_in(&self, subject: &Path, name: String, items: Vec<Item>) -> Option<String> {
         let mut listing = Listing::new(subject, self.withheld.to_vec());
         listing.add_items(under(name.into(), items)).ok()?;
-        let search = CodeSearch::of(&listing, None, self.temp_folder).ok()?;
-        let bots = search.codes.iter().filter(|code| entry::is_a_bot(code));
+        let search = CodeSearch::of(&listing, None, self).ok()?;
+        // A student who has not started still has the starter in their folder.
+        let is_a_starter = |code: &Code| {
+            code.is_handout
+                && code.name.iter().count() > 1
+                && names::rank_as_entry(&code.name).is_some()
+        };
+        let bots = search.codes.iter().filter(|code| entry::is_a_bot(code) || is_a_starter(code));
         let bot = bots.min_by_key(|code| names::side_parts(&code.name))?;
         Some(one_line(&bot.name.to_string_lossy(), 200))
     }

@@ -15,7 +15,7 @@ use crate::player::{BotArg, Entrant, Lineup};
 use crate::record::RefusalKind;
 use crate::sandbox::Scratch;
 use crate::store::{BotCopy, Copies, files_of_games};
-use crate::submission::Neighbours;
+use crate::submission::{Neighbours, Starters};
 use crate::text::{counted, one_line};
 use crate::verdict::of_refusal;
 
@@ -118,15 +118,28 @@ impl Gathering<'_> {
         let (withheld, stored) = (play.withheld(Some(out)), files_of_games(out));
         let own_files = withheld.iter().chain(&stored).chain(&openings.file).collect();
         let (caller, temp_folder, expects) = (self.caller, self.scratch.path(), Expects::Entrants);
-        Reader { caller, own_files, temp_folder, expects, entries, exports, recall }
-            .read(typed, others)
+        let (roster, needs_owners, starters) = (None, false, &Starters::NONE);
+        let reader = Reader {
+            caller,
+            own_files,
+            temp_folder,
+            expects,
+            entries,
+            exports,
+            recall,
+            roster,
+            needs_owners,
+            starters,
+        };
+        reader.read(typed, others)
     }
 
     fn enter(&self, class: &[Submission], kept: &Field, recall: Recall) -> Result<Vec<Entrant>> {
         let withheld = &self.options.play.withheld(Some(&self.options.out));
         let (scratch, cancel) = (self.scratch, self.caller.cancel);
         let field = self.stored.map(Plan::field).unwrap_or_default();
-        let lineup = Lineup { scratch, neighbours: Neighbours::None, withheld, cancel };
+        let (neighbours, starters) = (Neighbours::None, &Starters::NONE);
+        let lineup = Lineup { scratch, neighbours, withheld, starters, cancel };
         let mut entrants = class::enter_all(&lineup, class, recall)?;
         if let Some(plan) = self.stored {
             let bots = class.iter().map(|one| one.bot.clone()).collect_vec();

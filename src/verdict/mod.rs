@@ -401,3 +401,13 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Explanation {
         ),
     }
 }
+
+/// Gives what this machine lacks, if that is why a bot failed.
+pub fn unmet_need(cause: &Cause) -> Option<String> {
+    match &cause.kind {
+        CauseKind::Raised { hint: Some(Hint::NotInstalled(_)), summary, .. } => {
+            Some(format!("the module {}", summary.split('\'').nth(1).unwrap_or(summary)))
+        }
+        _ => None,
+    }
+}

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::Regex;
 
+use super::attempts::latest_work;
 use super::{HandIn, own_name};
 use crate::class::{Account, System};
 use crate::record::RefusalKind;
@@ -35,6 +36,24 @@ struct Attempt<'a> {
     files: Vec<(&'a str, &'a str, &'a Vec<Item>)>,
 }
 
+impl Attempt<'_> {
+    fn receipt_text(&self) -> String {
+        let source = self.receipt.and_then(|items| items.first()?.1.as_ref());
+        decoded(&source.and_then(|it| it.read(LONGEST_RECEIPT).ok()).unwrap_or_default())
+    }
+
+    fn own_files(&self) -> Vec<Item> {
+        let receipt = self.receipt_text();
+        let pairs = RENAMED.captures_iter(&receipt).map(|pair| pair.extract().1);
+        let originals: HashMap<&str, &str> =
+            pairs.map(|[original, stored]| (stored, original)).collect();
+        let files = self.files.iter().flat_map(|&(part, own, items)| {
+            under(own_name(originals.get(part).unwrap_or(&own)), items.clone())
+        });
+        files.collect()
+    }
+}
+
 pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
     let mut students: BTreeMap<&str, (BTreeMap<&str, Attempt>, Vec<PathBuf>)> = BTreeMap::new();
     let mut says_attempt = false;
@@ -58,24 +77,16 @@ pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
         return Vec::new();
     }
     let title = title_of(&students.keys().copied().collect_vec());
-    let upload = |(who, (mut attempts, taken)): (&str, (BTreeMap<&str, Attempt>, _))| {
-        let (_, last) = attempts.pop_last()?;
-        let receipt =
-            last.receipt.and_then(|items| items.first()?.1.as_ref()?.read(LONGEST_RECEIPT).ok());
-        let receipt = decoded(&receipt.unwrap_or_default());
+    let upload = |(who, (attempts, taken)): (&str, (BTreeMap<&str, Attempt>, _))| {
+        let receipt = attempts.last_key_value()?.1.receipt_text();
         // Both a title and a user's name may hold underscores, so the receipt says best which is which.
         let owner =
             OWNER.captures(&receipt).filter(|owner| who.ends_with(&format!("_{}", &owner[2])));
         let user = &who[title..];
         let (name, id) = owner.as_ref().map_or((user, user), |owner| (&owner[1], &owner[2]));
-        let pairs = RENAMED.captures_iter(&receipt).map(|pair| pair.extract().1);
-        let originals: HashMap<&str, &str> =
-            pairs.map(|[original, stored]| (stored, original)).collect();
-        let files = last.files.iter().flat_map(|&(part, own, items)| {
-            under(own_name(originals.get(part).unwrap_or(&own)), items.clone())
-        });
         let owner = Account::new(name, id, Some(System::Blackboard));
-        Some(HandIn::new(vec![owner], files.collect(), RefusalKind::TextEntry, taken))
+        let (files, note) = latest_work(attempts.values().map(Attempt::own_files).collect());
+        Some(HandIn { note, ..HandIn::new(vec![owner], files, RefusalKind::TextEntry, taken) })
     };
     students.into_iter().filter_map(upload).collect()
 }

@@ -1,6 +1,8 @@
-//! A whole class, as Canvas, Moodle, Blackboard or Gradescope hands it to its teacher.
+//! A whole class, as Canvas, Moodle, Blackboard, Brightspace or Gradescope hands it to its teacher.
 
+mod attempts;
 mod blackboard;
+mod brightspace;
 mod canvas;
 mod gradescope;
 mod moodle;
@@ -17,15 +19,18 @@ use crate::text::grouped;
 
 const MOST_STUDENTS: usize = 10_000;
 const MOST_WRAPPERS: usize = 5;
+
 pub struct HandIn {
     pub upload: Upload,
     pub owners: Vec<Account>,
     /// The export's files and folders that it was made of.
     pub parts: Vec<PathBuf>,
+    /// What the teacher should know about the choice of its files. It follows the student's name.
+    pub note: Option<String>,
 }
 
 impl HandIn {
-    fn new(
+    pub fn new(
         owners: Vec<Account>,
         files: Vec<Item>,
         instead: RefusalKind,
@@ -35,7 +40,7 @@ impl HandIn {
         let files = Vec::from_iter(files.into_iter().filter(|(name, _)| !is_junk_in_archive(name)));
         let files =
             if files.iter().all(|(_, source)| source.is_none()) { Err(instead) } else { Ok(files) };
-        HandIn { upload: Upload { name, files }, owners, parts }
+        HandIn { upload: Upload { name, files }, owners, parts, note: None }
     }
 }
 
@@ -56,7 +61,9 @@ impl Export {
             };
             // The folder of a class of one may have been taken for a wrapper.
             let mut wrappers = wrapper.ancestors().map(names::file_name);
-            if let Some(wrapper) = wrappers.find(|name| moodle::is_a_students(name)) {
+            let is_a_students =
+                |it: &String| moodle::is_a_students(it) || brightspace::is_a_students(it);
+            if let Some(wrapper) = wrappers.find(is_a_students) {
                 let items = parts.into_iter().flat_map(|(top, items)| under(top.into(), items));
                 parts = [(wrapper, items.collect())].into();
             }
@@ -99,22 +106,25 @@ impl Export {
                 })?,
                 System::Moodle => moodle::hand_ins(parts),
                 System::Blackboard => blackboard::hand_ins(parts),
+                System::Brightspace => brightspace::hand_ins(parts),
                 System::Canvas => canvas::hand_ins(parts),
             })
         };
-        for system in [System::Gradescope, System::Moodle, System::Blackboard, System::Canvas] {
+        use System::{Blackboard, Brightspace, Canvas, Gradescope, Moodle};
+        for system in [Gradescope, Moodle, Brightspace, Blackboard, Canvas] {
             let hand_ins: Vec<HandIn> = read(system)?;
             if hand_ins.len() > MOST_STUDENTS {
                 return Err(too_large(path));
             }
             let taken: std::collections::HashSet<&Path> =
                 hand_ins.iter().flat_map(|upload| &upload.parts).map(PathBuf::as_path).collect();
-            let names = parts.keys().filter(|&name| name != gradescope::METADATA);
+            let lists = [gradescope::METADATA, brightspace::INDEX];
+            let names = parts.keys().filter(|name| !lists.contains(&name.as_str()));
             let strays = names.map(PathBuf::from).filter(|name| !taken.contains(&**name));
             let strays: Vec<PathBuf> = strays.collect();
             // A few files may be named in Canvas's way by accident.
             let bots = strays.iter().filter(|name| names::may_hold_a_bot(name)).count();
-            if !hand_ins.is_empty() && (system != System::Canvas || bots < taken.len()) {
+            if !hand_ins.is_empty() && (system != Canvas || bots < taken.len()) {
                 return Ok(Some(Export { system, hand_ins, strays }));
             }
         }

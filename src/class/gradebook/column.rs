@@ -5,18 +5,24 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::people::{People, is_personal};
+use super::Gradebook;
+use super::people::People;
+use crate::class::headings::is_personal;
 use crate::class::sheet::{Sheet, number, plain};
 use crate::submission::pattern;
 use crate::text::one_line;
 
-/// What Canvas and Blackboard add to an assignment's title.
-static TAG: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r" ?(?:\(\d+\)|(?:\[[^\[]*\])? ?\| ?\d+|\[total pts[^\[]*\])$"));
-static TOTAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[total pts: ([\d.,]+)(?: score)?\]"));
+/// What Canvas, Blackboard and Brightspace add to an assignment's title.
+static TAG: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r" ?(?:\(\d+\)|(?:\[[^\[]*\])? ?\| ?\d+|\[total pts[^\[]*\]|points grade(?: <.*>)?)$")
+});
+static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:\[total pts: |<numeric maxpoints: ?)([\d.,]+)(?:(?: score)?\]|>| \w+:)")
+});
+static CANVAS_ID: LazyLock<Regex> = LazyLock::new(|| pattern(r"\(\d+\)$"));
 static OTHER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:|sections?|status|availability|last access|root account|marker|grade can be changed|feedback comments|online text|last modified.*)$|(?:^| - )(?:maximum grade|max points|submission (?:id|time)|lateness.*)$|total pts: up to",
+        r"^(?:|sections?|status|availability|last access|root account|marker|grade can be changed|feedback comments|online text|last modified.*|end-of-line indicator)$| (?:weighted grade|scheme symbol|numerator|denominator)(?: <.*>)?$|(?:^| - )(?:maximum grade|max points|submission (?:id|time)|lateness.*)$|total pts: up to",
     )
 });
 static DECIMAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\d+([.,])(?:\d\d?|\d{4,})$"));
@@ -28,7 +34,8 @@ pub fn find(sheet: &Sheet, people: &People, typed: &str) -> Result<usize, String
         points_row(sheet, people).is_some_and(|row| sheet.cell(row, column).starts_with('('))
     };
     let holds_marks = |&column: &usize| {
-        !is_personal(&headings[column])
+        people.worksheet.as_ref().and_then(|it| it.grade).is_none_or(|(grade, _)| grade == column)
+            && !is_personal(&headings[column])
             && !OTHER.is_match(&headings[column])
             && !is_computed(column)
     };
@@ -49,7 +56,7 @@ pub fn find(sheet: &Sheet, people: &People, typed: &str) -> Result<usize, String
     let matches = tests.iter().map(|test| {
         choices.iter().copied().filter(|&column| test(&headings[column])).collect_vec()
     });
-    let line = |&it: &usize| format!("\n  | {}", one_line(&sheet.heading_as_written(it), 200));
+    let line = |&it: &usize| format!("\n  | {}", one_line(sheet.heading_as_written(it), 200));
     let listed = |columns: &[usize]| columns.iter().map(line).join("");
     let typed = one_line(typed, 200);
     let found = matches.into_iter().find(|columns| !columns.is_empty() && !wanted.is_empty());
@@ -74,31 +81,34 @@ fn points_row(sheet: &Sheet, people: &People) -> Option<usize> {
     let mut rows = sheet.body().take(10).filter(|row| people.rows.binary_search(row).is_err());
     rows.find(|&row| {
         (0..sheet.width(row)).map(|column| sheet.raw(row, column)).any(|label| {
-            plain(&label) == "points possible"
+            plain(label) == "points possible"
                 || (label.starts_with("    ") && !label.trim().is_empty())
         })
     })
 }
 
-pub fn points(sheet: &Sheet, people: &People, column: usize) -> Result<f64, String> {
+pub fn is_canvas_style(book: &Gradebook) -> bool {
+    points_row(&book.sheet, &book.people).is_some() || CANVAS_ID.is_match(book.column_name())
+}
+
+pub fn points(&Gradebook { ref sheet, ref people, column, .. }: &Gradebook) -> Result<f64, String> {
     let headings = sheet.headings();
     let heading = &headings[column];
     let beside = [format!("{heading} - max points"), "max points".into(), "maximum grade".into()];
     let beside =
         beside.iter().find_map(|wanted| headings.iter().position(|heading| heading == wanted));
+    let beside = people.worksheet.as_ref().and_then(|it| Some(it.grade?.1)).or(beside);
     let stated = match (points_row(sheet, people), TOTAL.captures(heading), beside) {
         // Blackboard groups thousands with a comma.
         (_, Some(total), _) if total[1].ends_with(",000") => Some(total[1].replace(',', "")),
         (_, Some(total), _) => Some(total[1].to_owned()),
-        (Some(row), ..) => Some(sheet.cell(row, column)),
-        (.., Some(beside)) => {
-            people.rows.iter().map(|&row| sheet.cell(row, beside)).find(|cell| !cell.is_empty())
-        }
+        (Some(row), ..) => Some(sheet.cell(row, column).to_owned()),
+        (.., Some(beside)) => sheet.filled_cells(beside).next().map(String::from),
         _ => None,
     };
     let stated = stated.unwrap_or_default();
     number(&stated).filter(|&points| points > 0.0 && points.is_finite()).ok_or_else(|| {
-        let name = one_line(&sheet.heading_as_written(column), 200);
+        let name = one_line(sheet.heading_as_written(column), 200);
         match stated.as_str() {
             "" => format!("it does not say what {name} is marked out of. Add --points N"),
             stated => format!(
@@ -116,6 +126,6 @@ pub fn has_decimal_commas(sheet: &Sheet) -> bool {
     let mut cells =
         sheet.body().cartesian_product(columns).map(|(row, column)| sheet.cell(row, column));
     cells
-        .find_map(|cell| Some(&DECIMAL.captures(&cell)?[1] == ","))
-        .unwrap_or(sheet.delimiter == b';')
+        .find_map(|cell| Some(&DECIMAL.captures(cell)?[1] == ","))
+        .unwrap_or(sheet.delimiter == ';')
 }

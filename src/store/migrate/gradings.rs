@@ -1,11 +1,13 @@
 //! Lifts the rubrics of earlier releases, and finds those that need something that is gone.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::drop_champion_version;
 use crate::error::Result;
+use crate::store::GRADEBOOK_FILE;
 
 /// Each of these keys switched between `@classic` and the rule that is now the only one.
 const SWITCHES: [(&str, &str); 2] = [("robustness", "long_history"), ("puzzles", "varied")];
@@ -14,10 +16,20 @@ const SWITCHES: [(&str, &str); 2] = [("robustness", "long_history"), ("puzzles",
 pub fn grading_settings(settings: &mut Map<String, Value>, folder: &Path) -> Result<()> {
     settings.get_mut("rubric").map_or(Ok(()), stored_rubric).map_err(|removed| {
         input_error!(
-            "{0} was graded with {removed}, which has been removed. Its marks are kept: `sylver-judge grade --out {0} --csv marks.csv` writes them out. To mark more, use sylver-judge 0.1.0, or mark everybody again with another --out and copy overrides.csv there",
+            "{0} was graded with {removed}, which has been removed. Its marks are kept: `sylver-judge grade --out {0} --csv marks.csv` writes them out. To mark more under the old rules, use sylver-judge 0.1.0. To mark everybody under today's, name all their submissions and add --regrade --rubric @default",
             shell_words::quote(&folder.to_string_lossy())
         )
     })
+}
+
+/// Version 0.1.0 kept no copy of the teacher's export. Its gradebook.csv was that whole export with
+/// the marks filled in, so it stands in for the copy. This gives that file, and its column.
+pub fn filled_gradebook<T: DeserializeOwned>(
+    settings: &Map<String, Value>,
+    folder: &Path,
+) -> Option<(PathBuf, T)> {
+    let file = Some(folder.join(GRADEBOOK_FILE)).filter(|file| file.exists());
+    file.zip(T::deserialize(settings.get("gradebook")?).ok())
 }
 
 /// The error names the removed thing that the rubric needs.

@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-pub use gradings::{grading_settings, rubric_file};
+pub use gradings::{filled_gradebook, grading_settings, rubric_file};
 
 use super::files::read_document;
 use super::{COPIED_BOTS, LABEL_FILE, PLAN_FILE};
@@ -158,10 +158,15 @@ fn drop_champion_version(argument: &mut Value) {
 
 /// Completes a stored field from the bots that continue its tournament, where the files are the same.
 pub fn complete_field(stored: &mut Field, entered: &Field) {
-    for (name, identity) in stored.iter_mut().filter(|(_, identity)| lacks_entry(identity)) {
-        let same = entered.get(name).filter(|now| now.sha256 == identity.sha256);
-        same.inspect(|now| identity.clone_from(now));
+    for (name, identity) in stored {
+        *identity = completed(name, identity.clone(), entered);
     }
+}
+
+/// Completes a stored identity from the entered bot of that name, if its files are the same.
+pub fn completed(name: &str, stored: Identity, entered: &Field) -> Identity {
+    let same = entered.get(name).filter(|now| lacks_entry(&stored) && now.sha256 == stored.sha256);
+    same.cloned().unwrap_or(stored)
 }
 
 /// Gives a sentence on why unchanged files may show this difference from a tournament, or nothing.

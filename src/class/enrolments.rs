@@ -14,7 +14,7 @@ use crate::record::Identity;
 use crate::store::outputs::resolved;
 use crate::submission::{Pick, folded};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Enrolment {
     #[serde(flatten)]
     source: SubmissionPath,
@@ -32,7 +32,7 @@ pub struct Enrolment {
     is_replaced: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct SubmissionPath {
     /// The absolute path, or a built-in's name.
     path: String,
@@ -77,12 +77,14 @@ pub enum FolderContents {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Roster(BTreeMap<String, Enrolment>);
+pub struct Enrolments(BTreeMap<String, Enrolment>);
 
 fn is_one_person(a: &Account, b: &Account) -> bool {
     let is_typed = a.system.is_none() || b.system.is_none();
-    a.student.id == b.student.id && (a.system == b.system || is_typed)
-        || (is_typed && a.student.id.eq_ignore_ascii_case(&b.student.id))
+    match is_typed {
+        true => a.student.id.eq_ignore_ascii_case(&b.student.id) && !a.is_group && !b.is_group,
+        false => a.student.id == b.student.id && a.system == b.system,
+    }
 }
 
 /// Tells one export's submission from another's, even where there are no files to hash.
@@ -91,7 +93,7 @@ fn version_of(student: &Entrant) -> String {
     student.identity().sha256.unwrap_or_else(refusal)
 }
 
-impl Roster {
+impl Enrolments {
     pub fn get(&self, name: &str) -> Option<&Enrolment> {
         self.0.get(name)
     }
@@ -100,13 +102,18 @@ impl Roster {
         self.0.values().filter_map(|enrolment| enrolment.account.as_ref())
     }
 
+    pub fn accounts_mut(&mut self) -> impl Iterator<Item = &mut Account> {
+        self.0.values_mut().filter_map(|enrolment| enrolment.account.as_mut())
+    }
+
     /// Finds a student by id, by email address or by their name in the results.
     pub fn account_of(&self, typed: &str) -> Option<&Account> {
         let is_email = |account: &&Account| {
             account.email.as_ref().is_some_and(|email| folded(email) == folded(typed))
         };
-        (self.accounts().find(|account| account.student.id == typed))
-            .or(self.accounts().find(|account| plain_id(&account.student.id) == plain_id(typed)))
+        let people = || self.accounts().filter(|account| !account.is_group);
+        (people().find(|account| account.student.id == typed))
+            .or(people().find(|account| plain_id(&account.student.id) == plain_id(typed)))
             .or(self.accounts().find(is_email))
             .or(self.0.get(typed).and_then(|enrolment| enrolment.account.as_ref()))
     }
@@ -181,10 +188,10 @@ impl Roster {
             Box::new(own.sorted_by_key(|name| *name != students[index].name))
         };
         let moved_unchanged = |index: usize| -> Names {
-            let (identity, contents_of, roster, folder) =
+            let (identity, contents_of, enrolled, folder) =
                 (students[index].identity(), &contents_of, &self.0, &folder);
             Box::new(usual_names(index).filter(move |name| {
-                roster.get(name).is_none_or(|enrolment| {
+                enrolled.get(name).is_none_or(|enrolment| {
                     enrolment.account.is_none() && enrolment.source.has_gone(folder)
                 }) && contents_of(name) == FolderContents::Marks(identity.clone())
             }))
@@ -229,8 +236,9 @@ impl Roster {
             && before.is_some_and(|before| before.exported == Some(version_of(student)))
     }
 
-    pub fn enrol(&mut self, folder: &Path, submission: &Submission, student: &Entrant) {
-        let before = self.0.remove(&student.name);
+    /// Gives whether anything changed.
+    pub fn enrol(&mut self, folder: &Path, submission: &Submission, student: &Entrant) -> bool {
+        let before = self.0.get(&student.name).cloned();
         let is_exported = matches!(submission.arrival, Arrival::Exported | Arrival::SingledOut);
         let typed = submission.bot.pick().file.map(|file| Pick { file: Some(file), class: None });
         let (account, group, pick, exported, was_replaced) = before
@@ -244,7 +252,7 @@ impl Roster {
             exported: if is_exported { Some(version_of(student)) } else { exported },
             is_replaced: submission.arrival == Arrival::ByHand || (was_replaced && !is_exported),
         };
-        self.0.insert(student.name.clone(), enrolment);
+        self.0.insert(student.name.clone(), enrolment.clone()) != Some(enrolment)
     }
 }
 

@@ -1,0 +1,143 @@
+//! Brightspace: `USERID-FOLDERID - Full Name - Jan 5, 2026 1159 PM` for each attempt, as a folder or
+//! followed by ` - filename`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex_lite::Regex;
+
+use super::attempts::latest_work;
+use super::{HandIn, own_name};
+use crate::class::{Account, System};
+use crate::record::RefusalKind;
+use crate::submission::names::pattern;
+use crate::submission::parts::{Parts, parts_in_folder, under};
+use crate::submission::source::Item;
+
+/// It lists the submissions, and is no student's.
+pub const INDEX: &str = "index.html";
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+static IDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d+)-\d+$"));
+/// The date follows the teacher's settings, so the day or the year may come first.
+static TIME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^(?<date>.*\b\d{4}\b.*?)\s+(?<hour>\d\d?) ?[:_.h]? ?(?<minute>\d\d)\s*(?:(?<half>[ap])\.? ?m\.?)?$",
+    )
+});
+static DATE_PART: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d+|[^\d\s,./-]+"));
+
+struct Part<'a> {
+    id: &'a str,
+    name: &'a str,
+    time: &'a str,
+    own: String,
+}
+
+fn parse(part: &str) -> Option<Part<'_>> {
+    let pieces = part.split(" - ").collect_vec();
+    let id = IDS.captures(pieces[0])?.get(1)?.as_str();
+    // A group's name is followed by that of the member who handed the work in.
+    let at = (2..pieces.len()).find(|&at| TIME.is_match(&pieces[at].replace('\u{202f}', " ")))?;
+    Some(Part { id, name: pieces[1], time: pieces[at], own: pieces[at + 1..].join(" - ") })
+}
+
+pub fn is_a_students(name: &str) -> bool {
+    parse(name).is_some()
+}
+
+/// A time whose parts sort in order, except for a month whose name is not English.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Time {
+    year: u32,
+    month: Result<usize, String>,
+    day_hour_minute: [u32; 3],
+}
+
+fn time_of(text: &str) -> Option<Time> {
+    let text = text.replace('\u{202f}', " ").to_lowercase();
+    let found = TIME.captures(&text)?;
+    let (hour, minute): (u32, u32) = (found["hour"].parse().ok()?, found["minute"].parse().ok()?);
+    let hour = found.name("half").map_or(hour, |it| hour % 12 + 12 * u32::from(it.as_str() == "p"));
+    let parts = DATE_PART.find_iter(&found["date"]).map(|part| part.as_str());
+    let (numbers, words): (Vec<u32>, Vec<&str>) =
+        parts.map(|part| part.parse::<u32>().map_err(|_| part)).partition_result();
+    let month = || {
+        let in_english = |word: &&str| MONTHS.iter().position(|month| word.starts_with(month));
+        words.iter().find_map(in_english).map(|index| index + 1).ok_or(words.concat())
+    };
+    let (year, month, day) = match numbers[..] {
+        [year @ 1000..=9999, month, day] => (year, Ok(month as usize), day),
+        [year @ 1000..=9999, day] | [day, year] => (year, month(), day),
+        _ => return None,
+    };
+    Some(Time { year, month, day_hour_minute: [day, hour, minute] })
+}
+
+/// Gives the attempts in order of time, or `None` if their dates do not show that.
+fn in_order(attempts: &BTreeMap<&str, Vec<Item>>) -> Option<Vec<Vec<Item>>> {
+    let timed = attempts.iter().map(|(time, files)| Some((time_of(time)?, files.clone())));
+    let timed = timed.collect::<Option<Vec<_>>>()?.into_iter().sorted_by(|a, b| a.0.cmp(&b.0));
+    let months = timed.as_slice().iter().map(|(time, _)| &time.month);
+    let is_clear = months.clone().all(Result::is_ok) || months.clone().all_equal();
+    is_clear.then(|| timed.map(|(_, files)| files).collect())
+}
+
+pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
+    let mut students: BTreeMap<&str, (&str, BTreeMap<&str, Vec<Item>>, Vec<PathBuf>)> =
+        BTreeMap::new();
+    for (part, items) in parts {
+        let Some(Part { id, name, time, own }) = parse(part) else { continue };
+        let (_, attempts, taken) =
+            students.entry(id).or_insert((name, BTreeMap::new(), Vec::new()));
+        let own = if own.is_empty() { PathBuf::new() } else { own_name(&own) };
+        attempts.entry(time).or_default().extend(under(own, items.clone()).flat_map(opened));
+        taken.push(part.into());
+    }
+    let hand_in = |(id, (name, attempts, taken)): (&str, (&str, BTreeMap<&str, Vec<Item>>, _))| {
+        let (files, note) = match in_order(&attempts) {
+            Some(attempts) => latest_work(attempts),
+            // Each attempt gets a folder, so that the teacher is asked to pick the bot.
+            None => {
+                let each = attempts.into_iter().flat_map(|(time, files)| under(time.into(), files));
+                (each.collect(), None)
+            }
+        };
+        let owner = Account::new(name, id, Some(System::Brightspace));
+        HandIn { note, ..HandIn::new(vec![owner], files, RefusalKind::TextEntry, taken) }
+    };
+    students.into_iter().map(hand_in).sorted_by(|a, b| a.upload.name.cmp(&b.upload.name)).collect()
+}
+
+/// Replaces an attempt's folder on disk with what it holds, so that attempts can be combined.
+fn opened(item: Item) -> Vec<Item> {
+    let is_attempt = item.0.as_os_str().is_empty();
+    let folder = item.1.as_ref().and_then(|source| source.on_disk()).filter(|_| is_attempt);
+    match folder.and_then(|folder| parts_in_folder(folder)) {
+        Some(parts) => parts.into_iter().flat_map(|(name, it)| under(name.into(), it)).collect(),
+        None => vec![item],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn attempts_are_ordered_by_time_however_the_date_is_written() {
+        for times in [
+            &["Dec 31, 2025 1159 PM", "Jan 9, 2026 1205 AM", "Jan 9, 2026 905 AM"][..],
+            &["Jan 9, 2026 1205 PM", "Jan 9, 2026 105\u{202f}PM", "Jan 10, 2026 100 AM"],
+            &["31 January, 2026 2359", "01 February 2026 12_01 a.m.", "2026-02-01 0930"],
+            &["9 février 2026 23 h 59", "10 février 2026 0800"],
+        ] {
+            assert!(times.iter().map(|time| time_of(time).unwrap()).is_sorted_by(|a, b| a < b));
+        }
+        let attempts = |times: [&'static str; 2]| times.map(|time| (time, Vec::new())).into();
+        assert!(in_order(&attempts(["9 février 2026 2359", "1 avril 2026 0800"])).is_none());
+        assert!(in_order(&attempts(["01-02-2026 2359", "02-01-2026 0800"])).is_none());
+    }
+}

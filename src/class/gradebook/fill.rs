@@ -1,0 +1,164 @@
+//! Decides which cells a grading may set, and remembers what it has written.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Gradebook;
+use super::cell::Cell;
+use crate::class::names::labelled;
+use crate::class::sheet::plain_id;
+use crate::text::one_line;
+
+/// What was written for each student, by their id. It tells our own marks from those typed in.
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct History(BTreeMap<String, Written>);
+
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
+struct Written {
+    /// Every number of points that has been written. Any of them may have been imported.
+    all: Vec<f64>,
+    /// The last one that was written since the gradebook was exported.
+    latest: Option<f64>,
+    /// Whether that came after the first file for that export.
+    is_change: bool,
+}
+
+impl History {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Call this for a new export, which shows what the cells now hold.
+    pub fn start_again(&mut self) {
+        self.0.values_mut().for_each(|it| (it.latest, it.is_change) = (None, false));
+    }
+}
+
+/// One result, and the rows that it is for.
+pub struct Claim {
+    pub label: String,
+    pub rows: Vec<usize>,
+    /// A group's mark gives way to one for the student alone.
+    pub is_groups: bool,
+    /// The mark out of 100.
+    pub score: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Filling {
+    /// Whether the export is new, so that the whole class is compared with it.
+    pub is_first: bool,
+    pub overwrites: bool,
+}
+
+/// The file to import, and who is in it or left out of it.
+#[derive(Default)]
+pub struct Filled {
+    pub bytes: Vec<u8>,
+    pub written: Vec<String>,
+    /// Whether it holds only the marks that have changed since the first file for this export.
+    pub has_only_changes: bool,
+    /// How many cells hold their mark already.
+    pub up_to_date: usize,
+    /// The students in the gradebook who have no submission.
+    pub absent: Vec<String>,
+    /// The submissions that the gradebook has no row for.
+    pub unknown: Vec<String>,
+    /// The students who have several submissions with different marks.
+    pub contested: Vec<String>,
+    /// The students whose cell holds a mark that is not ours.
+    pub typed: Vec<String>,
+    pub excused: Vec<String>,
+    /// The students who had a mark in an earlier file, and have none now.
+    pub withdrawn: Vec<String>,
+}
+
+impl Gradebook {
+    pub fn fill(&self, claims: &[Claim], history: &mut History, how: Filling) -> Filled {
+        let mut filled = Filled::default();
+        let unknown = claims.iter().filter(|claim| claim.rows.is_empty());
+        filled.unknown.extend(unknown.map(|claim| claim.label.clone()));
+        let (by_row, mut marks) = (claims_by_row(claims), Vec::new());
+        for &row in &self.people.rows {
+            let text = self.sheet.cell(row, self.column);
+            let (key, cell, label) = (self.key_of(row), Cell::read(text), self.label_of(row));
+            let with_cell = || format!("{label} has {}", one_line(text, 40));
+            let mut written = history.0.get(&key).cloned().unwrap_or_default();
+            let is_ours = matches!(cell, Cell::Points(points) if written.all.contains(&points));
+            let may_hold_ours = is_ours || written.latest.is_some();
+            let claims = by_row.get(&row).into_iter().flatten();
+            let points = claims.filter_map(|it| it.score).map(|it| self.points_for(it));
+            let points = match points.dedup().at_most_one() {
+                Ok(Some(points)) => points,
+                Ok(None) if may_hold_ours => {
+                    filled.withdrawn.push(label);
+                    continue;
+                }
+                Ok(None) => {
+                    filled.absent.extend((!by_row.contains_key(&row)).then_some(label));
+                    continue;
+                }
+                Err(_) => {
+                    filled.contested.push(label);
+                    continue;
+                }
+            };
+            if written.latest.is_none() && cell == Cell::Points(points) {
+                filled.up_to_date += 1;
+            } else if cell == Cell::Excuse {
+                filled.excused.push(with_cell());
+            } else if cell != Cell::Empty && !may_hold_ours && !how.overwrites {
+                filled.typed.push(with_cell());
+            } else {
+                if written.latest.replace(points) != Some(points) {
+                    written.is_change = !how.is_first;
+                    written.all.retain(|&it| it != points);
+                    written.all.push(points);
+                }
+                filled.has_only_changes |= written.is_change;
+                marks.push((row, points, written.is_change));
+                history.0.insert(key, written);
+            }
+        }
+        marks.retain(|&(_, _, is_change)| is_change || !filled.has_only_changes);
+        filled.written = marks.iter().map(|it| self.label_of(it.0)).collect();
+        filled.bytes = self.import_file(&marks.iter().map(|it| (it.0, it.1)).collect_vec());
+        filled
+    }
+
+    /// Gives the history of a gradebook that these results have been written into already.
+    pub fn history_of(&self, claims: &[Claim]) -> History {
+        let own = claims_by_row(claims).into_iter().filter_map(|(row, claims)| {
+            let points = self.points_for(claims.first()?.score?);
+            let written = Written { all: vec![points], latest: Some(points), is_change: false };
+            let is_ours = Cell::read(self.sheet.cell(row, self.column)) == Cell::Points(points);
+            is_ours.then(|| (self.key_of(row), written))
+        });
+        History(own.collect())
+    }
+
+    /// Rounds as the file will, so that the number equals what a later export holds.
+    fn points_for(&self, score: f64) -> f64 {
+        format!("{:.2}", score * self.points / 100.0).parse().expect("it was a number")
+    }
+
+    fn key_of(&self, row: usize) -> String {
+        plain_id(&self.people.accounts[&row].student.id)
+    }
+
+    fn label_of(&self, row: usize) -> String {
+        let student = &self.people.accounts[&row].student;
+        labelled(&student.name, &student.id)
+    }
+}
+
+fn claims_by_row(claims: &[Claim]) -> BTreeMap<usize, Vec<&Claim>> {
+    let pairs = claims.iter().flat_map(|claim| claim.rows.iter().map(move |&row| (row, claim)));
+    pairs.into_grouping_map().collect::<Vec<_>>().into_iter().map(own_before_groups).collect()
+}
+
+fn own_before_groups((row, claims): (usize, Vec<&Claim>)) -> (usize, Vec<&Claim>) {
+    (row, claims.into_iter().min_set_by_key(|claim| claim.is_groups))
+}

@@ -1,0 +1,46 @@
+//! Tells the teacher whose marks are not in the file to import, and what to do about each.
+
+use super::Filled;
+use crate::text::counted;
+
+impl Filled {
+    /// Gives a line for each reason.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let kinds = [
+            (
+                &self.absent,
+                "in the gradebook, with no submission",
+                "To give one a mark, add a row to overrides.csv",
+            ),
+            (
+                &self.unknown,
+                "not in the gradebook",
+                "Export the gradebook again, or say who is who with --roster",
+            ),
+            (
+                &self.contested,
+                "with several submissions and different marks",
+                "Remove the folder of the wrong one",
+            ),
+            (
+                &self.typed,
+                "with a mark in the gradebook that this grading did not write",
+                "Those marks are kept. To replace them, add --overwrite",
+            ),
+            (
+                &self.excused,
+                "with an excuse or other text in the gradebook",
+                "Those cells are kept. To give a mark, clear the cell in your course system and export again",
+            ),
+            (
+                &self.withdrawn,
+                "whose mark has been withdrawn",
+                "If you imported it, clear it in your course system by hand",
+            ),
+        ];
+        let kinds = kinds.into_iter().filter(|(names, ..)| !names.is_empty());
+        kinds.map(|(names, who, advice)| {
+            format!("{} {who}: {}. {advice}", counted(names.len(), "student"), names.join("; "))
+        })
+    }
+}

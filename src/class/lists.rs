@@ -1,0 +1,162 @@
+//! The teacher's lists of students, the gradebook and the roster, and whom a result or an id means in them.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::gradebook::Claim;
+use super::names::labelled;
+use super::overrides::Override;
+use super::sheet::plain_id;
+use super::{Account, Gradebook, Roster, System};
+use crate::submission::folded;
+
+#[derive(Default)]
+pub struct Lists {
+    pub gradebook: Option<Gradebook>,
+    pub roster: Option<Roster>,
+}
+
+/// A name in the results, and whose it is if that is known.
+pub type Named<'a> = (&'a str, Option<&'a Account>);
+
+#[derive(Default)]
+pub struct Overrides {
+    pub by_name: HashMap<String, Override>,
+    /// The overrides of students who have no submission of their own.
+    pub without_work: Vec<(Account, Override)>,
+}
+
+impl Lists {
+    /// Call this with the accounts of all the submissions, before any of them is looked up.
+    pub fn meet(&mut self, class: Vec<&mut Account>) {
+        if let Some(book) = &mut self.gradebook {
+            book.meet(class);
+        }
+    }
+
+    /// Finds the student that the teacher means by an id, a login or an email address.
+    pub fn account_of(&self, typed: &str) -> Option<Account> {
+        let listed = self.roster.as_ref().and_then(|roster| roster.account_of(typed));
+        let in_gradebook = |book: &Gradebook| {
+            let row = *book.rows_of(&Account::new(typed, typed, None)).first()?;
+            Some(book.account_in(row).clone())
+        };
+        listed.cloned().or_else(|| in_gradebook(self.gradebook.as_ref()?))
+    }
+
+    /// Gives the gradebook's rows for a result. One with no account is looked up by its name.
+    fn rows_of(&self, (name, account): Named) -> Vec<usize> {
+        let Some(book) = &self.gradebook else { return Vec::new() };
+        let account = &account.cloned().unwrap_or_else(|| Account::new(name, name, None));
+        let direct = book.rows_of(account);
+        let Some(roster) =
+            self.roster.as_ref().filter(|_| account.system.is_some() || direct.is_empty())
+        else {
+            return direct;
+        };
+        // A Moodle group's number may be somebody's id, so only its name is looked up.
+        let (name, id) = (&account.student.name, &account.student.id);
+        let is_moodle_group = account.is_group && account.system == Some(System::Moodle);
+        let keys = [name].into_iter().chain((!is_moodle_group).then_some(id));
+        let stated = keys.clone().map(|key| roster.stated_owners(key)).find(|it| !it.is_empty());
+        let listed = || keys.clone().find_map(|key| roster.account_of(key)).map(|it| vec![it]);
+        match stated.or_else(|| listed().filter(|_| direct.is_empty())) {
+            Some(people) => people.into_iter().flat_map(|person| book.rows_of(person)).collect(),
+            None => direct,
+        }
+    }
+
+    /// Whether the gradebook has the same one student for both.
+    pub fn are_one(&self, a: &Account, b: &Account) -> bool {
+        let [own, other] = [a, b].map(|it| self.rows_of((&it.student.name, Some(it))));
+        own.len() == 1 && own == other && a.is_group == b.is_group
+    }
+
+    pub fn claim(&self, result @ (name, account): Named, score: Option<f64>) -> Claim {
+        let rows = self.rows_of(result);
+        let is_groups = rows.len() > 1 || account.is_some_and(|account| account.is_group);
+        let label = labelled(name, account.map_or(name, |account| &account.student.id));
+        Claim { label, rows, is_groups, score }
+    }
+
+    /// Says why, if the gradebook has a row for none of these results.
+    pub fn why_nobody_matches(&self, class: &[Named]) -> Option<String> {
+        let (book, &(name, account)) = (self.gradebook.as_ref()?, class.first()?);
+        if class.iter().any(|&result| !self.rows_of(result).is_empty()) {
+            return None;
+        }
+        let theirs = &book.first_account().student;
+        let theirs = labelled(&theirs.name, &theirs.id);
+        let own = labelled(name, account.map_or(name, |account| &account.student.id));
+        Some(match account {
+            Some(account) if account.is_anonymous => format!(
+                "the download is anonymous, and ids such as {own} are in no gradebook. Turn anonymous grading off in Canvas and download the submissions again"
+            ),
+            Some(account) if account.is_group => format!(
+                "the submissions, such as {own}, have the names of no student and no group in it. Download the grading worksheet of this assignment, which has a column for the groups"
+            ),
+            Some(Account { system: Some(System::Brightspace), .. }) if !book.has_names() => {
+                "Brightspace's download and its gradebook have no id in common, and this gradebook has no names. Export it again with First Name and Last Name ticked".into()
+            }
+            Some(_) => format!(
+                "the submissions are from students such as {own}, but it lists students such as {theirs}. Check that it is this course's gradebook, or say who is who with --roster"
+            ),
+            None => format!(
+                "a submission's name, such as {own}, is not the id or the login of a student in it, such as {theirs}. Say who is who with --roster"
+            ),
+        })
+    }
+
+    /// Finds whom each override is for. A group's id is nobody's, so a group goes by its name.
+    pub fn assign(&self, overrides: Vec<Override>, class: &[Named]) -> Result<Overrides, String> {
+        let people = class.iter().filter(|(_, account)| account.is_none_or(|it| !it.is_group));
+        let by_id =
+            people.clone().filter_map(|&(name, it)| Some((plain_id(&it?.student.id), name)));
+        let by_id = by_id.into_group_map();
+        let by_name = class.iter().map(|&(name, _)| (folded(name), name)).into_group_map();
+        let by_rows = people.map(|&result| (self.rows_of(result), result.0));
+        let by_rows = by_rows.filter(|(rows, _)| rows.len() == 1).into_group_map();
+        let mut assigned = Overrides::default();
+        for one in overrides {
+            let student = one.student.clone();
+            let listed = self.account_of(&student);
+            let through_lists = || {
+                let listed = listed.as_ref()?;
+                let rows = self.rows_of((&listed.student.name, Some(listed)));
+                by_rows.get(&rows).or(by_id.get(&plain_id(&listed.student.id)))
+            };
+            let names = by_id.get(&plain_id(&student)).or(by_name.get(&folded(&student)));
+            let names = names.or_else(through_lists).cloned().unwrap_or_default();
+            let is_repeated = match (&names.iter().min_set_by_key(|it| **it != student)[..], listed)
+            {
+                ([name], _) => assigned.by_name.insert(name.to_string(), one).is_some(),
+                ([], Some(account)) => {
+                    let is_repeated = assigned.without_work.iter().any(|(it, _)| *it == account);
+                    assigned.without_work.push((account, one));
+                    is_repeated
+                }
+                ([], None) if self.gradebook.is_none() && self.roster.is_none() => {
+                    return Err(format!(
+                        "nobody here has the id or the name \"{student}\". Give one that the results show. For a student who submitted nothing, add a --gradebook or a --roster that lists them"
+                    ));
+                }
+                ([], None) => {
+                    return Err(format!(
+                        "nobody here has the id or the name \"{student}\". Give an id from the results or from your list of students"
+                    ));
+                }
+                _ => {
+                    return Err(format!(
+                        "{student} could be {}. Give that name",
+                        names.join(" or ")
+                    ));
+                }
+            };
+            if is_repeated {
+                return Err(format!("{student} has two rows. Remove one"));
+            }
+        }
+        Ok(assigned)
+    }
+}

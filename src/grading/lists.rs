@@ -1,0 +1,182 @@
+//! The gradebook and the roster of a grading. Its folder keeps a private copy of each, so that later
+//! runs need not name them, and never read what an earlier run wrote for importing.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Options;
+use super::ledger::Ledger;
+use super::settings::StoredGrading;
+use crate::class::{Filled, Filling, Gradebook, History, Lists, Roster, System, Target};
+use crate::error::{Blame, Result};
+use crate::rules::Bytes;
+use crate::store::files::{Writing, document_text, read_document, read_file};
+use crate::store::{COPIES, GRADEBOOK_FILE};
+
+const LARGEST_LIST: Bytes = Bytes(32 << 20);
+const EXPORT_COPY: &str = "export.csv";
+const ROSTER_COPY: &str = "roster.csv";
+const RECORD: &str = "gradebook.json";
+
+/// The column that this grading fills, and what it has written there.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    target: Target,
+    history: History,
+}
+
+pub struct ClassLists {
+    pub lists: Lists,
+    /// The files that the folder has no copy of yet, by the names of their copies.
+    new_files: Vec<(&'static str, Vec<u8>)>,
+    target: Option<Target>,
+    /// It is `None` if an earlier release filled the gradebook, and kept no history.
+    history: Option<History>,
+    /// Whether the command names the very export that an earlier one did.
+    has_same_export: bool,
+}
+
+pub struct SavedGradebook {
+    pub path: PathBuf,
+    pub column: String,
+    pub points: f64,
+    pub is_for_moodle: bool,
+    /// Whether the whole class was compared with the export, and not with an earlier file.
+    pub is_first: bool,
+    /// Whether marks have been written since that export was made.
+    pub is_stale: bool,
+    pub filled: Filled,
+}
+
+fn copy_in(out: &Path, name: &str) -> PathBuf {
+    out.join(COPIES).join(name)
+}
+
+pub fn has_gradebook(out: &Path) -> bool {
+    copy_in(out, RECORD).exists()
+}
+
+impl ClassLists {
+    pub fn read(options: &Options, stored: Option<&StoredGrading>) -> Result<ClassLists> {
+        let copy = |name| stored.map(|it| copy_in(&it.folder, name)).filter(|path| path.exists());
+        let mut all = ClassLists {
+            lists: Lists::default(),
+            new_files: Vec::new(),
+            target: None,
+            history: Some(History::default()),
+            has_same_export: false,
+        };
+        if let Some(path) = options.roster.clone().or(copy(ROSTER_COPY)) {
+            let bytes = read_file(&path, LARGEST_LIST)?;
+            let roster = Roster::read(&bytes);
+            all.lists.roster =
+                Some(roster.or_input(|| format!("cannot use the roster {}", path.display()))?);
+            all.new_files.extend(options.roster.is_some().then_some((ROSTER_COPY, bytes)));
+        }
+        let record: Option<Record> =
+            copy(RECORD).map(|it| read_document(&it)).transpose()?.flatten();
+        let (earlier_file, earlier_target, history) = match record {
+            Some(Record { target, history }) => (copy(EXPORT_COPY), Some(target), Some(history)),
+            None => {
+                let (file, target) = stored.and_then(StoredGrading::earlier_gradebook).unzip();
+                (file, target, None)
+            }
+        };
+        let Some(path) = options.gradebook.as_ref().or(earlier_file.as_ref()) else {
+            if options.overwrite {
+                refuse!(
+                    "--overwrite is about the marks in a gradebook. Add --gradebook FILE and --column TEXT"
+                );
+            }
+            return Ok(all);
+        };
+        let typed = options.column.clone().map(|column| Target { column, points: None });
+        let Some(target) = typed.or(earlier_target.clone()) else {
+            refuse!("--gradebook needs --column, with the heading of the assignment's column");
+        };
+        let bytes = read_file(path, LARGEST_LIST)?;
+        let read = |target: Target| {
+            let target = Target { points: options.points.or(target.points), ..target };
+            let book = Gradebook::read(&bytes, &target);
+            book.map(|book| (Target { column: book.column_name().into(), ..target }, book))
+        };
+        let (target, book) =
+            read(target).or_input(|| format!("cannot fill the gradebook {}", path.display()))?;
+        if earlier_target.is_some_and(|earlier| earlier.column == target.column) {
+            all.history = history;
+        }
+        let stored_export = copy(EXPORT_COPY).and_then(|path| std::fs::read(path).ok());
+        all.has_same_export = stored_export.as_ref() == Some(&bytes);
+        all.new_files.extend((!all.has_same_export).then_some((EXPORT_COPY, bytes)));
+        (all.target, all.lists.gradebook) = (Some(target), Some(book));
+        Ok(all)
+    }
+
+    /// Call this before any mark changes. It refuses a gradebook that has none of the class in it.
+    pub fn check_against(&mut self, ledger: &Ledger, options: &Options) -> Result<()> {
+        if let Some((path, why)) =
+            options.gradebook.as_ref().zip(self.lists.why_nobody_matches(&ledger.class()))
+        {
+            refuse!(
+                "no submission matches a student in the gradebook {}: {why}. To mark the class now, leave out --gradebook",
+                path.display()
+            );
+        }
+        if let Some(book) = self.lists.gradebook.as_ref().filter(|_| self.history.is_none()) {
+            let score_of = |name: &str| ledger.marks.get(name)?.score;
+            let claims = ledger.class().into_iter().map(|it| self.lists.claim(it, score_of(it.0)));
+            self.history = Some(book.history_of(&claims.collect_vec()));
+        }
+        Ok(())
+    }
+
+    /// Keeps the lists, and writes the file to import. `has_late_work` says that this run marked work
+    /// which the folder had not seen.
+    pub fn save(
+        self,
+        ledger: &Ledger,
+        options: &Options,
+        has_late_work: bool,
+    ) -> Result<Option<SavedGradebook>> {
+        let Some(folder) = &ledger.folder else { return Ok(None) };
+        let (mut changes, out) = (folder.begin(), folder.path());
+        for (name, bytes) in &self.new_files {
+            changes.write(&copy_in(out, name), bytes, Writing::PRIVATE)?;
+        }
+        let Some((book, target)) = self.lists.gradebook.as_ref().zip(self.target) else {
+            return changes.commit().map(|()| None);
+        };
+        // A failure of the machine withdraws no mark.
+        let score_of = |name: &str| match ledger.failures.contains(name) {
+            true => folder.marks_of(name)?.score,
+            false => ledger.marks.get(name)?.score,
+        };
+        let of_class = ledger.class().into_iter().map(|it| self.lists.claim(it, score_of(it.0)));
+        let others = ledger.without_work();
+        let of_others =
+            others.iter().map(|(account, it)| self.lists.claim((&it.bot, Some(account)), it.score));
+        let claims = of_class.chain(of_others).collect_vec();
+
+        let (mut history, is_named) =
+            (self.history.unwrap_or_default(), options.gradebook.is_some());
+        let is_stale = (self.has_same_export || !is_named) && !history.is_empty();
+        let is_first = !is_stale || (is_named && !has_late_work);
+        if is_first {
+            history.start_again();
+        }
+        let filled =
+            book.fill(&claims, &mut history, Filling { is_first, overwrites: options.overwrite });
+        let (path, column) = (out.join(GRADEBOOK_FILE), target.column.clone());
+        changes.write(&path, &filled.bytes, Writing::USUAL)?;
+        changes.write(
+            &copy_in(out, RECORD),
+            document_text(&Record { target, history }),
+            Writing::PRIVATE,
+        )?;
+        changes.commit()?;
+        let (points, is_for_moodle) = (book.points, book.system() == Some(System::Moodle));
+        Ok(Some(SavedGradebook { path, column, points, is_for_moodle, is_first, is_stale, filled }))
+    }
+}

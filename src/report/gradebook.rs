@@ -1,0 +1,48 @@
+//! Says what gradebook.csv holds, and whether to import it.
+
+use itertools::Itertools;
+
+use crate::grading::SavedGradebook;
+use crate::text::{counted, one_line};
+
+const MOST_NAMED: usize = 10;
+const EXPORT_AGAIN: &str = "export the gradebook again, and pass it with --gradebook";
+const MOODLE_ADVICE: &str = "Moodle skips a row whose mark has been saved since the worksheet was downloaded, \
+    even by your earlier import. Download the worksheet again and pass it with --gradebook, or tick \
+    \"Allow updating records that have been modified more recently in Moodle than in the spreadsheet\" when you upload.";
+
+pub fn summary(saved: &SavedGradebook) -> String {
+    let SavedGradebook { points, filled, .. } = saved;
+    let (path, column) = (saved.path.display(), one_line(&saved.column, 200));
+    let marks = counted(filled.written.len(), "mark");
+    let wrote = format!("Wrote {marks} out of {points} under \"{column}\" in {path}");
+    let mut lines = vec![if filled.written.is_empty() {
+        format!("There is no mark to import, so {path} has no student in it.")
+    } else if filled.has_only_changes {
+        let more = if filled.written.len() > MOST_NAMED { "; …" } else { "" };
+        format!(
+            "{wrote}, which is ready to import. It holds only the marks that have changed since the class's file: {}{more}.\n\
+            If you have not imported the class's file yet, or have changed these students' marks by hand, {EXPORT_AGAIN}.",
+            filled.written.iter().take(MOST_NAMED).join("; ")
+        )
+    } else if !saved.is_first {
+        format!("{wrote}. None of them has changed, so do not import it a second time.")
+    } else if saved.is_stale {
+        format!(
+            "{wrote}, from the same export as before.\n\
+            Import it only if you have imported no marks for this assignment since then. If you have, {EXPORT_AGAIN}."
+        )
+    } else {
+        format!("{wrote}, which is ready to import.")
+    }];
+    if filled.up_to_date > 0 {
+        lines.push(format!(
+            "The gradebook has {} already.",
+            counted(filled.up_to_date, "other mark")
+        ));
+    }
+    if saved.is_for_moodle && saved.is_stale && (filled.has_only_changes || saved.is_first) {
+        lines.push(MOODLE_ADVICE.into());
+    }
+    lines.join("\n")
+}
