@@ -100,22 +100,23 @@ proptest! {
     }
 
     #[test]
-    fn a_file_to_import_holds_the_marks_that_were_written(text in mangled(vec!["Student,ID,HW (4)\r\n    Points Possible,,20\r\n\"A, é\",7,\r\nB,8,1", "Identifier;Grade;Maximum Grade;HW - Max Points;HW\nParticipant 7;;1;2,5;"])) {
-        let fill = |bytes: &[u8], points| {
-            let lists = Lists { gradebook: Gradebook::read(bytes, &Target { column: "HW".into(), points }).ok(), roster: None };
-            let (book, how) = (lists.gradebook.as_ref()?, Filling { is_first: true, overwrites: true });
-            Some((book.fill(&[lists.claim(("7", None), Some(50.0))], &mut History::default(), how), book.points))
-        };
-        if let Some((first, points)) = fill(&text, None).filter(|(it, _)| !it.written.is_empty()) {
-            prop_assert_eq!(fill(&first.bytes, Some(points)).map(|(again, _)| again.up_to_date), Some(first.written.len()));
+    fn a_file_to_import_holds_the_marks_that_were_written(text in mangled(vec!["Student,ID,HW (4)\r\n    Points Possible,,20\r\n\"A, é\",7,\r\nB,8,1", "ID;Name;HW;Maximum\nTeilnehmer/in7;A;;2,5\n"])) {
+        let target = Target { column: "HW".into(), points: None };
+        let lists = Lists { gradebook: Gradebook::read(&text, &target).ok(), roster: None };
+        if let Some(book) = &lists.gradebook {
+            let how = Filling { is_first: true, overwrites: true };
+            let filled = book.fill(&[lists.claim(("7", None), Some(50.0))], &mut History::default(), how);
+            let lines = String::from_utf8(filled.bytes).unwrap().replace(',', ".");
+            prop_assert!(lines.matches(&format!("{:.2}", book.points / 2.0)).count() >= filled.written.len());
         }
     }
 
     #[test]
-    fn a_roster_finds_only_students_that_it_has(text in mangled(vec!["id,name,submission\n7,\"Ng, Zoë\",hw/é.py\n8,Bo,\n"]), name in "[ a7éZo.-]{0,12}") {
+    fn a_roster_that_is_read_can_be_asked_about_any_name(text in mangled(vec!["id,name,submission\n7,\"Ng, Zoë\",hw/é.py\n8,Bo,\n"]), name in "[ a7éZo.-]{0,12}") {
         if let Ok(roster) = Roster::read(&text) {
-            let _ = roster.owner_of(&name);
-            prop_assert!(roster.account_of(&name).is_none_or(|account| !account.student.id.is_empty()));
+            // An id or a name means its student as a file's name too.
+            let owner = roster.owner_of(&name);
+            prop_assert!(roster.account_of(&name).is_none() || format!("{owner:?}") != "Nobody");
         }
     }
 

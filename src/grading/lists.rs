@@ -125,8 +125,16 @@ impl ClassLists {
             );
         }
         if let Some(book) = self.lists.gradebook.as_ref().filter(|_| self.history.is_none()) {
-            let score_of = |name: &str| ledger.marks.get(name)?.score;
-            let claims = ledger.class().into_iter().map(|it| self.lists.claim(it, score_of(it.0)));
+            let is_own_file = options.gradebook.is_none();
+            let was_enrolled = |name| ledger.folder.iter().any(|it| it.account_of(name).is_some());
+            let claims = ledger.class().into_iter().filter_map(|result @ (name, _)| {
+                match ledger.marks.get(name) {
+                    Some(marks) => Some(self.lists.claim(result, Some(marks.score?))),
+                    None => {
+                        (is_own_file && was_enrolled(name)).then(|| self.lists.claim(result, None))
+                    }
+                }
+            });
             self.history = Some(book.history_of(&claims.collect_vec()));
         }
         Ok(())

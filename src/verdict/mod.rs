@@ -404,10 +404,14 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Explanation {
 
 /// Gives what this machine lacks, if that is why a bot failed.
 pub fn unmet_need(cause: &Cause) -> Option<String> {
-    match &cause.kind {
-        CauseKind::Raised { hint: Some(Hint::NotInstalled(_)), summary, .. } => {
-            Some(format!("the module {}", summary.split('\'').nth(1).unwrap_or(summary)))
+    let CauseKind::Raised { hint: Some(hint), module, summary, .. } = &cause.kind else {
+        return None;
+    };
+    match hint {
+        Hint::NotInstalled(_) => {
+            Some(module.as_ref().map_or(summary.clone(), |module| format!("the module {module}")))
         }
+        Hint::NeedsNewerPython { needed, .. } => Some(format!("Python {needed} or later")),
         _ => None,
     }
 }

@@ -99,6 +99,21 @@ pub fn similar(bench: &Bench) {
     report_ratio("reading 500 and finding the similar / grading ten", compare, grade, 1.0);
 }
 
+/// The class is marked with the default rubric first, which takes some minutes.
+pub fn regrade(bench: &Bench) {
+    let (all, flags) = (write_export(bench, "Canvas", 200), "--seed 1 --sandbox best-effort");
+    bench.judge(&format!("grade {all} --out regrade {flags}"));
+    bench.write("one.py", own_bot(0));
+    let weight = std::cell::Cell::new(0);
+    let regrade = || {
+        weight.set(weight.get() + 1);
+        bench.write("weights.toml", format!("[games]\nweight = {}", weight.get()));
+        bench.time("grade --out regrade --regrade --rubric weights.toml")
+    };
+    let [all, one] = medians(5, [&regrade, &|| bench.time(&format!("grade one.py {flags}"))]);
+    report_ratio("regrading 200 for new weights / marking one", all, one, 1.0);
+}
+
 pub fn seeds(bench: &Bench) {
     const SEEDS: u32 = 20;
     let bots = ["@random_mover", "@parity", "@theorist", "@searcher"];

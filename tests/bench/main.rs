@@ -21,7 +21,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 25] = [
+const SECTIONS: [(&str, Section); 26] = [
     ("moves", games::moves),
     ("start", games::start),
     ("preload", games::preload),
@@ -36,6 +36,7 @@ const SECTIONS: [(&str, Section); 25] = [
     ("class", class::many),
     ("export", class::export),
     ("similar", class::similar),
+    ("regrade", class::regrade),
     ("seeds", class::seeds),
     ("jobs", batches::jobs),
     ("report", batches::report),

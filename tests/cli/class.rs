@@ -2,43 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::classroom::*;
 use crate::workspace::*;
 use crate::zips::*;
-
-const RUBRIC: &str =
-    "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [12]\nper_tier = 2";
-const GRADE: &str = "grade --rubric rubric.toml --sandbox best-effort --seed 1 --json";
-const RESIGNS: &str = "def nextMove(a, b): return 1\n";
-const GRADEBOOK: &str = "Student,ID,SIS Login ID,HW2 (41),HW3 Bot (42)\n    Points Possible,,,10.00,20.00\n\
-    \"Ng, Ann\",1,ann,7.00,A\n\"Oz, Bo\",2,bo,7.00,B\n\"Pi, Cy\",3,cy,7.00,C\n\"Qi, Di\",4,di,7.00,D\n";
-const SOLVER: &str = "def wins(left):\n    return next((m for m in left[1:] if not wins(after(left, m))), 0)\n\
-    def after(left, m):\n    return [n for n in left if all(n - k in left for k in range(m, n + 1, m))]\n";
-
-/// Earns every puzzle.
-fn perfect() -> String {
-    format!("{SOLVER}def nextMove(played, left):\n    return wins(left) if left else 5\n")
-}
-
-fn classroom() -> Workspace {
-    let workspace = Workspace::new();
-    workspace.write("rubric.toml", RUBRIC).write("book.csv", GRADEBOOK);
-    workspace
-}
-
-fn column(document: &Value, path: &str) -> Value {
-    document["results"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|row| row.pointer(path).cloned())
-        .collect::<Option<_>>()
-        .unwrap()
-}
-
-fn cells(workspace: &Workspace) -> Vec<String> {
-    let book = workspace.read("out/gradebook.csv");
-    book.lines().skip(2).map(|row| row.rsplit(',').next().unwrap().into()).collect()
-}
 
 /// Ann's two files, Bo's one, which wants Ann's, and Cy's text.
 fn exports() -> [(&'static str, Files, Value); 5] {
@@ -107,10 +73,9 @@ fn each_systems_export_is_read_zipped_unzipped_or_through_a_glob() {
         let wrapped = files.into_iter().map(|(name, bytes)| (format!("export/{name}"), bytes));
         workspace.write(&format!("{system}.zip"), zip(wrapped.collect()));
         let marks = workspace.run(&format!("{GRADE} {system}.zip")).exits(0).json();
-        let third = if system == "gradescope" { json!(0.0) } else { Value::Null };
         assert_eq!(
             [column(&marks, "/student/id"), column(&marks, "/score")],
-            [ids.clone(), json!([100.0, 0.0, third])],
+            [ids.clone(), json!([100.0, null, null])],
             "{system}"
         );
         assert_eq!(marks["results"][0]["student"]["late"], system == "canvas");
@@ -234,13 +199,10 @@ fn marks_go_back_into_the_gradebook_and_the_week_after_loses_nothing() {
     workspace
         .run(&all)
         .exits(0)
-        .tells("as it was: Qi, Di (4)")
-        .tells("export it again: ed (5)")
+        .tells("with no submission: Qi, Di (4)")
+        .tells("not in the gradebook: ed (5)")
         .prints("hw.zip/a.py, hw.zip/b.py");
-    assert_eq!(
-        workspace.read("out/gradebook.csv"),
-        GRADEBOOK.replace(",A\n", ",0.00\n").replace(",C\n", ",0.00\n")
-    );
+    assert_eq!(imported(&workspace), "1=0.00 3=0.00");
 
     let first_feedback = workspace.read("out/ann/feedback.txt");
     let repaired = workspace
@@ -256,7 +218,7 @@ fn marks_go_back_into_the_gradebook_and_the_week_after_loses_nothing() {
         .write("bot.py", RESIGNS)
         .run(&format!("{GRADE} bot.py --student di --out out --csv marks.csv"))
         .exits(0);
-    assert_eq!(cells(&workspace), ["20.00", "B", "0.00", "0.00"]);
+    assert_eq!(imported(&workspace), "1=20.00 4=0.00");
     assert_eq!(workspace.read("marks.csv").lines().count(), 6);
 
     workspace.write(
@@ -267,14 +229,14 @@ fn marks_go_back_into_the_gradebook_and_the_week_after_loses_nothing() {
         let marks =
             workspace.run(&format!("{all} {flags}")).exits(0).tells("ann keeps the mark").json();
         assert_eq!(column(&marks, "/score"), json!([100.0, 100.0, 50.0, 0.0]));
-        assert_eq!(cells(&workspace), ["20.00", "20.00", "10.00", "0.00"]);
+        assert_eq!(imported(&workspace), "1=20.00 2=20.00 3=10.00 4=0.00");
     }
 
     export[0].1 = RESIGNS.into();
     export[2].1 = perfect().into();
     export.extend(files!["qidi_4_704_bot.py" => perfect()]);
     workspace.write("all.zip", zip(export)).run(&all).exits(0);
-    assert_eq!(cells(&workspace), ["0.00", "20.00", "10.00", "20.00"]);
+    assert_eq!(imported(&workspace), "1=0.00 4=20.00");
     assert_eq!(workspace.read("marks.csv").lines().count(), 6);
     let told = "cy: 50.00 of 100\nYour teacher set this mark, where the judge gave 100.00. The reason: ill, with a note\n";
     assert!(workspace.read("out/cy/feedback.txt").starts_with(told));
@@ -283,7 +245,7 @@ fn marks_go_back_into_the_gradebook_and_the_week_after_loses_nothing() {
         .run(&format!("{GRADE} all.zip --student 5 --out out"))
         .exits(0);
     assert!(
-        cells(&workspace)[2] == "20.00"
+        imported(&workspace) == "1=0.00 3=20.00 4=20.00"
             && workspace.read("out/cy/feedback.txt").starts_with("cy: 100.00")
     );
 }

@@ -3,9 +3,11 @@
 mod bots;
 mod check;
 mod class;
+mod classroom;
 mod figures;
 mod foreign_names;
 mod grade;
+mod gradebook;
 mod interpreters;
 #[cfg(target_os = "linux")]
 mod kits;
@@ -22,12 +24,14 @@ mod migration;
 mod moves;
 mod notebooks;
 mod outputs;
+mod owners;
 mod packaging;
 mod pages;
 #[cfg(target_os = "linux")]
 mod preload;
 mod proofs;
 mod python;
+mod regrade;
 mod samples;
 #[cfg(target_os = "linux")]
 mod serve;

@@ -119,6 +119,50 @@ fn a_record_with_only_a_sentence_gets_its_cause() {
     assert_eq!(json!([last["bot"], last["forfeits"]]), json!(["broken", {"load_error": 10}]));
 }
 
+fn with_sections(gradebook: &str) -> String {
+    let rows = gradebook.lines().map(|row| row.rsplit_once(',').unwrap()).enumerate();
+    let section = |index| if index == 0 { "Section" } else { "" };
+    rows.map(|(index, (who, mark))| format!("{who},{},{mark}\n", section(index))).collect()
+}
+
+#[test]
+fn an_older_grading_is_regraded_from_its_games_and_gains_copies_from_its_originals() {
+    let workspace = copy(SECOND);
+    let rubric = workspace.read("rubric.toml");
+    let regrade = "grade --out grading --regrade --rubric new.toml --json";
+    workspace.write("new.toml", rubric.replace("[games]", "[games]\nweight = 0"));
+    let run = workspace.run(regrade).exits(0).tells("nothing was played");
+    assert_eq!(
+        run.json()["moved"][0]["before"],
+        marks(&workspace, "grading/ann/earlier/1")["score"]
+    );
+    assert_has(&workspace.read("grading/gradebook.csv"), "Ann,1,,");
+
+    workspace.write("new.toml", rubric.replace("per_tier = 1", "per_tier = 2"));
+    let before = files_in(&workspace, "grading");
+    workspace.run(regrade).exits(2).tells("no whole copy of the work of ann; bo; theorist");
+    assert_eq!(files_in(&workspace, "grading"), before);
+    workspace.run("grade class --out grading").exits(0).tells("2 marked already");
+    fs::remove_dir_all(workspace.path("class")).unwrap();
+    let regraded = workspace.run(&format!("{regrade} @theorist")).exits(0).json();
+    assert_eq!(regraded["results"][0]["sections"][1]["tests"].as_array().unwrap().len(), 10);
+}
+
+#[test]
+fn a_grading_whose_exam_is_gone_can_be_regraded_from_its_originals() {
+    let workspace = copy(FIRST);
+    workspace.write("new.toml", crate::classroom::RUBRIC);
+    workspace.write("grading/overrides.csv", "student,mark,reason\nsingle,77,appeal\n");
+    fs::remove_dir_all(workspace.path("grading/folder")).unwrap();
+    let bots = "bots/folder bots/fragile.py bots/needy.py bots/single.py";
+    let run = workspace
+        .run(&format!("{GRADE} {bots} --out grading --regrade --rubric new.toml"))
+        .exits(0);
+    let results = &run.json()["results"];
+    assert_eq!((results.as_array().unwrap().len(), &results[3]["score"]), (4, &json!(77.0)));
+    assert_eq!(marks(&workspace, "grading/single/earlier/1")["score"], 11.46);
+}
+
 #[test]
 fn stored_marks_are_written_again_without_a_submission_or_a_python() {
     for (fixtures, folder, names) in [
@@ -141,14 +185,13 @@ fn stored_marks_are_written_again_without_a_submission_or_a_python() {
         );
         assert_eq!(workspace.read("marks.xml").matches("<testsuite ").count(), names.len());
 
-        // The settings may be written again with their keys in another order.
+        // The gradebook gains the column that Canvas's importer insists on.
+        if let Some(book) = before.get_mut(&workspace.path(folder).join("gradebook.csv")) {
+            *book = with_sections(book);
+        }
         let mut after = files_in(&workspace, folder);
         after.retain(|path, _| before.contains_key(path));
-        let [old, new] = [&mut before, &mut after].map(|files| {
-            let settings = files.remove(&workspace.path(folder).join("grading.json")).unwrap();
-            serde_json::from_str::<Value>(&settings).unwrap()
-        });
-        assert_eq!((new, after), (old, before));
+        assert_eq!(after, before);
     }
 }
 
@@ -157,12 +200,12 @@ fn a_grading_that_needs_a_removed_rule_says_so_and_loses_nothing() {
     for (fixtures, folder) in [(FIRST, "grading"), (FIRST, "classic"), (SECOND, "classic")] {
         let workspace = copy(fixtures);
         let before = files_in(&workspace, folder);
-        for rubric in ["", "--rubric rubric.toml", "--rubric @classic"] {
+        for rubric in ["", "--rubric rubric.toml", "--rubric @classic", "--regrade"] {
             let run =
                 workspace.run(&format!("{GRADE} bots/single.py --out {folder} {rubric}")).exits(2);
             run.tells("@classic")
                 .tells(&format!("grade --out {folder} --csv"))
-                .tells("another --out");
+                .tells("--regrade --rubric");
         }
         assert_eq!(files_in(&workspace, folder), before);
     }
@@ -194,7 +237,7 @@ fn a_grading_continues_with_the_same_tests_and_the_same_marks() {
     }
     let run = workspace.run(&format!("{GRADE} class @theorist --rubric rubric.toml --out grading"));
     assert_eq!(run.exits(0).tells("1 marked already").json()["results"][1]["score"], 40.0);
-    assert_eq!((seen(), workspace.read("grading/gradebook.csv")), (before, book));
+    assert_eq!((seen(), workspace.read("grading/gradebook.csv")), (before, with_sections(&book)));
 }
 
 #[test]

@@ -128,12 +128,15 @@ impl Gradebook {
         filled
     }
 
-    /// Gives the history of a gradebook that these results have been written into already.
+    /// Gives the history of a gradebook that these results have been written into already. For a
+    /// result whose mark is no longer known, any number in the cell counts as that mark.
     pub fn history_of(&self, claims: &[Claim]) -> History {
         let own = claims_by_row(claims).into_iter().filter_map(|(row, claims)| {
-            let points = self.points_for(claims.first()?.score?);
+            let Cell::Points(points) = Cell::read(self.sheet.cell(row, self.column)) else {
+                return None;
+            };
             let written = Written { all: vec![points], latest: Some(points), is_change: false };
-            let is_ours = Cell::read(self.sheet.cell(row, self.column)) == Cell::Points(points);
+            let is_ours = claims[0].score.is_none_or(|score| self.points_for(score) == points);
             is_ours.then(|| (self.key_of(row), written))
         });
         History(own.collect())
