@@ -107,7 +107,8 @@ proptest! {
             let how = Filling { is_first: true, overwrites: true };
             let filled = book.fill(&[lists.claim(("7", None), Some(50.0))], &mut History::default(), how);
             let lines = String::from_utf8(filled.bytes).unwrap().replace(',', ".");
-            prop_assert!(lines.matches(&format!("{:.2}", book.points / 2.0)).count() >= filled.written.len());
+            let mark = format!("{:.2}", book.points / 2.0);
+            prop_assert!(lines.matches(&mark).count() >= filled.written.len());
         }
     }
 
@@ -115,8 +116,7 @@ proptest! {
     fn a_roster_that_is_read_can_be_asked_about_any_name(text in mangled(vec!["id,name,submission\n7,\"Ng, Zoë\",hw/é.py\n8,Bo,\n"]), name in "[ a7éZo.-]{0,12}") {
         if let Ok(roster) = Roster::read(&text) {
             // An id or a name means its student as a file's name too.
-            let owner = roster.owner_of(&name);
-            prop_assert!(roster.account_of(&name).is_none() || format!("{owner:?}") != "Nobody");
+            prop_assert!(roster.account_of(&name).is_none() || !roster.owner_of(&name).people().is_empty());
         }
     }
 

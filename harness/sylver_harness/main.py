@@ -174,6 +174,11 @@ def _describe(
     if not was_raised or not isinstance(ending, BaseException):
         return faults.wrong_answer(ending)
     fault = faults.exception(ending, folder, session.wrote_overlong_file())
+    handled = ending.__context__
+    # A bot may catch the error of a missing library, and then exit or fail in its own words.
+    if fault["kind"] in ("exception", "exit") and isinstance(handled, ModuleNotFoundError):
+        fault = {**faults.exception(handled, folder, False), "traceback": fault["traceback"]}
+        ending = handled
     if fault["kind"] in ("exception", "missing_module"):
         try:
             fault.update(_cause(session, ending, folder, search_path))

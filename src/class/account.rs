@@ -37,7 +37,7 @@ pub struct Account {
     /// Whether the id is one that Canvas made up to hide the student.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_anonymous: bool,
-    /// Whether the gradebook shows that this is a group, whose id must not be taken for a student's.
+    /// Whether the gradebook or the roster shows that this is a group, whose id must not be taken for a student's.
     #[serde(skip)]
     pub is_group: bool,
 }

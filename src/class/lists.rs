@@ -28,10 +28,16 @@ pub struct Overrides {
 }
 
 impl Lists {
-    /// Call this with the accounts of all the submissions, before any of them is looked up.
+    /// Marks the accounts that stand for groups. Call this with those of all the submissions, before
+    /// any of them is looked up.
     pub fn meet(&mut self, class: Vec<&mut Account>) {
         if let Some(book) = &mut self.gradebook {
-            book.meet(class);
+            book.meet(&class.iter().map(|account| &**account).collect_vec());
+        }
+        for account in class.into_iter().filter(|account| account.system.is_some()) {
+            let has_members = |it: &Roster| it.stated_owners(&account.student.name).len() > 1;
+            account.is_group = self.gradebook.as_ref().is_some_and(|book| book.is_group(account))
+                || self.roster.as_ref().is_some_and(has_members);
         }
     }
 

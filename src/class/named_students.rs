@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Account, Arrival, Enrolments, Lists, Submission};
+use super::{Account, Arrival, Enrolments, Lists, Submission, System};
 use crate::error::Result;
 use crate::submission::folded;
 use crate::text::one_line;
@@ -23,7 +23,9 @@ pub fn of_students(
     let accounts = ids.iter().map(account_of).unique_by(Account::key).collect_vec();
     let is_of = |one: &Submission, wanted: &Account| {
         one.account.as_ref().is_some_and(|own| {
-            let id = Some(&own.student.id).filter(|_| !own.is_group || wanted.is_group);
+            // Canvas gives a group the id of one member, but Moodle gives it a number of its own.
+            let is_personal = !own.is_group || own.system == Some(System::Canvas);
+            let id = Some(&own.student.id).filter(|_| is_personal || wanted.is_group);
             let names = id.into_iter().chain([&own.student.name]).chain(&own.email);
             names.map(|name| folded(name)).contains(&folded(&wanted.student.id))
                 || lists.are_one(own, wanted)

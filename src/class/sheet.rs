@@ -79,6 +79,11 @@ impl Sheet {
         self.rows[row].len()
     }
 
+    /// Whether the row has text to the right of the last heading, as it does if a comma split a cell.
+    pub fn is_too_wide(&self, row: usize) -> bool {
+        (self.width(self.header)..self.width(row)).any(|column| !self.cell(row, column).is_empty())
+    }
+
     pub fn raw(&self, row: usize, column: usize) -> &str {
         self.rows[row].get(column).unwrap_or_default()
     }

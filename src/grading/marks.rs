@@ -57,7 +57,8 @@ impl Marks {
     pub(super) fn filled(self, result: &ExamResult, flags: &[String]) -> Marks {
         let (needs, games): (Vec<_>, Vec<_>) = result.unmet_needs().unzip();
         if let Some(game) = games.first() {
-            return Marks { cause: Some(game.record.detail.clone()), needs, ..self };
+            let (cause, never_loaded) = (Some(game.record.detail.clone()), result.never_loaded());
+            return Marks { cause, needs, never_loaded, ..self };
         }
         let (mut marks, mut ids, mut shown) = (self, 1.., HashSet::new());
         for section in &result.sections {

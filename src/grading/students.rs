@@ -74,6 +74,11 @@ impl Class {
             stored.as_ref().map(|it| it.remembered.starters.clone()).unwrap_or_default();
         let sources = given.iter().filter_map(Entrant::bundle).flat_map(|bundle| bundle.sources());
         sources.for_each(|source| starters.add(&source));
+        if !given.is_empty() && options.bots.is_empty() {
+            caller.note(
+                "--starter changes which file is marked only if you name the submissions too",
+            );
+        }
         let mut withheld = options.play.withheld(options.out.as_deref());
         withheld.extend(private_inputs(options));
 

@@ -7,9 +7,9 @@ use crate::text::{counted, one_line};
 
 const MOST_NAMED: usize = 10;
 const EXPORT_AGAIN: &str = "export the gradebook again, and pass it with --gradebook";
-const MOODLE_ADVICE: &str = "Moodle skips a row whose mark has been saved since the worksheet was downloaded, \
-    even by your earlier import. Download the worksheet again and pass it with --gradebook, or tick \
-    \"Allow updating records that have been modified more recently in Moodle than in the spreadsheet\" when you upload.";
+const MOODLE_ADVICE: &str = "Moodle skips a row whose mark was saved after the date in the worksheet, even by \
+    your earlier import. If its preview leaves rows out, tick \"Allow updating records that have been modified more \
+    recently in Moodle than in the spreadsheet\".";
 
 pub fn summary(saved: &SavedGradebook) -> String {
     let SavedGradebook { points, filled, .. } = saved;
@@ -41,7 +41,10 @@ pub fn summary(saved: &SavedGradebook) -> String {
             counted(filled.up_to_date, "other mark")
         ));
     }
-    if saved.is_for_moodle && saved.is_stale && (filled.has_only_changes || saved.is_first) {
+    if saved.is_for_moodle
+        && !filled.written.is_empty()
+        && (filled.has_only_changes || saved.is_first)
+    {
         lines.push(MOODLE_ADVICE.into());
     }
     lines.join("\n")

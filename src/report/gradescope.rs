@@ -43,7 +43,16 @@ fn results(score: f64, output: &str, tests: Vec<Value>) -> Results {
 
 pub fn of_marks(marks: &Marks, visibility: Visibility) -> Results {
     let cause = marks.cause.as_deref().unwrap_or_default();
-    let Some(score) = marks.score else { return of_failure(cause) };
+    let Some(score) = marks.score else {
+        // The bot words its own error, and could put a hidden test into it.
+        let is_secret =
+            visibility != Visibility::Visible && !marks.needs.is_empty() && !marks.never_loaded;
+        return of_failure(if is_secret {
+            "The bot needs something that is not installed here."
+        } else {
+            cause
+        });
+    };
     let tests = (1..).zip(&marks.sections).map(|(number, section): (u32, _)| {
         json!({
             "name": section.name,

@@ -318,5 +318,10 @@ fn gradescope_can_hide_the_tests_but_not_that_a_bot_cannot_load() {
         hidden["tests"][0]["visibility"] == "after_published" && hidden["leaderboard"].is_null()
     );
     assert!(!text(&hidden["output"]).contains("ValueError"));
+    let lacking = results("if played: __import__('secret%d' % played[0])");
+    assert!(
+        text(&lacking["output"]).contains("not marked")
+            && !text(&lacking["output"]).contains("secret")
+    );
     assert_has(text(&results("(")["output"]), "SyntaxError");
 }

@@ -144,8 +144,9 @@ fn a_roster_gives_a_canvas_group_its_members() {
     );
     workspace.run(&format!("{GRADE} all.zip --out out --gradebook book.csv --column HW3")).exits(0);
     assert_eq!(imported(&workspace), "2=0.00 3=20.00");
+    workspace.write("out/overrides.csv", "student,mark,reason\n3,50,did less\n");
     workspace.run("grade --out out --roster roster.csv --gradebook book.csv").exits(0);
-    assert_eq!(imported(&workspace), "1=20.00 2=0.00 3=20.00");
+    assert_eq!(imported(&workspace), "1=20.00 2=0.00 3=10.00");
 }
 
 #[test]
@@ -214,7 +215,9 @@ fn a_starter_is_known_by_its_code_and_never_marked_in_place_of_the_work() {
 #[test]
 fn what_this_machine_lacks_gives_no_mark_and_one_warning() {
     let workspace = classroom();
-    workspace.write("ann.py", format!("import no_such_library.part\n{RESIGNS}"));
+    let exits =
+        "try: import no_such_library.part\nexcept ImportError: raise SystemExit('Install it')";
+    workspace.write("ann.py", format!("{exits}\n{RESIGNS}"));
     workspace
         .bot("bo.py", "if remaining: import no_such_library\nreturn 5")
         .write("cy.py", RESIGNS);

@@ -86,18 +86,28 @@ fn in_order(attempts: &BTreeMap<&str, Vec<Item>>) -> Option<Vec<Vec<Item>>> {
     is_clear.then(|| timed.map(|(_, files)| files).collect())
 }
 
+#[derive(Default)]
+struct Student<'a> {
+    name: &'a str,
+    /// The files of each attempt, by its time as written.
+    attempts: BTreeMap<&'a str, Vec<Item>>,
+    taken: Vec<PathBuf>,
+}
+
 pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
-    let mut students: BTreeMap<&str, (&str, BTreeMap<&str, Vec<Item>>, Vec<PathBuf>)> =
-        BTreeMap::new();
+    let mut students: BTreeMap<&str, Student> = BTreeMap::new();
     for (part, items) in parts {
         let Some(Part { id, name, time, own }) = parse(part) else { continue };
-        let (_, attempts, taken) =
-            students.entry(id).or_insert((name, BTreeMap::new(), Vec::new()));
+        let student = students.entry(id).or_insert(Student { name, ..Student::default() });
         let own = if own.is_empty() { PathBuf::new() } else { own_name(&own) };
-        attempts.entry(time).or_default().extend(under(own, items.clone()).flat_map(opened));
-        taken.push(part.into());
+        student
+            .attempts
+            .entry(time)
+            .or_default()
+            .extend(under(own, items.clone()).flat_map(opened));
+        student.taken.push(part.into());
     }
-    let hand_in = |(id, (name, attempts, taken)): (&str, (&str, BTreeMap<&str, Vec<Item>>, _))| {
+    let hand_in = |(id, Student { name, attempts, taken }): (&str, Student)| {
         let (files, note) = match in_order(&attempts) {
             Some(attempts) => latest_work(attempts),
             // Each attempt gets a folder, so that the teacher is asked to pick the bot.

@@ -51,10 +51,12 @@ impl Gradebook {
         self.sheet.heading_as_written(self.column)
     }
 
-    /// Looks at all the submissions' accounts, and marks those that stand for groups.
-    pub(super) fn meet(&mut self, class: Vec<&mut Account>) {
-        self.people.meet(&Vec::from_iter(class.iter().map(|account| &**account)));
-        class.into_iter().for_each(|account| account.is_group = self.people.is_group(account));
+    pub(super) fn meet(&mut self, class: &[&Account]) {
+        self.people.meet(class);
+    }
+
+    pub(super) fn is_group(&self, account: &Account) -> bool {
+        self.people.is_group(account)
     }
 
     pub(super) fn rows_of(&self, account: &Account) -> Vec<usize> {

@@ -62,9 +62,7 @@ impl People {
         for row in sheet.body() {
             people.add_row(sheet, row, &group_columns);
             // Its cells have shifted under other headings, so a mark would land in the wrong column.
-            let is_too_wide =
-                (headings.len()..sheet.width(row)).any(|it| !sheet.cell(row, it).is_empty());
-            if is_too_wide && people.accounts.contains_key(&row) {
+            if sheet.is_too_wide(row) && people.accounts.contains_key(&row) {
                 return Err(format!(
                     "the row of {} has more cells than the header. Put quotes around a cell that holds a comma",
                     one_line(sheet.cell(row, 0), 80)

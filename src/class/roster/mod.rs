@@ -43,7 +43,6 @@ const STATED: usize = 0;
 const PERSONAL: usize = 1;
 const GROUPS: usize = 2;
 
-#[derive(Debug, PartialEq)]
 pub enum Owner {
     Nobody,
     /// It could be any of these students'.
@@ -97,9 +96,7 @@ impl Roster {
             let own_ids = ids.iter().map(|&it| sheet.cell(row, it).trim_start_matches('#'));
             let own_ids = own_ids.filter(|id| !id.is_empty()).map(String::from).collect_vec();
             let Some((id, other_ids)) = own_ids.split_first() else { continue };
-            let is_too_wide =
-                (headings.len()..sheet.width(row)).any(|it| sheet.cell(row, it) != "");
-            if is_too_wide || sheet.continued_lines(row).next().is_some() {
+            if sheet.is_too_wide(row) || sheet.continued_lines(row).next().is_some() {
                 return Err(format!(
                     "the row of {} does not fit the header. Put a quote (\") before and after each cell that holds a comma",
                     one_line(id.lines().next().unwrap_or_default(), 80)
@@ -216,7 +213,7 @@ impl Roster {
 }
 
 impl Owner {
-    fn people(&self) -> &[usize] {
+    pub fn people(&self) -> &[usize] {
         match self {
             Owner::Nobody => &[],
             Owner::Unclear(people) | Owner::Known(people, _) => people,
