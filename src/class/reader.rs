@@ -30,7 +30,7 @@ pub struct Reader<'a> {
     /// Whether a path that the roster does not know is left out. It is not if the roster is only
     /// remembered from an earlier run.
     pub needs_owners: bool,
-    pub starters: &'a Starters,
+    pub starters: Option<&'a Starters>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -19,7 +19,7 @@ use crate::seed::Seed;
 use crate::setup::{self, Stored};
 use crate::store::Copies;
 use crate::store::inputs::Inputs;
-use crate::submission::{Neighbours, Starters};
+use crate::submission::Neighbours;
 
 pub struct Conditions<'a> {
     pub options: &'a Options,
@@ -168,7 +168,7 @@ fn enter_opponents(
     caller: Caller,
 ) -> Result<Vec<Entrant>> {
     let withheld = &options.play.withheld(options.out.as_deref());
-    let (neighbours, starters, cancel) = (Neighbours::None, &Starters::NONE, caller.cancel);
+    let (neighbours, starters, cancel) = (Neighbours::None, None, caller.cancel);
     let lineup = Lineup { scratch, neighbours, withheld, starters, cancel };
     let Some((settings, stored)) = stored.filter(|(it, _)| !it.opponents_identities.is_empty())
     else {

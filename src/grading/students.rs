@@ -98,7 +98,7 @@ impl Class {
                 recall: &|one| stored.as_ref()?.earlier_pick_in(one),
                 roster: lists.roster.as_ref(),
                 needs_owners: options.roster.is_some() && expects(options) == Expects::Students,
-                starters: &starters,
+                starters: Some(&starters),
             };
             submissions = reader.read(&options.bots, 0)?;
         }
@@ -118,7 +118,7 @@ impl Class {
         }
         let (neighbours, cancel) = (Neighbours::None, caller.cancel);
         let lineup =
-            Lineup { scratch, neighbours, withheld: &withheld, starters: &starters, cancel };
+            Lineup { scratch, neighbours, withheld: &withheld, starters: Some(&starters), cancel };
         let recall = &|one: &Submission| stored.as_ref()?.earlier_pick_in(one);
         let bots = class::enter_all(&lineup, &submissions, recall)?;
         tell_of_choices(&bots, caller);

@@ -55,7 +55,7 @@ pub struct Lineup<'a> {
     pub neighbours: Neighbours,
     /// The folders of results, which are left out even if they lie inside a bot's folder.
     pub withheld: &'a [PathBuf],
-    pub starters: &'a Starters,
+    pub starters: Option<&'a Starters>,
     pub cancel: &'a Cancel,
 }
 

@@ -19,7 +19,7 @@ use crate::seed::Seed;
 use crate::store::files::is_stream;
 use crate::store::inputs::{Inputs, is_judges_output};
 use crate::store::outputs::resolved;
-use crate::submission::{Neighbours, Shared, Starters};
+use crate::submission::{Neighbours, Shared};
 use crate::text::one_line;
 use crate::verdict::{of_forfeit, of_refusal};
 
@@ -258,7 +258,7 @@ pub fn enter_own(
     withheld: &[PathBuf],
     caller: Caller,
 ) -> Result<Vec<Entrant>> {
-    let (neighbours, starters, cancel) = (Neighbours::Imported, &Starters::NONE, caller.cancel);
+    let (neighbours, starters, cancel) = (Neighbours::Imported, None, caller.cancel);
     let lineup = Lineup { scratch, neighbours, withheld, starters, cancel };
     let entrants = enter_playable(&lineup, bots)?;
     for (bot, entrant) in bots.iter().zip(&entrants).filter(|(bot, _)| bot.pick().file.is_none()) {

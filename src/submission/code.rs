@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::listing::MOST_BYTES;
 use super::notebook::{Notebook, cleaned_export};
-use super::outline::{Outline, has_empty_next_move};
+use super::outline::{Outline, Statements};
 use super::scan::{MOST_BYTES_SCANNED, Scan};
 use super::source::FileSource;
-use super::{Starters, archive, names};
+use super::{Starters, archive, handouts, names};
 use crate::record::RefusalKind;
 use crate::text::decoded;
 
@@ -38,7 +38,7 @@ impl Content {
     pub fn read(
         name: &Path,
         source: &FileSource,
-        starters: &Starters,
+        starters: Option<&Starters>,
     ) -> Result<Content, RefusalKind> {
         let start = source.read(if names::is_zip(name) { 4 } else { MOST_BYTES_SCANNED })?;
         if names::is_zip(name) || archive::is_zip(&start) {
@@ -68,14 +68,15 @@ impl Content {
         while text.len() as u64 > MOST_BYTES_SCANNED {
             text.pop();
         }
-        let outline = Outline::of(&text);
-        let is_mostly_given = starters.outlines().any(|given| outline.is_mostly(given));
+        let statements = Statements::of(&text);
+        let outline = statements.outline();
+        let is_mostly_given = handouts::outlines(starters).any(|given| outline.is_mostly(given));
         Ok(Content::Code(Box::new(Code {
             name: name.to_owned(),
             form,
             scan: Scan::of_source(&text),
-            is_handout: starters.outlines().any(|given| *given == outline),
-            may_be_a_starter: is_mostly_given || has_empty_next_move(&text),
+            is_handout: handouts::outlines(starters).any(|given| *given == outline),
+            may_be_a_starter: is_mostly_given || statements.has_empty_next_move(),
             outline,
         })))
     }

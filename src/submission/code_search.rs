@@ -83,7 +83,7 @@ impl CodeSearch {
         listing: &Listing,
         (name, source): (PathBuf, FileSource),
         is_named_so: bool,
-        starters: &Starters,
+        starters: Option<&Starters>,
     ) -> Result<Option<(PathBuf, FileSource)>, Refusal> {
         if names::is_zip(&name) {
             return Ok(Some((name, source)));

@@ -86,8 +86,8 @@ pub fn passed_over(codes: &[Code], entry: &Path) -> Vec<String> {
 }
 
 /// A file's name and place decide, unless it may be the starter or the same file from another day.
-pub fn choose(codes: &[Code]) -> Result<&Code, RefusalKind> {
-    let entry = choose_by_name(codes)?;
+pub fn choose_if_sure(codes: &[Code]) -> Result<&Code, RefusalKind> {
+    let entry = choose(codes)?;
     let is_another_version = |other: &Code| {
         other.folder() == entry.folder() && names::plain(&other.name) == names::plain(&entry.name)
     };
@@ -100,7 +100,7 @@ pub fn choose(codes: &[Code]) -> Result<&Code, RefusalKind> {
     Err(RefusalKind::SeveralEntryFiles(listed(&doubts)))
 }
 
-fn choose_by_name(codes: &[Code]) -> Result<&Code, RefusalKind> {
+pub fn choose(codes: &[Code]) -> Result<&Code, RefusalKind> {
     let mut left = candidates(codes);
     // The names that the rules give decide before anything is inferred.
     for usual in USUAL_NAMES {

@@ -38,7 +38,8 @@ pub struct Search<'a> {
     pub all_bots: &'a [PathBuf],
     /// The folder for copies of zips that lie inside other zips.
     pub temp_folder: &'a Path,
-    pub starters: &'a Starters,
+    /// Only a grading has these. It can ask the teacher, so it is less ready to trust a file's name.
+    pub starters: Option<&'a Starters>,
 }
 
 pub(super) struct Found<'a> {
@@ -161,6 +162,7 @@ impl Search<'_> {
         let mut search = CodeSearch::of(&listing, wanted, self)?;
         let choice = match wanted {
             Some(wanted) => entry::named(&search.codes, wanted),
+            None if self.starters.is_some() => entry::choose_if_sure(&search.codes),
             None => entry::choose(&search.codes),
         };
         let entry = match (choice, search.first_refusal.take()) {

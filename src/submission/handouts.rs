@@ -28,23 +28,18 @@ pub fn is_exact_copy(sha256: &str) -> bool {
     HASHES.iter().any(|hash| hash == sha256)
 }
 
-/// The code that the teacher handed out. The judge's own starter and samples always count too.
+/// The code that the teacher handed out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Starters(BTreeSet<Outline>);
 
 impl Starters {
-    pub const NONE: Starters = Starters(BTreeSet::new());
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn add(&mut self, source: &str) {
         self.0.insert(Outline::of(source));
     }
+}
 
-    pub(super) fn outlines(&self) -> impl Iterator<Item = &Outline> {
-        static OURS: LazyLock<Vec<Outline>> = LazyLock::new(|| all().map(Outline::of).collect());
-        self.0.iter().chain(&*OURS)
-    }
+/// Gives the code of the teacher's starters, and of the judge's own starter and samples.
+pub(super) fn outlines(starters: Option<&Starters>) -> impl Iterator<Item = &Outline> {
+    static OURS: LazyLock<Vec<Outline>> = LazyLock::new(|| all().map(Outline::of).collect());
+    starters.into_iter().flat_map(|starters| &starters.0).chain(&*OURS)
 }

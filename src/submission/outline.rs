@@ -15,36 +15,59 @@ const PLACEHOLDERS: [&str; 5] = ["pass", "...", "return", "return None", "return
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Outline(Vec<u32>);
 
-/// Gives each statement's indent and its tokens. Strings that stand alone are docstrings or
-/// comments, and a formatter may add commas and brackets, so those are left out.
-fn statements(source: &str) -> Vec<(usize, String)> {
-    let (source, mut statements) = (with_plain_newlines(source), Vec::new());
-    let mut rest = &source[..];
-    while !rest.is_empty() {
-        let line = logical_line(rest);
-        let is_kept = |token: &Token| match token {
-            Token::Mark(mark) => !mark.is_whitespace() && !",()".contains(*mark),
-            _ => true,
-        };
-        let kept = tokens(line).map(|(_, token)| token).filter(is_kept).collect_vec();
-        if !kept.iter().all(|token| matches!(token, Token::Text(_))) {
-            let text = kept.iter().map(|token| match token {
-                Token::Word(text) | Token::Text(text) => text.to_string(),
-                Token::Mark(mark) => mark.to_string(),
-            });
-            statements.push((line.len() - line.trim_start().len(), text.format(" ").to_string()));
+/// Each statement's indent and its tokens.
+pub struct Statements(Vec<(usize, String)>);
+
+impl Statements {
+    /// Strings that stand alone are docstrings or comments, and a formatter may add commas and
+    /// brackets, so those are left out.
+    pub fn of(source: &str) -> Statements {
+        let (source, mut statements) = (with_plain_newlines(source), Vec::new());
+        let mut rest = &source[..];
+        while !rest.is_empty() {
+            let line = logical_line(rest);
+            let is_kept = |token: &Token| match token {
+                Token::Mark(mark) => !mark.is_whitespace() && !",()".contains(*mark),
+                _ => true,
+            };
+            let kept = tokens(line).map(|(_, token)| token).filter(is_kept).collect_vec();
+            if !kept.iter().all(|token| matches!(token, Token::Text(_))) {
+                let text = kept.iter().map(|token| match token {
+                    Token::Word(text) | Token::Text(text) => text.to_string(),
+                    Token::Mark(mark) => mark.to_string(),
+                });
+                statements
+                    .push((line.len() - line.trim_start().len(), text.format(" ").to_string()));
+            }
+            rest = &rest[line.len()..];
         }
-        rest = &rest[line.len()..];
+        Statements(statements)
     }
-    statements
+
+    pub fn outline(&self) -> Outline {
+        let hash = |(_, text): &(usize, String)| {
+            Sha256::digest(text)[..4].iter().fold(0, |hash, &byte| hash << 8 | u32::from(byte))
+        };
+        Outline(self.0.iter().map(hash).collect())
+    }
+
+    /// Whether its `nextMove` does nothing but resign or fail, as that of a starter often does.
+    pub fn has_empty_next_move(&self) -> bool {
+        let statements = &self.0;
+        let last = statements.iter().rposition(|(_, text)| text.starts_with("def nextMove "));
+        let Some([(indent, header), rest @ ..]) = last.map(|at| &statements[at..]) else {
+            return false;
+        };
+        let body = rest.iter().take_while(|(own, _)| own > indent).map(|(_, text)| &**text);
+        let on_same_line =
+            header.rsplit_once(" : ").filter(|_| !header.ends_with(':')).map(|it| it.1);
+        body.chain(on_same_line).all(|it| PLACEHOLDERS.contains(&it) || it.starts_with("raise "))
+    }
 }
 
 impl Outline {
     pub fn of(source: &str) -> Outline {
-        let hash = |(_, text): (usize, String)| {
-            Sha256::digest(text)[..4].iter().fold(0, |hash, &byte| hash << 8 | u32::from(byte))
-        };
-        Outline(statements(source).into_iter().map(hash).collect())
+        Statements::of(source).outline()
     }
 
     /// Whether it keeps at least half of `given`, and has only a few statements of its own.
@@ -53,18 +76,6 @@ impl Outline {
         let kept = own.intersection(&given).count();
         kept > 0 && 2 * kept >= given.len() && own.len() - kept <= (given.len() / 4).max(3)
     }
-}
-
-/// Whether its `nextMove` does nothing but resign or fail, as that of a starter often does.
-pub fn has_empty_next_move(source: &str) -> bool {
-    let statements = statements(source);
-    let last = statements.iter().rposition(|(_, text)| text.starts_with("def nextMove "));
-    let Some([(indent, header), rest @ ..]) = last.map(|at| &statements[at..]) else {
-        return false;
-    };
-    let body = rest.iter().take_while(|(own, _)| own > indent).map(|(_, text)| &**text);
-    let on_same_line = header.rsplit_once(" : ").filter(|_| !header.ends_with(':')).map(|it| it.1);
-    body.chain(on_same_line).all(|it| PLACEHOLDERS.contains(&it) || it.starts_with("raise "))
 }
 
 #[cfg(test)]
@@ -87,10 +98,16 @@ mod tests {
         for body in
             [" pass", "\n  'Yours.'\n  raise NotImplementedError('x')\nx = 2", "\n  return 1"]
         {
-            assert!(has_empty_next_move(&format!("def nextMove(a: int, b):{body}")), "{body}");
+            assert!(
+                Statements::of(&format!("def nextMove(a: int, b):{body}")).has_empty_next_move(),
+                "{body}"
+            );
         }
         for body in [" return 7", "\n  if b:\n    return b[-1]\n  return 1"] {
-            assert!(!has_empty_next_move(&format!("def nextMove(a: int, b):{body}")), "{body}");
+            assert!(
+                !Statements::of(&format!("def nextMove(a: int, b):{body}")).has_empty_next_move(),
+                "{body}"
+            );
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::player::{BotArg, Entrant, Lineup};
 use crate::record::RefusalKind;
 use crate::sandbox::Scratch;
 use crate::store::{BotCopy, Copies, files_of_games};
-use crate::submission::{Neighbours, Starters};
+use crate::submission::Neighbours;
 use crate::text::{counted, one_line};
 use crate::verdict::of_refusal;
 
@@ -118,7 +118,7 @@ impl Gathering<'_> {
         let (withheld, stored) = (play.withheld(Some(out)), files_of_games(out));
         let own_files = withheld.iter().chain(&stored).chain(&openings.file).collect();
         let (caller, temp_folder, expects) = (self.caller, self.scratch.path(), Expects::Entrants);
-        let (roster, needs_owners, starters) = (None, false, &Starters::NONE);
+        let (roster, needs_owners, starters) = (None, false, None);
         let reader = Reader {
             caller,
             own_files,
@@ -138,7 +138,7 @@ impl Gathering<'_> {
         let withheld = &self.options.play.withheld(Some(&self.options.out));
         let (scratch, cancel) = (self.scratch, self.caller.cancel);
         let field = self.stored.map(Plan::field).unwrap_or_default();
-        let (neighbours, starters) = (Neighbours::None, &Starters::NONE);
+        let (neighbours, starters) = (Neighbours::None, None);
         let lineup = Lineup { scratch, neighbours, withheld, starters, cancel };
         let mut entrants = class::enter_all(&lineup, class, recall)?;
         if let Some(plan) = self.stored {

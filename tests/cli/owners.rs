@@ -28,6 +28,7 @@ fn a_number_in_a_canvas_name_is_told_from_a_number_in_a_files_name() {
     let workspace = classroom();
     for (names, ids) in [
         (&["team_7_1009_5009_bot.py", "team_8_1010_5011_bot.py"][..], json!(["1009", "1010"])),
+        (&["lab_2026_1009_5009_bot.py", "lab_2027_1010_5011_bot.py"], json!(["1009", "1010"])),
         (&["red_101_1009_5009_bot.py", "red_101_1009_5010_notes.txt"], json!(["1009"])),
         (&["team_7_LATE_1009_5009_bot.py", "team_8_1010_text.html"], json!(["1009", "1010"])),
         (&["blue_1008_5008_bot.py", "red_204_1009_5009_bot.py"], json!(["1008", "1009"])),
@@ -202,6 +203,11 @@ fn a_starter_is_known_by_its_code_and_never_marked_in_place_of_the_work() {
     for (name, starter) in &class {
         workspace.write(&format!("{name}/bot.py"), starter).write(&format!("{name}/mine.py"), good);
     }
+    workspace
+        .write("handout.ipynb", notebook(&["%matplotlib inline", "def nextMove(a, b): return 7"]));
+    let commented = notebook(&["%matplotlib inline", "# Mine\ndef nextMove(a, b): return 7"]);
+    workspace.write("fay/bot.ipynb", commented).write("fay/mine.ipynb", notebook(&[good]));
+    workspace.run("grade fay --starter handout.ipynb --list").exits(0).prints("fay  mine.ipynb");
     // The second run remembers the starter.
     for flag in ["--starter handout", ""] {
         let run = workspace.run(&format!("{GRADE} ann bo cy di ed --out out {flag}")).exits(0);

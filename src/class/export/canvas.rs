@@ -15,6 +15,9 @@ use crate::submission::parts::{Parts, under};
 use crate::submission::source::Item;
 use crate::text::one_line;
 
+/// A user's id has more digits than this.
+const LONGEST_GROUP_NUMBER: usize = 3;
+
 /// The forms of a quiz's uploads, of anonymous grading, of anybody's upload, and of a group whose
 /// name ends in a number.
 static NAMED: LazyLock<[Regex; 4]> = LazyLock::new(|| {
@@ -90,6 +93,7 @@ fn readings(parts: &Parts) -> Vec<(&String, Reading<'_>)> {
     let sure = sure.sorted().collect_vec();
     let usual_number = sure.get(sure.len() / 2).copied();
     let by_owner = all.iter().into_group_map_by(|(_, person, _)| (person.name, person.id));
+    let owners_by_name = by_owner.keys().counts_by(|&(name, _)| name);
     let is_group = |theirs: &[&(&String, Reading, Option<Reading>)]| {
         let (_, person, group) = theirs[0];
         // A group's files all have one user's id. A person's files all have different numbers.
@@ -102,7 +106,11 @@ fn readings(parts: &Parts) -> Vec<(&String, Reading<'_>)> {
             (Some((as_group, as_person)), Some(usual)) => {
                 as_group.abs_diff(usual) < as_person.abs_diff(usual)
             }
-            _ => person.id.len() <= 2 || GROUP_WORD.is_match(person.name),
+            _ => {
+                person.id.len() <= LONGEST_GROUP_NUMBER
+                    || owners_by_name[person.name] > 1
+                    || GROUP_WORD.is_match(person.name)
+            }
         }
     };
     let groups: HashMap<_, _> = by_owner.iter().map(|(&key, it)| (key, is_group(it))).collect();

@@ -49,11 +49,14 @@ impl People {
             headings.iter().positions(|it| headings::is_group(it)).collect_vec();
         if let Some(worksheet) = &worksheet {
             id_columns.insert(0, (IdKind::Participant, worksheet.id));
-            let mut others =
-                worksheet.details().filter(|&it| !headings::is_personal(&headings[it]));
-            if name_columns.is_empty() && worksheet.details().len() > 1 {
-                name_columns.extend(others.next());
+            let details = worksheet.details(headings.len());
+            // The name comes straight after the identifier, unless only the status does.
+            if name_columns.is_empty() && worksheet.id == 0 && details.len() > 1 {
+                name_columns.extend(Some(1).filter(|&it| !headings::is_personal(&headings[it])));
             }
+            let is_unknown =
+                |it: &usize| !headings::is_personal(&headings[*it]) && !name_columns.contains(it);
+            let others = details.into_iter().filter(is_unknown);
             group_columns.extend(others.rev());
         }
         let by_group = vec![HashMap::new(); group_columns.len()];
@@ -76,6 +79,11 @@ impl People {
     }
 
     fn add_row(&mut self, sheet: &Sheet, row: usize, group_columns: &[usize]) {
+        let is_no_participant =
+            |it: &Worksheet| split_identifier(sheet.cell(row, it.id)).0 != it.prefix;
+        if self.worksheet.as_ref().is_some_and(is_no_participant) {
+            return;
+        }
         let id_in = |&(kind, column): &(IdKind, usize)| {
             let cell = sheet.cell(row, column).trim_start_matches('#');
             let id = if kind == IdKind::Participant { split_identifier(cell).1 } else { cell };

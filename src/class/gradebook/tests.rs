@@ -162,6 +162,7 @@ fn a_moodle_groups_mark_goes_to_its_members_in_any_language() {
             "{header}\n{}",
             [(1, "Red_team"), (2, "Blue"), (3, "Red_team")].map(row).join("\n")
         );
+        let text = text + "\nTotal,,,,,,24,,";
         let written = |name| fill(&text, column, System::Moodle, &[(name, "2")]).written;
         assert_eq!(written("Red team"), ["P1 Q (1)", "P3 Q (3)"], "{header}");
         assert!(written("A renamed group").is_empty(), "{header}");
@@ -177,6 +178,22 @@ fn a_moodle_groups_mark_goes_to_its_members_in_any_language() {
             lines[1].starts_with(&format!("{participant}2,")) && lines[1].ends_with(",5.00,-"),
             "{file}"
         );
+    }
+}
+
+#[test]
+fn a_moodle_group_is_known_even_if_the_columns_have_been_moved_or_there_is_no_maximum() {
+    for text in [
+        "ID,Vollständiger Name,Status,Gruppe,Bewertung,Skala\nTeilnehmer/in1,P,ok,Rot,,x\nTeilnehmer/in2,Q,ok,Blau,,x",
+        "Bewertung,Gruppe,Vollständiger Name,ID\n,Rot,P,Teilnehmer/in1\n,Blau,Q,Teilnehmer/in2",
+    ] {
+        let book = Gradebook::read(
+            text.as_bytes(),
+            &Target { column: "Bewertung".into(), points: Some(8.0) },
+        );
+        let class = vec![(Account::new("Rot", "2", Some(System::Moodle)), Some(50.0))];
+        let file = file(fill_with(book.unwrap(), class, &mut History::default(), FIRST));
+        assert!(file.contains("Teilnehmer/in1,") && !file.contains("Teilnehmer/in2"), "{file}");
     }
 }
 

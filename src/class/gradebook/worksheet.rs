@@ -54,20 +54,28 @@ impl Worksheet {
         let may_be_ids = |&column: &usize| {
             is_known(&headings[column]) || (column == 0 && !is_personal(&headings[0]))
         };
+        // A teacher may have added a row, such as a total, which is no participant's.
         let (id, prefix) = (0..headings.len()).filter(may_be_ids).find_map(|column| {
-            Some((column, sheet.filled_cells(column).map(prefix_of).all_equal_value().ok()??))
+            let counts = sheet.filled_cells(column).map(prefix_of).counts();
+            let all: usize = counts.values().sum();
+            let mut usual = counts.into_iter().filter(|&(_, count)| 2 * count >= all);
+            Some((column, usual.find_map(|(prefix, _)| prefix)?))
         })?;
+        let rows = sheet.body().filter(|&row| prefix_of(sheet.cell(row, id)) == Some(prefix));
+        let filled_cells = |column| {
+            rows.clone().map(move |row| sheet.cell(row, column)).filter(|it| !it.is_empty())
+        };
         let english = |wanted: &str| headings.iter().position(|heading| heading == wanted);
         let is_maximum = |&column: &usize| {
-            let maximum = sheet.filled_cells(column).map(decimal).all_equal_value();
+            let maximum = filled_cells(column).map(decimal).all_equal_value();
             maximum.is_ok_and(|it| it.is_some_and(|it| it > 0.0 && it <= LARGEST_MAXIMUM))
-                && sheet.filled_cells(column - 1).all(|it| it == "-" || decimal(it).is_some())
+                && filled_cells(column - 1).all(|it| it == "-" || decimal(it).is_some())
         };
         let by_shape = || (id + 2..headings.len()).rfind(is_maximum).map(|max| (max - 1, max));
         let grade = english("grade").zip(english("maximum grade")).or_else(by_shape);
         // It is the last of the dates. Their headings end as "Last modified (grade)" does.
         let is_date = |&column: &usize| {
-            let mut cells = sheet.filled_cells(column).peekable();
+            let mut cells = filled_cells(column).peekable();
             headings[column].ends_with([')', '）'])
                 || (cells.peek().is_some() && cells.all(|it| it.len() < 80 && TIME.is_match(it)))
         };
@@ -77,8 +85,9 @@ impl Worksheet {
         is_worksheet.then(|| Worksheet { id, prefix: prefix.into(), grade, date })
     }
 
-    /// Gives the columns between the identifier and the grade.
-    pub fn details(&self) -> std::ops::Range<usize> {
-        self.id + 1..self.grade.map_or(0, |(grade, _)| grade)
+    /// Gives the columns that may hold a name or a group. They lie before the grade, if that was found.
+    pub fn details(&self, width: usize) -> Vec<usize> {
+        let end = self.grade.map(|(grade, _)| grade).filter(|&grade| grade > self.id);
+        (0..end.unwrap_or(width)).filter(|&column| column != self.id).collect()
     }
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::Account;
 use super::headings::{self, IdKind};
 use super::names::{squashed, word_ranges};
-use super::sheet::{Sheet, plain, plain_id};
+use super::sheet::{Sheet, decimal, plain, plain_id};
 use crate::text::one_line;
 
 const MOST_STUDENTS: usize = 10_000;
@@ -94,6 +94,9 @@ impl Roster {
         let mut index_of = HashMap::new();
         for row in sheet.body() {
             let own_ids = ids.iter().map(|&it| sheet.cell(row, it).trim_start_matches('#'));
+            // A spreadsheet may write the id 1001 as 1001.0.
+            let own_ids = own_ids
+                .map(|id| id.strip_suffix(".0").filter(|it| decimal(it).is_some()).unwrap_or(id));
             let own_ids = own_ids.filter(|id| !id.is_empty()).map(String::from).collect_vec();
             let Some((id, other_ids)) = own_ids.split_first() else { continue };
             if sheet.is_too_wide(row) || sheet.continued_lines(row).next().is_some() {
