@@ -7,6 +7,7 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::names::squashed;
 use super::sheet::plain_id;
 use super::{Account, Arrival, Submission};
 use crate::player::{BotArg, Entrant, as_name};
@@ -111,11 +112,14 @@ impl Enrolments {
         let is_email = |account: &&Account| {
             account.email.as_ref().is_some_and(|email| folded(email) == folded(typed))
         };
+        // Canvas writes the group "Team 7" as team7.
+        let is_named_so = |it: &&Account| squashed(&it.student.name) == squashed(typed);
         let people = || self.accounts().filter(|account| !account.is_group);
         (people().find(|account| account.student.id == typed))
             .or(people().find(|account| plain_id(&account.student.id) == plain_id(typed)))
             .or(self.accounts().find(is_email))
             .or(self.0.get(typed).and_then(|enrolment| enrolment.account.as_ref()))
+            .or(self.accounts().filter(is_named_so).exactly_one().ok())
     }
 
     fn name_of(&self, account: &Account) -> Option<&String> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::gradebook::Claim;
-use super::names::labelled;
+use super::names::{labelled, squashed};
 use super::overrides::Override;
 use super::sheet::plain_id;
 use super::{Account, Gradebook, Roster, System};
@@ -41,14 +41,25 @@ impl Lists {
         }
     }
 
-    /// Finds the student that the teacher means by an id, a login or an email address.
+    /// Finds the student that the teacher means by an id, a login, an email address or a name.
     pub fn account_of(&self, typed: &str) -> Option<Account> {
         let listed = self.roster.as_ref().and_then(|roster| roster.account_of(typed));
         let in_gradebook = |book: &Gradebook| {
-            let row = *book.rows_of(&Account::new(typed, typed, None)).first()?;
-            Some(book.account_in(row).clone())
+            let row = book.rows_of(&Account::new(typed, typed, None)).first().copied();
+            Some(book.account_in(row.or_else(|| book.row_named(typed))?).clone())
         };
         listed.cloned().or_else(|| in_gradebook(self.gradebook.as_ref()?))
+    }
+
+    /// Gives the members of the group with this name.
+    pub fn members_of(&self, group: &str) -> Vec<Account> {
+        let listed = self.roster.iter().flat_map(|roster| roster.stated_owners(group));
+        let mut members = listed.cloned().collect_vec();
+        if let Some(book) = self.gradebook.as_ref().filter(|_| members.is_empty()) {
+            members
+                .extend(book.members_of(group).into_iter().map(|it| book.account_in(it).clone()));
+        }
+        members
     }
 
     /// Gives the gradebook's rows for a result. One with no account is looked up by its name.
@@ -121,6 +132,8 @@ impl Lists {
             people.clone().filter_map(|&(name, it)| Some((plain_id(&it?.student.id), name)));
         let by_id = by_id.into_group_map();
         let by_name = class.iter().map(|&(name, _)| (folded(name), name)).into_group_map();
+        let groups = class.iter().filter(|(_, account)| account.is_some_and(|it| it.is_group));
+        let by_group = groups.map(|&(name, _)| (squashed(name), name)).into_group_map();
         let by_rows = people.map(|&result| (self.rows_of(result), result.0));
         let by_rows = by_rows.filter(|(rows, _)| rows.len() == 1).into_group_map();
         let mut assigned = Overrides::default();
@@ -133,7 +146,11 @@ impl Lists {
                 by_rows.get(&rows).or(by_id.get(&plain_id(&listed.student.id)))
             };
             let names = by_id.get(&plain_id(&student)).or(by_name.get(&folded(&student)));
-            let names = names.or_else(through_lists).cloned().unwrap_or_default();
+            let names = names
+                .or(by_group.get(&squashed(&student)))
+                .or_else(through_lists)
+                .cloned()
+                .unwrap_or_default();
             let is_repeated = match (&names.iter().min_set_by_key(|it| **it != student)[..], listed)
             {
                 ([name], _) => assigned.by_name.insert(name.to_string(), one).is_some(),

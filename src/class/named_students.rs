@@ -13,14 +13,17 @@ pub fn of_students(
     enrolled: Option<&Enrolments>,
     lists: &Lists,
 ) -> Result<Vec<Submission>> {
-    let account_of = |id: &String| {
+    let accounts_of = |id: &String| {
         let listed = lists.account_of(id);
         let by_row =
             || enrolled?.accounts().find(|it| listed.iter().any(|own| lists.are_one(it, own)));
         let known = enrolled.and_then(|it| it.account_of(id.trim())).or_else(by_row).cloned();
-        known.or(listed).unwrap_or_else(|| Account::new(id, id, None))
+        match (known.or(listed), lists.members_of(id)) {
+            (None, members) if !members.is_empty() => members,
+            (account, _) => vec![account.unwrap_or_else(|| Account::new(id, id, None))],
+        }
     };
-    let accounts = ids.iter().map(account_of).unique_by(Account::key).collect_vec();
+    let accounts = ids.iter().flat_map(accounts_of).unique_by(Account::key).collect_vec();
     let is_of = |one: &Submission, wanted: &Account| {
         one.account.as_ref().is_some_and(|own| {
             // Canvas gives a group the id of one member, but Moodle gives it a number of its own.

@@ -12,6 +12,7 @@ use super::{Account, Arrival, Recall, Roster, Submission, System};
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::player::BotArg;
+use crate::submission::names::is_document;
 use crate::submission::{Neighbours, Pick, Search, SeveralBots, Starters};
 use crate::text::{counted, one_line};
 
@@ -121,7 +122,8 @@ impl Reader<'_> {
         let of_hand_in = |hand_in: HandIn| {
             // A single argument keeps the name that any other argument would get.
             let is_single = hand_in.upload.files.is_ok() && hand_in.owners.len() == 1;
-            let only = hand_in.parts.iter().exactly_one().ok().filter(|_| is_single);
+            let only =
+                hand_in.parts.iter().exactly_one().ok().filter(|it| is_single && !is_document(it));
             let only =
                 only.map(|name| BotArg::Path { path: folder.join(name), pick: Pick::default() });
             let submissions = self.submissions_of(hand_in, &Path::new(".").join(folder));

@@ -93,9 +93,7 @@ impl ClassLists {
             return Ok(all);
         };
         let typed = options.column.clone().map(|column| Target { column, points: None });
-        let Some(target) = typed.or(earlier_target.clone()) else {
-            refuse!("--gradebook needs --column, with the heading of the assignment's column");
-        };
+        let target = typed.or(earlier_target.clone()).unwrap_or_default();
         let bytes = read_file(path, LARGEST_LIST)?;
         let read = |target: Target| {
             let target = Target { points: options.points.or(target.points), ..target };
@@ -172,7 +170,7 @@ impl ClassLists {
         let is_stale = (self.has_same_export || !is_named) && !history.is_empty();
         let is_first = !is_stale || (is_named && !has_late_work);
         if is_first {
-            history.start_again();
+            history.start_again(!is_stale);
         }
         let filled =
             book.fill(&claims, &mut history, Filling { is_first, overwrites: options.overwrite });

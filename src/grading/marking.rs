@@ -9,6 +9,7 @@ use super::ledger::{Ledger, Member};
 use super::outputs::inputs_of;
 use super::sitting::{Candidate, Sitting};
 use crate::caller::Caller;
+use crate::class::Arrival;
 use crate::error::Result;
 use crate::player::Host;
 use crate::record::{Record, RefusalKind};
@@ -17,22 +18,29 @@ use crate::store::Copies;
 use crate::text::counted;
 use crate::verdict::of_refusal;
 
-/// Whether the teacher has graded other work in place of this, which must not be undone.
-pub fn keeps_replacement_mark(
+/// Whether a student's stored mark must stay, although the export holds other work for them.
+pub fn keeps_stored_mark(
     folder: &GradingFolder,
     (submission, bot): Member,
     caller: Caller,
 ) -> bool {
-    let is_other_work = |it: Marks| it.identity != bot.identity() || it.identity.sha256.is_none();
-    let keeps = folder.stored.submissions.is_outdated(submission, bot)
-        && folder.marks_of(&bot.name).is_some_and(is_other_work);
-    if keeps {
+    let is_outdated = folder.stored.submissions.is_outdated(submission, bot);
+    let has_no_code = submission.arrival == Arrival::Exported
+        && bot.refusal().is_some_and(|refusal| refusal.why == RefusalKind::NoEntryFile);
+    let stored = (is_outdated || has_no_code).then(|| folder.marks_of(&bot.name)).flatten();
+    let Some(Marks { bot: name, identity, .. }) = stored else { return false };
+    if is_outdated && (identity != bot.identity() || identity.sha256.is_none()) {
         caller.note(format!(
-            "{} keeps the mark of what you graded with --student, since the export holds nothing new. To go back to the export's, name it with --student",
-            bot.name
+            "{name} keeps the mark of what you graded with --student, since the export holds nothing new. To go back to the export's, name it with --student"
         ));
+    } else if has_no_code && identity.sha256.is_some() {
+        caller.warn(format!(
+            "{name} keeps their earlier mark, since their new upload has no bot in it. To mark that upload anyway, name the export with --student"
+        ));
+    } else {
+        return false;
     }
-    keeps
+    true
 }
 
 /// `named` counts the submissions, with those that are not among the members.

@@ -8,7 +8,7 @@ use super::conditions::Conditions;
 use super::folder::GradingFolder;
 use super::ledger::{Ledger, Member};
 use super::lists::ClassLists;
-use super::marking::{keeps_replacement_mark, mark};
+use super::marking::{keeps_stored_mark, mark};
 use super::outputs::{check_apart_from, check_outputs};
 use super::regrade::regrade;
 use super::students::Class;
@@ -61,7 +61,7 @@ pub fn run(
         folder.stored.remembered.starters.clone_from(&class.starters);
     }
     let mut members = class.submissions.iter().zip(&class.bots).collect_vec();
-    members.retain(|&member| !folder.iter().any(|it| keeps_replacement_mark(it, member, caller)));
+    members.retain(|&member| !folder.iter().any(|it| keeps_stored_mark(it, member, caller)));
     let mut ledger = Ledger::open(folder, &members, &lists.lists)?;
     lists.check_against(&ledger, options)?;
     let has_late_work = members.iter().any(|(submission, bot)| {

@@ -22,7 +22,7 @@ pub fn summary(saved: &SavedGradebook) -> String {
         let more = if filled.written.len() > MOST_NAMED { "; …" } else { "" };
         format!(
             "{wrote}, which is ready to import. It holds only the marks that have changed since the class's file: {}{more}.\n\
-            If you have not imported the class's file yet, or have changed these students' marks by hand, {EXPORT_AGAIN}.",
+            If you have not imported the class's file yet, {EXPORT_AGAIN}.",
             filled.written.iter().take(MOST_NAMED).join("; ")
         )
     } else if !saved.is_first {
@@ -35,6 +35,12 @@ pub fn summary(saved: &SavedGradebook) -> String {
     } else {
         format!("{wrote}, which is ready to import.")
     }];
+    if !filled.repeated.is_empty() {
+        lines.push(format!(
+            "An earlier file held these marks too: {}. If you have changed one of them by hand since, importing would undo that, so {EXPORT_AGAIN}.",
+            filled.repeated.join("; ")
+        ));
+    }
     if filled.up_to_date > 0 {
         lines.push(format!(
             "The gradebook has {} already.",

@@ -73,16 +73,16 @@ fn independent(mut candidates: Vec<&Code>) -> Vec<&Code> {
     candidates
 }
 
-/// Gives the bots that differ from `entry`, and that are no part of it.
-fn other_bots<'a>(codes: &'a [Code], entry: &Code) -> Vec<&'a Code> {
-    let mut others = independent(candidates(codes));
+/// Gives the bots among these that differ from `entry`, and that are no part of another.
+fn other_bots<'a>(candidates: Vec<&'a Code>, entry: &Code) -> Vec<&'a Code> {
+    let mut others = independent(candidates);
     others.retain(|code| is_a_bot(code) && code.outline != entry.outline);
     others
 }
 
 pub fn passed_over(codes: &[Code], entry: &Path) -> Vec<String> {
     let entry = codes.iter().find(|code| code.name == entry);
-    entry.map(|entry| listed(&other_bots(codes, entry))).unwrap_or_default()
+    entry.map(|entry| listed(&other_bots(candidates(codes), entry))).unwrap_or_default()
 }
 
 /// A file's name and place decide, unless it may be the starter or the same file from another day.
@@ -91,7 +91,10 @@ pub fn choose_if_sure(codes: &[Code]) -> Result<&Code, RefusalKind> {
     let is_another_version = |other: &Code| {
         other.folder() == entry.folder() && names::plain(&other.name) == names::plain(&entry.name)
     };
-    let mut doubts = other_bots(codes, entry);
+    // Beside a starter, even a file that is named like a test may be the real work.
+    let all =
+        codes.iter().filter(|code| code.scan.surely_defines_next_move || code.name == entry.name);
+    let mut doubts = other_bots(all.collect(), entry);
     doubts.retain(|other| entry.may_be_a_starter || is_another_version(other));
     if doubts.is_empty() {
         return Ok(entry);

@@ -44,11 +44,18 @@ impl Statements {
         Statements(statements)
     }
 
+    /// The code under `if __name__ == "__main__":` never runs in a game, so it is left out.
     pub fn outline(&self) -> Outline {
         let hash = |(_, text): &(usize, String)| {
             Sha256::digest(text)[..4].iter().fold(0, |hash, &byte| hash << 8 | u32::from(byte))
         };
-        Outline(self.0.iter().map(hash).collect())
+        let mut is_guarded = false;
+        let runs = |(indent, text): &&(usize, String)| {
+            is_guarded =
+                text.starts_with("if __name__ = = __main__ :") || (is_guarded && *indent > 0);
+            !is_guarded
+        };
+        Outline(self.0.iter().filter(runs).map(hash).collect())
     }
 
     /// Whether its `nextMove` does nothing but resign or fail, as that of a starter often does.
@@ -70,11 +77,12 @@ impl Outline {
         Statements::of(source).outline()
     }
 
-    /// Whether it keeps at least half of `given`, and has only a few statements of its own.
+    /// Whether it keeps all of `given`, or keeps at least half and adds only a few statements.
     pub fn is_mostly(&self, given: &Outline) -> bool {
         let [own, given] = [self, given].map(|it| BTreeSet::from_iter(&it.0));
         let kept = own.intersection(&given).count();
-        kept > 0 && 2 * kept >= given.len() && own.len() - kept <= (given.len() / 4).max(3)
+        let adds_little = 2 * kept >= given.len() && own.len() - kept <= (given.len() / 4).max(3);
+        kept > 0 && (kept == given.len() || adds_little)
     }
 }
 
@@ -88,6 +96,7 @@ mod tests {
             Outline::of("import os\ndef nextMove(a, b):\n    c = f(a, 'x')\n    return c\n");
         let same = "'''Mine.'''\r\nimport os # 1001\r\n\r\ndef nextMove(\n a,\n b,\n):\n\t'Moves.'\n\tc=f(a,\"x\")\n\treturn (c)";
         assert_eq!(Outline::of(same), given);
+        assert_eq!(Outline::of(&format!("{same}\nif __name__ == '__main__':\n  a\n  b")), given);
         let edited = Outline::of(&same.replace("(c)", "c + 1"));
         assert!(edited != given && edited.is_mostly(&given));
         assert!(!Outline::of("def nextMove(a, b):\n    return b[-1]").is_mostly(&given));

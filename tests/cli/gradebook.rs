@@ -52,7 +52,7 @@ fn late_work_gives_a_file_with_only_the_late_marks() {
     assert_eq!(imported(&workspace), "3=20.00");
     // The first command, on a later download but with the old export.
     workspace.write("all.zip", export(&[good, RESIGNS, good, RESIGNS]));
-    workspace.run(&format!("{GRADE} all.zip {BOOK}")).exits(0);
+    workspace.run(&format!("{GRADE} all.zip {BOOK}")).exits(0).tells("these marks too: Pi, Cy (3)");
     assert_eq!(imported(&workspace), "3=20.00 4=0.00");
 
     // A new export holds our own marks, which may change, and one that the teacher has changed.
@@ -119,9 +119,7 @@ fn a_moodle_groups_number_is_never_a_students() {
         let book = workspace.read("out/gradebook.csv");
         Vec::from_iter(book.lines().skip(1).map(|row| row.replace("Teilnehmer/in", "")))
     };
-    workspace
-        .run(&format!("{GRADE} all.zip --out out --gradebook book.csv --column Bewertung"))
-        .exits(0);
+    workspace.run(&format!("{GRADE} all.zip --out out --gradebook book.csv")).exits(0);
     assert_eq!(rows(), ["11,Person 11,20.00,-", "13,Person 13,20.00,-"]);
 
     workspace
@@ -132,4 +130,24 @@ fn a_moodle_groups_number_is_never_a_students() {
     workspace.write("out/overrides.csv", "id,mark,reason\n12,50,appeal\nGruppe A,75,late\n");
     workspace.run("grade --out out").exits(0);
     assert_eq!(rows(), ["11,Person 11,15.00,-", "12,Person 12,10.00,-", "13,Person 13,15.00,-"]);
+}
+
+#[test]
+fn a_later_upload_with_no_code_takes_no_mark_away() {
+    let workspace = classroom();
+    workspace
+        .write("all.zip", export(&[&perfect(), RESIGNS]))
+        .run(&format!("{GRADE} all.zip {BOOK}"))
+        .exits(0);
+    workspace.write(
+        "all.zip",
+        zip(files!["ann_1_801_report.pdf" => "%PDF", "bo_2_702_bot.py" => RESIGNS]),
+    );
+    let run = workspace
+        .run("grade all.zip --out out --json")
+        .exits(0)
+        .tells("ann keeps their earlier mark");
+    assert_eq!(column(&run.json(), "/score"), json!([100.0, 0.0]));
+    workspace.run("grade all.zip --student 'Ng, Ann' --out out").exits(0);
+    assert_eq!(imported(&workspace), "1=0.00");
 }

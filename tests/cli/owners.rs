@@ -148,6 +148,13 @@ fn a_roster_gives_a_canvas_group_its_members() {
     workspace.write("out/overrides.csv", "student,mark,reason\n3,50,did less\n");
     workspace.run("grade --out out --roster roster.csv --gradebook book.csv").exits(0);
     assert_eq!(imported(&workspace), "1=20.00 2=0.00 3=10.00");
+    // Late work from a group that has handed in before, and from one that has not.
+    workspace
+        .write("late.py", perfect())
+        .write("roster.csv", workspace.read("roster.csv") + "4,Team 9\n");
+    workspace.run("grade late.py --student 'Team 8' --out out --roster roster.csv").exits(0);
+    workspace.run("grade late.py --student 'Team 9' --out out").exits(0);
+    assert_eq!(imported(&workspace), "2=20.00 4=20.00");
 }
 
 #[test]
@@ -208,6 +215,8 @@ fn a_starter_is_known_by_its_code_and_never_marked_in_place_of_the_work() {
     let commented = notebook(&["%matplotlib inline", "# Mine\ndef nextMove(a, b): return 7"]);
     workspace.write("fay/bot.ipynb", commented).write("fay/mine.ipynb", notebook(&[good]));
     workspace.run("grade fay --starter handout.ipynb --list").exits(0).prints("fay  mine.ipynb");
+    workspace.write("gus/bot.py", given).write("gus/final_test.py", good);
+    workspace.run("grade gus --starter handout --list").exits(0).prints("bot.py, final_test.py");
     // The second run remembers the starter.
     for flag in ["--starter handout", ""] {
         let run = workspace.run(&format!("{GRADE} ann bo cy di ed --out out {flag}")).exits(0);

@@ -65,6 +65,12 @@ pub fn find(sheet: &Sheet, people: &People, typed: &str) -> Result<usize, String
         [] if choices.is_empty() => {
             Err("it has no column for marks. Create the assignment, and export it again".into())
         }
+        [] if wanted.is_empty() && people.worksheet.is_some() && choices.len() == 1 => {
+            Ok(choices[0])
+        }
+        [] if wanted.is_empty() => {
+            Err(format!("add --column with one of these:{}", listed(&choices)))
+        }
         [] => Err(format!(
             "--column {typed} matches none of its columns. Choose from:{}",
             listed(&choices)

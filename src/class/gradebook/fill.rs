@@ -17,7 +17,7 @@ pub struct History(BTreeMap<String, Written>);
 
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 struct Written {
-    /// Every number of points that has been written. Any of them may have been imported.
+    /// The numbers of points that the cell may hold because of us, with the newest last.
     all: Vec<f64>,
     /// The last one that was written since the gradebook was exported.
     latest: Option<f64>,
@@ -30,9 +30,12 @@ impl History {
         self.0.is_empty()
     }
 
-    /// Call this for a new export, which shows what the cells now hold.
-    pub fn start_again(&mut self) {
-        self.0.values_mut().for_each(|it| (it.latest, it.is_change) = (None, false));
+    /// Call this before a file for the whole class. A new export shows what the cells now hold.
+    pub fn start_again(&mut self, has_new_export: bool) {
+        for written in self.0.values_mut() {
+            (written.latest, written.is_change) =
+                (written.latest.filter(|_| !has_new_export), false);
+        }
     }
 }
 
@@ -73,6 +76,10 @@ pub struct Filled {
     pub excused: Vec<String>,
     /// The students who had a mark in an earlier file, and have none now.
     pub withdrawn: Vec<String>,
+    /// The students in a file of changes whose mark was in an earlier such file too.
+    pub repeated: Vec<String>,
+    /// The students whose cell holds an older mark of ours, which the teacher may have typed back in.
+    pub reverted: Vec<String>,
 }
 
 impl Gradebook {
@@ -86,10 +93,12 @@ impl Gradebook {
             let (key, cell, label) = (self.key_of(row), Cell::read(text), self.label_of(row));
             let with_cell = || format!("{label} has {}", one_line(text, 40));
             let mut written = history.0.get(&key).cloned().unwrap_or_default();
-            let is_ours = matches!(cell, Cell::Points(points) if written.all.contains(&points));
-            let may_hold_ours = is_ours || written.latest.is_some();
+            let found = written.all.iter().position(|&points| cell == Cell::Points(points));
+            // The export shows that this mark was imported, so the ones before it are gone.
+            written.all.drain(..found.unwrap_or(0));
+            let may_hold_ours = found.is_some() || written.latest.is_some();
             let claims = by_row.get(&row).into_iter().flatten();
-            let points = claims.filter_map(|it| it.score).map(|it| self.points_for(it));
+            let points = claims.clone().filter_map(|it| it.score).map(|it| self.points_for(it));
             let points = match points.dedup().at_most_one() {
                 Ok(Some(points)) => points,
                 Ok(None) if may_hold_ours => {
@@ -101,7 +110,9 @@ impl Gradebook {
                     continue;
                 }
                 Err(_) => {
-                    filled.contested.push(label);
+                    filled
+                        .contested
+                        .push(format!("{label} has {}", claims.map(|it| &it.label).join(" and ")));
                     continue;
                 }
             };
@@ -112,13 +123,21 @@ impl Gradebook {
             } else if cell != Cell::Empty && !may_hold_ours && !how.overwrites {
                 filled.typed.push(with_cell());
             } else {
-                if written.latest.replace(points) != Some(points) {
+                if written.latest.is_none() && found.is_some() && written.all.len() > 1 {
+                    filled.reverted.push(format!("{}, and gets {points:.2}", with_cell()));
+                }
+                if written.latest == Some(points) {
+                    filled.repeated.extend(written.is_change.then(|| label.clone()));
+                } else {
+                    written.latest = Some(points);
                     written.is_change = !how.is_first;
                     written.all.retain(|&it| it != points);
                     written.all.push(points);
                 }
                 filled.has_only_changes |= written.is_change;
                 marks.push((row, points, written.is_change));
+            }
+            if !written.all.is_empty() {
                 history.0.insert(key, written);
             }
         }

@@ -17,8 +17,9 @@ use super::headings::kind_of;
 use super::sheet::Sheet;
 use people::People;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Target {
+    /// It is empty if the teacher has not said. A Moodle worksheet has only one.
     pub column: String,
     /// What full marks are worth, where the gradebook does not say.
     pub points: Option<f64>,
@@ -66,6 +67,14 @@ impl Gradebook {
     /// Gives the student in a row, under the id that the system's export of submissions would give.
     pub(super) fn account_in(&self, row: usize) -> &Account {
         &self.people.accounts[&row]
+    }
+
+    pub(super) fn row_named(&self, name: &str) -> Option<usize> {
+        self.people.row_named(name)
+    }
+
+    pub(super) fn members_of(&self, group: &str) -> Vec<usize> {
+        self.people.members_of(group)
     }
 
     pub(super) fn first_account(&self) -> &Account {

@@ -217,7 +217,12 @@ impl People {
         use IdKind::*;
         let ids = [&account.student.id].into_iter().chain(&account.other_ids);
         let keys = ids.cartesian_product([Id, Participant, Login, Number, Email]);
-        let found = keys.map(|(id, kind)| self.with_first_of([(kind, &**id)]));
+        let found = keys.map(|(id, kind)| match id.split_once('@') {
+            Some((login, _)) if kind == Login && !self.has(Email) => {
+                self.with_first_of([(kind, &**id), (kind, login)])
+            }
+            _ => self.with_first_of([(kind, &**id)]),
+        });
         let found = found.filter(|rows| !rows.is_empty()).unique().collect_vec();
         let has_name = account.student.name != account.student.id && !self.name_columns.is_empty();
         if found.len() < 2 || !has_name {
@@ -227,6 +232,12 @@ impl People {
         named.filter(|rows| !rows.is_empty()).exactly_one().unwrap_or_default()
     }
 
+    /// Finds the student with this name, if there is only one.
+    pub fn row_named(&self, name: &str) -> Option<usize> {
+        let words = Some(sorted_words(name)).filter(|words| !words.is_empty())?;
+        self.by_name.get(&words)?.iter().copied().exactly_one().ok()
+    }
+
     fn named_alike(&self, mut rows: Vec<usize>, name: &str) -> Vec<usize> {
         rows.retain(|row| agree(&self.accounts[row].student.name, name));
         rows
@@ -234,7 +245,7 @@ impl People {
 
     /// Canvas drops the spaces and the case of a group's name, and Moodle its underscores. Groups
     /// that differ only in such things, as "Team 1.1" and "Team 11" do, need the name in full.
-    fn members_of(&self, name: &str) -> Vec<usize> {
+    pub fn members_of(&self, name: &str) -> Vec<usize> {
         let key = Some(squashed(name)).filter(|key| !key.is_empty());
         let found = self.by_group.iter().find_map(|groups| groups.get(key.as_ref()?));
         let members = found.into_iter().flatten();

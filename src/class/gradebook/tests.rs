@@ -127,6 +127,7 @@ fn an_id_is_compared_only_with_ids_of_its_kind() {
         ["=Bob (1002)"]
     );
     assert_eq!(of(Account::new("Zoe Ng", "1002", None)), ["Ng, Zoë (1001)"]);
+    assert_eq!(of(Account::new("Bob", "bob@example.edu", None)), ["=Bob (1002)"]);
     let canvas = Account::new("1002", "1002", Some(System::Canvas));
     assert!(of(Account { is_anonymous: true, ..canvas }).is_empty());
 }
@@ -220,7 +221,7 @@ fn fill_cells(
         (Account::new(&id.to_string(), &id.to_string(), None), *score)
     });
     if how.is_first {
-        history.start_again();
+        history.start_again(true);
     }
     fill_with(
         open(format!("ID,HW,Max Points\n{rows}"), "HW").unwrap(),
@@ -259,6 +260,10 @@ fn later_files_hold_only_what_has_changed_since_the_first() {
     // A new export shows which of our marks were imported, and what was typed since.
     let filled = fill_cells(&["10", "20.00", "20"], &[None, a, a], history, FIRST);
     assert_eq!([filled.withdrawn, filled.written, filled.typed], [["1"], ["2"], ["3 has 20"]]);
+    assert_eq!(filled.reverted, ["2 has 20.00, and gets 10.00"]);
+    // Once an export has shown the newer mark, the older one can only have been typed.
+    assert_eq!(fill_cells(&["", "10"], &[None, a], history, FIRST).up_to_date, 1);
+    assert_eq!(fill_cells(&["", "20"], &[None, a], history, FIRST).typed, ["2 has 20"]);
 }
 
 #[test]
@@ -268,7 +273,7 @@ fn a_cell_is_left_alone_without_a_mark_or_with_two() {
         vec![of("1001", Some(1.0)), of("zoe", Some(2.0)), of("bob", None), of("eve", Some(3.0))];
     let filled = fill_with(open(CANVAS, "bot").unwrap(), class, &mut History::default(), FIRST);
     assert_eq!((&filled.bytes[..], filled.absent.len()), (CANVAS_TOP.as_bytes(), 0));
-    assert_eq!([filled.contested, filled.unknown], [["Ng, Zoë (1001)"], ["eve"]]);
+    assert_eq!([filled.contested, filled.unknown], [["Ng, Zoë (1001) has 1001 and zoe"], ["eve"]]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Tells the teacher whose marks are not in the file to import, and what to do about each.
+//! Tells the teacher whose marks are missing from the file to import or need a look, and what to do about each.
 
 use super::Filled;
 use crate::text::counted;
@@ -15,7 +15,7 @@ impl Filled {
             (
                 &self.unknown,
                 "not in the gradebook",
-                "Export the gradebook again, or say who is who with --roster",
+                "If an id was mistyped, remove that student's folder. Otherwise export the gradebook again, or say who is who with --roster",
             ),
             (
                 &self.contested,
@@ -31,6 +31,11 @@ impl Filled {
                 &self.excused,
                 "with an excuse or other text in the gradebook",
                 "Those cells are kept. To give a mark, clear the cell in your course system and export again",
+            ),
+            (
+                &self.reverted,
+                "whose cell holds an older mark from this grading",
+                "If you typed the old mark back in on purpose, put it in overrides.csv before you import",
             ),
             (
                 &self.withdrawn,
