@@ -101,6 +101,11 @@ impl<'a> Conditions<'a> {
         Settings::new(self.seed, rules, &self.rubric, &self.opponents)
     }
 
+    /// Gives the opponents that are not built in, of which the folder keeps copies.
+    pub fn own_opponents(&self) -> impl Iterator<Item = &Entrant> {
+        self.opponents.iter().filter(|opponent| !opponent.is_built_in())
+    }
+
     pub fn exam(&self) -> Result<Exam<'_>> {
         Exam::new(&self.rubric, self.seed, &self.opponents, self.rules.max_move, self.caller.cancel)
     }

@@ -64,8 +64,7 @@ pub fn mark(
     let at_once = finished.iter().chain(rest.iter().filter(is_new)).copied().collect_vec();
     if let Some(folder) = &mut ledger.folder {
         let bots = members.iter().map(|(_, bot)| *bot);
-        let opponents = conditions.opponents.iter().filter(|opponent| !opponent.is_built_in());
-        Copies::of(folder.path()).keep(bots.chain(opponents), &host.shared)?;
+        Copies::of(folder.path()).keep(bots.chain(conditions.own_opponents()), &host.shared)?;
         inputs_of(conditions.options).remember_in(folder.path())?;
         conditions.remember_in(&mut folder.stored.remembered);
         at_once.iter().for_each(|(submission, bot)| _ = folder.enrol(submission, bot));

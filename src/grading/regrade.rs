@@ -47,6 +47,7 @@ pub fn regrade(
         Some(done) => done,
         None => regrade.with_play(originals)?,
     };
+    regrade.copies.keep(conditions.own_opponents(), &[])?;
     let folder = ledger.folder.as_mut().expect("a regrade has a folder");
     inputs_of(conditions.options).remember_in(folder.path())?;
     folder.stored.replace_settings(&settings);
@@ -134,8 +135,7 @@ impl Regrade<'_> {
             );
         }
         sitting.require_working_opponents()?;
-        let opponents = conditions.opponents.iter().filter(|opponent| !opponent.is_built_in());
-        copies.keep(bots.values().copied().chain(opponents), &host.shared)?;
+        copies.keep(bots.values().copied(), &host.shared)?;
         self.tell_of_changes(&settings);
         let what = format!("Regrading {}", counted(playable.len(), "submission"));
         sitting.announce(&what, "; only the games that have changed are played", playable.len());

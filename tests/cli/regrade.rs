@@ -131,6 +131,20 @@ fn overrides_and_late_work_survive_a_regrade_which_lists_the_marks_that_moved() 
 }
 
 #[test]
+fn a_regrade_that_plays_nothing_still_keeps_a_copy_of_the_opponent() {
+    let workspace = classroom();
+    let rubric = WEIGHTS.replace("@parity", "rival.py");
+    workspace.bot("rival.py", "return remaining[-1]").write("rubric.toml", &rubric);
+    workspace.run(&format!("{GRADE} resigns.py --out out")).exits(0);
+    fs::remove_dir_all(workspace.path("out/.copies")).unwrap();
+    workspace.write("new.toml", rubric.replacen("weight = 1", "weight = 3", 1));
+    workspace.run("grade --out out --regrade --rubric new.toml").tells("nothing was played");
+    fs::remove_file(workspace.path("rival.py")).unwrap();
+    let late = workspace.write("late.py", puzzler()).run("grade late.py --out out --json");
+    assert_eq!(scores(late), json!([75.0]));
+}
+
+#[test]
 fn work_that_was_interrupted_is_not_said_to_have_been_marked() {
     let workspace = graded_class();
     workspace.bot("slow.py", "open('started', 'w'); import time; time.sleep(99)");
