@@ -34,7 +34,10 @@ fn a_regrade_plays_only_what_changed_and_gives_the_marks_of_a_new_grading() {
     let workspace = classroom();
     workspace.bot("rival.py", "return remaining[-1]").write("shared.txt", "");
     workspace
-        .write("class/ann.py", format!("open('shared.txt')\n{FORGETFUL}"))
+        .write(
+            "class/ann.py",
+            format!("import os\nprint(os.urandom(8))\nopen('shared.txt')\n{FORGETFUL}"),
+        )
         .write("class/bo.py", "(");
     let fresh = |rubric: &str, flags: &str| {
         let line = format!(
@@ -48,9 +51,8 @@ fn a_regrade_plays_only_what_changed_and_gives_the_marks_of_a_new_grading() {
         let before = workspace.stored("out/ann");
         let line = format!("grade --out out --regrade --rubric new.toml {flags} --json");
         let marks = without_times(workspace.write("new.toml", rubric).run(&line));
-        // A game that is played again takes another time.
-        let key =
-            |game: &Value| json!([game["seed"], game["times"], game["forfeit"], game["bots"]]);
+        // The bot prints other random bytes each time that a game is played.
+        let key = |game: &Value| game["bots"].clone();
         let is_new =
             |game: &&Value| !before.iter().chain(&first_games).any(|old| key(old) == key(game));
         (marks, workspace.stored("out/ann").iter().filter(is_new).count())
