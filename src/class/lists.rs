@@ -27,6 +27,10 @@ pub struct Overrides {
     pub without_work: Vec<(Account, Override)>,
 }
 
+fn label_of((name, account): Named) -> String {
+    labelled(name, account.map_or(name, |account| &account.student.id))
+}
+
 impl Lists {
     /// Marks the accounts that stand for groups. Call this with those of all the submissions, before
     /// any of them is looked up.
@@ -90,28 +94,27 @@ impl Lists {
         own.len() == 1 && own == other && a.is_group == b.is_group
     }
 
-    pub fn claim(&self, result @ (name, account): Named, score: Option<f64>) -> Claim {
+    pub fn claim(&self, result @ (_, account): Named, score: Option<f64>) -> Claim {
         let rows = self.rows_of(result);
         let is_groups = rows.len() > 1 || account.is_some_and(|account| account.is_group);
-        let label = labelled(name, account.map_or(name, |account| &account.student.id));
-        Claim { label, rows, is_groups, score }
+        Claim { label: label_of(result), rows, is_groups, score }
     }
 
     /// Says why, if the gradebook has a row for none of these results.
     pub fn why_nobody_matches(&self, class: &[Named]) -> Option<String> {
-        let (book, &(name, account)) = (self.gradebook.as_ref()?, class.first()?);
+        let (book, first @ (_, account)) = (self.gradebook.as_ref()?, *class.first()?);
         if class.iter().any(|&result| !self.rows_of(result).is_empty()) {
             return None;
         }
         let theirs = &book.first_account().student;
         let theirs = labelled(&theirs.name, &theirs.id);
-        let own = labelled(name, account.map_or(name, |account| &account.student.id));
+        let own = label_of(first);
         Some(match account {
             Some(account) if account.is_anonymous => format!(
                 "the download is anonymous, and ids such as {own} are in no gradebook. Turn anonymous grading off in Canvas and download the submissions again"
             ),
             Some(account) if account.is_group => format!(
-                "the submissions, such as {own}, have the names of no student and no group in it. Download the grading worksheet of this assignment, which has a column for the groups"
+                "the submissions are by groups, such as {own}, and the gradebook lists none of those groups. Download the grading worksheet of this assignment, which has a column for the groups"
             ),
             Some(Account { system: Some(System::Brightspace), .. }) if !book.has_names() => {
                 "Brightspace's download and its gradebook have no id in common, and this gradebook has no names. Export it again with First Name and Last Name ticked".into()

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Options;
 use super::exam::Exam;
-use super::outputs::{inputs_of, opponents_paths, private_inputs};
+use super::outputs::{opponents_paths, private_inputs};
 use super::rubric::Rubric;
 use super::settings::{Remembered, Settings, StoredGrading};
 use crate::caller::Caller;
@@ -31,13 +31,13 @@ pub struct Conditions<'a> {
     pub flags: Vec<String>,
     /// The folder's rules, if nothing in this command changes them.
     pub unchanged_rules: Option<Rules>,
+    pub seed: Seed,
     stored_rules: Option<Rules>,
     rules: Rules,
-    seed: Seed,
 }
 
 /// Gives a path that still holds in another working directory. A bare program name stays as it is.
-fn lasting(path: &Path) -> PathBuf {
+fn absolute_if_it_exists(path: &Path) -> PathBuf {
     std::path::absolute(path).ok().filter(|path| path.exists()).unwrap_or(path.to_owned())
 }
 
@@ -55,8 +55,11 @@ impl<'a> Conditions<'a> {
         };
         let stored_rules = stored.map(StoredGrading::rules).transpose()?;
         let remembered = stored.map(|stored| stored.remembered.clone()).unwrap_or_default();
-        let has_same_python =
-            options.play.python.as_deref().is_none_or(|it| Some(lasting(it)) == remembered.python);
+        let has_same_python = options
+            .play
+            .python
+            .as_deref()
+            .is_none_or(|it| Some(absolute_if_it_exists(it)) == remembered.python);
         stored_rules.iter().for_each(|rules| keep_times(options, rules, caller));
         let rubric = Rubric::read(options, before.as_ref().map(|before| &before.rubric))?;
         let kept = stored.zip(stored_rules.as_ref()).map(|(stored, rules)| Stored {
@@ -92,10 +95,6 @@ impl<'a> Conditions<'a> {
         })
     }
 
-    pub fn seed(&self) -> Seed {
-        self.seed
-    }
-
     /// `rules` are the host's, which include the version of Python.
     pub fn settings(&self, rules: &Rules) -> Settings {
         Settings::new(self.seed, rules, &self.rubric, &self.opponents)
@@ -113,7 +112,8 @@ impl<'a> Conditions<'a> {
     pub fn remember_in(&self, remembered: &mut Remembered) {
         let play = &self.options.play;
         // JSON holds only text.
-        remembered.python = play.python.as_deref().map(lasting).filter(|it| it.to_str().is_some());
+        remembered.python =
+            play.python.as_deref().map(absolute_if_it_exists).filter(|it| it.to_str().is_some());
         remembered.opponents = self.opponents.iter().map(|it| it.name.clone()).collect();
         if !play.share.is_empty() {
             remembered.share =
@@ -126,7 +126,7 @@ impl<'a> Conditions<'a> {
         let &Conditions { options, scratch, caller, .. } = self;
         let (play, out) = (&options.play, options.out.as_deref());
         let mut settings = play.host_settings(self.rules.clone(), &[], out);
-        let inputs = inputs_of(options);
+        let inputs = play.inputs(&options.bots);
         settings.sources.extend(out.into_iter().fold(inputs, Inputs::with_those_of).bots);
         settings.sources.extend(private_inputs(options).chain(opponents_paths(options)));
         if let Some((out, rules)) =

@@ -17,7 +17,8 @@ use crate::player::Entrant;
 use crate::record::Record;
 use crate::rules::Bytes;
 use crate::store::files::{
-    Writing, document_text, first_difference, hide_from_other_users, lock, read_document, read_file,
+    Writing, document_text, first_difference, hide_from_other_users, lock, read_document,
+    read_file, write_whole,
 };
 use crate::store::outputs::resolved;
 use crate::store::{
@@ -138,7 +139,7 @@ impl GradingFolder {
         if path.exists() || self.stored.submissions.accounts().next().is_none() {
             return Ok(());
         }
-        Writing::USUAL.write(&path, EMPTY_OVERRIDES.as_bytes())
+        write_whole(&path, EMPTY_OVERRIDES)
     }
 
     /// Gives everybody's stored marks. Those of `named` are left out if they are damaged, since
@@ -224,14 +225,14 @@ impl GradingFolder {
     }
 
     pub fn keep_for_regrade(&self, name: &str, games: &[Record]) -> Result<()> {
-        Writing::USUAL.write(&self.regrading_file(name), &lines_of(games)[..])
+        write_whole(&self.regrading_file(name), lines_of(games))
     }
 
     pub fn end_regrade(&self) {
         let _ = fs::remove_dir_all(self.path().join(REGRADING));
     }
 
-    /// Moves a student's present marks, feedback and games to the next of their earlier folders.
+    /// Copies a student's present marks, feedback and games to the next of their earlier folders.
     pub fn keep_as_earlier(&self, changes: &mut Transaction, name: &str) -> Result<()> {
         let place = self.earlier_folders(name).find(|place| !place.join(MARKS_FILE).exists());
         let place = place.expect("the numbers never run out");

@@ -86,16 +86,10 @@ impl Ledger {
 
     /// Gives marks for those who have an override but no submission of their own.
     pub fn without_work(&self) -> Vec<(&Account, Marks)> {
+        let namesakes = self.overrides.without_work.iter().counts_by(|(it, _)| &it.student.name);
         let all = self.overrides.without_work.iter().map(|(account, wanted)| {
             let (name, id) = (&account.student.name, &account.student.id);
-            let is_taken = self.accounts.contains_key(name)
-                || self
-                    .overrides
-                    .without_work
-                    .iter()
-                    .filter(|it| it.0.student.name == *name)
-                    .count()
-                    > 1;
+            let is_taken = self.accounts.contains_key(name) || namesakes[name] > 1;
             let mut marks = Marks {
                 bot: as_name(&if is_taken { format!("{name} ({id})") } else { name.clone() }),
                 student: Some(account.student.clone()),

@@ -87,7 +87,7 @@ impl ClassLists {
         let Some(path) = options.gradebook.as_ref().or(earlier_file.as_ref()) else {
             if options.overwrite {
                 refuse!(
-                    "--overwrite is about the marks in a gradebook. Add --gradebook FILE and --column TEXT"
+                    "--overwrite replaces marks in a gradebook, and this folder has none. Add --gradebook FILE and --column TEXT"
                 );
             }
             return Ok(all);
@@ -114,9 +114,8 @@ impl ClassLists {
 
     /// Call this before any mark changes. It refuses a gradebook that has none of the class in it.
     pub fn check_against(&mut self, ledger: &Ledger, options: &Options) -> Result<()> {
-        if let Some((path, why)) =
-            options.gradebook.as_ref().zip(self.lists.why_nobody_matches(&ledger.class()))
-        {
+        let mismatch = |path| Some((path, self.lists.why_nobody_matches(&ledger.class())?));
+        if let Some((path, why)) = options.gradebook.as_deref().and_then(mismatch) {
             refuse!(
                 "no submission matches a student in the gradebook {}: {why}. To mark the class now, leave out --gradebook",
                 path.display()

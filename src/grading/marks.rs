@@ -103,7 +103,7 @@ impl Marks {
         before != (self.score, self.overridden.clone())
     }
 
-    /// Whether both are for the same work, and give it the same marks out of the same.
+    /// Whether both are for the same work, and have the same marks and the same maximum marks.
     pub fn is_same_result(&self, other: &Marks) -> bool {
         let parts = |marks: &Marks| {
             Vec::from_iter(marks.sections.iter().map(|it| (it.score, it.max, it.tests.len())))

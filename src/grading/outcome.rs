@@ -64,7 +64,7 @@ impl Graded {
         let unmarked = self.results.iter().filter(|marks| marks.score.is_none());
         match unmarked.clone().find(|marks| self.failures.contains(&marks.bot)) {
             Some(Marks { bot, cause, .. }) => Err(judge_error!(
-                "{bot} has no mark: {}. Then run this again",
+                "{bot} has no mark: {}. When that is fixed, run this again",
                 cause.as_deref().unwrap_or_default()
             )),
             None => Ok(unmarked

@@ -142,7 +142,7 @@ impl Regrade<'_> {
         let mut failure = None;
         self.mark(&sitting, &playable, &mut draft, |candidate, error| {
             let name = &candidate.blanks[0].bot;
-            failure.get_or_insert(judge_error!("no mark was changed, since {name} could not be marked: {error}. Then run this again"));
+            failure.get_or_insert(judge_error!("no mark was changed, since {name} could not be marked: {error}. When that is fixed, run this again"));
             Ok(())
         })?;
         failure.map_or(Ok((draft, settings)), Err)

@@ -96,7 +96,7 @@ pub fn run(
         similar,
         gradebook,
         moved,
-        ..Graded::of(conditions.seed(), ledger, &named, has_whole_class)
+        ..Graded::of(conditions.seed, ledger, &named, has_whole_class)
     })
 }
 

@@ -21,8 +21,8 @@ pub fn summary(saved: &SavedGradebook) -> String {
     } else if filled.has_only_changes {
         let more = if filled.written.len() > MOST_NAMED { "; …" } else { "" };
         format!(
-            "{wrote}, which is ready to import. It holds only the marks that have changed since the class's file: {}{more}.\n\
-            If you have not imported the class's file yet, {EXPORT_AGAIN}.",
+            "{wrote}, which is ready to import. It holds only the marks that have changed since the file for the whole class: {}{more}.\n\
+            If you have not imported that file yet, {EXPORT_AGAIN}.",
             filled.written.iter().take(MOST_NAMED).join("; ")
         )
     } else if !saved.is_first {

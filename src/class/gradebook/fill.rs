@@ -178,7 +178,7 @@ impl Gradebook {
 
 fn claims_by_row(claims: &[Claim]) -> BTreeMap<usize, Vec<&Claim>> {
     let pairs = claims.iter().flat_map(|claim| claim.rows.iter().map(move |&row| (row, claim)));
-    pairs.into_grouping_map().collect::<Vec<_>>().into_iter().map(own_before_groups).collect()
+    pairs.into_group_map().into_iter().map(own_before_groups).collect()
 }
 
 fn own_before_groups((row, claims): (usize, Vec<&Claim>)) -> (usize, Vec<&Claim>) {
