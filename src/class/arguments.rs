@@ -62,7 +62,7 @@ impl Reader<'_> {
                 continue;
             }
             let path = bot.path().filter(|_| is_named || (finds_classes && !self.has_pick(&bot)));
-            match path.map(|path| Export::at(path, self.temp_folder)).transpose()?.flatten() {
+            match path.map(|path| Export::at(path, &self.search())).transpose()?.flatten() {
                 Some(export) => found.push(Found::Export(bot, export)),
                 None => found.push(Found::Bot(bot)),
             }
@@ -99,7 +99,7 @@ impl Reader<'_> {
         for (folder, paths) in folders.into_iter().sorted_by_key(|(folder, _)| {
             bots.iter().position(|bot| bot.path().and_then(Path::parent) == Some(folder))
         }) {
-            let export = Export::of_paths(&paths)?;
+            let export = Export::of_paths(&paths, &self.search())?;
             let Some(export) = export
                 .filter(|export| export.hand_ins.len() > 1 || self.expects != Expects::Entrants)
             else {

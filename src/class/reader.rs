@@ -173,10 +173,13 @@ impl Reader<'_> {
         owners.into_iter().take(if is_entrant { 1 } else { usize::MAX }).map(submission).collect()
     }
 
-    fn refuse_a_whole_class(&self, path: &Path, withheld: &[PathBuf]) -> Result<()> {
+    pub(super) fn search(&self) -> Search<'_> {
         let (neighbours, temp_folder) = (Neighbours::None, self.temp_folder);
-        let search =
-            Search { neighbours, withheld, all_bots: &[], temp_folder, starters: self.starters };
+        Search { neighbours, withheld: &[], all_bots: &[], temp_folder, starters: self.starters }
+    }
+
+    fn refuse_a_whole_class(&self, path: &Path, withheld: &[PathBuf]) -> Result<()> {
+        let search = Search { withheld, ..self.search() };
         let Some(SeveralBots { folder, names }) = search.several_bots_at(path) else {
             return Ok(());
         };

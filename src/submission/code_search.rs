@@ -30,6 +30,19 @@ pub struct CodeSearch {
     zips_tried: usize,
 }
 
+impl Search<'_> {
+    /// Whether these files of `subject` hold code, and all of it was handed out.
+    pub fn holds_only_handouts(&self, subject: &Path, files: &[Item]) -> bool {
+        let mut listing = Listing::new(subject, self.withheld.to_vec());
+        listing.add_items(files.iter().cloned()).is_ok()
+            && CodeSearch::of(&listing, None, self).is_ok_and(|found| {
+                found.first_refusal.is_none()
+                    && !found.codes.is_empty()
+                    && found.codes.iter().all(|code| code.is_handout)
+            })
+    }
+}
+
 impl CodeSearch {
     pub fn of(
         listing: &Listing,

@@ -91,11 +91,20 @@ pub fn choose_if_sure(codes: &[Code]) -> Result<&Code, RefusalKind> {
     let is_another_version = |other: &Code| {
         other.folder() == entry.folder() && names::plain(&other.name) == names::plain(&entry.name)
     };
+    // Nothing but its ending would make ann.py win over bo.ipynb.
+    let is_an_equal = |other: &Code| {
+        other.folder() == entry.folder()
+            && other.is_notebook()
+            && names::rank_as_entry(&entry.name).is_none()
+            && names::side_parts(&other.name) == names::side_parts(&entry.name)
+            && names::stem(&other.name) != names::stem(&entry.name)
+    };
     // Beside a starter, even a file that is named like a test may be the real work.
     let all =
         codes.iter().filter(|code| code.scan.surely_defines_next_move || code.name == entry.name);
     let mut doubts = other_bots(all.collect(), entry);
-    doubts.retain(|other| entry.may_be_a_starter || is_another_version(other));
+    doubts
+        .retain(|other| entry.may_be_a_starter || is_another_version(other) || is_an_equal(other));
     if doubts.is_empty() {
         return Ok(entry);
     }

@@ -248,3 +248,31 @@ fn what_this_machine_lacks_gives_no_mark_and_one_warning() {
     let run = workspace.run("grade --out out --regrade --share no_such_library --json").exits(0);
     assert_eq!(column(&run.json(), "/score"), json!([0.0, 0.0, 0.0]));
 }
+
+#[test]
+fn a_last_attempt_that_is_only_the_starter_does_not_replace_the_solution() {
+    let (workspace, good) = (classroom(), &perfect());
+    let given = "def nextMove(a, b):\n    return b[-1] if b else 5\n";
+    let ours = std::fs::read_to_string(format!("{PROJECT}/src/kits/starter/bot.py")).unwrap();
+    workspace.write("handout/bot.py", given);
+    for (student, last) in [("ann", &*format!("# Ann\n{given}")), ("bo", &ours), ("cy", RESIGNS)] {
+        for (day, code) in [(1, &**good), (2, last)] {
+            let attempt = format!("class/HW3_{student}_attempt_2026-03-0{day}-09-00-00");
+            workspace.write(&format!("{attempt}.txt"), format!("Name: {student} ({student})"));
+            workspace.write(&format!("{attempt}_bot.py"), code);
+        }
+    }
+    let run = workspace.run(&format!("{GRADE} class --starter handout")).exits(0);
+    let run = run.tells("ann made 2 attempts, and only the last one that is not just the starter");
+    assert_eq!(column(&run.json(), "/score"), json!([100.0, 100.0, 0.0]));
+}
+
+#[test]
+fn a_script_does_not_win_over_a_different_notebook_by_its_ending_alone() {
+    let workspace = classroom();
+    workspace.write("two/ann.py", perfect());
+    workspace.write("two/bo.ipynb", notebook(&["def nextMove(a, b): return 7"]));
+    let marks = workspace.run(&format!("{GRADE} two")).exits(0).json();
+    assert_eq!(column(&marks, "/score"), json!([null]));
+    assert_has(text(&marks["results"][0]["cause"]), "ann.py, bo.ipynb");
+}

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::attempts::latest_work;
+use super::attempts::{IsStarter, latest_work};
 use super::{HandIn, own_name};
 use crate::class::{Account, System};
 use crate::record::RefusalKind;
@@ -54,7 +54,7 @@ impl Attempt<'_> {
     }
 }
 
-pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
+pub fn hand_ins(parts: &Parts, is_starter: IsStarter) -> Vec<HandIn> {
     let mut students: BTreeMap<&str, (BTreeMap<&str, Attempt>, Vec<PathBuf>)> = BTreeMap::new();
     let mut says_attempt = false;
     for (part, items) in parts {
@@ -85,7 +85,8 @@ pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
         let user = &who[title..];
         let (name, id) = owner.as_ref().map_or((user, user), |owner| (&owner[1], &owner[2]));
         let owner = Account::new(name, id, Some(System::Blackboard));
-        let (files, note) = latest_work(attempts.values().map(Attempt::own_files).collect());
+        let (files, note) =
+            latest_work(attempts.values().map(Attempt::own_files).collect(), is_starter);
         Some(HandIn { note, ..HandIn::new(vec![owner], files, RefusalKind::TextEntry, taken) })
     };
     students.into_iter().filter_map(upload).collect()

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::attempts::latest_work;
+use super::attempts::{IsStarter, latest_work};
 use super::{HandIn, own_name};
 use crate::class::{Account, System};
 use crate::record::RefusalKind;
@@ -94,7 +94,7 @@ struct Student<'a> {
     taken: Vec<PathBuf>,
 }
 
-pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
+pub fn hand_ins(parts: &Parts, is_starter: IsStarter) -> Vec<HandIn> {
     let mut students: BTreeMap<&str, Student> = BTreeMap::new();
     for (part, items) in parts {
         let Some(Part { id, name, time, own }) = parse(part) else { continue };
@@ -109,7 +109,7 @@ pub fn hand_ins(parts: &Parts) -> Vec<HandIn> {
     }
     let hand_in = |(id, Student { name, attempts, taken }): (&str, Student)| {
         let (files, note) = match in_order(&attempts) {
-            Some(attempts) => latest_work(attempts),
+            Some(attempts) => latest_work(attempts, is_starter),
             // Each attempt gets a folder, so that the teacher is asked to pick the bot.
             None => {
                 let each = attempts.into_iter().flat_map(|(time, files)| under(time.into(), files));

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::record::RefusalKind;
 use crate::submission::parts::{CLASS, Parts, parts_of, under, whole};
 use crate::submission::source::{FileSource, Item};
-use crate::submission::{Upload, is_junk_in_archive, names};
+use crate::submission::{Search, Upload, is_junk_in_archive, names};
 use crate::text::grouped;
 
 const MOST_STUDENTS: usize = 10_000;
@@ -52,11 +52,11 @@ pub struct Export {
 }
 
 impl Export {
-    /// `None` if the folder or zip is no export. `temp_folder` is for copies of zips inside others.
-    pub fn at(path: &Path, temp_folder: &Path) -> Result<Option<Export>> {
+    /// `None` if the folder or zip is no export.
+    pub fn at(path: &Path, search: &Search) -> Result<Option<Export>> {
         let mut source = FileSource::Disk(path.to_owned());
         for _ in 0..MOST_WRAPPERS {
-            let Some((wrapper, mut parts, is_whole)) = parts_of(&source, temp_folder) else {
+            let Some((wrapper, mut parts, is_whole)) = parts_of(&source, search.temp_folder) else {
                 break;
             };
             // The folder of a class of one may have been taken for a wrapper.
@@ -67,7 +67,7 @@ impl Export {
                 let items = parts.into_iter().flat_map(|(top, items)| under(top.into(), items));
                 parts = [(wrapper, items.collect())].into();
             }
-            if let Some(export) = Export::among(&parts, path)? {
+            if let Some(export) = Export::among(&parts, path, search)? {
                 return if is_whole { Ok(Some(export)) } else { Err(too_large(path)) };
             }
             match parts.pop_first() {
@@ -89,13 +89,14 @@ impl Export {
     }
 
     /// An unzipped export whose files a glob has named one by one. They lie in one folder.
-    pub fn of_paths(paths: &[&Path]) -> Result<Option<Export>> {
+    pub fn of_paths(paths: &[&Path], search: &Search) -> Result<Option<Export>> {
         let parts = paths.iter().map(|path| (names::file_name(path), whole(path.to_path_buf())));
         let folder = paths.first().and_then(|path| path.parent()).unwrap_or(Path::new("."));
-        Export::among(&parts.collect(), folder)
+        Export::among(&parts.collect(), folder, search)
     }
 
-    fn among(parts: &Parts, path: &Path) -> Result<Option<Export>> {
+    fn among(parts: &Parts, path: &Path, search: &Search) -> Result<Option<Export>> {
+        let is_starter = &|files: &[Item]| search.holds_only_handouts(path, files);
         let read = |system| {
             Ok(match system {
                 System::Gradescope => gradescope::hand_ins(parts).map_err(|why| {
@@ -105,8 +106,8 @@ impl Export {
                     )
                 })?,
                 System::Moodle => moodle::hand_ins(parts),
-                System::Blackboard => blackboard::hand_ins(parts),
-                System::Brightspace => brightspace::hand_ins(parts),
+                System::Blackboard => blackboard::hand_ins(parts, is_starter),
+                System::Brightspace => brightspace::hand_ins(parts, is_starter),
                 System::Canvas => canvas::hand_ins(parts),
             })
         };

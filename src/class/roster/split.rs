@@ -50,7 +50,7 @@ impl Reader<'_> {
             let Some((_, mut parts, true)) = parts_of(&source, self.temp_folder) else { continue };
             parts.retain(|name, _| !path.is_dir() || is_work(&path.join(name)));
             let hand_ins = self.hand_ins_among(roster, &parts);
-            if hand_ins.is_empty() || Export::at(path, self.temp_folder)?.is_some() {
+            if hand_ins.is_empty() || Export::at(path, &self.search())?.is_some() {
                 continue;
             }
             hand_ins
