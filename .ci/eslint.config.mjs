@@ -2,5 +2,10 @@
 import { createRequire } from "node:module";
 
 const require = createRequire(new URL("../target/ci/js/", import.meta.url));
+const { browser, node } = require("globals");
 
-export default [require("@eslint/js").configs.recommended, { languageOptions: { globals: require("globals").browser } }];
+export default [
+  require("@eslint/js").configs.recommended,
+  { languageOptions: { globals: browser } },
+  { files: ["**/site/build/*.js"], languageOptions: { globals: node } },
+];

@@ -32,18 +32,20 @@ install_tools() {
     # Under root the sandbox is also tested as an ordinary user, who cannot reach root's own Python.
     [ -x /usr/bin/python3 ] || packages+=(python3)
     command -v chromium-headless-shell >/dev/null || packages+=(chromium-headless-shell fonts-dejavu-core)
+    command -v firefox-esr >/dev/null || packages+=(firefox-esr)
     command -v npm >/dev/null || packages+=(npm)
     command -v runsc >/dev/null || packages+=(runsc)
     [ "${#packages[@]}" = 0 ] || debian "${packages[@]}"
 
     once python3 -m venv "$tools/venv"
-    once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright ipython matplotlib sympy
+    once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright selenium ipython matplotlib sympy
     once npm install --silent --no-save --prefix "$tools/axe" axe-core@4.14.1
     once npm install --silent --no-save --prefix "$tools/js" eslint@10.17.0 @eslint/js@10.0.1 globals@17.15.1 typescript@7.1.2
     once conda_forge python36 python=3.6
     once conda_forge newest python=3.15
     once conda_forge free-threaded python-freethreading=3.14
     once conda_forge pypy pypy
+    once conda_forge geckodriver geckodriver
     once conda_forge linters actionlint shellcheck
     local standard_libraries=("${other_targets[@]/#/rust-std-}" "rust-std-$wasm")
     once conda_forge "rust-$oldest" "rust=$oldest" "${standard_libraries[@]/%/=$oldest}"
@@ -62,4 +64,6 @@ export SYLVER_TEST_FREE_THREADED=$tools/free-threaded/bin/python
 export SYLVER_TEST_PYPY=$tools/pypy/bin/pypy3
 export SYLVER_TEST_LINTERS=$tools/linters/bin
 export SYLVER_TEST_PLAYWRIGHT=$tools/venv/bin/python
+export SYLVER_TEST_GECKODRIVER=$tools/geckodriver/bin/geckodriver
+export SYLVER_TEST_SITE=$tools/site
 export SYLVER_TEST_AXE=$tools/axe/node_modules/axe-core/axe.min.js

@@ -1,6 +1,12 @@
 //! A judge for Sylver Coinage bots. The command line is the supported interface.
 //!
-//! The public modules need no operating system, so they also build for WebAssembly.
+//! The public modules need no operating system. The static playground builds them for WebAssembly,
+//! with those parts of the others that it needs to play, check and mark a bot.
+
+#![cfg_attr(
+    not(unix),
+    allow(dead_code, unused_imports, reason = "the playground uses only a part")
+)]
 
 #[macro_use]
 pub mod error;
@@ -17,33 +23,42 @@ pub mod solver;
 pub mod text;
 pub mod verdict;
 
+mod cancel;
+mod class;
+mod grading;
+mod matches;
+mod player;
+mod playground;
+mod review;
+#[cfg_attr(not(unix), path = "sandbox/browser/mod.rs")]
+mod sandbox;
+mod stats;
+mod submission;
+mod workers;
+
 cfg_if::cfg_if! {
     if #[cfg(unix)] {
         mod caller;
-        mod cancel;
-        mod class;
         mod cli;
         mod doctor;
-        mod grading;
         mod kits;
-        mod matches;
-        mod player;
         mod publish;
         mod report;
-        mod review;
-        mod sandbox;
-        mod serve;
         mod setup;
         mod solving;
-        mod stats;
         mod store;
-        mod submission;
         mod tournament;
         mod turn;
         mod verify;
-        mod workers;
 
         pub use cli::run;
+    } else {
+        mod store {
+            pub mod migrate {
+                mod rubrics;
+                pub use rubrics::rubric_file;
+            }
+        }
     }
 }
 

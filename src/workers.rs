@@ -66,6 +66,15 @@ pub fn while_in_order<T, R: Send>(
     work: impl Fn(T) -> Result<R> + Sync,
     mut collect: impl FnMut(R) -> Result<bool>,
 ) -> Result<()> {
+    // WebAssembly has no threads.
+    if cfg!(not(unix)) {
+        for item in items {
+            if !collect(cancel.check().and_then(|()| work(item))?)? {
+                break;
+            }
+        }
+        return Ok(());
+    }
     let jobs = items.size_hint().1.map_or(jobs, |count| count.min(jobs));
     let (items, work) = (&Mutex::new(items), &work);
     std::thread::scope(|scope| {

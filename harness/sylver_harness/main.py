@@ -1,202 +1,12 @@
-"""The conversation with the judge, as docs/protocol.md describes it."""
+"""The conversation with the judge, in a process of its own."""
 
-import builtins
-import posix
-import sys
-
-from . import BUILTINS, files, imports, loader
-from .clock import CLOCK, thread_time
-from .lists import Lists
+from . import BUILTINS as __builtins__  # type: ignore[no-redef]  # noqa: F401
+from .session import GREETING, Reserve, Session, show_stack_when_asked
 from .wire import Wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import signal
-    from typing import Any, Callable, Dict, List, Optional
-
-    from .failed_cells import FailedCell
-    from .inspection import Inspector
-    from .wire import Message
-else:
-    try:
-        import _signal as signal
-    except ImportError:
-        import signal
-
-__builtins__ = BUILTINS  # type: ignore[assignment]
-PROTOCOL = 1
-_LARGEST_SENT = 10**18
-_BYTES_FOR_REPORTING = 8 << 20
-_FILES_FOR_REPORTING = 2
-_LONGEST_DETAIL = 200
-_MOST_EMPTY_READS = 1000
-
-
-class _Session:
-    def __init__(self, wire: Wire) -> None:
-        self._wire = wire
-        self._lists = Lists()
-        self.turn = 0
-        self.inspector: Optional[Inspector] = None
-        self.failed_cells: List[FailedCell] = []
-        # The last turn in which the bot read its empty stdin, and how often it did.
-        self._empty_reads = (-1, 0)
-        self._turn_of_overlong_file: Optional[int] = None
-        # Libraries report a file that passed the limit in many ways, but the kernel in one.
-        signal.signal(signal.SIGXFSZ, self._note_overlong_file)
-
-    def _note_overlong_file(self, *_: object) -> None:
-        self._turn_of_overlong_file = self.turn
-
-    def wrote_overlong_file(self) -> bool:
-        return self._turn_of_overlong_file == self.turn
-
-    def _watch_stdin(self, folder: str) -> None:
-        """In CPython, every way to read `sys.stdin` ends in one of these two methods."""
-        raw: Any = sys.stdin.buffer.raw  # type: ignore[union-attr]
-
-        def watched(read: "Callable[..., object]", *args: object) -> object:
-            result = read(*args)
-            if not result:
-                turn, count = self._empty_reads
-                self._empty_reads = (self.turn, count + 1 if turn == self.turn else 1)
-                if self._empty_reads[1] > _MOST_EMPTY_READS:
-                    from .interrupt import stop
-
-                    stop(EOFError("it keeps asking for input, and there is none"), folder)
-            return result
-
-        read_into, read_all = raw.readinto, raw.readall
-        raw.readinto = lambda buffer: watched(read_into, buffer)
-        raw.readall = lambda: watched(read_all)
-
-    def asked_for_input(self) -> bool:
-        return self._empty_reads[0] == self.turn
-
-    def failed_cells_field(self) -> bytes:
-        """Gives the field to add to the reply to `load`."""
-        if self.turn or not self.failed_cells:
-            return b""
-        return b',"failed_cells":[%s]' % b",".join(cell.as_json() for cell in self.failed_cells)
-
-    def play(self, load: "Message") -> object:
-        """Loads the bot and relays its moves, until it returns something else."""
-        wire, lists = self._wire, self._lists
-        seeder = imports.prepare(load)
-        files.allow_own(load["folder"])
-        CLOCK.start(load["excused"])
-        if "inspection" in load:
-            from . import inspection
-
-            self.inspector = inspection.start(load, _show_stack_when_asked)
-        self._watch_stdin(load["folder"])
-        next_move = loader.load(load, self.failed_cells)
-        if self.inspector:
-            self.inspector.loaded()
-        self._end_turn(b'{"turn":0,"ready":true%s}\n' % self.failed_cells_field())
-        while True:
-            request = wire.receive()
-            self.turn = turn = request["turn"]
-            if "reset" in request:
-                lists = self._lists = Lists()
-                if "seed" in request:
-                    seeder.reseed(request["seed"])
-            if self.inspector and "inspect" in request:
-                next_move = self.inspector.begin(next_move)
-            started = thread_time() if "credit" in request else None
-            handed = lists.hand_over(request)
-            upkeep = b"" if started is None else b',"upkeep":%.7f' % (thread_time() - started)
-            if handed is None:
-                wire.send_line(b'{"turn":%d,"resend":true%s}\n' % (turn, upkeep))
-                continue
-            if CLOCK.is_used:
-                CLOCK.switch(is_turn=True)
-            if "warm_up" in request:
-                try:
-                    next_move(handed[0], handed[1], request["time"])
-                except Exception:
-                    pass  # Its answer is unused, and so is its failure to give one.
-                self._end_turn(b'{"turn":%d,"ready":true}\n' % turn)
-                continue
-            move = next_move(handed[0], handed[1], request["time"])
-            # Otherwise the lists would look as if the bot had kept them.
-            handed = None
-            if type(move) is not int or not -_LARGEST_SENT < move < _LARGEST_SENT:
-                return move
-            self._end_turn(b'{"turn":%d,"move":%d%s}\n' % (turn, move, upkeep))
-
-    def _end_turn(self, reply: bytes) -> None:
-        if CLOCK.is_used:
-            CLOCK.switch(is_turn=False)
-        self._wire.send_line(reply)
-
-
-class Reserve:
-    """What describing a fault needs, and a bot may have used up or changed."""
-
-    def __init__(self) -> None:
-        self._memory: List[bytes] = [bytes(_BYTES_FOR_REPORTING)]
-        self._files: List[int] = []
-        self._recursion_limit = sys.getrecursionlimit()
-        self._sys = sys.__dict__.copy()
-        self._import_lists = {
-            name: self._sys[name][:] for name in ("path", "meta_path", "path_hooks")
-        }
-        self._modules = sys.modules.copy()
-
-    def hold_files(self) -> None:
-        self._files = [posix.dup(0) for _ in range(_FILES_FOR_REPORTING)]
-
-    def release(self) -> None:
-        self._memory.clear()
-        builtins.__dict__.update(BUILTINS)
-        sys.__dict__.update(self._sys)
-        sys.__dict__.update(self._import_lists)
-        sys.modules.update(self._modules)
-        posix.closerange(min(self._files), max(self._files) + 1)
-        sys.setrecursionlimit(self._recursion_limit)
-
-
-def _show_stack_when_asked() -> None:
-    """The judge sends this signal once the flag has fallen. It is heard even in a C loop."""
-    try:
-        import faulthandler
-    except ImportError:
-        return
-    faulthandler.register(signal.SIGUSR2, posix.dup(2), all_threads=False, chain=True)
-
-
-def _describe(
-    session: _Session, ending: object, was_raised: bool, folder: str, search_path: "List[str]"
-) -> "Dict[str, str]":
-    from . import faults
-
-    if not was_raised or not isinstance(ending, BaseException):
-        return faults.wrong_answer(ending)
-    fault = faults.exception(ending, folder, session.wrote_overlong_file())
-    handled = ending.__context__
-    # A bot may catch the error of a missing library, and then exit or fail in its own words.
-    if fault["kind"] in ("exception", "exit") and isinstance(handled, ModuleNotFoundError):
-        fault = {**faults.exception(handled, folder, False), "traceback": fault["traceback"]}
-        ending = handled
-    if fault["kind"] in ("exception", "missing_module"):
-        try:
-            fault.update(_cause(session, ending, folder, search_path))
-        except Exception:
-            pass  # The fault is still worth reporting without its cause.
-    return fault
-
-
-def _cause(
-    session: _Session, error: BaseException, folder: str, search_path: "List[str]"
-) -> "Dict[str, str]":
-    from .causes import explain, lacked_input
-    from .failed_cells import inherited_cause
-
-    cause = inherited_cause(error, session.failed_cells) or explain(error, folder, search_path)
-    if not cause and lacked_input(error, folder, session.asked_for_input()):
-        return {"kind": "keyboard"}
-    return {key: text[:_LONGEST_DETAIL] for key, text in cause.items()}
+    from typing import Optional
 
 
 def serve(reserve: "Optional[Reserve]" = None) -> None:
@@ -205,29 +15,16 @@ def serve(reserve: "Optional[Reserve]" = None) -> None:
     wire = Wire()
     reserve = reserve or Reserve()
     reserve.hold_files()
-    session = _Session(wire)
-    _show_stack_when_asked()
-    wire.send_line(b'{"protocol":%d}\n' % PROTOCOL)
+    session = Session()
+    show_stack_when_asked()
+    wire.send_line(GREETING)
     load = wire.receive()["load"]
     try:
-        ending, was_raised = session.play(load), False
+        wire.send_line(session.load(load))
+        while True:
+            wire.send_line(session.play(wire.receive()))
     except BaseException as error:
-        ending, was_raised = error, True
-    try:
-        if session.inspector and was_raised and isinstance(ending, BaseException):
-            session.inspector.failed(ending)
-    except BaseException:
-        pass  # However the debugger was left, the bot's own fault is the one to report.
-    try:
-        search_path = getattr(sys, "path", [])
-        reserve.release()
-        fault = _describe(session, ending, was_raised, load["folder"], search_path)
-    except BaseException:
-        name = type(ending).__name__[:80]
-        fault = {"kind": "not_an_integer", "value": "<%s object>" % name, "type": name}
-        if was_raised:
-            kind = "memory" if isinstance(ending, MemoryError) else "exception"
-            fault = {"kind": kind, "summary": name, "exception": name}
-    wire.send_fault(session.turn, fault, session.failed_cells_field())
+        ending = error
+    wire.send_line(session.fault(ending, reserve))
     # The judge looks at the process before it ends it.
     wire.receive()

@@ -9,7 +9,7 @@ import posix
 import sys
 
 from . import files, imports, project  # noqa: F401
-from .main import Reserve
+from .session import Reserve
 from .wire import json_object, json_scanner, read_line
 
 TYPE_CHECKING = False

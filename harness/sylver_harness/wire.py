@@ -84,9 +84,6 @@ class Wire:
             time.sleep(0.1)
         posix._exit(1)
 
-    def send_fault(self, turn: int, fault: "Dict[str, str]", more_fields: bytes) -> None:
-        self.send_line(b'{"turn":%d,"fault":%s%s}\n' % (turn, json_object(fault), more_fields))
-
 
 def json_object(fields: "Dict[str, str]") -> bytes:
     return b"{%s}" % b",".join(_quote(key) + b":" + _quote(fields[key]) for key in fields)

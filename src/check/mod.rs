@@ -1,8 +1,9 @@
 //! `check`: the games that try a bot in awkward corners, and what each of them shows.
 
 #[cfg(unix)]
-mod imports;
+mod command;
 #[cfg(unix)]
+mod imports;
 mod run;
 mod scenarios;
 mod trial;
@@ -11,7 +12,8 @@ mod wording;
 use serde::Serialize;
 
 #[cfg(unix)]
-pub(crate) use run::{Event, Options, Settings, Stop, run, run_scenarios};
+pub(crate) use command::{Options, run};
+pub(crate) use run::{Event, Settings, Stop, run_scenarios};
 pub use scenarios::{SCENARIOS, Scenario};
 pub use trial::{HOPELESS_AFTER, Trial, TrialGame};
 pub use wording::{CheckReport, conclusion, problems};

@@ -12,7 +12,7 @@ use super::puzzles::Puzzle;
 use super::rubric::Rubric;
 use crate::cancel::Cancel;
 use crate::check::{
-    self, Check, HOPELESS_AFTER, Problem, SCENARIOS, Scenario, Stop, Trial, TrialGame,
+    self, Check, Event, HOPELESS_AFTER, Problem, SCENARIOS, Scenario, Stop, Trial, TrialGame,
 };
 use crate::error::Result;
 use crate::player::{Entrant, Host};
@@ -32,6 +32,8 @@ pub struct Attempt<'a> {
     pub live: Option<(&'a Entrant, &'a Host<'a>)>,
     pub jobs: usize,
     pub cancel: &'a Cancel,
+    /// It is called after each test that had to be played.
+    pub on_test: &'a (dyn Fn() -> Result<()> + Sync),
 }
 
 impl Attempt<'_> {
@@ -46,8 +48,11 @@ impl Attempt<'_> {
     pub fn robustness(&self, &Exam { seed, rubric, .. }: &Exam) -> Result<Vec<Test>> {
         let rules = &self.rules(rubric, rubric.robustness.clock);
         let settings = check::Settings { rules, seed, jobs: self.jobs, stop: Stop::WhenHopeless };
-        let play =
-            |(bot, host)| check::run_scenarios(&settings, bot, host, self.cancel, |_| Ok(()));
+        let listen = |event: Event| match event {
+            Event::Checked(_) => (self.on_test)(),
+            Event::Next { .. } => Ok(()),
+        };
+        let play = |(bot, host)| check::run_scenarios(&settings, bot, host, self.cancel, listen);
         let checks = self.played.checks(rules, seed).map_or_else(|| play(self.live()?), Ok)?;
         let turn = early_failure(&checks);
         let mut checks = checks.into_iter();
@@ -135,7 +140,9 @@ impl Attempt<'_> {
     }
 
     fn play(&self, trial: &Trial, rival: &Entrant) -> Result<TrialGame> {
-        self.live().and_then(|(bot, host)| trial.play(bot, rival, host, self.cancel))
+        let (bot, host) = self.live()?;
+        let game = trial.play(bot, rival, host, self.cancel)?;
+        (self.on_test)().map(|()| game)
     }
 
     /// Plays the trials, unless the first few show that the rest would only run out the clock.

@@ -13,10 +13,10 @@ use super::rubric::Rubric;
 use crate::cancel::Cancel;
 use crate::check::{Check, Problem, SCENARIOS, TrialGame};
 use crate::error::Result;
-use crate::player::Entrant;
+use crate::player::{Entrant, Host};
 use crate::record::{BuiltIn, Cause, CauseKind, Hint, Reason, Record, Stage};
 use crate::seed::Seed;
-use crate::verdict::unmet_need;
+use crate::verdict::{of_forfeit, unmet_need};
 
 /// What a built-in opponent may think in a game, and the judge's own work, in seconds.
 const OPPONENT_SECONDS: f64 = 3.0;
@@ -173,6 +173,16 @@ impl<'a> Exam<'a> {
         Ok(Exam { rubric, seed, puzzles, opponents, fixtures, practice })
     }
 
+    pub fn require_working_opponents(&self, host: &Host, cancel: &Cancel) -> Result<()> {
+        for opponent in self.opponents.iter().filter(|opponent| !opponent.is_built_in()) {
+            if let Some(fault) = opponent.try_loading(host, self.seed, cancel)? {
+                let why = of_forfeit(&opponent.name, &fault.cause, &host.rules);
+                refuse!("the rubric's opponent {why}");
+            }
+        }
+        Ok(())
+    }
+
     /// Without `stored_practice`, the bot gets no practice tests.
     pub fn sit(&self, attempt: &Attempt, stored_practice: Option<&Played>) -> Result<ExamResult> {
         let rubric = self.rubric;
@@ -193,6 +203,14 @@ impl<'a> Exam<'a> {
             SectionResult { name, max: rubric.marks_for(weight), tests: tests.collect() }
         });
         Ok(ExamResult { sections: sections.collect(), practice })
+    }
+
+    /// The most tests that a bot plays, with its practice.
+    pub fn most_tests(&self) -> usize {
+        let checks =
+            if self.rubric.robustness.weight > 0.0 { SCENARIOS.len() + MOST_CHECKS } else { 0 };
+        let puzzles = self.puzzles.len() + self.practice.puzzles.len();
+        checks + puzzles + self.fixtures.len() + self.practice.fixtures.len()
     }
 
     /// How long the exam takes for a bot that uses every second that it is allowed.

@@ -7,10 +7,9 @@ use itertools::Itertools;
 
 use super::deadlines::{Case, Deadline};
 use super::folder::GradingFolder;
-use super::marks::to_hundredths;
 use super::timing::Timing;
 use super::{Marks, Rubric, entries};
-use crate::class::overrides::{Assignment, Entry, ManualPart};
+use crate::class::overrides::{Assignment, Entry};
 use crate::class::{Account, Lists, Named, Overrides, Submission, WithoutWork, WorksheetTimes};
 use crate::error::Result;
 use crate::player::{Entrant, as_name};
@@ -48,9 +47,7 @@ fn stored_rubric(folder: &GradingFolder, class: &[Marks]) -> Result<Option<Rubri
 }
 
 fn assignment_of(rubric: &Rubric) -> Assignment {
-    let (name, weight) = (rubric.manual.name.clone(), rubric.manual.weight);
-    let part = ManualPart { name, weight, marks: to_hundredths(rubric.marks_for(weight)) };
-    Assignment { manual: (weight > 0.0).then_some(part), has_due_date: rubric.late.is_some() }
+    Assignment { manual: rubric.manual_part(), has_due_date: rubric.late.is_some() }
 }
 
 impl Ledger {

@@ -1,33 +1,22 @@
-//! The teacher's own puzzle positions: reads their file, and has the solver check each one.
+//! The teacher's own puzzle positions, each of which the solver checks.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use itertools::Itertools;
 
 use super::puzzles::Puzzle;
 use crate::cancel::Cancel;
-use crate::error::{Blame, Result};
-use crate::game::{Opening, Position, parse_openings};
-use crate::rules::{Bytes, DEFAULT_CAP};
+use crate::error::Result;
+use crate::game::{Opening, Position};
 use crate::seed::Seed;
 use crate::solver::Solver;
-use crate::store::files::read_file;
 use crate::text::{grouped, listed};
 
-const LARGEST_FILE: Bytes = Bytes(1 << 20);
 const MOST_POSITIONS: usize = 1000;
 const MOST_LEGAL_MOVES: u32 = 200;
 /// The solver's budget for one position. It takes about five seconds.
 const MOST_STATES: u64 = 200_000_000;
 const MOST_PROBLEMS_NAMED: usize = 10;
-
-/// Reads one position a line.
-pub fn read(path: &Path) -> Result<Vec<Vec<u32>>> {
-    let file = parse_openings(&read_file(path, LARGEST_FILE)?, DEFAULT_CAP)
-        .or_input(|| format!("cannot use the puzzle positions in {}", path.display()))?;
-    Ok(file.openings.iter().map(|opening| opening.moves().to_vec()).collect())
-}
 
 /// Finds every winning move of each position. The error names the positions that cannot be puzzles.
 pub fn solve(seed: Seed, positions: &[Vec<u32>], cap: u32, cancel: &Cancel) -> Result<Vec<Puzzle>> {

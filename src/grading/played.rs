@@ -9,7 +9,6 @@ use crate::player::Entrant;
 use crate::record::{Identity, Record, Seat, Stage};
 use crate::rules::Rules;
 use crate::seed::Seed;
-use crate::store::read_games;
 
 /// The games of one file, by their seeds.
 type Games = HashMap<u64, Record>;
@@ -25,10 +24,18 @@ pub struct Played<'a> {
 }
 
 /// Gives no game at all if the file is missing or damaged.
+#[cfg(unix)]
 pub fn read(path: &Path) -> Vec<Record> {
+    use crate::store::read_games;
     let mut games = Vec::new();
     let read = read_games(path, |entry| entry.into_record(path).map(|game| games.push(game)));
     read.map(|()| games).unwrap_or_default()
+}
+
+/// A browser has no files.
+#[cfg(not(unix))]
+pub fn read(_: &Path) -> Vec<Record> {
+    Vec::new()
 }
 
 /// Whether the bot never loaded or lacked a module, so that installing something may have fixed it.

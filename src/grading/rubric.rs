@@ -1,6 +1,6 @@
 //! What a grade is made of: weights, counts, clocks and opponents.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use itertools::{Itertools, join};
@@ -8,21 +8,16 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::Options;
 use super::late::Late;
-use super::own_puzzles;
-use crate::cancel::Cancel;
-use crate::error::{Blame, Error, Result};
-use crate::player::BotArg;
-use crate::rules::{Bytes, DEFAULT_CAP, LONGEST_CLOCK, Rules};
-use crate::seed::Seed;
+use super::marks::to_hundredths;
+use crate::class::overrides::ManualPart;
+use crate::rules::{LONGEST_CLOCK, Rules};
 use crate::solver::{DRAWN_SIZES, PAIRED_SIZES};
-use crate::store::files::read_file;
 use crate::store::migrate;
 use crate::submission::pattern;
 use crate::text::{decoded, one_line};
 
-const DEFAULT_RUBRIC: &str = "@default";
+pub(super) const DEFAULT_RUBRIC: &str = "@default";
 const BUILT_IN: [(&str, &str); 2] = [
     (DEFAULT_RUBRIC, include_str!("rubrics/default.toml")),
     ("@advanced", include_str!("rubrics/advanced.toml")),
@@ -109,19 +104,7 @@ pub struct Games {
     pub paired_starts: Vec<u32>,
 }
 
-/// Gives the name of the built-in rubric that was typed. A file of that name wins.
-fn built_in_name(path: &Path) -> Option<&str> {
-    path.to_str().filter(|name| name.starts_with('@') && !path.exists())
-}
-
-pub fn rubric_to_print(typed: Option<&Path>) -> Result<&'static str> {
-    let name = typed.map_or(Some(DEFAULT_RUBRIC), built_in_name);
-    let name =
-        name.ok_or("--print-rubric prints a built-in one. Give --rubric such as @advanced".into());
-    name.and_then(built_in_rubric).map_err(Error::Input)
-}
-
-fn built_in_rubric(name: &str) -> Result<&'static str, String> {
+pub(super) fn built_in_rubric(name: &str) -> Result<&'static str, String> {
     let is_it = |known: &str| known[1..].eq_ignore_ascii_case(name.trim().trim_start_matches('@'));
     let found = BUILT_IN.iter().find(|(known, _)| is_it(known));
     found.map(|(_, text)| *text).ok_or_else(|| {
@@ -131,45 +114,6 @@ fn built_in_rubric(name: &str) -> Result<&'static str, String> {
 }
 
 impl Rubric {
-    /// Reads a rubric's file, or the built-in rubric of that name.
-    pub fn load(path: &Path) -> Result<Rubric> {
-        let built_in = |name| built_in_rubric(name).map(Vec::from).map_err(Error::Input);
-        let text = built_in_name(path).map_or_else(|| read_file(path, Bytes(1 << 20)), built_in)?;
-        let mut rubric = Rubric::parse(&text).or_input(|| "the rubric is wrong".into())?;
-        if let Some(file) = &mut rubric.puzzles.positions_file {
-            *file = path.with_file_name("").join(&file);
-            rubric.puzzles.positions = own_puzzles::read(file)?;
-        }
-        Ok(rubric)
-    }
-
-    /// Without `--rubric`, a stored grading keeps its own.
-    pub(super) fn read(options: &Options, stored: Option<&Rubric>) -> Result<Rubric> {
-        let mut rubric = match (&options.rubric, stored) {
-            (None, Some(stored)) => {
-                stored.validate().or_input(|| "the stored rubric is wrong".into())?;
-                stored.clone()
-            }
-            (None, None) => Rubric::load(Path::new(DEFAULT_RUBRIC))?,
-            (Some(path), _) => Rubric::load(path)?,
-        };
-        if let Some(clock) = options.play.clock {
-            (rubric.robustness.clock, rubric.puzzles.clock, rubric.games.clock) =
-                (clock, clock, clock);
-        }
-        rubric.startup = options.play.startup.unwrap_or(rubric.startup);
-        Ok(rubric)
-    }
-
-    /// Finds the opponents. Their paths start from the folder of the rubric's `file`.
-    pub(super) fn rivals(&self, file: Option<&Path>) -> Result<Vec<BotArg>> {
-        let folder = file.and_then(Path::parent).unwrap_or(Path::new(""));
-        let locate =
-            |name: &String| if name.starts_with('@') { name.into() } else { folder.join(name) };
-        let paths = Vec::from_iter(self.games.opponents.iter().map(locate));
-        BotArg::parse_all(&paths).or_input(|| "the rubric's games.opponents is wrong".into())
-    }
-
     pub fn parse(bytes: &[u8]) -> Result<Rubric, String> {
         let mut given: Table = decoded(bytes).parse().map_err(|error| {
             format!("{error}Correct that line. Write a number with no unit, as in `weight = 25`, and put any other value in quotes")
@@ -202,14 +146,15 @@ impl Rubric {
         Ok(rubric)
     }
 
-    /// Has the solver check the teacher's own puzzles, as a grading will.
-    pub fn check_own_puzzles(&self, cancel: &Cancel) -> Result<()> {
-        own_puzzles::solve(Seed::draw()?, &self.puzzles.positions, DEFAULT_CAP, cancel).map(drop)
-    }
-
     /// Gives how many of the 100 marks a part of this weight is worth.
     pub fn marks_for(&self, weight: f64) -> f64 {
         100.0 * weight / (self.weights().iter().sum::<f64>() + self.manual.weight)
+    }
+
+    pub(super) fn manual_part(&self) -> Option<ManualPart> {
+        let Manual { name, weight } = self.manual.clone();
+        let marks = to_hundredths(self.marks_for(weight));
+        (weight > 0.0).then_some(ManualPart { name, weight, marks })
     }
 
     /// Gives the seconds for the call on the empty position that comes before a test with this clock.
@@ -223,7 +168,7 @@ impl Rubric {
         [self.robustness.weight, self.puzzles.weight, self.games.weight]
     }
 
-    fn validate(&self) -> Result<(), String> {
+    pub(super) fn validate(&self) -> Result<(), String> {
         let require = |holds: bool, demand: String| if holds { Ok(()) } else { Err(demand) };
         let (puzzles, games) = (&self.puzzles, &self.games);
         for (key, seconds) in [

@@ -15,7 +15,6 @@ use crate::player::{Entrant, Host};
 use crate::record::Record;
 use crate::rules::{self, ClockKind, Rules};
 use crate::sandbox::backstop;
-use crate::verdict::of_forfeit;
 use crate::workers;
 
 /// One bot, which sits the exam once for all the students whose work it is.
@@ -86,15 +85,8 @@ impl<'a> Sitting<'a> {
     }
 
     pub fn require_working_opponents(&self) -> Result<()> {
-        let own = self.exam.opponents.iter().filter(|opponent| !opponent.is_built_in());
-        for (opponent, host) in own.filter_map(|opponent| Some((opponent, self.host?))) {
-            let cancel = self.conditions.caller.cancel;
-            if let Some(fault) = opponent.try_loading(host, self.exam.seed, cancel)? {
-                let why = of_forfeit(&opponent.name, &fault.cause, self.rules);
-                refuse!("the rubric's opponent {why}");
-            }
-        }
-        Ok(())
+        let cancel = self.conditions.caller.cancel;
+        self.host.map_or(Ok(()), |host| self.exam.require_working_opponents(host, cancel))
     }
 
     /// Gives `collect` each candidate's index and result as it comes. One bot may bring the machine to
@@ -115,7 +107,7 @@ impl<'a> Sitting<'a> {
             let practice_files =
                 Vec::from_iter(games_files.iter().map(|it| practice_file_beside(it)));
             let practised = &played.in_files(&practice_files);
-            let attempt = &Attempt { rules, played, live, jobs, cancel };
+            let attempt = &Attempt { rules, played, live, jobs, cancel, on_test: &|| Ok(()) };
             let result = exam.sit(attempt, gives_feedback.then_some(practised))?;
             let games =
                 Games { marked: result.numbered_games(), practice: result.practice_games() };

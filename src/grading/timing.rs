@@ -4,8 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Marks;
-use super::ledger::Member;
-use crate::class::{Arrival, Moment};
+use crate::class::Moment;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,9 +29,11 @@ impl Timing {
     }
 
     /// Gives the timing of work that this run names. `stored` are that student's marks so far.
-    pub(super) fn of((submission, bot): Member, stored: Option<&Marks>) -> Timing {
+    #[cfg(unix)]
+    pub(super) fn of((submission, bot): super::ledger::Member, stored: Option<&Marks>) -> Timing {
         let before = stored.map(|it| it.timing.clone()).unwrap_or_default();
-        let (given, is_by_hand) = (submission.receipt.time, submission.arrival == Arrival::ByHand);
+        let (given, is_by_hand) =
+            (submission.receipt.time, submission.arrival == crate::class::Arrival::ByHand);
         let (files, hash) =
             (bot.identity().sha256, bot.bundle().map(|it| it.files.sha256_of_code()));
         let code = hash.clone().filter(|_| hash != files);

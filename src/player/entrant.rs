@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Provenance;
 use super::argument::{BotArg, unique_names};
-use super::human::Human;
 use super::python::{Host, Inspection, PythonBot};
 use super::untimed::Untimed;
 use crate::built_in::{Awkward, ChampionPlayer, Script};
@@ -17,7 +16,8 @@ use crate::referee::{Contestant, Fault, Player, Reply, Turn};
 use crate::sandbox::Scratch;
 use crate::sandbox::machine::thread_cpu_time;
 use crate::seed::Seed;
-use crate::submission::{Bundle, Neighbours, Recipe, Search, Snapshot, Starters};
+use crate::submission::source::Item;
+use crate::submission::{Bundle, Neighbours, Pick, Recipe, Search, Snapshot, Starters};
 
 pub struct Entrant {
     /// The name that results show. It is unique in its run.
@@ -70,29 +70,25 @@ impl Lineup<'_> {
             temp_folder: self.scratch.path(),
             starters: self.starters,
         };
-        let taken = |bundle: Result<Bundle, Refusal>| {
-            bundle.map_or_else(Kind::Refused, |bundle| Kind::Python(bundle.into()))
-        };
         let enter = |(bot, name): (&BotArg, String)| {
             self.cancel.check()?;
             let kind = match bot {
-                BotArg::Awkward(script) => Kind::Awkward(script.clone()),
-                BotArg::Champion => Kind::Champion,
-                BotArg::Human => Kind::Human,
-                BotArg::Sample { name, source } => {
-                    Kind::Python(Bundle::of_source(self.scratch, name, source)?.into())
-                }
                 BotArg::Path { path, pick } => {
                     taken(Bundle::of_path(self.scratch, &search, path, pick)?)
                 }
                 BotArg::Upload { upload, pick, .. } => {
                     taken(Bundle::of_upload(self.scratch, &search, upload, pick)?)
                 }
+                built_in => Entrant::built_in(built_in, self.scratch)?.kind,
             };
             Ok(Entrant { file: bot.file(), ..Entrant::new(&name, bot.to_string(), kind) })
         };
         bots.iter().zip(unique_names(bots)).map(enter).collect()
     }
+}
+
+fn taken(bundle: Result<Bundle, Refusal>) -> Kind {
+    bundle.map_or_else(Kind::Refused, |bundle| Kind::Python(bundle.into()))
 }
 
 struct Refused<'a>(&'a Refusal);
@@ -111,6 +107,31 @@ impl Entrant {
     fn new(name: &str, argument: String, kind: Kind) -> Entrant {
         let (name, file) = (name.to_owned(), argument.clone());
         Entrant { name, argument, file, provenance: Provenance::default(), kind }
+    }
+
+    pub fn built_in(bot: &BotArg, scratch: &Scratch) -> Result<Entrant> {
+        let argument = bot.to_string();
+        let kind = match bot {
+            BotArg::Awkward(script) => Kind::Awkward(script.clone()),
+            BotArg::Champion => Kind::Champion,
+            BotArg::Human => Kind::Human,
+            BotArg::Sample { name, source } => {
+                Kind::Python(Bundle::of_source(scratch, name, source)?.into())
+            }
+            _ => return Err(judge_error!("{argument} is not built in")),
+        };
+        Ok(Entrant::new(&argument[1..], argument.clone(), kind))
+    }
+
+    /// A bot whose files are in memory. A command line would name them as `path`.
+    pub fn of_items(
+        scratch: &Scratch,
+        (name, path): (&str, &str),
+        items: Vec<Item>,
+        pick: &Pick,
+    ) -> Result<Entrant> {
+        let kind = taken(Bundle::of_items(scratch, path.as_ref(), items, pick)?);
+        Ok(Entrant::new(name, format!("{path}{pick}"), kind))
     }
 
     pub fn awkward(script: Script) -> Entrant {
@@ -168,7 +189,10 @@ impl Entrant {
             Kind::Awkward(script) => Box::new(Awkward::new(script)),
             // It never sleeps, so its CPU time is its wall time less any wait for a core.
             Kind::Champion => Box::new(ChampionPlayer::new(thread_cpu_time)),
-            Kind::Human => Box::new(Human(cancel)),
+            #[cfg(unix)]
+            Kind::Human => Box::new(super::human::Human(cancel)),
+            #[cfg(not(unix))]
+            Kind::Human => unreachable!("a browser has no terminal"),
         }
     }
 

@@ -1,16 +1,20 @@
-//! The players that need an operating system: Python bots, people, and how both are named.
+//! Python bots, people, and how they and the built-ins are named.
 
 mod argument;
 mod entrant;
+#[cfg(unix)]
 mod human;
 mod provenance;
 mod python;
+mod typed_move;
 mod untimed;
 
 pub use argument::{BotArg, as_name};
 pub use entrant::{Entrant, Lineup, StoredKind};
-pub use human::read_move;
 pub use provenance::Provenance;
+pub use python::Host;
 #[cfg(test)]
 pub use python::move_in;
-pub use python::{Host, HostSettings, Inspection};
+#[cfg(unix)]
+pub use python::{HostSettings, Inspection};
+pub use typed_move::read_move;

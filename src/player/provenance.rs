@@ -52,6 +52,7 @@ impl Provenance {
     }
 
     /// A shell passes a glob on unchanged if nothing matches it, so this expands it.
+    #[cfg(unix)]
     pub fn matches(&self, glob: &Path) -> bool {
         let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
         let pair = glob::Pattern::new(&plain(glob)).ok().zip(self.path.as_ref());

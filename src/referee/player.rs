@@ -32,6 +32,11 @@ pub trait Player {
         String::new()
     }
 
+    /// Ends a turn that was cancelled, and gives a traceback of where the player was in it.
+    fn interrupt(&mut self) -> Option<String> {
+        None
+    }
+
     /// The paths on this machine that the player could mention in this game.
     fn known_paths(&self) -> Vec<String> {
         Vec::new()

@@ -1,9 +1,11 @@
 //! Finds the moves in a finished game that threw away a won position.
 
+#[cfg(unix)]
 mod run;
 
 use std::collections::BTreeMap;
 
+#[cfg(unix)]
 pub use run::{Finding, Options, Origin, ReviewedGame, run};
 use serde::Serialize;
 

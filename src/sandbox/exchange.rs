@@ -95,9 +95,9 @@ impl Process {
         Ok(Exchange { end, charged, credit, stack })
     }
 
-    /// Ends it as if its time had run out, so that it leaves what it would leave then.
-    pub fn end_with_notice(&mut self) {
-        self.last_words(SHOW_STACK);
+    /// Ends it as if its time had run out, so that it leaves what it would leave then. Gives its stack.
+    pub fn end_with_notice(&mut self) -> String {
+        self.last_words(SHOW_STACK)
     }
 
     fn run_turn(&mut self, request: &[u8], limit: Duration, cancel: &Cancel) -> Result<TurnEnd> {

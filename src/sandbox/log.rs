@@ -21,6 +21,12 @@ impl Log {
         self.skipped += excess as u64;
     }
 
+    /// Counts bytes that were left out before they reached the judge.
+    #[cfg(not(unix))]
+    pub fn skip(&mut self, count: u64) {
+        self.skipped += count;
+    }
+
     pub fn text(&self) -> String {
         let gap = match self.skipped {
             0 => String::new(),

@@ -29,6 +29,16 @@ impl PrivateDir {
     pub fn path(&self) -> &Path {
         &self.0
     }
+
+    /// Adds a file, or without `bytes` a folder.
+    pub fn add(&self, name: &Path, bytes: Option<&[u8]>) -> io::Result<()> {
+        let path = self.0.join(name);
+        bytes.map_or_else(|| fs::create_dir_all(&path), |bytes| fs::write(&path, bytes))
+    }
+
+    pub fn open(&self, name: &Path) -> io::Result<File> {
+        File::open(self.0.join(name))
+    }
 }
 
 impl Drop for PrivateDir {

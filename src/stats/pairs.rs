@@ -18,6 +18,10 @@ pub struct Pairs {
 }
 
 impl Pairs {
+    pub fn of(openings: usize) -> Pairs {
+        Pairs { openings, ..Pairs::default() }
+    }
+
     /// Games must come in the order played. `seat` is the seat of the first bot.
     pub fn add(&mut self, record: &Record, seat: Seat) {
         let half_points =

@@ -10,7 +10,7 @@ use rawzip::{ZipArchive, ZipFileHeaderRecord};
 
 use super::junk::{is_environment_mark, is_junk_in_archive};
 use super::names;
-use super::source::{FileSource, Item, Member, read_failure, zip_failure};
+use super::source::{FileSource, Item, Member, Seekable, read_failure, zip_failure};
 use super::zip_names::NameSamples;
 use crate::record::RefusalKind;
 
@@ -40,9 +40,7 @@ pub fn list(
     limits: ZipLimits,
 ) -> Result<Vec<Item>, RefusalKind> {
     let mut buffer = vec![0; BUFFER];
-    let archive =
-        ZipArchive::from_file(seekable(source, temp_folder)?, &mut buffer).map_err(zip_failure)?;
-    let archive = Arc::new(archive);
+    let archive = Arc::new(open(source, temp_folder, &mut buffer)?);
     let mut visit = |see: &mut dyn FnMut(&ZipFileHeaderRecord) -> bool| {
         let mut entries = archive.entries(&mut buffer);
         for _ in 0..=limits.entries {
@@ -103,7 +101,27 @@ pub fn list(
     Ok(items)
 }
 
-fn seekable(source: &FileSource, temp_folder: &Path) -> Result<File, RefusalKind> {
+type Opened = Result<ZipArchive<Seekable>, RefusalKind>;
+
+#[cfg(not(unix))]
+fn open(source: &FileSource, _: &Path, buffer: &mut [u8]) -> Opened {
+    use super::listing::MOST_BYTES;
+    if source.size() > MOST_BYTES {
+        return Err(RefusalKind::TooLarge(MOST_BYTES));
+    }
+    let bytes = source.read(MOST_BYTES)?;
+    let end = bytes.len() as u64;
+    let located = rawzip::ZipLocator::new().locate_in_reader(bytes, buffer, end);
+    located.map_err(|(_, error)| zip_failure(error))
+}
+
+#[cfg(unix)]
+fn open(source: &FileSource, temp_folder: &Path, buffer: &mut [u8]) -> Opened {
+    ZipArchive::from_file(as_file(source, temp_folder)?, buffer).map_err(zip_failure)
+}
+
+#[cfg(unix)]
+fn as_file(source: &FileSource, temp_folder: &Path) -> Result<File, RefusalKind> {
     if let Some(path) = source.on_disk() {
         return File::open(path).map_err(read_failure);
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::entry::MOST_CANDIDATES_NAMED;
-use super::find::{Found, Origin, Search};
+use super::find::{Found, Neighbours, Origin, Search};
 use super::fingerprint::Fingerprint;
 use super::junk::holds_python;
 use super::layout::{Arranged, Layout};
@@ -140,6 +140,22 @@ impl Bundle {
             Err(why) => Err(refusal(subject, why.clone())),
         };
         Bundle::of(scratch, found, pick)
+    }
+
+    pub fn of_items(
+        scratch: &Scratch,
+        subject: &Path,
+        items: Vec<Item>,
+        pick: &Pick,
+    ) -> Result<Result<Bundle, Refusal>> {
+        let search = Search {
+            neighbours: Neighbours::None,
+            withheld: &[],
+            all_bots: &[],
+            temp_folder: scratch.path(),
+            starters: None,
+        };
+        Bundle::of(scratch, search.in_memory(subject, items, pick.file.as_deref()), pick)
     }
 
     fn of(

@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::Gitignore;
-
 use super::code::{Code, Content};
 use super::code_search::{CodeSearch, SUBMISSION};
-use super::ignored::gitignore_in;
+use super::ignored::Ignored;
 use super::junk::{holds_python, is_junk};
 use super::layout::{Arranged, arrange};
 use super::listing::{Listing, MOST_ENTRIES, refusal, unreadable, unwrap};
@@ -100,6 +98,26 @@ impl Search<'_> {
         self.in_listing(listing, wanted, Origin::default())
     }
 
+    /// Does as `find` does, with files that are in memory. One file of code is the bot, whatever it holds.
+    pub(super) fn in_memory<'a>(
+        &self,
+        subject: &'a Path,
+        items: Vec<Item>,
+        wanted: Option<&str>,
+    ) -> Result<Found<'a>, Refusal> {
+        if let [(name, Some(source))] = &items[..]
+            && let Content::Code(code) =
+                Content::read(name, source, None).map_err(|why| refusal(name, why))?
+        {
+            let mut listing = Listing::new(subject, Vec::new());
+            listing.add_items(items)?;
+            let arranged = arrange(&mut listing, &code, &[]);
+            let origin = Origin { is_one_file: true, ..Origin::default() };
+            return Ok(Found { listing, arranged, chosen: None, origin });
+        }
+        self.among(subject, items, wanted)
+    }
+
     fn in_folder<'a>(
         &self,
         path: &'a Path,
@@ -113,7 +131,7 @@ impl Search<'_> {
             let origin = Origin { folder: Some(folder.clone()), ..Origin::default() };
             self.in_listing(listing, wanted, origin)
         };
-        let found = search(Gitignore::empty());
+        let found = search(Ignored::default());
         // .gitignore is used only past the limits, since a bot may need an ignored file of weights.
         let is_too_much = match &found {
             Ok(found) => found.listing.check_size().is_err(),
@@ -121,7 +139,7 @@ impl Search<'_> {
                 matches!(refusal.why, RefusalKind::TooManyFiles(_) | RefusalKind::TooLarge(_))
             }
         };
-        is_too_much.then(|| gitignore_in(&folder)).flatten().map_or(found, search)
+        is_too_much.then(|| Ignored::in_folder(&folder)).flatten().map_or(found, search)
     }
 
     fn in_file<'a>(

@@ -109,7 +109,7 @@ fn place_entry(listing: &mut Listing, entry: &Code) -> (PathBuf, Vec<PathBuf>) {
 }
 
 fn from_text(text: &str) -> Option<FileSource> {
-    Some(FileSource::Text(text.into()))
+    Some(FileSource::Memory(text.as_bytes().into()))
 }
 
 /// A notebook becomes a folder of cells, so that Python's own tracebacks name the cell and show

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use ignore::gitignore::Gitignore;
-
+use super::ignored::Ignored;
 use super::junk::is_junk;
 use super::source::{FileSource, Item};
 use crate::record::{Refusal, RefusalKind};
@@ -34,12 +33,12 @@ pub struct Listing<'a> {
     pub entries: BTreeMap<PathBuf, Option<FileSource>>,
     seen: usize,
     /// What this matches is left out of folders on disk.
-    pub ignored: Gitignore,
+    pub ignored: Ignored,
 }
 
 impl<'a> Listing<'a> {
     pub fn new(subject: &'a Path, withheld: Vec<PathBuf>) -> Listing<'a> {
-        let ignored = Gitignore::empty();
+        let ignored = Ignored::default();
         Listing { subject, withheld, entries: BTreeMap::new(), seen: 0, ignored }
     }
 
@@ -110,7 +109,7 @@ impl<'a> Listing<'a> {
         for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
             let entry = entry.map_err(unreadable(folder))?;
             let name = name.join(entry.file_name());
-            let is_ignored = self.ignored.matched(&name, entry.path().is_dir()).is_ignore();
+            let is_ignored = self.ignored.matches(&name, entry.path().is_dir());
             if is_ignored || is_junk(&entry.path()) {
                 continue;
             }

@@ -29,6 +29,7 @@ mod several_bots;
 mod shared;
 mod snapshot;
 pub mod source;
+mod unpack;
 mod zip_names;
 
 pub use all_code::AllCode;
@@ -44,3 +45,4 @@ pub use names::{folded, pattern};
 pub use several_bots::SeveralBots;
 pub use shared::Shared;
 pub use snapshot::Snapshot;
+pub use unpack::unpack;

@@ -9,11 +9,12 @@ use sha2::{Digest, Sha256};
 
 use super::handouts;
 use super::listing::{Listing, MOST_BYTES};
-use super::scan::{MOST_BYTES_SCANNED, Scan, start_of};
+use super::scan::{MOST_BYTES_SCANNED, Scan};
 use super::source::FileSource;
 use crate::error::{Blame, Result};
 use crate::record::{Refusal, RefusalKind};
 use crate::sandbox::{PrivateDir, Scratch};
+use crate::text::decoded;
 
 /// Each file's SHA-256, or `None` for a folder. A folder sorts before what it holds.
 type Hashes = BTreeMap<PathBuf, Option<String>>;
@@ -104,7 +105,7 @@ impl Snapshot {
 
     pub(super) fn of_text(scratch: &Scratch, name: &str, text: &[u8]) -> Result<Snapshot> {
         let folder = scratch.private_dir("source-")?;
-        fs::write(folder.path().join(name), text).or_judge(|| scratch.write_failure())?;
+        folder.add(Path::new(name), Some(text)).or_judge(|| scratch.write_failure())?;
         let entries = [(name.into(), Some(hex::encode(Sha256::digest(text))))].into();
         Ok(Snapshot { folder, sha256: overall_hash(&entries), entries })
     }
@@ -114,10 +115,7 @@ impl Snapshot {
         listing: &Listing,
     ) -> Result<Result<Snapshot, Refusal>> {
         let folder = scratch.private_dir("source-")?;
-        let copy = |name: &Path, bytes: Option<&[u8]>| match bytes {
-            Some(bytes) => fs::write(folder.path().join(name), bytes),
-            None => fs::create_dir_all(folder.path().join(name)),
-        };
+        let copy = |name: &Path, bytes: Option<&[u8]>| folder.add(name, bytes);
         let entries = read_all(listing, copy).or_judge(|| scratch.write_failure())?;
         Ok(entries.map(|entries| Snapshot { folder, sha256: overall_hash(&entries), entries }))
     }
@@ -145,17 +143,21 @@ impl Snapshot {
     /// Lines are counted from 1.
     pub fn line(&self, name: &Path, number: usize) -> Option<String> {
         self.entries.get(name)?;
-        let file = File::open(self.folder.path().join(name)).ok()?;
+        let file = self.folder.open(name).ok()?;
         let mut lines = BufReader::new(file.take(MOST_BYTES_SCANNED)).split(b'\n');
         Some(String::from_utf8_lossy(&lines.nth(number.checked_sub(1)?)?.ok()?).into_owned())
     }
 
     pub fn text_of(&self, name: &Path) -> String {
-        start_of(&self.folder.path().join(name))
+        let mut start = Vec::new();
+        let _ =
+            self.folder.open(name).map(|it| it.take(MOST_BYTES_SCANNED).read_to_end(&mut start));
+        decoded(&start)
     }
 
     pub fn bytes_of(&self, name: &Path) -> io::Result<Vec<u8>> {
-        fs::read(self.folder.path().join(name))
+        let mut bytes = Vec::new();
+        self.folder.open(name)?.read_to_end(&mut bytes).map(|_| bytes)
     }
 
     pub fn file_names(&self) -> impl Iterator<Item = &Path> {
@@ -179,6 +181,11 @@ impl Snapshot {
                 path.extension().is_some_and(|it| it == "py" || it == "pyc" || it == "so");
             path.file_name()?.to_str()?.split('.').next().filter(|_| is_code || hash.is_none())
         })
+    }
+
+    #[cfg(not(unix))]
+    pub fn folder(&self) -> &PrivateDir {
+        &self.folder
     }
 
     pub fn copy_into(&self, home: &Path) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder};
 
 use crate::record::RefusalKind;
 
@@ -13,8 +13,8 @@ use crate::record::RefusalKind;
 pub enum FileSource {
     Disk(PathBuf),
     Zipped(Member),
-    /// What the judge made of a notebook.
-    Text(Arc<str>),
+    /// What the playground was sent, or what the judge made of a notebook.
+    Memory(Arc<[u8]>),
 }
 
 /// A path among what was handed in, and its bytes; a folder has none.
@@ -26,7 +26,7 @@ impl FileSource {
         match self {
             FileSource::Disk(path) => path.metadata().map_or(0, |about| about.len()),
             FileSource::Zipped(member) => member.size(),
-            FileSource::Text(text) => text.len() as u64,
+            FileSource::Memory(bytes) => bytes.len() as u64,
         }
     }
 
@@ -34,7 +34,7 @@ impl FileSource {
         match self {
             FileSource::Disk(path) => Ok(Box::new(File::open(path).map_err(read_failure)?)),
             FileSource::Zipped(member) => member.open(),
-            FileSource::Text(text) => Ok(Box::new(text.as_bytes())),
+            FileSource::Memory(bytes) => Ok(Box::new(&bytes[..])),
         }
     }
 
@@ -60,9 +60,15 @@ pub fn read_failure(error: io::Error) -> RefusalKind {
     }
 }
 
+/// What a zip is read from. A browser has no files.
+#[cfg(unix)]
+pub(super) type Seekable = rawzip::FileReader;
+#[cfg(not(unix))]
+pub(super) type Seekable = Vec<u8>;
+
 #[derive(Clone)]
 pub struct Member {
-    pub(super) archive: Arc<ZipArchive<FileReader>>,
+    pub(super) archive: Arc<ZipArchive<Seekable>>,
     pub(super) place: ZipArchiveEntryWayfinder,
     pub(super) method: CompressionMethod,
     pub(super) is_encrypted: bool,

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 BOTS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "..", "bots")
 LARGEST = os.path.join(BOTS, "largest.py")
 SLEEPS = "import time\ndef nextMove(a, b): print('dozing', flush=True); time.sleep(900)\n"
+LOOPS = "def nextMove(a, b):\n    print('dozing')\n    while True: pass\n"
 expect.set_options(timeout=120000)
 
 

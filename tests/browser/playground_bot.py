@@ -95,6 +95,18 @@ def an_edit_that_only_dodges_the_position_is_told(page):
     downloaded(page)
 
 
+def a_refused_check_keeps_the_last_results(page):
+    before = page.locator("#checking").inner_text()
+    refusal = {"status": 403, "json": {"error": "The token is missing or wrong."}}
+    page.route("**/api/check*", lambda route: route.fulfill(**refusal), times=1)
+    page.click("#check")
+    expect(page.locator("#notice")).to_contain_text("token")
+    assert page.locator("#checking").inner_text() == before
+    page.reload()
+    expect(page.locator("#problems")).to_contain_text("moves first")
+    expect(page.locator("body")).not_to_contain_text("token")
+
+
 def what_a_bot_says_stays_text(page):
     source = "def nextMove(a, b):\n    print('%s')\n    raise ValueError('%s')\n" % (MARKUP, MARKUP)
     drop(page, {MARKUP + ".py": source.encode()})
@@ -115,12 +127,19 @@ def a_bot_that_hangs_can_be_stopped(page, server):
     page.click("#check")
     expect(page.locator("#check-status")).to_contain_text("Check 1 of 25")
     server.wait_for_bots(1)
+    page.reload()
+    expect(page.locator("#check-status")).to_contain_text("cut short when the page was left")
+    server.wait_for_bots(0)
+    page.click("#check")
+    server.wait_for_bots(1)
     page.click("#check")
     server.wait_for_bots(0)
     page.click("#again")
     expect(page.locator("#watched .to-move")).to_contain_text(re.compile(r"2\d[0-8]\.\d+ s"))
     page.click("#stop")
     expect(page.locator("#watched .logs")).to_contain_text("dozing")
+    expect(page.locator("#watched .log").first).to_contain_text("Stack when it was stopped")
+    expect(page.locator(".at-fault")).to_contain_text("time.sleep")
     server.wait_for_bots(0)
     page.click("#again")
     server.wait_for_bots(2)
@@ -150,7 +169,7 @@ with browser() as chromium, serving("--max-move", "2000") as server:
             page.reload()
             repeats_the_crash(page)
             screenshot(page, "playground-bot-" + name)
-            for summary in page.locator("summary").all():
+            for summary in page.locator("summary:visible").all():
                 summary.click()
             assert fits_the_screen(page)
             assert_accessible(page)
@@ -158,6 +177,7 @@ with browser() as chromium, serving("--max-move", "2000") as server:
         page.set_viewport_size(DEVICES["desktop-light"]["viewport"])
         a_pass_is_only_for_the_code_that_earned_it(page)
         an_edit_that_only_dodges_the_position_is_told(page)
+        a_refused_check_keeps_the_last_results(page)
         what_a_bot_says_stays_text(page)
         the_editor_is_no_trap(page)
         a_bot_that_hangs_can_be_stopped(page, server)

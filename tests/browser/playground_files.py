@@ -93,17 +93,27 @@ def a_file_of_tabs_is_indented_with_tabs(page):
     expect_code(page, SOURCE.replace("\traise", "\tif a:\n\t\traise"))
 
 
+def a_large_file_is_run_but_not_edited(page):
+    downloaded(page)
+    large = SOURCE + "#" * (256 * 1024)
+    choose(page, "large.py", large)
+    expect(page.locator("#draft-state")).to_contain_text("cannot be edited here")
+    ask_for_game(page, "awkward", "")
+    expect(page.locator("#watched .log")).to_contain_text('File "large.py", line 2')
+    assert downloaded(page) == ("large.py", large.encode())
+    page.click("#starter")
+
+
 def what_is_no_bot_is_refused(page):
     write_bot(page, "kept = 6\n")
     for files, cause in [
-        ({"a.ipynb": b"{}"}, "not a .py file"),
+        ({"a.ipynb": b"{"}, "damaged"),
         ({"a.py": b"\x89PNG\0\0"}, "not text"),
-        ({"a.py": b"", "b.py": b""}, "one file"),
     ]:
         drop(page, files)
         expect(page.locator("#notice")).to_contain_text(cause)
-    choose(page, "large.py", "#" * (256 * 1024 + 1))
-    expect(page.locator("#notice")).to_contain_text("over the limit of 256K")
+    choose(page, "large.py", "#" * ((20 << 20) + 1))
+    expect(page.locator("#notice")).to_contain_text("over the limit of 20M")
     assert_accessible(page)
     expect_code(page, "kept = 6\n")
 
@@ -115,4 +125,5 @@ with browser() as chromium, serving() as server, server.visit(chromium, PHONE) a
     every_encoding_is_read(page)
     every_name_is_taken(page)
     a_file_of_tabs_is_indented_with_tabs(page)
+    a_large_file_is_run_but_not_edited(page)
     what_is_no_bot_is_refused(page)

@@ -106,6 +106,8 @@ def a_new_server_takes_the_game_up(page, old):
         page.keyboard.press("Enter")
         expect(page.locator("#notice")).to_contain_text("It prints a new one")
         tab = page.context.new_page()
+        tab.goto(old.address)
+        expect(tab.get_by_role("heading")).to_contain_text("does not open the playground")
         tab.goto(server.address)
         expect(tab.locator("#notice")).to_contain_text("no rival called largest")
         expect_turn_after(tab, MOVES)
@@ -119,19 +121,39 @@ def a_new_server_takes_the_game_up(page, old):
         expect(page.locator("#verdict")).to_contain_text("The rules have changed")
     with serving(LARGEST, port=old.port) as server:
         page.goto(server.address)
+        page.get_by_role("button", name="Keep my edits").click()
         type_move(page, 16)
         expect_turn_after(page, MOVES + [16, 13])
         damaged_storage_is_passed_over(page)
+        what_the_last_release_stored_is_opened(page)
 
 
 def damaged_storage_is_passed_over(page):
-    keys = page.evaluate("Object.keys(localStorage)") + ["sylver-judge check"]
-    assert len(keys) == 6, keys
+    keys = page.evaluate("Object.keys(localStorage)")
+    assert len(keys) >= 6, keys
+    keys += ["sylver-judge " + key for key in ("check", "strength", "mark", "data")]
     for damage in "{", "null", '{"names": ["a", "b"], "opening": [4, 8], "moves": [], "game": {}}':
         page.evaluate("([keys, it]) => keys.forEach(k => sessionStorage[k] = it)", [keys, damage])
         page.reload()
         expect_turn_after(page, [])
-        expect(page.locator("#file-name")).to_have_value("bot.py")
+        expect(page.locator("#file-name")).to_have_value("largest.py")
+
+
+def what_the_last_release_stored_is_opened(page):
+    page.evaluate(
+        """([file, source]) => {
+            const rules = JSON.stringify(JSON.parse(settings.textContent).rules);
+            const format = {newline: "\\r\\n", hasBom: false};
+            const check = {version: {file, source, rules}, checks: [], status: ["It passed."]};
+            const draft = {file, source, format, onDisk: "", note: ""};
+            for (const [key, value] of Object.entries({draft, check, tab: "bot"}))
+                sessionStorage["sylver-judge " + key] = JSON.stringify(value);
+        }""",
+        ["old.py", RESIGNS],
+    )
+    page.reload()
+    expect(page.locator("#check-status")).to_have_text("It passed.")
+    assert downloaded(page) == ("old.py", RESIGNS.replace("\n", "\r\n").encode())
 
 
 FILL_STORAGE = """for (const store of [localStorage, sessionStorage])
@@ -149,7 +171,7 @@ def it_works_without_storage(page, script):
     play_and_edit(page)
     is_asked = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
     assert page.evaluate(is_asked)
-    assert downloaded(page) == ("bot.py", RESIGNS.encode())
+    assert downloaded(page) == ("largest.py", RESIGNS.encode())
     assert not page.evaluate(is_asked)
 
 

@@ -59,7 +59,7 @@ def learns_the_rules_and_wins(page):
     expect_turn_after(page, [4, 5, 11, 7, 6, 3])
     expect(page.locator("#move")).to_have_value("")
     cell(page, 2).click()
-    expect(page.locator("#played .story")).to_have_text("You win. largest was left with only 1.")
+    expect(page.locator("#played .story")).to_have_text("You win. You named 2. largest was left with only 1.")
     assert not any(words in said() for words in ["legal", "already", "cannot", "gone"]), said()
 
 
@@ -81,7 +81,7 @@ def loses_and_undoes_by_keyboard(page):
     expect(page.locator("#played .preview")).to_have_text("Whoever names 1 loses.")
     page.keyboard.press("Enter")
     story = page.locator("#played .story")
-    expect(story).to_have_text("You lose. You named 1, and whoever names 1 loses.")
+    expect(story).to_have_text("You lose. largest named 6. You named 1, and whoever names 1 loses.")
     expect(page.locator("#played .legal")).to_have_text(["2", "3"])
     page.focus("#undo")
     for moves in [4, 5, 7, 6], [4, 5], [4, 5]:
@@ -91,7 +91,7 @@ def loses_and_undoes_by_keyboard(page):
         expect(page.locator("#played .grid [tabindex='0']")).not_to_have_text("1")
     expect(page.locator("#undo")).to_be_disabled()
     type_move(page, 3)
-    expect(story).to_have_text("You lose. You were left with only 1.")
+    expect(story).to_have_text("You lose. largest named 2. You were left with only 1.")
     page.locator("#played .chips button").last.focus()
     page.keyboard.press("ArrowLeft")
     expect(story).to_contain_text("Looking back: move 3 of 4")
@@ -198,6 +198,29 @@ def nothing_moves_between_turns(page):
     assert len(layouts) == 1, layouts
 
 
+def a_game_is_left_only_when_asked(page):
+    start_game(page, "largest", "5, 7")
+    expect(page.locator("#played .story")).to_be_focused()
+    expect(page.locator("#played .story")).to_be_in_viewport(ratio=1)
+    type_move(page, 23)
+    expect_turn_after(page, [5, 7, 23, 18])
+    page.click("#example")
+    page.keyboard.press("Enter")
+    expect_turn_after(page, [5, 7, 23, 18])
+    page.click("#example")
+    page.get_by_role("button", name="Start the new one").click()
+    expect_turn_after(page, [4, 5])
+    expect(page.locator("#played .story")).to_be_focused()
+
+
+def the_last_move_is_told_whole(page):
+    start_game(page, LONG_NAME, "999983", "second")
+    expect(page.locator("#played .last-move")).to_contain_text("legal")
+    for width in 360, 900, 1024, 1220:
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.locator("#played .last-move").evaluate("e => e.scrollHeight <= e.offsetHeight + 1")
+
+
 def pose(page, name):
     start_game(page, "largest", "11, 13")
     expect_turn_after(page, [11, 13])
@@ -218,6 +241,9 @@ with browser() as chromium, serving(LARGEST, LONG_NAME + ".py") as server:
     for width in 320, 390:
         with server.visit(chromium, {**PHONE, "viewport": {"width": width, "height": 700}}) as page:
             nothing_moves_between_turns(page)
+    with server.visit(chromium, PHONE) as page:
+        a_game_is_left_only_when_asked(page)
+        the_last_move_is_told_whole(page)
     for name in "desktop-light", "phone-dark":
         with server.visit(chromium, DEVICES[name]) as page:
             pose(page, name)

@@ -48,6 +48,7 @@ mod shards;
 mod similar;
 mod snapshots;
 mod solver;
+mod static_site;
 mod stored;
 mod tournament;
 mod verify;

@@ -153,8 +153,15 @@ fn no_request_names_a_path_or_passes_a_limit() {
         .post("game", json!({"rival": "parity", "first": true, "opening": "4,8"}))
         .assert_refused(400, "8 = 2×4");
     server.post("game", json!([])).assert_refused(422, "error");
-    server.post("check", json!({"source": "#".repeat(300_000)})).assert_refused(413, "256K");
-    server.post("check", json!({"source": "#".repeat(1 << 20)})).assert_refused(413, "1M");
+    server.post("check", json!({"source": "#".repeat(21 << 20)})).assert_refused(413, "20M");
+    server.post("check", json!({"source": "#".repeat(64 << 20)})).assert_refused(413, "64M");
+    for name in ["../x.py", "/x.py", "a/../../x.py", ""] {
+        let files = json!([{"name": "bot.py"}, {"name": name}]);
+        server.post("check", json!({"files": files})).assert_refused(400, "inside the bot's folder");
+    }
+    for path in ["/web/../secret.py", "/web/%2e%2e%2fmod.rs", "/web/index.html"] {
+        server.send(&format!("GET {path}"), &own, "").assert_refused(404, "no such page");
+    }
     server.post("move", json!({"game": 99, "move": "5"})).assert_refused(404, "over");
     let hangs = json!({"source": "import time\ndef nextMove(a, b): time.sleep(99)"});
     let _jobs = [0, 1].map(|_| server.post("check", hangs.clone()));
@@ -283,6 +290,44 @@ fn a_repeat_ends_on_the_game_that_the_check_goes_by() {
 }
 
 #[test]
+fn a_pass_is_a_fix_only_if_chance_cannot_explain_it() {
+    needs_landlock!();
+    let workspace = Workspace::new();
+    let server = Playground::start(&workspace, "");
+    let bot = |fails_if: &str| {
+        format!("import os\ndef nextMove(a, b):\n    assert not ({fails_if})\n    return 3\n")
+    };
+    let evidence = |before: &str, source: &str| {
+        let found = json!({"name": "endgame with 1 and 3 left", "seed": 1});
+        let request = json!({"source": source, "before": {"source": before}});
+        server.repeat(&request, &found).until("end")["check"]["evidence"].clone()
+    };
+    assert_eq!(evidence(&bot("True"), &bot("False")), "fixed");
+    assert_eq!(evidence(&bot("False"), &format!("# Fixed?\n{}", bot("False"))), "same_code");
+    assert_eq!(evidence(&bot("0"), &bot("False")), "chance");
+    assert_eq!(evidence(&bot("True"), &bot("1")), json!(null));
+    // One repeat in about 2.3 passes at first and then fails, so 60 without that never happen.
+    let by_chance = bot("os.urandom(1)[0] < 128");
+    assert!((0..60).any(|_| evidence(&bot("True"), &by_chance) == "fails_sometimes"));
+}
+
+#[test]
+fn a_practice_mark_is_what_grade_gives_with_that_seed() {
+    needs_landlock!();
+    let workspace = Workspace::new();
+    let rubric = "[robustness]\nweight = 0\n[puzzles]\nper_tier = 1\n[games]\nweight = 0\n";
+    workspace.write("rubric.toml", rubric);
+    workspace.run("grade largest.py --rubric rubric.toml --seed 5 --out marks").exits(0);
+    let read = |name| std::fs::read_to_string(workspace.path(name)).unwrap();
+    let request = json!({"source": read("largest.py"), "file": "largest.py", "seed": 5});
+    let server = Playground::start(&workspace, "--rubric rubric.toml");
+    let end = server.post("mark", request.clone()).until("end");
+    assert_eq!(text(&end["html"]), read("marks/largest/feedback.html"));
+    let without = Playground::start(&workspace, "").post("mark", request).until("error");
+    assert_has(text(&without["text"]), "has no rubric");
+}
+
+#[test]
 fn the_commands_that_are_shown_run_on_the_authors_own_file() {
     needs_landlock!();
     let workspace = Workspace::new();
@@ -392,4 +437,16 @@ fn the_playground_keeps_games_and_edits() {
 #[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
 fn the_playground_takes_edits_as_they_are_meant() {
     use_in_a_browser("playground_editing.py");
+}
+
+#[test]
+#[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
+fn the_playground_measures_a_bots_strength() {
+    use_in_a_browser("playground_strength.py");
+}
+
+#[test]
+#[ignore = "needs Chromium, and a Python with Playwright in SYLVER_TEST_PLAYWRIGHT"]
+fn the_playground_takes_folders_zips_and_notebooks() {
+    browse(&Workspace::new(), "playground_projects.py", &["serve".into()]);
 }

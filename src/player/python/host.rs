@@ -2,16 +2,16 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::bytecode::Bytecode;
 use super::preload::{self, Preload};
+use super::protocol::Installation;
 use super::usage::Usage;
 use super::{Interpreter, Owner};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
-use crate::game::Opening;
 use crate::record::with_folders_above;
-use crate::referee::Game;
 use crate::rules::Rules;
 use crate::sandbox::{Console, Limits, Mode, Process, Program, Sandbox, Scratch};
 use crate::seed::Seed;
@@ -111,9 +111,8 @@ impl<'a> Host<'a> {
         Ok(host)
     }
 
-    pub fn game(&self, id: u64, seed: Seed, opening: &Opening) -> Game {
-        let sandbox = self.sandbox.layers().iter().map(ToString::to_string).collect();
-        Game { id, seed, opening: opening.clone(), rules: self.rules.clone(), sandbox }
+    pub(super) fn layer_names(&self) -> Vec<String> {
+        self.sandbox.layers().iter().map(ToString::to_string).collect()
     }
 
     /// A module of the bot's own, or a shared one, for which it starts afresh under --preload.
@@ -189,6 +188,16 @@ impl<'a> Host<'a> {
             ["-S", "-s", "-B", "-u", "-c", &code].map(Into::into).into();
         arguments.push(interpreter.harness.clone().into());
         Program { executable: interpreter.executable.clone(), arguments, environment, console }
+    }
+
+    pub(super) fn installation(&self) -> Installation<'_> {
+        let Interpreter { hooks, path, prefix, .. } = &self.interpreter;
+        Installation { bytecode: self.bytecode.folder(), hooks, path, prefix }
+    }
+
+    /// `loading` is the part of the process's CPU time that went on loading the bot.
+    pub(super) fn note_usage(&self, bundle: &Bundle, loading: Duration, process: &Process) {
+        self.usage.add(bundle, loading, process.cpu_time().max(loading));
     }
 
     pub(super) fn trace(&self, bot: &str, arrow: &str, line: &[u8]) {

@@ -1,8 +1,8 @@
 //! Looking into a bot while it moves: with a debugger, or with a profiler.
 
+use std::ffi::c_int;
 use std::fs::File;
 use std::io::Read;
-use std::os::fd::RawFd;
 use std::path::Path;
 
 use serde::Serialize;
@@ -25,7 +25,7 @@ pub enum Inspection {
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
-    Debug([RawFd; 3]),
+    Debug([c_int; 3]),
     Profile(&'static str),
 }
 

@@ -1,33 +1,44 @@
-//! A Python bot as a `Player`: one sandboxed process, spoken to through the harness.
+//! A Python bot as a `Player`: one sandboxed process or worker, spoken to through the harness.
 
-mod bytecode;
-mod compiler;
 mod credit;
 mod diagnose;
-mod host;
 mod inspection;
-mod interpreter;
-mod preload;
 mod protocol;
 mod stack;
-mod usage;
+
+// Each side has a `Host`, and says what a failure of its own means.
+cfg_if::cfg_if! {
+    if #[cfg(unix)] {
+        mod bytecode;
+        mod compiler;
+        mod host;
+        mod interpreter;
+        mod preload;
+        mod process_faults;
+        mod usage;
+
+        pub use host::{Host, HostSettings};
+        pub use interpreter::Interpreter;
+    } else {
+        mod browser;
+
+        pub use browser::Host;
+    }
+}
 
 use std::time::Duration;
 
-pub use host::{Host, HostSettings};
 pub use inspection::Inspection;
-pub use interpreter::Interpreter;
 
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::game::Board;
+use crate::game::{Board, Opening};
 use crate::record::{FailedCell, Stage};
-use crate::referee::{Fault, FunctionTime, Player, Reply, Turn};
+use crate::referee::{Fault, FunctionTime, Game, Player, Reply, Turn};
 use crate::rules::{self, LONGEST_CLOCK, Rules};
 use crate::sandbox::{Console, Process, TurnEnd};
 use crate::seed::Seed;
 use crate::submission::Bundle;
-use crate::text::quoted;
 use protocol::{Conversation, Failure, Message, Request};
 
 /// How long the interpreter may take to reach the harness. This is on no bot's clock.
@@ -40,6 +51,13 @@ enum Owner {
     Compiler,
     /// The judge's own code, run to see how a bot's process would behave.
     Trial,
+}
+
+impl Host<'_> {
+    pub fn game(&self, id: u64, seed: Seed, opening: &Opening) -> Game {
+        let sandbox = self.layer_names();
+        Game { id, seed, opening: opening.clone(), rules: self.rules.clone(), sandbox }
+    }
 }
 
 pub struct PythonBot<'a> {
@@ -60,6 +78,8 @@ pub struct PythonBot<'a> {
     conversation: Conversation,
     /// The stack that it printed when its time ran out.
     stack: Option<String>,
+    /// Whether it has yet to answer a request.
+    is_running: bool,
     turns: u64,
     failed_cells: Vec<FailedCell>,
     pub(super) inspection: Option<Inspection>,
@@ -85,6 +105,7 @@ impl<'a> PythonBot<'a> {
             loading: Duration::ZERO,
             conversation: Conversation::default(),
             stack: None,
+            is_running: false,
             turns: 0,
             failed_cells: Vec::new(),
             inspection: None,
@@ -133,8 +154,10 @@ impl<'a> PythonBot<'a> {
         self.host.trace(self.name, "<-", &request.line);
         let (cancel, limit) = (self.cancel, self.allowed(limit));
         let Request { line, credit } = request;
+        self.is_running = true;
         let exchange =
             self.process().exchange(line, limit, *credit, protocol::upkeep_in, cancel)?;
+        self.is_running = false;
         self.stack = exchange.stack;
         self.conversation.credit_used += exchange.credit;
         let message = match exchange.end {
@@ -156,7 +179,7 @@ impl<'a> PythonBot<'a> {
         let peak_memory = self.process().peak_memory();
         let (dump, files) = (self.stack.take(), &self.bundle.files);
         let stack = dump.and_then(|dump| {
-            let stack = stack::traceback(&dump, self.process().home(), files);
+            let stack = stack::traceback("time ran out", &dump, self.process().home(), files);
             stack.or_else(|| (stage == Stage::Playing).then(|| stack::absent(self.turns)))
         });
         let (host, rules, bundle, output) = (self.host, &self.rules, self.bundle, &output);
@@ -168,35 +191,16 @@ impl<'a> PythonBot<'a> {
     /// None of the bot's code has run yet, so a failure here is never the bot's.
     fn await_harness(&mut self) -> Result<()> {
         self.reset_clock(BOOT_ALLOWANCE);
-        let what = match self.ask(&Vec::new().into(), BOOT_ALLOWANCE)?.0 {
-            Ok(Message::Hello) => return Ok(()),
-            Err(Failure::Process(TurnEnd::Ended(status))) => format!("ended with {status}"),
-            _ => "did not answer".to_owned(),
-        };
-        let (output, memory) = (self.process().take_output(), self.rules.memory);
-        if self.process().is_forked() {
-            let cause = output.lines().last().unwrap_or_default();
-            return Err(preload::unavailable(&format!(
-                "a forked process {what} before any bot was loaded. {cause}"
-            )));
+        match self.ask(&Vec::new().into(), BOOT_ALLOWANCE)?.0 {
+            Ok(Message::Hello) => Ok(()),
+            other => Err(self.failure_to_start(other.err())),
         }
-        let advice = match diagnose::speaks_of_memory(&output) && self.host.sandbox.limits_memory()
-        {
-            true => format!("It needs more than {memory} to start: raise --memory"),
-            false => "Choose another --python; `sylver-judge doctor` may say more".into(),
-        };
-        let interpreter = &self.host.interpreter;
-        Err(judge_error!(
-            "{} (Python {}) {what} before any bot was loaded.\n{}{advice}",
-            interpreter.command.display(),
-            interpreter.version,
-            quoted(&output),
-        ))
     }
 }
 
 impl Player for PythonBot<'_> {
     fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
+        #[cfg(unix)]
         compiler::compile_libraries_of(self.bundle, self.host, self.cancel)?;
         self.start(seed, rules, Owner::User)
     }
@@ -260,8 +264,7 @@ impl Player for PythonBot<'_> {
         let output = self.take_output();
         if forfeited || !self.rules.keep_alive {
             if let Some(process) = self.process.take() {
-                let loading = std::mem::take(&mut self.loading);
-                self.host.usage.add(self.bundle, loading, process.cpu_time().max(loading));
+                self.host.note_usage(self.bundle, std::mem::take(&mut self.loading), &process);
                 process.kill();
                 self.dying = Some(process);
             }
@@ -272,6 +275,12 @@ impl Player for PythonBot<'_> {
 
     fn take_output(&mut self) -> String {
         self.process.as_mut().map(Process::take_output).unwrap_or_default()
+    }
+
+    fn interrupt(&mut self) -> Option<String> {
+        let process = self.process.as_mut().filter(|_| self.is_running)?;
+        let dump = process.end_with_notice();
+        stack::traceback("it was stopped", &dump, process.home(), &self.bundle.files)
     }
 
     fn known_paths(&self) -> Vec<String> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::{Host, PythonBot, diagnose, protocol};
+use super::{Host, PythonBot, process_faults, protocol};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::rules::{self, Rules};
@@ -80,7 +80,7 @@ impl Preload {
             }
             Answer::Failed { module, error } => {
                 let python = host.interpreter.command.display();
-                let advice = match diagnose::speaks_of_memory(&error) {
+                let advice = match process_faults::speaks_of_memory(&error) {
                     true => "Raise --memory".into(),
                     false => format!(
                         "Name only modules that are installed for {python}, and not a bot's own"

@@ -1,14 +1,13 @@
 //! The judge's side of the JSON lines, as docs/protocol.md describes them.
 
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::inspection::{Inspection, Order};
-use super::{Host, Interpreter, credit};
+use super::{Host, credit};
 use crate::record::{EntryProblem, FailedCell};
 use crate::referee::Turn;
 use crate::sandbox::{EXCUSED_FILE, TurnEnd};
@@ -130,12 +129,20 @@ fn line(message: &impl Serialize) -> Vec<u8> {
 /// A path as Python spells it: a byte that is not UTF-8 becomes a lone surrogate.
 fn python_path(path: &Path) -> Box<RawValue> {
     let mut json = String::from('"');
-    for chunk in path.as_os_str().as_bytes().utf8_chunks() {
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
         let quoted = serde_json::json!(chunk.valid()).to_string();
         json += &quoted[1..quoted.len() - 1];
         json.extend(chunk.invalid().iter().map(|byte| format!("\\udc{byte:02x}")));
     }
     RawValue::from_string(json + "\"").expect("it is one JSON string")
+}
+
+/// Where the harness finds what is installed.
+pub struct Installation<'a> {
+    pub bytecode: Option<&'a Path>,
+    pub hooks: &'a [(PathBuf, String)],
+    pub path: &'a [PathBuf],
+    pub prefix: &'a Path,
 }
 
 #[derive(Serialize)]
@@ -163,9 +170,9 @@ struct Load<'a> {
 
 impl<'a> Load<'a> {
     fn without_a_bot(host: &'a Host, home: &Path) -> Load<'a> {
-        let Interpreter { hooks, path, prefix, .. } = &host.interpreter;
+        let Installation { bytecode, hooks, path, prefix } = host.installation();
         Load {
-            bytecode: host.bytecode.folder().map(python_path),
+            bytecode: bytecode.map(python_path),
             class: None,
             excused: python_path(&home.join(EXCUSED_FILE)),
             file: "",

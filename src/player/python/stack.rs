@@ -8,17 +8,19 @@ use crate::submission::Snapshot;
 use crate::text::{counted, one_line, shortened};
 
 const MOST_FRAMES: usize = 60;
+const NOT_SHOWN: [&str; 3] = ["/sylver_harness/", "<frozen imp", ".zip/pyodide/"];
 
 /// Gives `None` if `dump` shows none of the bot's code. The bot could have written any of it.
-pub fn traceback(dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
+/// `moment` ends the heading "Stack when".
+pub fn traceback(moment: &str, dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
     let home = format!("/{}/", home.file_name()?.to_str()?);
     let (_, frames) = dump.rsplit_once("(most recent call first")?;
     let mut shown = Vec::new();
     for (path, line, function) in frames.lines().filter_map(frame).take(MOST_FRAMES) {
         let own = path.split_once(&home).map(|(_, name)| name);
-        if own.is_none() && (path.contains("/sylver_harness/") || path.starts_with("<frozen imp")) {
+        if own.is_none() && NOT_SHOWN.iter().any(|part| path.contains(part)) {
             // The frames outside this one all belong to the harness.
-            if function == "play" {
+            if function == "serve" {
                 break;
             }
             continue;
@@ -37,7 +39,7 @@ pub fn traceback(dump: &str, home: &Path, files: &Snapshot) -> Option<String> {
     };
     let frames: String = shown.into_iter().rev().dedup_with_count().map(once).collect();
     (!frames.is_empty()).then(|| {
-        shortened(&format!("Stack when time ran out (most recent call last):\n{frames}"), 10_000)
+        shortened(&format!("Stack when {moment} (most recent call last):\n{frames}"), 10_000)
     })
 }
 

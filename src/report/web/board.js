@@ -1,6 +1,7 @@
 // The grid of numbers, and the arithmetic behind it. Text only ever enters through textContent.
 "use strict";
 
+/** @type {<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties?: object, ...children: any[]) => HTMLElementTagNameMap[Tag]} */
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -18,8 +19,9 @@ function scrollWithin(box, child) {
 
 /** A sequence of legal moves, which can be looked at after any number of them. */
 class Line {
-  constructor(cap, moves = []) {
+  constructor(/** @type {number} */ cap, /** @type {number[]} */ moves = []) {
     this.cap = cap;
+    /** @type {number[]} */
     this.moves = [];
     // How many moves it took to make each number a sum.
     this.goneAfter = new Uint32Array(cap + 1).fill(0xffffffff);
@@ -66,6 +68,12 @@ class Line {
 /** One page of numbers at a time, so that a million are as quick as ten. */
 class Board {
   static PAGE = 240;
+  /** @type {Line} */
+  line;
+  step = 0;
+  last = 0;
+  /** @type {(() => void) | undefined} It is called whenever the cells have been drawn. */
+  onTurn;
 
   /** `cellTag` is "button" for a board that is played on. */
   constructor(container, cellTag = "span") {

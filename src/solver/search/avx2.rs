@@ -4,40 +4,11 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::space::{BLOCK, Lane, Space, State};
-
-/// For each lane of a result: the lane of the counts that it comes from, and a number of laps.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-pub struct Lookup<const LANES: usize> {
-    /// A shuffle cannot cross the middle of a 32-byte vector, so the top bit marks a source
-    /// that lies in the other half.
-    sources: [u8; LANES],
-    laps: [u8; LANES],
-}
-
-impl<const LANES: usize> Lookup<LANES> {
-    /// `of_lane` gives a residue and laps. With `is_doubled`, both halves hold all the counts.
-    fn new(is_doubled: bool, of_lane: impl Fn(u32) -> (u32, u32)) -> Self {
-        let mut lookup = Lookup { sources: [0; LANES], laps: [0; LANES] };
-        for lane in 0..LANES {
-            let (source, laps) = of_lane(lane as u32);
-            let is_far = !is_doubled && source as usize / 16 != lane / 16;
-            lookup.sources[lane] = (source % 16) as u8 | u8::from(is_far) << 7;
-            lookup.laps[lane] = u8::saturated(laps);
-        }
-        lookup
-    }
-}
+use super::lookups::{Lookup, Lookups};
+use super::space::{BLOCK, Space, State};
 
 /// Exists only where the processor has the features that `with_features` enables.
-pub struct Avx2<const LANES: usize> {
-    modulus: u32,
-    /// For each step and its double: where it takes each residue from, and the laps that it adds.
-    steps: Vec<[Lookup<LANES>; 2]>,
-    /// For each block, the residues and laps of its numbers.
-    blocks: Vec<[Lookup<32>; 2]>,
-}
+pub struct Avx2<const LANES: usize>(Lookups<LANES>);
 
 impl<const LANES: usize> Avx2<LANES> {
     pub fn new(modulus: u32) -> Option<Self> {
@@ -46,27 +17,7 @@ impl<const LANES: usize> Avx2<LANES> {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        is_supported.then(|| Avx2 { modulus, steps: Vec::new(), blocks: Vec::new() })
-    }
-
-    fn extend(&mut self, largest: u32) {
-        let modulus = self.modulus;
-        for step in self.steps.len() as u32..=largest {
-            self.steps.push([step, 2 * step].map(|step| {
-                Lookup::new(LANES == 16, |lane| {
-                    let source = (lane + modulus - step % modulus) % modulus;
-                    if lane < modulus { (source, (source + step) / modulus) } else { (0, 0) }
-                })
-            }));
-        }
-        for block in self.blocks.len()..=largest as usize / BLOCK {
-            self.blocks.push([0, 32].map(|half| {
-                let first = (block * BLOCK) as u32 + half;
-                Lookup::new(LANES == 16, |lane| {
-                    ((first + lane) % modulus, (first + lane) / modulus)
-                })
-            }));
-        }
+        is_supported.then(|| Avx2(Lookups::new(modulus)))
     }
 }
 
@@ -143,7 +94,12 @@ where
     type Lane = u8;
 
     fn reach(&mut self, largest: u32) {
-        self.extend(largest);
+        // A shuffle cannot cross the middle of a 32-byte vector, so the top bit marks a source that
+        // lies in the other half. With 16 lanes, both halves hold all the counts.
+        self.0.extend(largest, |lane, source| {
+            let is_far = LANES > 16 && source / 16 != lane / 16;
+            (source % 16) | u8::from(is_far) << 7
+        });
     }
 
     #[inline(always)]
@@ -158,12 +114,12 @@ where
 
     #[inline(always)]
     fn modulus(&self) -> u32 {
-        self.modulus
+        self.0.modulus
     }
 
     #[inline(always)]
     fn legal(&self, state: State<W>, block: usize) -> u64 {
-        let [low, high] = &self.blocks[block];
+        let [low, high] = &self.0.blocks[block];
         let low = self.lanes_at_most(self.gather(state, low), cast(low.laps));
         let high = self.lanes_at_most(self.gather(state, high), cast(high.laps));
         !(low | high << 32)
@@ -180,7 +136,7 @@ where
         let mut step = number;
         // A step too many changes nothing, and costs less than a mispredicted branch.
         loop {
-            let [single, double] = &self.steps[step as usize];
+            let [single, double] = &self.0.steps[step as usize];
             state = self.add(self.add(state, single), double);
             step *= 4;
             if step > largest {

@@ -2,8 +2,12 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+mod lookups;
 mod memo;
 mod refuted;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod space;
 mod table;
 mod words;
@@ -85,6 +89,14 @@ impl Shape {
         ) {
             (false, Some(space), _) if self.modulus <= 16 => return Engine::boxed(space),
             (false, _, Some(space)) => return Engine::boxed(space),
+            _ => {}
+        }
+        #[cfg(target_feature = "simd128")]
+        match (self.has_wide_lanes, self.modulus) {
+            (false, ..=16) => {
+                return Engine::<_, 2>::boxed(simd128::Simd128::<16>::new(self.modulus));
+            }
+            (false, _) => return Engine::<_, 4>::boxed(simd128::Simd128::<32>::new(self.modulus)),
             _ => {}
         }
         self.portable_search()

@@ -6,19 +6,35 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::space::State;
 use super::words::{HUGE_PAGE, Words};
 
+/// WebAssembly has no instruction for a product of 128 bits, and takes many steps over one.
+const HAS_WIDE_PRODUCT: bool = cfg!(target_pointer_width = "64");
+
 #[inline(always)]
 pub fn hash<const W: usize>(state: &State<W>) -> u64 {
     let mut hash = 0;
     for &[low, high] in state.as_chunks().0 {
-        let product = u128::from(low ^ hash ^ 0x9e37_79b9_7f4a_7c15)
-            * u128::from(high ^ 0xd1b5_4a32_d192_ed03);
-        hash = product as u64 ^ (product >> 64) as u64;
+        hash = mix(low ^ hash, high);
     }
     hash
 }
 
 #[inline(always)]
+fn mix(low: u64, high: u64) -> u64 {
+    const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03];
+    if HAS_WIDE_PRODUCT {
+        let product = u128::from(low ^ ODD[0]) * u128::from(high ^ ODD[1]);
+        return product as u64 ^ (product >> 64) as u64;
+    }
+    let sum = low.wrapping_mul(ODD[0]).rotate_left(32) ^ high.wrapping_mul(ODD[1]);
+    let product = (sum ^ sum >> 29).wrapping_mul(ODD[0]);
+    product ^ product >> 32
+}
+
+#[inline(always)]
 fn scale(hash: u64, range: usize) -> usize {
+    if !HAS_WIDE_PRODUCT {
+        return (((hash >> 32) * range as u64) >> 32) as usize;
+    }
     ((u128::from(hash) * range as u128) >> 64) as usize
 }
 

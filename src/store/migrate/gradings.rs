@@ -6,11 +6,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::drop_champion_version;
+use super::rubrics::SWITCHES;
 use crate::error::Result;
 use crate::store::GRADEBOOK_FILE;
-
-/// Each of these keys switched between `@classic` and the rule that is now the only one.
-const SWITCHES: [(&str, &str); 2] = [("robustness", "long_history"), ("puzzles", "varied")];
 
 /// Lifts the settings in a grading.json, or refuses them if they need something that is gone.
 pub fn grading_settings(settings: &mut Map<String, Value>, folder: &Path) -> Result<()> {
@@ -59,17 +57,6 @@ fn stored_rubric(rubric: &mut Value) -> Result<(), String> {
         drop_champion_version(opponent);
         if opponent == "@veteran" || opponent == "@champion:1" {
             return Err(format!("the opponent {opponent}"));
-        }
-    }
-    Ok(())
-}
-
-/// Version 0.1.0 printed the switches into every rubric that a teacher saved.
-pub fn rubric_file(rubric: &mut toml::Table) -> Result<(), String> {
-    for (section, key) in SWITCHES {
-        let value = rubric.get_mut(section).and_then(|table| table.as_table_mut()?.remove(key));
-        if value.is_some_and(|value| value.as_bool() != Some(true)) {
-            return Err(format!("the key {section}.{key} has been removed. Delete that line"));
         }
     }
     Ok(())

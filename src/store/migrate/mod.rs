@@ -7,6 +7,7 @@
 mod fingerprints;
 mod gradings;
 mod records;
+mod rubrics;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
@@ -18,7 +19,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 pub use fingerprints::{old_fingerprint_in, old_fingerprint_of};
-pub use gradings::{filled_gradebook, grading_settings, rubric_file};
+pub use gradings::{filled_gradebook, grading_settings};
+pub use rubrics::rubric_file;
 
 use super::files::read_document;
 use super::{COPIED_BOTS, LABEL_FILE, PLAN_FILE};

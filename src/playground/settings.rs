@@ -1,0 +1,38 @@
+//! What the page is told about its back end when it is made.
+
+use serde_json::{Value, json};
+
+use super::draft::{LARGEST_BOT, LONGEST_FILE_NAME};
+use crate::player::Entrant;
+use crate::rules::{CAPS, LONGEST_CLOCK, Rules};
+
+const STARTER: &str = include_str!("../kits/starter/bot.py");
+
+/// The weakest comes first.
+pub const LADDER: [&str; 5] = ["@random_mover", "@parity", "@theorist", "@searcher", "@champion"];
+
+pub fn built_in_rivals() -> impl Iterator<Item = &'static str> {
+    LADDER.into_iter().chain(["@awkward"])
+}
+
+fn about(rival: &Entrant) -> &'static str {
+    match &*rival.argument {
+        "@random_mover" => "plays at random",
+        "@parity" => "counts what is left",
+        "@theorist" => "knows the theorems",
+        "@searcher" => "searches endgames",
+        "@champion" => "the strongest",
+        "@awkward" => "easy to beat",
+        _ => "",
+    }
+}
+
+/// src/playground/web/settings.js describes each key.
+pub fn settings(rivals: &[Entrant], rules: &Rules, runs_bots: bool) -> Value {
+    let rival = |it: &Entrant| json!({"name": it.name, "about": about(it), "isPython": it.bundle().is_some()});
+    json!({
+        "rules": rules, "rivals": Vec::from_iter(rivals.iter().map(rival)), "runsBots": runs_bots,
+        "starter": STARTER, "largestBot": LARGEST_BOT, "longestFileName": LONGEST_FILE_NAME,
+        "caps": [CAPS.start(), CAPS.end()], "longestClock": LONGEST_CLOCK,
+    })
+}
