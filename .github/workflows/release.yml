@@ -1,4 +1,4 @@
-# Builds the wheels. For a tag such as v0.2.0 it also attaches them to a draft release.
+# Builds the wheels and the static playground. For a tag such as v0.2.0 it also attaches them to a draft release.
 name: release
 on:
   push:
@@ -31,9 +31,17 @@ jobs:
         with:
           name: wheel-${{ matrix.target }}
           path: dist/*.whl
+  playground:
+    if: github.ref_type == 'tag'
+    uses: ./.github/workflows/playground.yml
+    # It publishes nothing from a tag, but a workflow may not ask for more than its caller has.
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
   release:
     if: github.ref_type == 'tag'
-    needs: wheel
+    needs: [wheel, playground]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -43,7 +51,11 @@ jobs:
           pattern: wheel-*
           path: dist
           merge-multiple: true
+      - uses: actions/download-artifact@v8
+        with:
+          name: playground
+          path: dist
       - env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: gh release create "$GITHUB_REF_NAME" dist/*.whl --draft --verify-tag --generate-notes
+        run: gh release create "$GITHUB_REF_NAME" dist/*.whl dist/sylver-playground.zip --draft --verify-tag --generate-notes

@@ -11,6 +11,7 @@ mod clock;
 mod games;
 #[path = "../cli/made_up.rs"]
 mod made_up;
+mod playground;
 mod skill;
 mod solver;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -21,7 +22,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 26] = [
+const SECTIONS: [(&str, Section); 27] = [
     ("moves", games::moves),
     ("start", games::start),
     ("preload", games::preload),
@@ -41,6 +42,7 @@ const SECTIONS: [(&str, Section); 26] = [
     ("jobs", batches::jobs),
     ("report", batches::report),
     ("site", batches::site),
+    ("playground", playground::site),
     ("api", api::loops),
     ("solver", solver::threads),
     ("periodicity", solver::periodicity),

@@ -121,7 +121,6 @@ def a_new_server_takes_the_game_up(page, old):
         expect(page.locator("#verdict")).to_contain_text("The rules have changed")
     with serving(LARGEST, port=old.port) as server:
         page.goto(server.address)
-        page.get_by_role("button", name="Keep my edits").click()
         type_move(page, 16)
         expect_turn_after(page, MOVES + [16, 13])
         damaged_storage_is_passed_over(page)

@@ -59,7 +59,9 @@ def learns_the_rules_and_wins(page):
     expect_turn_after(page, [4, 5, 11, 7, 6, 3])
     expect(page.locator("#move")).to_have_value("")
     cell(page, 2).click()
-    expect(page.locator("#played .story")).to_have_text("You win. You named 2. largest was left with only 1.")
+    expect(page.locator("#played .story")).to_have_text(
+        "You win. You named 2. largest was left with only 1."
+    )
     assert not any(words in said() for words in ["legal", "already", "cannot", "gone"]), said()
 
 
@@ -218,7 +220,9 @@ def the_last_move_is_told_whole(page):
     expect(page.locator("#played .last-move")).to_contain_text("legal")
     for width in 360, 900, 1024, 1220:
         page.set_viewport_size({"width": width, "height": 700})
-        assert page.locator("#played .last-move").evaluate("e => e.scrollHeight <= e.offsetHeight + 1")
+        assert page.locator("#played .last-move").evaluate(
+            "e => e.scrollHeight <= e.offsetHeight + 1"
+        )
 
 
 def pose(page, name):

@@ -18,7 +18,8 @@ FILES = {"bot.py": BOT.encode(), "helper.py": HELPER.encode(), "data/book.bin": 
 
 
 def zipped(files):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
     return packed.getvalue()
@@ -46,7 +47,7 @@ def a_zip_is_edited_and_comes_back(page):
 
 
 def the_author_says_which_file_is_the_bot(page):
-    drop(page, {name: b"def nextMove(a, b): return 0\n" for name in ("one.py", "two.py")})
+    drop(page, dict.fromkeys(("one.py", "two.py"), b"def nextMove(a, b): return 0\n"))
     expect(page.locator("#file-note")).to_contain_text("cannot tell which file is the bot")
     page.fill("#file-name", "bot.py")
     ask_for_game(page, "awkward", "")

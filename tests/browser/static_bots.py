@@ -110,7 +110,8 @@ def bots_reach_nothing(page, site):
                         const main = document.querySelector("script[type=module]").src;
                         const { startJob } = await import(new URL("jobs.js", main));
                         const game = { rival: "parity", first: true };
-                        await new Promise(go => startJob("game", game, it => it.slip === null && go()));
+                        const isAsked = event => event.event === "turn";
+                        await new Promise(go => startJob("game", game, it => isAsked(it) && go()));
                     }"""
                 )
             workers.append(started.value)
@@ -131,7 +132,9 @@ def a_rubric_gives_a_practice_mark(page, site):
     page.click("#mark")
     expect(page.locator("#mark-status")).to_contain_text("there is no key games.wieght")
     rubric = "[robustness]\nweight = 0\n[games]\nweight = 0\n"
-    site.add("rubric.toml", rubric + "[puzzles]\npositions = 'secret.txt'\ntiers = [20]\nper_tier = 1")
+    site.add(
+        "rubric.toml", rubric + "[puzzles]\npositions = 'secret.txt'\ntiers = [20]\nper_tier = 1"
+    )
     page.click("#mark")
     expect(page.locator("#mark-status")).to_contain_text(re.compile(r"Practice mark: \S+ of 100"))
     expect(page.locator("#feedback")).to_contain_text("Your teacher has chosen the real puzzles")

@@ -18,8 +18,9 @@ def find(selector):
 
 
 def wait_for(selector, text):
+    read = "return document.querySelector(arguments[0])?.textContent ?? ''"
     wait = WebDriverWait(firefox, 120, 0.1)
-    wait.until(lambda _: text in find(selector).get_property("textContent"), (selector, text))
+    wait.until(lambda _: text in firefox.execute_script(read, selector), (selector, text))
 
 
 def open_bot(name, source):
@@ -47,7 +48,8 @@ def finds_a_crash():
 def stops_a_loop():
     open_bot("loops.py", LOOPS)
     find("#watch button").click()
-    wait_for("#watched .to-move", "28.")
+    # Its clock has run for a second or more.
+    wait_for("#watched .to-move", "loops27")
     find("#stop").click()
     wait_for("#watched .logs", "Stack when it was stopped")
     wait_for("#watched .logs", "dozing")
@@ -67,7 +69,7 @@ options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
 service = webdriver.FirefoxService(os.environ["SYLVER_TEST_GECKODRIVER"])
 with hosting() as site, webdriver.Firefox(options, service) as firefox:
     firefox.set_script_timeout(120)
-    firefox.get(site.address + "#position=4,5")
+    firefox.get(site.address + "#position=4,5&clock=281")
     wait_for("#played .headline", "Your move")
     plays_by_hand()
     finds_a_crash()

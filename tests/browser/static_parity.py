@@ -96,7 +96,9 @@ def the_checks_agree(pages):
 
 def the_games_agree(pages):
     for path, rival, opening in zip(SAMPLES, ["searcher", "champion"], ["", "11, 13"]):
-        events = compare(pages, "game", rival=rival, first=False, opening=opening, **from_file(path))
+        events = compare(
+            pages, "game", rival=rival, first=False, opening=opening, **from_file(path)
+        )
         assert len(story(events)["moves"]) > 3
 
 

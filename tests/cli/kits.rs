@@ -178,7 +178,7 @@ fn the_workflows_the_action_and_the_scripts_pass_their_linters() {
     let script = format!(
         "export PATH={}:$PATH; git init -q; cp -r {PROJECT}/.github .\n\
          actionlint\n\
-         shellcheck tournament.sbatch grade.sbatch gradescope/setup.sh gradescope/run_autograder .github/actions/check/check.sh\n\
+         shellcheck tournament.sbatch grade.sbatch gradescope/setup.sh gradescope/run_autograder .github/actions/check/check.sh {PROJECT}/src/playground/build.sh\n\
          sed -i 's/bot: \\./robot: ./' .github/workflows/action.yml; ! actionlint",
         installed("SYLVER_TEST_LINTERS")
     );

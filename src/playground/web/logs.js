@@ -10,7 +10,7 @@ import { SETTINGS } from "./settings.js";
  * @typedef {(frame: string) => Place | null} Locate It finds the place that a line of a traceback names.
  */
 
-const SLOWER_HERE = "Python is about 2 to 4 times slower in a browser than in the real judge, and slower still on a phone. So a bot that is only slow here may be fast enough there.";
+const SLOWER_HERE = "Python is usually slower in a browser than in the real judge, and much slower on a phone. So a bot that is only slow here may be fast enough there.";
 
 /** On the static site, a note for a bot that was short of time. */
 export const speedNote = () => (SETTINGS.site ? [element("p", { className: "quiet" }, SLOWER_HERE)] : []);
