@@ -2,8 +2,7 @@
 
 #[cfg(unix)]
 mod command;
-#[cfg(unix)]
-mod imports;
+pub(crate) mod imports;
 mod run;
 mod scenarios;
 mod trial;
@@ -135,8 +134,11 @@ impl Check {
 
     fn is_like(&self, other: &Check) -> bool {
         let forfeits = self.game.forfeit().zip(other.game.forfeit());
+        // A crash that a game from the start has had too does not come from starting in mid-game.
+        let is_crash_again = (&self.problem, &other.problem)
+            == (&Some(Problem::Forfeit), &Some(Problem::CrashInMidGame));
         self.problem.is_some()
-            && self.problem == other.problem
+            && (self.problem == other.problem || is_crash_again)
             && forfeits.is_none_or(|(a, b)| a.is_like(b))
     }
 }

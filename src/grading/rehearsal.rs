@@ -8,15 +8,16 @@ use super::played::Played;
 use super::{Marks, Rubric};
 use crate::cancel::Cancel;
 use crate::class::overrides::Entry;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::player::{Entrant, Host};
 use crate::seed::Seed;
+use crate::text::in_words;
 
 pub struct Rehearsal {
-    rubric: Rubric,
+    pub rubric: Rubric,
     opponents: Vec<Entrant>,
     /// How it differs from the real exam, in sentences.
-    pub differences: Vec<String>,
+    differences: Vec<String>,
 }
 
 impl Rehearsal {
@@ -33,24 +34,24 @@ impl Rehearsal {
             }
             differences.push("Your teacher has chosen the real puzzles, which may be easier or harder than these.".into());
         }
-        let absent = opponents.iter().filter(|opponent| opponent.is_none()).count();
-        if absent > 0 && rubric.games.weight > 0.0 {
-            if absent == opponents.len() {
+        let named = rubric.games.opponents.iter().zip(&opponents);
+        let absent = Vec::from_iter(named.filter(|(_, it)| it.is_none()).map(|(name, _)| name));
+        if !absent.is_empty() && rubric.games.weight > 0.0 {
+            let names = in_words(&absent);
+            if absent.len() == opponents.len() {
                 refuse!(
-                    "none of the rubric's opponents is on this site. Ask your teacher to put their files beside rubric.toml"
+                    "this site does not have the rubric's opponents: {names}. Please tell your teacher. Each is either a file beside rubric.toml, or a built-in with an @, such as @parity"
                 );
             }
-            let all = opponents.len();
             differences.push(format!(
-                "The real games are against {all} opponents, and this site has only {} of them.",
-                all - absent
+                "The real games are also against {names}, which this site does not have."
             ));
         }
         Ok(Rehearsal { rubric, opponents: opponents.into_iter().flatten().collect(), differences })
     }
 
     /// The examples in the feedback link to `playground`. `progress` is told the tests that are
-    /// done, and the most that there can be.
+    /// done, and the most that there can be. The marks come with notes on how far to trust them.
     pub fn mark(
         &self,
         bot: &Entrant,
@@ -58,10 +59,13 @@ impl Rehearsal {
         (seed, playground): (Seed, Option<String>),
         cancel: &Cancel,
         progress: impl Fn(usize, usize) -> Result<()> + Sync,
-    ) -> Result<Marks> {
+    ) -> Result<(Marks, Vec<String>)> {
         let (rubric, rules) = (&Rubric { playground, ..self.rubric.clone() }, &host.rules);
         let exam = Exam::new(rubric, seed, &self.opponents, rules.max_move, cancel)?;
-        exam.require_working_opponents(host, cancel)?;
+        exam.require_working_opponents(host, cancel).map_err(|error| match error {
+            Error::Interrupted => error,
+            error => input_error!("one of your teacher's opponents cannot play here, so please tell your teacher\n{error}"),
+        })?;
         let (done, most) = (AtomicUsize::new(0), exam.most_tests());
         progress(0, most)?;
         let on_test = &|| progress(most.min(done.fetch_add(1, Ordering::Relaxed) + 1), most);
@@ -76,6 +80,9 @@ impl Rehearsal {
             refuse!("{cause}");
         }
         marks.set_total(rubric.manual_part().as_ref(), &Entry::default(), None);
-        Ok(marks)
+        let gift = result.opponent_forfeit().map(|verdict| {
+            format!("An opponent gave games away, so this mark may be too high. Please tell your teacher: {verdict}.")
+        });
+        Ok((marks, self.differences.iter().cloned().chain(gift).collect()))
     }
 }

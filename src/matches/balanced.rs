@@ -13,7 +13,7 @@ use crate::solver::Solver;
 const SIZES: [u32; 10] = [32, 52, 24, 40, 64, 28, 46, 20, 36, 58];
 const MOST_OPENINGS: u64 = 10_000;
 /// Too few positions fit under a lower cap.
-const LEAST_CAP: u32 = 30;
+pub const LEAST_CAP: u32 = 30;
 
 /// Draws different openings, each only when it is needed. Under a small cap they run out sooner.
 /// None of them is among the `seen` ones, which are given by their moves.

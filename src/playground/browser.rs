@@ -75,11 +75,16 @@ fn carry_out(Order { route, body, rules, python, seed, id }: Order) -> Result<()
             Err(Refusal(_, text)) => return page.send(json!({"event": "refused", "text": text})),
         };
     page.send(json!({"event": "accepted"}))?;
-    let is_marking = TAKES_BOTS && matches!(task, Task::Mark(..));
-    let rehearsal = if is_marking { fetch_rehearsal(scratch)? } else { None };
-    let (seed, rehearsal, cancel) =
-        (common.seed.unwrap_or(seed), rehearsal.as_ref(), &Cancel::default());
-    Job { id, seed, page, cancel, host, rivals, rehearsal, flags: &[] }.run(&task);
+    let (rubric, rehearsal) = match task {
+        _ if !TAKES_BOTS => (None, None),
+        Task::Mark(..) => (None, fetch_rubric()?.map(|it| rehearse(it, scratch)).transpose()?),
+        // A student can still check a bot while the teacher's rubric is wrong.
+        Task::Check(_) | Task::Repeat(_) => (fetch_rubric().unwrap_or_default(), None),
+        _ => (None, None),
+    };
+    let (rubric, rehearsal) = (rubric.as_ref(), rehearsal.as_ref());
+    let (seed, cancel) = (common.seed.unwrap_or(seed), &Cancel::default());
+    Job { id, seed, page, cancel, host, rivals, rubric, rehearsal, flags: &[] }.run(&task);
     Ok(())
 }
 
@@ -89,10 +94,15 @@ fn fetch(name: &str) -> Result<Option<Vec<u8>>> {
     Ok(encoded.and_then(|it| BASE64_STANDARD.decode(it).ok()))
 }
 
-fn fetch_rehearsal(scratch: &Scratch) -> Result<Option<Rehearsal>> {
-    let Some(text) = fetch("rubric.toml")? else { return Ok(None) };
-    let wrong = || "this site's rubric.toml is wrong, so please tell your teacher".into();
-    let rubric = Rubric::parse(&text).or_input(wrong)?;
+fn wrong() -> String {
+    "this site's rubric.toml is wrong, so please tell your teacher".into()
+}
+
+fn fetch_rubric() -> Result<Option<Rubric>> {
+    fetch("rubric.toml")?.map(|text| Rubric::parse(&text).or_input(wrong)).transpose()
+}
+
+fn rehearse(rubric: Rubric, scratch: &Scratch) -> Result<Rehearsal> {
     let opponent = |name: &String| {
         if name.starts_with('@') {
             let bot = BotArg::parse_unattended(name.as_ref()).or_input(wrong)?;
@@ -106,5 +116,5 @@ fn fetch_rehearsal(scratch: &Scratch) -> Result<Option<Rehearsal>> {
         fetch(path)?.map(|bytes| draft(bytes).enter(scratch)).transpose()
     };
     let opponents = rubric.games.opponents.iter().map(opponent).collect::<Result<_>>()?;
-    Rehearsal::new(rubric, opponents).map(Some)
+    Rehearsal::new(rubric, opponents)
 }

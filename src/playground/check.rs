@@ -4,17 +4,42 @@ use serde_json::{Value, json};
 
 use super::draft::Draft;
 use super::jobs::Job;
-use crate::check::{Check, CheckReport, Event, Settings, Status, Stop, conclusion, run_scenarios};
-use crate::error::Result;
+use crate::check::{
+    Check, CheckReport, Event, HOPELESS_AFTER, Settings, Status, Stop, conclusion, imports,
+    run_scenarios,
+};
+use crate::error::{Error, Result};
+use crate::record::Reason;
+use crate::rules::Rules;
 use crate::text::printable;
 
 impl Job<'_> {
+    /// As in `check --rubric`, the rubric's times hold unless others have been asked for.
+    pub(super) fn rules_of_check(&self) -> Rules {
+        let (own, usual) = (&self.host.rules, Rules::default());
+        let Some(rubric) = self.rubric else { return own.clone() };
+        Rules {
+            clock: if own.clock == usual.clock { rubric.robustness.clock } else { own.clock },
+            startup: if own.startup == usual.startup { rubric.startup } else { own.startup },
+            ..own.clone()
+        }
+    }
+
     pub fn check(&self, draft: &Draft) -> Result<()> {
-        let bot = draft.enter(self.host.scratch)?;
-        let (rules, seed) = (&self.host.rules, self.seed);
-        let settings = Settings { rules, seed, jobs: 1, stop: Stop::AtLoadError(None) };
+        let (bot, rules) = (draft.enter(self.host.scratch)?, &self.rules_of_check());
         let mut reports = Vec::new();
-        run_scenarios(&settings, &bot, self.host, self.cancel, |event| match event {
+        if let Some((rubric, listed)) = self.rubric.and_then(|it| Some((it, it.imports.as_ref()?)))
+        {
+            let unlisted = bot.bundle().map(|it| rubric.unlisted_imports(it, &self.host.shared));
+            reports.push(imports::report(listed, &unlisted.unwrap_or_default()));
+            let mut event = json!(reports[0]);
+            event["event"] = json!("check");
+            self.page.send(event)?;
+        }
+        let settings = Settings { rules, seed: self.seed, jobs: 1, stop: Stop::AtLoadError(None) };
+        // Somebody is waiting, and each loss on time takes a whole clock.
+        let (mut timeouts, enough) = (0, self.cancel.child());
+        let played = run_scenarios(&settings, &bot, self.host, &enough, |event| match event {
             Event::Next { name, done, of } => {
                 self.page.send(json!({"event": "progress", "done": done, "of": of, "name": name}))
             }
@@ -24,11 +49,27 @@ impl Job<'_> {
                 event["event"] = json!("check");
                 event["seed"] = json!(settings.seed);
                 reports.push(report);
+                timeouts += usize::from(check.game.record.reason == Reason::Timeout);
+                if timeouts == HOPELESS_AFTER {
+                    enough.cancel();
+                }
                 self.page.send(event)
             }
-        })?;
+        });
         let has_passed = reports.iter().all(|check| check.status != Status::Fail);
-        let text = conclusion(draft.name().as_deref().unwrap_or("Your bot"), &reports, has_passed);
+        let mut text =
+            conclusion(draft.name().as_deref().unwrap_or("Your bot"), &reports, has_passed);
+        match played {
+            Err(Error::Interrupted) if timeouts >= HOPELESS_AFTER => {
+                text += &format!(
+                    " It ran out of time {timeouts} times, so the other checks were skipped."
+                )
+            }
+            played => drop(played?),
+        }
+        if rules.clock != self.host.rules.clock {
+            text += &format!(" It had the assignment's clock of {} s.", rules.clock);
+        }
         self.page.send(json!({"event": "end", "passed": has_passed, "text": text}))
     }
 }
@@ -42,5 +83,6 @@ pub fn described(check: &Check, report: &CheckReport) -> Value {
     described["output"] = json!(is_new_problem.then(|| printable(&output)));
     described["account"] =
         json!(is_new_problem.then(|| printable(&format!("{}\n{output}", report.in_full()))));
+    described["clock"] = json!(check.game.record.rules.clock);
     described
 }

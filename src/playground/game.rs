@@ -75,7 +75,9 @@ impl Job<'_> {
         mut seated: [&mut Contestant; 2],
     ) -> Result<Record> {
         let names = seated.each_ref().map(|contestant| contestant.name);
-        self.page.send(self.start(names, game.opening.moves(), game.seed, seat))?;
+        let mut start = self.start(names, game.opening.moves(), game.seed, seat);
+        start["clock"] = json!(game.rules.clock);
+        self.page.send(start)?;
         let played = game.play(seated.each_mut().map(|it| &mut **it), &mut |made| {
             self.page.send(moved(made.number, made.time_left))
         });

@@ -12,7 +12,7 @@ use super::strength::Contest;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Opening;
-use crate::grading::Rehearsal;
+use crate::grading::{Rehearsal, Rubric};
 use crate::player::{Entrant, Host};
 use crate::seed::Seed;
 use crate::text::printable;
@@ -48,6 +48,8 @@ pub struct Job<'a> {
     pub cancel: &'a Cancel,
     pub host: &'a Host<'a>,
     pub rivals: &'a [Entrant],
+    pub rubric: Option<&'a Rubric>,
+    /// Only a practice mark needs this.
     pub rehearsal: Option<&'a Rehearsal>,
     /// What a command that repeats a game needs, beyond the rules.
     pub flags: &'a [String],

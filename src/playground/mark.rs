@@ -23,11 +23,12 @@ impl Job<'_> {
         let address = address.filter(|it| it.starts_with("http") && *it == one_line(it, 500));
         let page = self.page;
         let progress = |done, of| page.send(json!({"event": "progress", "done": done, "of": of}));
-        let marks = rehearsal.mark(&bot, self.host, (self.seed, address), self.cancel, progress)?;
+        let (marks, notes) =
+            rehearsal.mark(&bot, self.host, (self.seed, address), self.cancel, progress)?;
         let most: f64 = marks.sections.iter().map(|section| section.max).sum();
         page.send(json!({
-            "event": "end", "seed": self.seed, "score": marks.judged_score(), "max": most.round(),
-            "differences": rehearsal.differences,
+            "event": "end", "seed": self.seed, "score": marks.judged_score(), "max": most,
+            "notes": notes,
             "text": feedback::text(&marks), "html": feedback::page(&marks),
         }))
     }

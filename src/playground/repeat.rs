@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::game::ending;
 use super::jobs::Job;
 use crate::check::{Check, CheckReport, Scenario, Status};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::player::Entrant;
 use crate::seed::Seed;
 
@@ -48,7 +48,7 @@ impl Job<'_> {
         let (host, cancel) = (self.host, self.cancel);
         let bot = repeat.draft.enter(host.scratch)?;
         let (rival, mut told) = (Entrant::awkward(repeat.scenario.rival()), None);
-        let mut check = repeat.scenario.check(&host.rules, repeat.seed, |trial| {
+        let mut check = repeat.scenario.check(&self.rules_of_check(), repeat.seed, |trial| {
             told = Some(trial.rules.warm_up);
             trial.play_by([&bot, &rival], host, cancel, |game, seated| {
                 self.tell(game, trial.seat, seated)
@@ -87,13 +87,13 @@ impl Job<'_> {
     fn try_for(&self, repeat: &Repeat, bot: &Entrant, pass: bool) -> Result<Option<Check>> {
         let (rival, started) = (Entrant::awkward(repeat.scenario.rival()), self.page.now());
         for _ in (0..MOST_TRIES).take_while(|_| self.page.now() - started < TIME_FOR_TRIES) {
-            let check = repeat.scenario.check(&self.host.rules, repeat.seed, |trial| {
+            let check = repeat.scenario.check(&self.rules_of_check(), repeat.seed, |trial| {
                 trial.play(bot, &rival, self.host, self.cancel)
             });
             if check.as_ref().is_ok_and(|check| (check.status() == Status::Pass) == pass) {
                 return check.map(Some);
             }
-            if let Err(crate::error::Error::Interrupted) = check {
+            if let Err(Error::Interrupted) = check {
                 self.page.send(json!({"event": "error", "text": "Stopped."}))?;
             }
             check?;

@@ -11,10 +11,10 @@ use super::settings::LADDER;
 use crate::check::{HOPELESS_AFTER, Trial, TrialGame};
 use crate::error::Result;
 use crate::game::Opening;
-use crate::matches::balanced_openings;
+use crate::matches::{LEAST_CAP, balanced_openings};
 use crate::player::Entrant;
 use crate::record::{Seat, Stage};
-use crate::review::{DEFAULT_STATES, Reviewer};
+use crate::review::{DEFAULT_STATES, Review, Reviewer};
 use crate::rules::Rules;
 use crate::stats::{Pairs, Standing, Strength};
 use crate::text::{counted, in_words};
@@ -52,6 +52,11 @@ struct Rung<'a> {
 
 impl Job<'_> {
     pub fn strength(&self, Contest { draft, against, from_empty }: &Contest) -> Result<()> {
+        if !from_empty && self.host.rules.max_move < LEAST_CAP {
+            refuse!(
+                "varied positions need a cap of at least {LEAST_CAP}. Start from the empty position"
+            );
+        }
         let (bot, mut before) = (draft.enter(self.host.scratch)?, None);
         let on_ladder = |name: &&str| self.rivals.iter().find(|rival| rival.argument == *name);
         let rivals: Vec<&Entrant> = match against {
@@ -129,7 +134,8 @@ impl Job<'_> {
     /// The mistake is the last move with which the bot threw a win away.
     fn loss(&self, game: &TrialGame, reviewer: &mut Reviewer) -> Value {
         let TrialGame { record, seat, .. } = game;
-        let review = game.forfeit().is_none().then(|| reviewer.review(record)).unwrap_or_default();
+        let review =
+            if game.forfeit().is_none() { reviewer.review(record) } else { Review::default() };
         let is_own = |index: usize| Seat::to_move_after(index) == *seat;
         json!({
             "start": self.start(record.names(), &record.opening, record.seed, *seat),

@@ -46,6 +46,17 @@ def a_zip_is_edited_and_comes_back(page):
     assert (name, unpacked) == ("mine.zip", {**FILES, "helper.py": b"best = lambda: 1\n"})
 
 
+def a_file_that_the_bot_asks_for_is_added(page):
+    drop(page, {"mine.py": BOT.encode()})
+    expect(page.locator("#file-name")).to_have_value("mine.py")
+    drop(page, {"helper.py": b"def best(): return int(open('best.txt').read())"})
+    expect(page.locator("#file-note")).to_contain_text("helper.py was added")
+    drop(page, {"best.txt": b"-7"})
+    expect(page.locator("#files option")).to_have_text(["mine.py", "helper.py", "best.txt"])
+    ask_for_game(page, "awkward", "")
+    expect(page.locator("#watched .logs")).to_contain_text("played -7")
+
+
 def the_author_says_which_file_is_the_bot(page):
     drop(page, dict.fromkeys(("one.py", "two.py"), b"def nextMove(a, b): return 0\n"))
     expect(page.locator("#file-note")).to_contain_text("cannot tell which file is the bot")
@@ -102,6 +113,7 @@ with browser() as chromium, contextlib.ExitStack() as stack:
     back_end = stack.enter_context({"serve": serving, "static": hosting}[sys.argv[1]]())
     page = stack.enter_context(back_end.visit(chromium))
     a_zip_is_edited_and_comes_back(page)
+    a_file_that_the_bot_asks_for_is_added(page)
     the_author_says_which_file_is_the_bot(page)
     a_notebook_names_its_cell(page)
     what_holds_no_bot_changes_nothing(page)

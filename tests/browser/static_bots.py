@@ -93,7 +93,7 @@ def the_browsers_limits_give_no_result(page):
         assert end["event"] == "error" and cause in end["text"], end
     write_bot(page, "import math\nimport pandas\n")
     page.click("#check")
-    expect(page.locator("#check-status")).to_contain_text("No result: the bot imports pandas")
+    expect(page.locator("#check-status")).to_contain_text("No result: bot imports pandas")
     expect(page.locator(".at-fault")).to_have_text("import pandas")
 
 
@@ -130,7 +130,11 @@ def a_rubric_gives_a_practice_mark(page, site):
     page.reload()
     write_bot(page, "def nextMove(a, b):\n    return b[-1]\n")
     page.click("#mark")
-    expect(page.locator("#mark-status")).to_contain_text("there is no key games.wieght")
+    expect(page.locator("#notice")).to_contain_text("there is no key games.wieght")
+    site.add("rubric.toml", "[games]\nopponents = ['ta.py']\nper_opponent = 1\n")
+    site.add("ta.py", "import helper")
+    page.click("#mark")
+    expect(page.locator("#mark-status")).to_contain_text("your teacher's opponents cannot play")
     rubric = "[robustness]\nweight = 0\n[games]\nweight = 0\n"
     site.add(
         "rubric.toml", rubric + "[puzzles]\npositions = 'secret.txt'\ntiers = [20]\nper_tier = 1"

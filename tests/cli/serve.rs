@@ -157,7 +157,9 @@ fn no_request_names_a_path_or_passes_a_limit() {
     server.post("check", json!({"source": "#".repeat(64 << 20)})).assert_refused(413, "64M");
     for name in ["../x.py", "/x.py", "a/../../x.py", ""] {
         let files = json!([{"name": "bot.py"}, {"name": name}]);
-        server.post("check", json!({"files": files})).assert_refused(400, "inside the bot's folder");
+        server
+            .post("check", json!({"files": files}))
+            .assert_refused(400, "inside the bot's folder");
     }
     for path in ["/web/../secret.py", "/web/%2e%2e%2fmod.rs", "/web/index.html"] {
         server.send(&format!("GET {path}"), &own, "").assert_refused(404, "no such page");
@@ -325,6 +327,48 @@ fn a_practice_mark_is_what_grade_gives_with_that_seed() {
     assert_eq!(text(&end["html"]), read("marks/largest/feedback.html"));
     let without = Playground::start(&workspace, "").post("mark", request).until("error");
     assert_has(text(&without["text"]), "has no rubric");
+}
+
+#[test]
+fn a_check_goes_by_the_rubric_and_gives_up_on_a_bot_that_loops() {
+    needs_landlock!();
+    let workspace = Workspace::new();
+    workspace.write("rubric.toml", "imports = []\n[robustness]\nclock = 0.1\n");
+    let server = Playground::start(&workspace, "--rubric rubric.toml");
+    let source = "import time\ndef nextMove(a, b): time.sleep(99)";
+    let end = server.post("check", json!({"source": source})).until("end");
+    assert_eq!(
+        text(&end["text"]),
+        "Your bot does not pass: 4 failures and 0 warnings, from 2 causes, in 4 checks. It ran out of time 3 times, so the other checks were skipped. It had the assignment's clock of 0.1 s."
+    );
+}
+
+#[test]
+fn a_practice_mark_says_when_an_opponent_gives_games_away() {
+    needs_landlock!();
+    let workspace = Workspace::new();
+    let rubric = "[robustness]\nweight = 0\n[puzzles]\nweight = 0\n[games]\nopponents = ['ta.py']\nper_opponent = 1";
+    workspace.bot("ta.py", "return 0").write("rubric.toml", rubric);
+    let server = Playground::start(&workspace, "--rubric rubric.toml");
+    let end =
+        server.post("mark", json!({"source": "def nextMove(a, b): return b[-1]"})).until("end");
+    assert_has(text(&end["notes"][0]), "An opponent gave games away");
+}
+
+#[test]
+fn a_crash_from_the_start_is_not_also_put_down_to_starting_in_mid_game() {
+    needs_landlock!();
+    let workspace = Workspace::new();
+    let server = Playground::start(&workspace, "--max-move 100");
+    // It crashes on its first call, which a warm-up forgives.
+    let source = "calls = []\ndef nextMove(a, b):\n    calls.append(a)\n    return 1 // (len(calls) - 1) and b[-1]\n";
+    let checks = server.post("check", json!({"source": source})).all("check");
+    assert!(checks.iter().any(|check| check["status"] == "warn"));
+    assert!(
+        checks[1..]
+            .iter()
+            .all(|check| check["status"] == "pass" || check["same_as"] == "moves first")
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use crate::interpreters::installed;
 use crate::tournament::browse;
 use crate::workspace::*;
 

@@ -68,25 +68,27 @@ impl<'a> Host<'a> {
     pub(super) fn trace(&self, _: &str, _: &str, _: &[u8]) {}
 }
 
-/// The traceback follows the first line.
-fn difference(what: &str, traceback: Option<&str>) -> Error {
-    judge_error!(
-        "the bot {what}. That is a limit of this page, and it may not be a fault in the bot. `sylver-judge check` gives the real judge's verdict\n{}",
-        shortened(traceback.unwrap_or_default(), 10_000)
-    )
-}
-
 impl Context<'_> {
+    /// The traceback follows the first line.
+    fn difference(&self, what: &str, traceback: Option<&str>) -> Error {
+        judge_error!(
+            "{} {what}. That is a limit of this page, and it may not be a fault in the bot. Only the installed sylver-judge can judge this bot\n{}",
+            self.name,
+            shortened(traceback.unwrap_or_default(), 10_000)
+        )
+    }
+
     pub(super) fn process(&self, end: TurnEnd) -> Result<CauseKind> {
         match end {
             TurnEnd::OutOfTime | TurnEnd::Backstop => Ok(CauseKind::OutOfTime),
             TurnEnd::Exited(status) => Ok(CauseKind::EndedProcess { status }),
             TurnEnd::Line(_) => Ok(CauseKind::UnexpectedOutput),
             TurnEnd::Died(error) if error.contains("call stack") || error.contains("recursion") => {
-                Err(difference(TOO_DEEP, None))
+                Err(self.difference(TOO_DEEP, None))
             }
             TurnEnd::Died(error) => {
-                Err(difference(&format!("stopped its Python ({})", one_line(&error, 200)), None))
+                Err(self
+                    .difference(&format!("stopped its Python ({})", one_line(&error, 200)), None))
             }
         }
     }
@@ -107,7 +109,8 @@ impl Context<'_> {
             (FaultKind::MissingModule, _) => {
                 let module = one_line(report.module.as_deref().unwrap_or("a module"), 100);
                 return Err(judge_error!(
-                    "the bot imports {module}, which this page does not have. If it is a file of your own, open it together with the bot. If it is a library, check its spelling. The real judge may have it, so try `sylver-judge check`\n{}",
+                    "{} imports {module}, which this page does not have. If it is a file of your own, open that file too. If it is a library, check its spelling: the real judge may have it\n{}",
+ self.name,
                     shortened(report.traceback.as_deref().unwrap_or_default(), 10_000)
                 ));
             }
@@ -117,7 +120,7 @@ impl Context<'_> {
             }
             _ => return Ok(None),
         };
-        Err(difference(&what, report.traceback.as_deref()))
+        Err(self.difference(&what, report.traceback.as_deref()))
     }
 }
 

@@ -11,6 +11,8 @@ use crate::text::{one_line, shortened};
 
 pub struct Context<'a> {
     pub host: &'a Host<'a>,
+    #[cfg_attr(unix, allow(dead_code, reason = "only a browser's messages name the bot"))]
+    pub name: &'a str,
     pub rules: &'a Rules,
     pub bundle: &'a Bundle,
     pub stage: Stage,

@@ -183,7 +183,8 @@ impl<'a> PythonBot<'a> {
             stack.or_else(|| (stage == Stage::Playing).then(|| stack::absent(self.turns)))
         });
         let (host, rules, bundle, output) = (self.host, &self.rules, self.bundle, &output);
-        let context = diagnose::Context { host, rules, bundle, stage, output, peak_memory };
+        let context =
+            diagnose::Context { host, name: self.name, rules, bundle, stage, output, peak_memory };
         let fault = context.fault(failure)?;
         Ok(Fault { traceback: fault.traceback.or(stack), ..fault })
     }

@@ -105,7 +105,8 @@ pub fn run(
     let carry_out = |order: Order| {
         let (id, page, rehearsal) = (order.id, &order.connection, rehearsal.as_ref());
         let (seed, cancel) = (order.seed.unwrap_or(seed.of_game(id)), &page.mailbox.cancel);
-        let job = Job { id, seed, page, cancel, host, rivals, rehearsal, flags };
+        let rubric = rehearsal.map(|it| &it.rubric);
+        let job = Job { id, seed, page, cancel, host, rivals, rubric, rehearsal, flags };
         let open_own = || {
             let own = own.ok_or_else(|| input_error!("`serve` was given no bot"))?;
             job.open(&own_bot::read(own, lineup)?)

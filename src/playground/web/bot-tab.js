@@ -40,7 +40,7 @@ async function openOwnBot() {
   restore("offered", (stored) => (wasOffered = stored === offer));
   if (wasOffered) return;
   store("offered", offer);
-  if (!hasSameFiles(version, savedVersion())) replaceDraft(own);
+  if (!hasSameFiles(version, savedVersion())) replaceDraft(own, `${own.name}, as it is on your disk now,`);
 }
 
 addEventListener("keydown", (event) => {

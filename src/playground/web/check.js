@@ -6,7 +6,6 @@ import { changeSince, editor, isStarter, watchers } from "./draft.js";
 import { commandsView, faultView, outputView, speedNote } from "./logs.js";
 import { locateIn, markFault } from "./places.js";
 import { Run } from "./run.js";
-import { CLOCK } from "./settings.js";
 import { noteRun, watch } from "./watch.js";
 
 /**
@@ -22,7 +21,7 @@ function heading({ name, status, seed, position, time }, version, className) {
   const plan = { route: "repeat", request: { check: name, seed }, found: { status, position, time, version } };
   const title = element("span", {}, element("b", { className: `status ${TONES[status]}` }, status), ` ${name}`);
   const button = element("button", { className, ariaLabel: `Repeat: ${name}`, onclick: () => watch(plan) }, "Repeat");
-  return element("div", { className: "toolbar" }, title, button);
+  return element("div", { className: "toolbar" }, title, seed === undefined ? "" : button);
 }
 
 /** @type {(check: Check, version: Version) => void} */
@@ -32,9 +31,10 @@ function showCheck(check, version) {
   byId("checks").append(element("li", {}, heading(check, version, ""), brief));
   if (!isNewProblem) return;
   if (!byId("problems").firstChild && !changeSince(version)) markFault(check.traceback, version);
-  const position = element("p", { className: "quiet" }, check.position?.length ? `The moves so far: ${listOf(check.position)}` : "Before any move");
+  const moves = check.position?.length ? `The moves so far: ${listOf(check.position)}` : "Before any move";
+  const position = check.position ? element("p", { className: "quiet" }, moves) : "";
   const fault = faultView(check.detail, check.traceback, locateIn(version));
-  const account = [...fault, ...(check.time > CLOCK / 2 ? speedNote() : []), ...outputView("It", check.output), ...commandsView(check)];
+  const account = [...fault, ...(check.time > check.clock / 2 ? speedNote() : []), ...outputView("It", check.output), ...commandsView(check)];
   byId("problems").append(element("li", {}, heading(check, version, "primary"), position, ...account));
 }
 

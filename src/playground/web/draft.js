@@ -91,6 +91,12 @@ function draftChanged(isOpened = false) {
 /** Puts one of the bot's files or cells in the editor. */
 export function showFile(/** @type {string} */ file) {
   draft.shown = file;
+  storeDraft(draft);
+  loadShownFile();
+}
+
+function loadShownFile() {
+  const file = draft.shown;
   const script = shownScript();
   Object.assign(nameBox, { value: file in draft.cells ? file.replace(/\/[^/]*$/, "") : file, readOnly: !script });
   editor.load(script?.source ?? draft.cells[file] ?? "", !script);
@@ -101,7 +107,7 @@ function loadDraft(/** @type {Draft} */ next) {
   draft = structuredClone(next);
   const lost = Object.keys(draft.data).filter((file) => !dataByKey.has(draft.data[file]));
   if (lost.length) draft.note = `This browser could not keep ${cut(lost.join(", "), 80)}. Download any edits, and open your bot again.`;
-  showFile(draft.shown);
+  loadShownFile();
 }
 
 /** The box may still have the focus, and so not have fired its change event yet. */
@@ -124,7 +130,8 @@ export function download() {
   /** @type {[string, Uint8Array<ArrayBuffer>][]} */
   const files = draft.scripts.map(({ file, source, format }) => [file, asBytes(source, format)]);
   for (const [file, key] of kept) files.push([file, fromBase64(String(dataByKey.get(key)))]);
-  const [name, bytes] = files.length === 1 ? files[0] : [`${draft.name}.zip`, zipSync(Object.fromEntries(files))];
+  if (!files.length) return complain("This browser could not keep the bot, so there is nothing to download. Open it again.");
+  const [name, bytes] = files.length === 1 ? files[0] : [`${draft.name.replace(/\.(zip|py)$/i, "")}.zip`, zipSync(Object.fromEntries(files))];
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
@@ -133,8 +140,22 @@ export function download() {
   draftChanged();
 }
 
-/** Asks first, if edits would be lost. */
-export function replaceDraft(/** @type {Draft} */ next) {
+/**
+ * Gives the bot with this one file added, or null unless its code asks for a file of that name.
+ * @type {(added: Draft) => Draft | null}
+ */
+export function withAdded({ name, scripts, data }) {
+  const lines = [...draft.scripts.map(({ source }) => source), ...Object.values(draft.cells)].flatMap((code) => code.split("\n"));
+  const module = name.match(/^(.*)\.py$/)?.[1];
+  const asksForIt = (/** @type {string} */ line) => (module ? /^\s*(from|import)\s/.test(line) && line.split(/[\s,.]+/).includes(module) : line.includes(name));
+  if (!lines.some(asksForIt) || scripts.some(({ source }) => source.includes("def nextMove"))) return null;
+  const note = `${cut(name, 60)} was added to your bot, which asks for it.`;
+  const others = draft.scripts.filter(({ file }) => file !== name);
+  return { ...draft, name: fileNames().length === 1 ? "bot.zip" : draft.name, scripts: [...others, ...scripts], data: { ...draft.data, ...data }, note };
+}
+
+/** Asks first, if edits would be lost. `incoming` is what the question calls the new bot. */
+export function replaceDraft(/** @type {Draft} */ next, incoming = cut(next.name, 60)) {
   const replace = () => {
     const isKept = storeData(Object.values(next.data));
     loadDraft({ ...next, note: next.note || (isKept ? "" : "This bot is too large for the browser to keep. After a reload, you will have to open it again.") });
@@ -143,7 +164,6 @@ export function replaceDraft(/** @type {Draft} */ next) {
   };
   const isAtRisk = (/** @type {Script} */ { source, onDisk }) => source !== onDisk && source.trim() && !next.scripts.some((script) => script.source === source);
   if (!draft.scripts.some(isAtRisk)) return replace();
-  const incoming = next === STARTER ? "The starter" : cut(next.name, 60);
   ask("replace", `${incoming} would replace your edits to ${cut(draft.name, 60)}, which you have not downloaded.`, (answer) => {
     if (answer === "download") download();
     if (answer !== "keep") replace();
@@ -151,9 +171,9 @@ export function replaceDraft(/** @type {Draft} */ next) {
 }
 
 byId("download").onclick = download;
-byId("starter").onclick = () => (complain(), replaceDraft(STARTER));
+byId("starter").onclick = () => (complain(), replaceDraft(STARTER, "The starter"));
 nameBox.onchange = takeFileName;
-fileList.onchange = () => (showFile(fileList.value), storeDraft(draft));
+fileList.onchange = () => showFile(fileList.value);
 addEventListener("beforeunload", (event) => isEdited(draft) && !isStored("draft", draft) && event.preventDefault());
 
 if (!restore("draft", (stored) => loadDraft(liftDraft(stored)))) loadDraft(STARTER);

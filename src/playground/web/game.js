@@ -40,7 +40,7 @@ export class Game {
     this.opened = opening.length;
     this.line = new Line(CAP);
     this.names = [MINE, RIVAL].map((side) => String(names[side]));
-    this.left = [MINE, RIVAL].map((side) => Math.min(left[side], CLOCK));
+    this.left = [MINE, RIVAL].map((side) => Math.min(left[side], isByHand ? CLOCK : Infinity));
     for (const move of [...opening, ...moves]) {
       if (!Number.isInteger(move) || !this.line.isLegal(move)) throw new RangeError(`${move} is not legal`);
       // Stored between the last move and the verdict, a game goes on from before that move.
@@ -51,7 +51,7 @@ export class Game {
   /** @type {(event: JobEvent, isByHand: boolean) => Game} */
   static started(event, isByHand) {
     const [mine, rival] = event.first ? event.names : event.names.toReversed();
-    return new Game({ names: [isByHand ? "You" : mine, rival], isByHand, first: event.first, opening: event.opening });
+    return new Game({ names: [isByHand ? "You" : mine, rival], isByHand, first: event.first, opening: event.opening, left: [event.clock ?? CLOCK, event.clock ?? CLOCK] });
   }
 
   toJSON() {

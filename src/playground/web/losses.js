@@ -1,7 +1,7 @@
 // @ts-check
 // The games that a bot lost while its strength was measured. Each opens at its mistake.
 
-import { element, listOf } from "./dom.js";
+import { element } from "./dom.js";
 import { Game } from "./game.js";
 import { isRival } from "./pairing.js";
 import { FORFEITS } from "./table.js";
@@ -10,7 +10,7 @@ import { review } from "./watch.js";
 /**
  * @typedef {import("./jobs.js").JobEvent} JobEvent
  * @typedef {{ index: number, move: number, better: number | null }} Mistake
- * @typedef {{ rival: string, start: JobEvent, moves: number[], left: number[], end: JobEvent, mistake: Mistake | null, unjudged: boolean }} Loss
+ * @typedef {{ rival: string, number: number, start: JobEvent, moves: number[], left: number[], end: JobEvent, mistake: Mistake | null, unjudged: boolean }} Loss
  */
 
 /** Whether the bot could have done better in it. */
@@ -23,7 +23,7 @@ function lessonOf({ start, moves, end, mistake, unjudged }) {
   if (mistake) {
     const { index, move, better } = mistake;
     const instead = better ? `${better} would have won.` : "A theorem says that it had a winning move.";
-    return { step: opened + index, better: better ?? undefined, brief: `it named ${move}${better ? `, but ${better} wins` : " in a won position"}`, text: `Here your bot named ${move}, which threw the win away. ${instead}` };
+    return { step: opened + index, better: better ?? undefined, brief: `it named ${move}${better ? ` where ${better} would have won` : " in a won position"}`, text: `Here your bot named ${move}, which threw the win away. ${instead}` };
   }
   if (end.reason === "named_one") return { step: opened + moves.length - 1, brief: "it named 1", text: "Here your bot named 1, although other moves were left." };
   if (unjudged) return { step: opened, brief: "no mistake was found", text: "The solver found no mistake, but some of these positions are too large for it." };
@@ -41,6 +41,6 @@ function open(loss, version) {
 
 /** @type {(loss: Loss, version: import("./version.js").Version) => HTMLElement} */
 export function lossView(loss, version) {
-  const text = `Against ${loss.rival}, from ${listOf(loss.start.opening) || "the start"}: ${lessonOf(loss).brief}`;
+  const text = `Game ${loss.number} against ${loss.rival}: ${lessonOf(loss).brief}`;
   return element("li", {}, element("button", { className: "line", onclick: () => open(loss, version) }, text));
 }

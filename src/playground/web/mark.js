@@ -28,14 +28,14 @@ const KIND = {
   about: "This marks your bot by your teacher's rubric, on tests like the real ones. It can take a few minutes, and hands nothing in.",
   empty: () => ({}),
   show(result) {
-    const differences = (result?.differences ?? []).map((/** @type {string} */ text) => element("p", { className: "quiet" }, text));
+    const notes = (result?.notes ?? []).map((/** @type {string} */ text) => element("p", { className: "warn" }, text));
     byId("feedback").hidden = !result?.html;
-    byId("feedback-page").replaceChildren(...(result?.html ? [...differences, ...speedNote(), feedbackView(result.html)] : []));
+    byId("feedback-page").replaceChildren(...(result?.html ? [...notes, ...speedNote(), feedbackView(result.html)] : []));
   },
-  hear({ event, done, of, score, max, differences, html }, result) {
+  hear({ event, done, of, score, max, notes, html }, result) {
     if (event === "progress") return [`Test ${Math.min(done + 1, of)} of at most ${of}.`];
-    KIND.show(Object.assign(result, { differences, html }));
-    return [`Practice mark: ${score.toFixed(2)} of ${max}. The real tests are drawn afresh, so your real mark may differ by several points.`];
+    KIND.show(Object.assign(result, { notes, html }));
+    return [`Practice mark: ${score.toFixed(2)} of ${Number(max.toFixed(2))}${max < 99.9 ? ", without the part that your teacher marks" : ""}. The real tests are drawn afresh, so your real mark may differ by several points.`];
   },
 };
 

@@ -3,6 +3,7 @@
 
 import { fromBase64, toBase64 } from "./bytes.js";
 import { cut } from "./dom.js";
+import { withAdded } from "./draft.js";
 import { startJob } from "./jobs.js";
 import { SETTINGS } from "./settings.js";
 import { printableName, readSource, usableName } from "./source.js";
@@ -55,7 +56,7 @@ export async function openWithJudge(route, body) {
     if (new TextDecoder().decode(bytes).includes("nextMove")) return scriptDraft(first, bytes);
     throw new Error(`Nothing in ${cut(name, 60)} defines nextMove, ${UNCHANGED}. ${WHAT_TO_OPEN}`);
   }
-  const draft = draftOf(decoded.length === 1 ? first : name.replace(/\.(zip|py)$/i, ""), decoded);
+  const draft = draftOf(decoded.length === 1 ? first : name, decoded);
   if (problem && !draft.scripts.length) throw new Error(`${problem[0].toUpperCase()}${problem.slice(1)}, ${UNCHANGED}. ${WHAT_TO_OPEN}`);
   const shown = [entry, ...Object.keys(cells).filter((cell) => cells[cell].includes("nextMove")), ...draft.scripts.map(({ file }) => file)];
   const isCode = (/** @type {string} */ file) => file in cells || draft.scripts.some((script) => script.file === file);
@@ -72,15 +73,17 @@ export async function openChosen(chosen) {
   const shown = chosen.length === 1 ? cut(first, 60) : "That";
   if (chosen.length > MOST_FILES) throw new Error(`That is more than the limit of ${MOST_FILES} files, ${UNCHANGED}. Open only the files that it needs.`);
   if (chosen.reduce((sum, [, file]) => sum + file.size, 0) > SETTINGS.largestBot) {
-    throw new Error(`${shown} is over the limit of ${SETTINGS.largestBot >> 20}M, ${UNCHANGED}. Leave out what it does not need, or give it to \`sylver-judge check\`.`);
+    throw new Error(`${shown} is over the limit of ${SETTINGS.largestBot >> 20}M, ${UNCHANGED}. Leave out what it does not need, or check it on the command line.`);
   }
   /** @type {(chosen: Chosen) => Promise<[string, Uint8Array]>} */
   const read = async ([path, file]) => [printableName(path), new Uint8Array(await file.arrayBuffer())];
   const files = await Promise.all(chosen.map(read)).catch(() => {
     throw new Error(`${shown} could not be read, ${UNCHANGED}. Choose it again.`);
   });
+  const grown = files.length === 1 && !/\.(zip|ipynb)$/i.test(first) && withAdded(draftOf(files[0][0], files));
+  if (grown) return grown;
   if (files.length === 1 && /\.py$/i.test(first)) return scriptDraft(first, files[0][1]);
-  const name = first.includes("/") ? printableName(first.split("/")[0]) : "bot";
+  const name = first.includes("/") ? printableName(first.split("/")[0]) : "bot.zip";
   return openWithJudge("open", { name, files: files.map(([name, bytes]) => ({ name, base64: toBase64(bytes) })) });
 }
 

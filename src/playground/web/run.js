@@ -108,7 +108,7 @@ export class Run {
 
   /** @type {(event: JobEvent, result: Result) => void} */
   hear(event, result) {
-    if (event.event === "refused") {
+    if (event.event === "refused" || (event.event === "error" && this.isStarting && !event.detail)) {
       complain(event.text);
       return this.cancel();
     }
@@ -120,8 +120,9 @@ export class Run {
       result.traceback = event.detail;
       this.drawFailure();
       if (event.detail) markFault(event.detail, result.version);
-      // A reload breaks the job off before the page hears that it is being left.
-      this.cancel([event.text, "warn"], event.event === "lost" ? this.cutShort : undefined);
+      // A reload breaks the job off before the page hears that it is being left. An error is not
+      // stored, since its cause may be gone after a reload.
+      this.cancel([event.text, "warn"], event.event === "lost" ? this.cutShort : null);
     } else {
       if (event.of) Object.assign(this.progress, { max: event.of, value: event.done });
       result.status = this.kind.hear(event, result);
@@ -130,10 +131,12 @@ export class Run {
     }
   }
 
-  /** @type {(status?: Words, storedStatus?: Words) => void} */
+  /** @type {(status?: Words, storedStatus?: Words | null) => void} */
   cancel(status = CANCELLED, storedStatus = status) {
     this.cancelJob?.();
-    if (!this.isStarting && this.result) store(this.kind.route, { ...Object.assign(this.result, { status }), status: storedStatus });
+    const result = this.isStarting ? null : this.result;
+    if (result) result.status = status;
+    if (result && storedStatus) store(this.kind.route, { ...result, status: storedStatus });
     Object.assign(this, { cancelJob: null, isStarting: false });
     this.draw();
   }

@@ -16,6 +16,8 @@ import { asRequest, hasSameFiles, liftVersion } from "./version.js";
 
 /** No rival's name has a space at its start. */
 const [LADDER, PREVIOUS] = [" ladder", " previous"];
+/** With fewer games, the margin is wider than the scale. */
+const FEWEST_GAMES_SCORED = 8;
 /** A game may be very long, and print much, but storage is small. */
 const MOST_CHARACTERS_OF_LOSSES = 600_000;
 /** @type {Record<string, import("./dom.js").Words>} */
@@ -51,7 +53,7 @@ watchers.push((isOpened) => (isOpened && remember("opened"), drawChoice()));
 function scoreRow({ rival, wins, games, strength, repeats, over }) {
   const percent = (/** @type {number} */ share) => Math.round(100 * share);
   const [words, tone] = over ? STANDINGS[strength.standing] : ["Not finished", "quiet"];
-  const score = games < 2 ? "" : `${percent(strength.score)}% ± ${percent(strength.margin)}`;
+  const score = games < FEWEST_GAMES_SCORED ? "" : `${percent(strength.score)}% ± ${percent(strength.margin)}`;
   const cell = (/** @type {string} */ text, className = "") => element("td", { className }, text);
   return element("tr", {}, element("th", { scope: "row" }, rival), cell(`${wins} of ${games}`), cell(score), cell(repeats && over ? "The same games repeat" : words, tone));
 }
@@ -85,7 +87,7 @@ const KIND = {
     if (loss && (result.size += JSON.stringify(loss).length) > MOST_CHARACTERS_OF_LOSSES && result.losses.length) {
       result.unlisted += 1;
     } else if (loss) {
-      result.losses.push({ ...loss, rival: score.rival });
+      result.losses.push({ ...loss, rival: score.rival, number: score.games });
       addLoss(result.losses.at(-1), result.version);
     }
     Object.assign(measuring.progress, { max: score.most, value: score.games });
@@ -97,7 +99,8 @@ const KIND = {
 function measure() {
   const before = against.value === PREVIOUS ? previous() : null;
   const sent = before && asRequest(before.version);
-  if (against.value === PREVIOUS && !sent) return complain("There is no previous version yet. Edit your bot, or open a newer one, and then measure it against this one.");
+  if (before && !sent) return complain("The previous version was too large for the browser to keep. Open it again, and then open the new one.");
+  if (against.value === PREVIOUS && !before) return complain("There is no previous version yet. Edit your bot, or open a newer one, and then measure it against this one.");
   const rival = [LADDER, PREVIOUS].includes(against.value) ? null : against.value;
   measuring.start({ rival, before: sent, from_empty: field(form, "start").value === "empty" });
   remember("measured");

@@ -1,7 +1,7 @@
 // @ts-check
 // One game on the screen: its clocks, its story, its board and its moves.
 
-import { cut, effectOf, element, enable, listOf, say, showClocks } from "./dom.js";
+import { byId, cut, effectOf, element, enable, listOf, say, showClocks } from "./dom.js";
 import { Game, MINE, RIVAL } from "./game.js";
 import { Grid } from "./grid.js";
 
@@ -115,6 +115,8 @@ export class Table {
 
   /** A thinking bot's clock is an estimate until it has moved. */
   drawClocks() {
+    // Waiting for Python to be loaded is on nobody's clock.
+    if (byId("loading").textContent) this.game.since = performance.now();
     const { names, left, toMove, isByHand, job, since } = this.game;
     const thought = job ? Math.max((performance.now() - since) / 1000 - 0.5, 0) : 0;
     const shown = left.map((time, side) => (isByHand && side === MINE ? null : Math.max(time - (side === toMove ? thought : 0), 0)));

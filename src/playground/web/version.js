@@ -31,12 +31,15 @@ export function addData(base64) {
 }
 
 /**
- * Says whether these will be there after a reload.
+ * Says whether these will be there after a reload. What room is left goes to earlier versions' data.
  * @param {string[]} keys
  */
 export function storeData(keys) {
-  const text = JSON.stringify(Object.fromEntries(keys.map((key) => [key, dataByKey.get(key)])));
-  return !keys.length || (text.length < MOST_DATA_STORED && [write(OWN_STORE, "data", text), write(LASTING_STORE, "data", text)].includes(true));
+  if (!keys.length) return true;
+  let room = MOST_DATA_STORED;
+  const kept = [...new Set([...keys, ...[...dataByKey.keys()].reverse()])].filter((key) => (room -= dataByKey.get(key)?.length ?? 0) >= 0);
+  const text = JSON.stringify(Object.fromEntries(kept.toReversed().map((key) => [key, dataByKey.get(key)])));
+  return [write(OWN_STORE, "data", text), write(LASTING_STORE, "data", text)].includes(true) && keys.every((key) => kept.includes(key));
 }
 
 /** @type {(a: Version, b: Version) => boolean} */
