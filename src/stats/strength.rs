@@ -45,7 +45,7 @@ impl Strength {
         // spread is measured with one more pair won, and one more lost.
         let padded = (pairs + 2) as f64;
         let variance = (sum(2) + 1.0) / padded - ((sum(1) + 1.0) / padded).powi(2);
-        let error = (variance / (pairs + 1) as f64).sqrt();
+        let error = (variance / pairs.max(1) as f64).sqrt();
         let (margin, lead) = (NORMAL_QUANTILE * error, score - 0.5);
         let standing = match lead.total_cmp(&0.0) {
             _ if lead.abs() <= margin => Standing::Unclear,

@@ -57,6 +57,13 @@ def a_file_that_the_bot_asks_for_is_added(page):
     expect(page.locator("#watched .logs")).to_contain_text("played -7")
 
 
+def a_file_that_a_browser_renamed_is_marked_at_its_fault(page):
+    drop(page, {"mine (1).PY": b"def nextMove(a, b):\n    return b[77]\n"})
+    expect(page.locator(".cm-content")).to_contain_text("b[77]")
+    ask_for_game(page, "awkward", "")
+    expect(page.locator(".at-fault")).to_have_text("return b[77]")
+
+
 def the_author_says_which_file_is_the_bot(page):
     drop(page, dict.fromkeys(("one.py", "two.py"), b"def nextMove(a, b): return 0\n"))
     expect(page.locator("#file-note")).to_contain_text("cannot tell which file is the bot")
@@ -114,6 +121,7 @@ with browser() as chromium, contextlib.ExitStack() as stack:
     page = stack.enter_context(back_end.visit(chromium))
     a_zip_is_edited_and_comes_back(page)
     a_file_that_the_bot_asks_for_is_added(page)
+    a_file_that_a_browser_renamed_is_marked_at_its_fault(page)
     the_author_says_which_file_is_the_bot(page)
     a_notebook_names_its_cell(page)
     what_holds_no_bot_changes_nothing(page)

@@ -361,7 +361,7 @@ fn a_crash_from_the_start_is_not_also_put_down_to_starting_in_mid_game() {
     let workspace = Workspace::new();
     let server = Playground::start(&workspace, "--max-move 100");
     // It crashes on its first call, which a warm-up forgives.
-    let source = "calls = []\ndef nextMove(a, b):\n    calls.append(a)\n    return 1 // (len(calls) - 1) and b[-1]\n";
+    let source = "calls = []\ndef nextMove(a, b):\n    calls.append(a)\n    return 1 / (len(calls) - 1) and b[-1]\n";
     let checks = server.post("check", json!({"source": source})).all("check");
     assert!(checks.iter().any(|check| check["status"] == "warn"));
     assert!(
@@ -385,7 +385,8 @@ fn the_commands_that_are_shown_run_on_the_authors_own_file() {
         let bot = json!({"source": source, "file": file});
         let end = server.repeat(&bot, &json!({"name": "rival opens 101", "seed": 1})).until("end");
         let traceback = text(&end["check"]["traceback"]);
-        assert_has(traceback, &format!("File \"{}\", line 3", file.replace(".PY", ".py")));
+        let as_run = file.replace(".PY", ".py").replace(" (1)", "");
+        assert_has(traceback, &format!("File \"{as_run}\", line 3"));
         let raised = traceback.lines().last().unwrap();
         assert_has(raised, "ValueError: ('7', 0.");
         for command in ["reproduce", "move_command"] {

@@ -11,12 +11,14 @@ import { lineAfterEdits } from "./source.js";
  */
 
 const codeOf = (/** @type {Version} */ { sources, cells }) => new Map(Object.entries({ ...sources, ...cells }));
+/** The judge runs `bot (1).PY`, as a browser or Windows may have named it, as `bot.py`. */
+const nameInTraceback = (/** @type {string} */ file) => file.replace(/ ?\(\d{1,3}\)(?=\.)/g, "").replace(/(\.py)+$/i, ".py");
 
 /** @type {(frame: string, version: Version) => OwnLine | null} */
 function ownLine(frame, version) {
   const [, named, number] = frame.match(/^[ |]*File "(.*)", line (\d+)(?:, in .*)?$/) ?? [];
-  // The judge runs BOT.PY as BOT.py.
-  const file = named && [...codeOf(version).keys()].find((file) => file.replace(/\.py$/i, ".py") === named);
+  const files = [...codeOf(version).keys()];
+  const file = files.find((file) => file === named) ?? files.find((file) => nameInTraceback(file) === named);
   return file ? { file, number: Number(number) } : null;
 }
 
