@@ -363,12 +363,9 @@ fn a_crash_from_the_start_is_not_also_put_down_to_starting_in_mid_game() {
     // It crashes on its first call, which a warm-up forgives.
     let source = "calls = []\ndef nextMove(a, b):\n    calls.append(a)\n    return 1 / (len(calls) - 1) and b[-1]\n";
     let checks = server.post("check", json!({"source": source})).all("check");
-    assert!(checks.iter().any(|check| check["status"] == "warn"));
-    assert!(
-        checks[1..]
-            .iter()
-            .all(|check| check["status"] == "pass" || check["same_as"] == "moves first")
-    );
+    let warnings = Vec::from_iter(checks.iter().filter(|check| check["status"] == "warn"));
+    assert!(!warnings.is_empty());
+    assert!(warnings.iter().all(|check| check["same_as"] == "moves first"), "{warnings:?}");
 }
 
 #[test]

@@ -63,7 +63,8 @@ byId("dismiss").onclick = () => complain();
 export function ask(id, text, onAnswer) {
   const dialog = /** @type {HTMLDialogElement} */ (byId(id));
   byId(`${id}-text`).textContent = text;
-  dialog.onsubmit = ({ submitter }) => onAnswer(String(submitter?.getAttribute("value")));
+  // A handler that returned false would keep the dialog open.
+  dialog.onsubmit = ({ submitter }) => void onAnswer(String(submitter?.getAttribute("value")));
   if (!dialog.open) dialog.showModal();
 }
 

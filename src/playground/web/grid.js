@@ -30,7 +30,7 @@ export class Grid {
     // Only what the visitor does is previewed, and not the board changing under a pointer at rest.
     grid.onpointermove = (event) => event.pointerType === "touch" || this.preview(cellOf(event).number);
     grid.onpointerleave = () => this.preview();
-    grid.onkeyup = (event) => event.key === "Tab" && this.preview(cellOf(event).number);
+    grid.addEventListener("keyup", (event) => event.key === "Tab" && this.preview(cellOf(event).number));
     grid.onkeydown = (event) => this.steer(event);
     grid.addEventListener("focusin", (event) => cellOf(event).number && this.moveCursor(cellOf(event)));
     grid.addEventListener("focusout", () => this.preview());
