@@ -27,7 +27,6 @@ other_targets=(aarch64-unknown-linux-gnu x86_64-apple-darwin)
 wasm=wasm32-unknown-unknown
 
 install_tools() {
-    cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || rustup component add clippy rustfmt
     local packages=()
     # Under root the sandbox is also tested as an ordinary user, who cannot reach root's own Python.
     [ -x /usr/bin/python3 ] || packages+=(python3)
