@@ -23,7 +23,8 @@ conda_forge() {
 }
 
 oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-other_targets=(aarch64-unknown-linux-gnu x86_64-apple-darwin)
+arm_linux=aarch64-unknown-linux-gnu
+mac=x86_64-apple-darwin
 wasm=wasm32-unknown-unknown
 
 install_tools() {
@@ -46,7 +47,7 @@ install_tools() {
     once conda_forge pypy pypy
     once conda_forge geckodriver geckodriver
     once conda_forge linters actionlint shellcheck
-    local standard_libraries=("${other_targets[@]/#/rust-std-}" "rust-std-$wasm")
+    local standard_libraries=(rust-std-{"$arm_linux","$mac","$wasm"})
     once conda_forge "rust-$oldest" "rust=$oldest" "${standard_libraries[@]/%/=$oldest}"
 }
 

@@ -58,7 +58,7 @@ mod zips;
 // What must hold however a bot's process is started.
 #[path = "promises"]
 mod fresh {
-    const FLAGS: &str = "";
+    static FLAGS: &str = "";
 
     mod clock;
     #[cfg(target_os = "linux")]
@@ -70,7 +70,7 @@ mod fresh {
 #[path = "promises"]
 #[allow(clippy::duplicate_mod, reason = "the same tests, with another flag")]
 mod forked {
-    const FLAGS: &str = "--preload random";
+    static FLAGS: &str = "--preload random";
 
     mod clock;
     mod sandbox;
