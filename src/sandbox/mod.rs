@@ -34,21 +34,13 @@ mod stopwatch;
 mod tether;
 mod watch;
 
-// The one platform boundary. `--cfg portable_sandbox` builds the other side on Linux too.
+// The one platform boundary.
 #[cfg_attr(
-    all(
-        target_os = "linux",
-        any(target_arch = "x86_64", target_arch = "aarch64"),
-        not(portable_sandbox)
-    ),
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
     path = "linux/mod.rs"
 )]
 #[cfg_attr(
-    not(all(
-        target_os = "linux",
-        any(target_arch = "x86_64", target_arch = "aarch64"),
-        not(portable_sandbox)
-    )),
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
     path = "portable.rs"
 )]
 mod os;
