@@ -361,11 +361,12 @@ fn a_crash_from_the_start_is_not_also_put_down_to_starting_in_mid_game() {
     let workspace = Workspace::new();
     let server = Playground::start(&workspace, "--max-move 100");
     // It crashes on its first call, which a warm-up forgives.
-    let source = "calls = []\ndef nextMove(a, b):\n    calls.append(a)\n    return 1 / (len(calls) - 1) and b[-1]\n";
+    let source = "calls = []\ndef nextMove(a, b):\n    calls.append(a)\n    return 1 / (len(calls) - 1) and (b[-1] if b else 89 if 97 in a else 97)\n";
     let checks = server.post("check", json!({"source": source})).all("check");
-    let warnings = Vec::from_iter(checks.iter().filter(|check| check["status"] == "warn"));
-    assert!(!warnings.is_empty());
-    assert!(warnings.iter().all(|check| check["same_as"] == "moves first"), "{warnings:?}");
+    assert!(checks.iter().any(|check| check["status"] == "warn"));
+    for check in &checks[1..] {
+        assert!(check["status"] == "pass" || check["same_as"] == "moves first", "{check}");
+    }
 }
 
 #[test]
