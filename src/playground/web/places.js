@@ -11,7 +11,7 @@ import { lineAfterEdits } from "./source.js";
  */
 
 const codeOf = (/** @type {Version} */ { sources, cells }) => new Map(Object.entries({ ...sources, ...cells }));
-/** The judge runs `bot (1).PY`, as a browser or Windows may have named it, as `bot.py`. */
+/** A download may be called `bot (1).PY`. The judge runs it as `bot.py`, so tracebacks use that name. */
 const nameInTraceback = (/** @type {string} */ file) => file.replace(/ ?\(\d{1,3}\)(?=\.)/g, "").replace(/(\.py)+$/i, ".py");
 
 /** @type {(frame: string, version: Version) => OwnLine | null} */
