@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 #[cfg(unix)]
 pub use run::{Finding, Options, Origin, ReviewedGame, run};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::game::{Board, Position};
 use crate::record::{BuiltIn, Record, Seat};
@@ -25,7 +25,7 @@ const GLANCES_IN_A_SEARCH: u64 = 50;
 /// An early position is left if its smallest move times its moves is more: it is slow to make.
 const MOST_EARLY_WORK: usize = 3_000_000;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mistake {
     /// The index into the record's `moves`.
     pub index: usize,
@@ -40,7 +40,7 @@ pub struct Mistake {
     pub without_cap: bool,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub struct Review {
     pub mistakes: Vec<Mistake>,
     /// Indexes into the record's `moves`.

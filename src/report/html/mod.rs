@@ -26,6 +26,16 @@ use crate::tournament::{Archive, PublicNames, Results};
 pub const BOARD_SCRIPT: &str = include_str!("../web/board.js");
 pub const STYLE: &str = include_str!("../web/style.css");
 
+/// A contest's page replays a game with the same markup, scripts and styles.
+pub const REPLAY_TEMPLATE: &str = include_str!("../web/replay.html");
+pub const REPLAY_SCRIPTS: [&str; 4] = [
+    BOARD_SCRIPT,
+    include_str!("../web/words.js"),
+    include_str!("../web/focus.js"),
+    include_str!("../web/replay.js"),
+];
+pub const STYLES: [&str; 2] = [STYLE, include_str!("../web/results.css")];
+
 /// A front page has this near its start if its names came from `--names`.
 pub const SIGN_OF_GIVEN_NAMES: &str = r#"<meta name="names" content="given">"#;
 

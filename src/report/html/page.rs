@@ -10,21 +10,21 @@ use serde::Serialize;
 
 use super::catalog::{Bot, Catalog, Match, Pair};
 use super::chunks::Parts;
-use super::{BOARD_SCRIPT, Publication, STYLE};
+use super::{Publication, REPLAY_SCRIPTS, REPLAY_TEMPLATE, STYLES};
 use crate::error::{Blame, Result};
 use crate::record::Reason;
 use crate::report::standings::{caveats, legend, margin};
 use crate::text::{counted, grouped, signed};
 
 const MOST_BOTS_CROSSED: usize = 100;
-pub const STYLES: [&str; 2] = [STYLE, include_str!("../web/results.css")];
-pub const SCRIPTS: [&str; 8] = [
-    BOARD_SCRIPT,
+pub const SCRIPTS: [&str; 9] = [
+    REPLAY_SCRIPTS[0],
+    REPLAY_SCRIPTS[1],
+    REPLAY_SCRIPTS[2],
+    REPLAY_SCRIPTS[3],
     include_str!("../web/data.js"),
-    include_str!("../web/focus.js"),
     include_str!("../web/front.js"),
     include_str!("../web/bot.js"),
-    include_str!("../web/replay.js"),
     include_str!("../web/match.js"),
     include_str!("../web/views.js"),
 ];
@@ -84,7 +84,8 @@ impl<'a> Pages<'a> {
     pub fn new(publication: &'a Publication, catalog: &'a Catalog) -> Pages<'a> {
         let mut templates = Environment::new();
         let added = templates.add_template("results.html", include_str!("../web/results.html"));
-        added.expect("the template is valid");
+        let added = added.and_then(|()| templates.add_template("replay.html", REPLAY_TEMPLATE));
+        added.expect("the templates are valid");
         let mut hash = catalog.chunks.hash.clone();
         (STYLES, SCRIPTS).hash(&mut hash);
         Pages { publication, catalog, templates, edition: format!("{:x}", hash.finish()) }

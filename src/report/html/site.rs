@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::Publication;
 use super::annotator::{Annotator, Placed};
 use super::catalog::{Catalog, match_key};
 use super::chunks::{PageChunks, Parts};
 use super::game::{DetailLevel, Game};
-use super::page::{Contents, PageKind, Pages, SCRIPTS, STYLES};
+use super::page::{Contents, PageKind, Pages, SCRIPTS};
+use super::{Publication, STYLES};
 use crate::error::Result;
 use crate::store::site::Draft;
 use crate::text::{grouped, slug};

@@ -71,7 +71,9 @@ async function showMatch(match, route, found) {
     byId("replay").hidden = !game;
     if (!game) return;
     scrollWithin(byId("games"), byId("games").querySelector("[aria-current]"));
-    replay.show(match, game, parseInt(route.move, 10) || 0, losses && { loser, rival, how });
+    const seats = [game.first, 1 - game.first].map((side) => names.get(match.bots[side]));
+    const remember = (step) => rememberRoute({ match: match.key, game: game.key, move: step || "", ...(losses && { loser, rival, how }) });
+    replay.show(seats, game, parseInt(route.move, 10) || 0, remember);
   };
   return { view: "match", title: found ? `Game ${game.id}, ${title}` : title, draw, heading: found ? byId("game-name") : null };
 }

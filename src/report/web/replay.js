@@ -24,10 +24,9 @@ class Replay {
     });
   }
 
-  /** `list` is the part of the route that names a list of losses. */
-  show(match, game, step, list) {
-    const seats = [game.first, 1 - game.first].map((side) => names.get(match.bots[side]));
-    Object.assign(this, { match, game, list, seats, listedFrom: null });
+  /** `seats` are the players' names. `onStep` is told of each step that the reader goes to. */
+  show(seats, game, step, onStep) {
+    Object.assign(this, { seats, game, onStep, listedFrom: null });
     byId("game-name").textContent = `Game ${game.id}`;
     byId("verdict").replaceChildren(element("b", {}, `${seats[game.winner] ?? "Nobody"} won:`), ` ${game.loss}.`);
     showLogs(byId("logs"), seats, game.logs ?? []);
@@ -44,7 +43,7 @@ class Replay {
 
   goTo(step) {
     this.draw(step);
-    rememberRoute({ match: this.match.key, game: this.game.key, move: this.step || "", ...this.list });
+    this.onStep(this.step);
   }
 
   draw(wanted) {
