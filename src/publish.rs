@@ -1,35 +1,31 @@
 //! `report`: adds up stored games, and writes the standings to files, a page or a site.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use itertools::Itertools;
 
 use crate::caller::Caller;
-use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::record::Record;
 use crate::report::html::{self, Publication, ReviewBatch};
 use crate::report::standings;
-use crate::review::{DEFAULT_STATES, Review, Reviewer};
+use crate::review::{Budget, DEFAULT_STATES, KeptReviews};
 use crate::store::files::{start_of, write_whole};
 use crate::store::inputs::Inputs;
 use crate::store::outputs::{check_reports, resolved};
 use crate::store::site::{self, Draft};
 use crate::store::{
-    GRADING_FILE, MARKS_FILE, OVERRIDES_FILE, PLAN_FILE, expand_gradings, files_of_games,
+    GAMES_FILE, GRADING_FILE, MARKS_FILE, OVERRIDES_FILE, PLAN_FILE, expand_gradings,
+    files_of_games, games_files, reviews,
 };
 use crate::text::{counted, one_line};
 use crate::tournament::{self, Archive, NamesFile, PublicNames, Results, Standing};
-use crate::workers;
 
 const DEFAULT_TITLE: &str = "Sylver Coinage standings";
-/// Up to this many games, each gets the default search. More games share that budget.
+/// Up to this many games, each gets the default search. More games share that budget, but
+/// the move that lost each game still gets the default search.
 const GAMES_SEARCHED_IN_FULL: u64 = 200;
 const FEWEST_STATES: u64 = 10_000;
-/// These share what the solver has proved. A fixed count gives the same marks on any machine.
-const GAMES_A_REVIEWER: usize = 20;
-/// Each reviewer may fill a table of its own.
-const MOST_REVIEWERS: usize = 8;
 
 pub struct Options {
     pub csv: Option<PathBuf>,
@@ -115,8 +111,11 @@ impl Options {
     /// `stored` are folders or files of games, and `inputs` are other files that must survive.
     fn check_outputs(&self, stored: &[PathBuf], inputs: Vec<PathBuf>) -> Result<()> {
         let files = |path: &PathBuf| match path.is_file() {
-            true => vec![path.clone(), path.with_file_name(PLAN_FILE)],
-            false => files_of_games(path).into(),
+            true => vec![path.clone(), path.with_file_name(PLAN_FILE), reviews::file_beside(path)],
+            false => {
+                let reviews = reviews::file_beside(&path.join(GAMES_FILE));
+                files_of_games(path).into_iter().chain([reviews]).collect()
+            }
         };
         let taken: Vec<PathBuf> = stored.iter().flat_map(files).chain(inputs).collect();
         let Some(site) = &self.site else { return check_reports(self.files(), &taken) };
@@ -148,6 +147,13 @@ impl Options {
         }
     }
 
+    fn budget_for(&self, games: u64) -> Budget {
+        let share = DEFAULT_STATES * GAMES_SEARCHED_IN_FULL / games.max(1);
+        let other_moves = share.clamp(FEWEST_STATES, DEFAULT_STATES);
+        let shared = Budget { losing_move: DEFAULT_STATES, other_moves };
+        self.states.map_or(shared, Budget::for_every_move)
+    }
+
     fn publish(
         &self,
         folders: &[PathBuf],
@@ -167,13 +173,14 @@ impl Options {
             .iter()
             .try_for_each(|path| write_whole(path, standings::as_markdown(results)))?;
 
-        let review: &ReviewBatch = &|records, games, reviewed| {
-            let share = DEFAULT_STATES * GAMES_SEARCHED_IN_FULL / games.max(1);
-            let states = self.states.unwrap_or(share.clamp(FEWEST_STATES, DEFAULT_STATES));
-            review_on_every_core(records, states, caller.cancel, reviewed)
-        };
-        let (title, review) =
-            (self.title.as_deref().unwrap_or(DEFAULT_TITLE), self.review.then_some(review));
+        let open_reviews = || KeptReviews::open(&games_files(folders)?, caller).map(RefCell::new);
+        let kept = self.review.then(open_reviews).transpose()?;
+        let review = kept.map(|kept| -> Box<ReviewBatch> {
+            Box::new(move |records, games, reviewed| {
+                kept.borrow_mut().review(records, self.budget_for(games), reviewed)
+            })
+        });
+        let (title, review) = (self.title.as_deref().unwrap_or(DEFAULT_TITLE), review.as_deref());
         let publication =
             Publication { archive, results, names, title, logs: self.logs, review, caller };
         self.html.iter().try_for_each(|path| write_whole(path, html::one_page(&publication)?))?;
@@ -200,23 +207,4 @@ fn tell_of_those_left_out(results: &Results, names: &PublicNames, caller: Caller
             one_line(&left_out.iter().map(|it| &it.bot).join(", "), 500)
         ));
     }
-}
-
-fn review_on_every_core(
-    records: &[Option<Record>],
-    states: u64,
-    cancel: &Cancel,
-    reviewed: &mut dyn FnMut(Option<Review>) -> Result<()>,
-) -> Result<()> {
-    let review_all = |records: &[Option<Record>]| {
-        let mut reviewer = Reviewer::new(states);
-        let review = |record: &Option<Record>| {
-            cancel.check().map(|()| record.as_ref().map(|it| reviewer.review(it)))
-        };
-        records.iter().map(review).collect::<Result<Vec<_>>>()
-    };
-    let jobs = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_REVIEWERS);
-    workers::while_in_order(jobs, cancel, records.chunks(GAMES_A_REVIEWER), review_all, |reviews| {
-        reviews.into_iter().try_for_each(&mut *reviewed).map(|()| true)
-    })
 }

@@ -54,7 +54,7 @@ pub struct ReportFlags {
     /// Mark the mistakes on the page or the site, and find the move that lost each game
     #[arg(long, requires = "pages")]
     review: bool,
-    /// How many positions --review may look at for each move [default: fewer, the more games there are]
+    /// How many positions --review may look at for each move [default: 20 million for the move that lost a game; for other moves fewer, the more games there are]
     #[arg(long, value_name = "N", requires = "review")]
     states: Option<u64>,
 }

@@ -1,10 +1,14 @@
 //! Finds the moves in a finished game that threw away a won position.
 
 #[cfg(unix)]
+mod kept;
+#[cfg(unix)]
 mod run;
 
 use std::collections::BTreeMap;
 
+#[cfg(unix)]
+pub use kept::KeptReviews;
 #[cfg(unix)]
 pub use run::{Finding, Options, Origin, ReviewedGame, run};
 use serde::{Deserialize, Serialize};
@@ -47,6 +51,34 @@ pub struct Review {
     pub unjudged: Vec<usize>,
 }
 
+#[cfg(unix)]
+impl Review {
+    /// Joins two reviews of one game. Each move gets the fuller verdict, and `self`'s if both are full.
+    fn merged(self, other: Review) -> Review {
+        let mut mistakes = [self.mistakes, other.mistakes].concat();
+        mistakes.sort_by_key(|mistake| (mistake.index, mistake.better.is_none()));
+        mistakes.dedup_by_key(|mistake| mistake.index);
+        let mut unjudged = self.unjudged;
+        unjudged.retain(|index| other.unjudged.binary_search(index).is_ok());
+        Review { mistakes, unjudged }
+    }
+}
+
+/// How many positions the search may look at for one move.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Budget {
+    /// This is for the move that lost a game on the board, and for the moves after it, which must
+    /// be judged to find it. That move is the loser's last mistake, or its last undecided move.
+    pub losing_move: u64,
+    pub other_moves: u64,
+}
+
+impl Budget {
+    pub fn for_every_move(states: u64) -> Budget {
+        Budget { losing_move: states, other_moves: states }
+    }
+}
+
 #[derive(Debug, Default, Clone, PartialEq, Serialize)]
 pub struct Accuracy {
     pub decided: u64,
@@ -62,13 +94,17 @@ pub struct Accuracy {
 
 pub struct Reviewer {
     solver: Solver<'static>,
-    states: u64,
+    budget: Budget,
     pub bots: BTreeMap<String, Accuracy>,
 }
 
 impl Reviewer {
     pub fn new(states: u64) -> Reviewer {
-        Reviewer { solver: Solver::default(), states, bots: BTreeMap::new() }
+        Reviewer::with_budget(Budget::for_every_move(states))
+    }
+
+    pub fn with_budget(budget: Budget) -> Reviewer {
+        Reviewer { solver: Solver::default(), budget, bots: BTreeMap::new() }
     }
 
     /// The record must have passed `verify`.
@@ -76,6 +112,9 @@ impl Reviewer {
         let mut tallies = [Accuracy::default(), Accuracy::default()];
         let mut review = Review::default();
         let mut failures = 0;
+        // This is the loser's seat, until the move that lost has been found.
+        let mut loser =
+            record.winning_seat().filter(|_| !record.reason.is_forfeit()).map(Seat::other);
         // It goes from the end, so that each search finds the later positions already solved.
         for (index, turn) in turns(record).into_iter().enumerate().rev() {
             let seat = Seat::to_move_after(index);
@@ -83,11 +122,13 @@ impl Reviewer {
                 continue;
             }
             let (tally, number) = (&mut tallies[seat], record.moves[index]);
+            let Budget { losing_move, other_moves } = self.budget;
+            let budget = if loser.is_some() { losing_move } else { other_moves };
             let judged = turn.and_then(|Turn { position, is_small }| {
                 let is_searched = is_small && failures < FAILURES_ALLOWED;
                 let states = match (is_searched, index < EARLY_MOVES) {
-                    (true, _) => self.states,
-                    (false, true) => self.states / GLANCES_IN_A_SEARCH,
+                    (true, _) => budget,
+                    (false, true) => budget / GLANCES_IN_A_SEARCH,
                     (false, false) => 0,
                 };
                 let judgement = self.judge(&position, number, states);
@@ -101,6 +142,7 @@ impl Reviewer {
             ) else {
                 tally.undecided += 1;
                 review.unjudged.push(index);
+                loser.take_if(|loser| *loser == seat);
                 continue;
             };
             let without_cap = !position.fits_under(cap);
@@ -109,6 +151,7 @@ impl Reviewer {
             tally.winnable += u64::from(judgement != Judgement::AlreadyLost);
             if let Judgement::ThrewAway(better) = judgement {
                 tally.mistakes += 1;
+                loser.take_if(|loser| *loser == seat);
                 let (bot, position) = (record.names()[seat].into(), position.generators().into());
                 review.mistakes.push(Mistake { index, bot, position, number, better, without_cap });
             }

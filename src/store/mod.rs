@@ -7,6 +7,7 @@ mod journal;
 pub mod migrate;
 pub mod outputs;
 mod reader;
+pub mod reviews;
 pub mod site;
 mod sources;
 mod transaction;
@@ -45,6 +46,8 @@ pub const CLASS_PAGE: &str = "report.html";
 pub const FEEDBACK_ZIPS: [&str; 2] = ["feedback.zip", "feedback-changes.zip"];
 /// It lists what the runs into a folder have read, so that no later report replaces any of it.
 const INPUTS_FILE: &str = ".inputs.json";
+/// It lies beside the games, and keeps their reviews from one publication to the next.
+const REVIEWS_FILE: &str = ".reviews";
 pub const COPIES: &str = ".copies";
 const COPIED_BOTS: &str = ".copies/bots";
 /// It describes a bot's copy. It is written last, so it shows that the copy is whole.
