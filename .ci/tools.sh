@@ -33,6 +33,9 @@ install_tools() {
     [ -x /usr/bin/python3 ] || packages+=(python3)
     command -v chromium-headless-shell >/dev/null || packages+=(chromium-headless-shell fonts-dejavu-core)
     command -v firefox-esr >/dev/null || packages+=(firefox-esr)
+    [ -x /usr/sbin/nginx ] || packages+=(nginx-light)
+    command -v curl >/dev/null || packages+=(curl)
+    command -v openssl >/dev/null || packages+=(openssl)
     command -v npm >/dev/null || packages+=(npm)
     command -v runsc >/dev/null || packages+=(runsc)
     [ "${#packages[@]}" = 0 ] || debian "${packages[@]}"
@@ -65,5 +68,6 @@ export SYLVER_TEST_PYPY=$tools/pypy/bin/pypy3
 export SYLVER_TEST_LINTERS=$tools/linters/bin
 export SYLVER_TEST_PLAYWRIGHT=$tools/venv/bin/python
 export SYLVER_TEST_GECKODRIVER=$tools/geckodriver/bin/geckodriver
+export SYLVER_TEST_NGINX=/usr/sbin/nginx
 export SYLVER_TEST_SITE=$tools/site
 export SYLVER_TEST_AXE=$tools/axe/node_modules/axe-core/axe.min.js

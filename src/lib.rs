@@ -40,6 +40,7 @@ cfg_if::cfg_if! {
     if #[cfg(unix)] {
         mod caller;
         mod cli;
+        mod contest;
         mod doctor;
         mod kits;
         mod publish;

@@ -1,7 +1,7 @@
 //! `report`: adds up stored games, and writes the standings to files, a page or a site.
 
 use std::cell::RefCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -16,7 +16,7 @@ use crate::store::outputs::{check_reports, resolved};
 use crate::store::site::{self, Draft};
 use crate::store::{
     GAMES_FILE, GRADING_FILE, MARKS_FILE, OVERRIDES_FILE, PLAN_FILE, expand_gradings,
-    files_of_games, games_files, reviews,
+    files_of_games, reviews,
 };
 use crate::text::{counted, one_line};
 use crate::tournament::{self, Archive, NamesFile, PublicNames, Results, Standing};
@@ -147,13 +147,6 @@ impl Options {
         }
     }
 
-    fn budget_for(&self, games: u64) -> Budget {
-        let share = DEFAULT_STATES * GAMES_SEARCHED_IN_FULL / games.max(1);
-        let other_moves = share.clamp(FEWEST_STATES, DEFAULT_STATES);
-        let shared = Budget { losing_move: DEFAULT_STATES, other_moves };
-        self.states.map_or(shared, Budget::for_every_move)
-    }
-
     fn publish(
         &self,
         folders: &[PathBuf],
@@ -173,13 +166,7 @@ impl Options {
             .iter()
             .try_for_each(|path| write_whole(path, standings::as_markdown(results)))?;
 
-        let open_reviews = || KeptReviews::open(&games_files(folders)?, caller).map(RefCell::new);
-        let kept = self.review.then(open_reviews).transpose()?;
-        let review = kept.map(|kept| -> Box<ReviewBatch> {
-            Box::new(move |records, games, reviewed| {
-                kept.borrow_mut().review(records, self.budget_for(games), reviewed)
-            })
-        });
+        let review = self.review.then(|| reviews_of(archive, self.states, caller)).transpose()?;
         let (title, review) = (self.title.as_deref().unwrap_or(DEFAULT_TITLE), review.as_deref());
         let publication =
             Publication { archive, results, names, title, logs: self.logs, review, caller };
@@ -193,6 +180,45 @@ impl Options {
         caller.status(format!("The site begins at {}.{more}", site.join("index.html").display()));
         Ok(())
     }
+}
+
+/// Writes a site under the bots' own names, with the move that lost each game. The games are
+/// reviewed now, unless `stored_reviews` has their reviews already.
+pub fn write_reviewed_site(
+    archive: &Archive,
+    results: &Results,
+    title: &str,
+    stored_reviews: Option<&ReviewBatch>,
+    site: &Path,
+    caller: Caller,
+) -> Result<()> {
+    let new_reviews = stored_reviews.is_none().then(|| reviews_of(archive, None, caller));
+    let new_reviews = new_reviews.transpose()?;
+    let (names, review) = (
+        &PublicNames::unchanged(archive.people(results)),
+        stored_reviews.or(new_reviews.as_deref()),
+    );
+    let draft = Draft::begin(site)?;
+    html::write_site(
+        &Publication { archive, results, names, title, logs: false, review, caller },
+        &draft,
+    )?;
+    draft.publish()
+}
+
+/// `states` is the budget for every move, if the user has set one.
+fn reviews_of<'a>(
+    archive: &Archive,
+    states: Option<u64>,
+    caller: Caller<'a>,
+) -> Result<Box<ReviewBatch<'a>>> {
+    let kept = RefCell::new(KeptReviews::open(&archive.files(), caller)?);
+    Ok(Box::new(move |records, games, reviewed| {
+        let share = DEFAULT_STATES * GAMES_SEARCHED_IN_FULL / games.max(1);
+        let other_moves = share.clamp(FEWEST_STATES, DEFAULT_STATES);
+        let shared = Budget { losing_move: DEFAULT_STATES, other_moves };
+        kept.borrow_mut().review(records, states.map_or(shared, Budget::for_every_move), reviewed)
+    }))
 }
 
 fn tell_of_those_left_out(results: &Results, names: &PublicNames, caller: Caller) {

@@ -89,6 +89,20 @@ pub fn slug(name: &str, version: Option<&str>) -> String {
     format!("{stem}~{}", hex::encode(&hash[..6]))
 }
 
+/// Gives a value of a TOML file as text, so that it is read alike with and without quotes.
+pub fn of_setting(value: &toml::Value) -> String {
+    use toml::Value::*;
+    match value {
+        String(text) => text.trim().into(),
+        Datetime(time) => time.to_string(),
+        Integer(number) => number.to_string(),
+        Float(number) => number.to_string(),
+        Boolean(truth) => truth.to_string(),
+        Array(items) => join(items.iter().map(of_setting), ", "),
+        Table(_) => "a table".into(),
+    }
+}
+
 /// Writes 1234567 as "1,234,567".
 pub fn grouped(number: impl Display) -> String {
     let digits = number.to_string();

@@ -9,7 +9,7 @@ pub mod overrides;
 pub mod sheet;
 
 pub use account::{Account, Student, System};
-pub use moment::Moment;
+pub use moment::{Moment, named_zone};
 
 cfg_if::cfg_if! {
     if #[cfg(unix)] {

@@ -79,6 +79,19 @@ impl Moment {
         }
     }
 
+    /// Reads a date in a file of settings, which has a key for the time zone.
+    pub fn in_settings(text: &str) -> Result<Moment, String> {
+        let has_year = text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() == 4);
+        let moment = Moment::typed(text).map_err(|why| match why.contains("not understood") {
+            true => format!(
+                "{why}. A time zone goes in a key of its own, like timezone = \"America/Chicago\""
+            ),
+            false => why,
+        })?;
+        let advice = "needs its year in full. Write it like 2026-03-14";
+        if has_year { Ok(moment) } else { Err(advice.into()) }
+    }
+
     /// Reads a time that a course system wrote, and passes over words in other languages.
     pub(super) fn exported(text: &str) -> Option<Moment> {
         read(text).ok().map(|(moment, _)| moment).filter(|moment| moment.time.is_some())
@@ -101,6 +114,16 @@ impl Moment {
         let time = self.time.map(|time| time.strftime(" at %H:%M").to_string());
         self.date.strftime("%A %-d %B %Y").to_string() + &time.unwrap_or_default()
     }
+}
+
+/// The error follows "it".
+pub fn named_zone(text: &str) -> Result<TimeZone, String> {
+    // A short name such as EST is a fixed offset, which would be an hour out in summer.
+    let is_place = text.contains('/') || text.eq_ignore_ascii_case("utc");
+    TimeZone::get(text).ok().filter(|_| is_place).ok_or(
+        "is not the name of a time zone. Write it like \"Europe/London\" or \"America/New_York\""
+            .into(),
+    )
 }
 
 fn is_short_for(word: &str, name: &str) -> bool {

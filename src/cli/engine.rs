@@ -9,9 +9,10 @@ use clap::Parser;
 use serde::{Deserialize, Serialize};
 
 use super::solve::SolveFlags;
-use super::{Exit, console, values};
+use super::{Exit, console};
 use crate::error::{Blame, Result};
 use crate::game::{Board, parse_numbers};
+use crate::setup::values;
 use crate::solver::Analysis;
 use crate::solving::{Session, with_session};
 

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::options::{JobFlags, RuleFlags, SubmissionFlags};
-use super::values::{mark, points};
 use super::{Exit, console};
 use crate::caller::Caller;
 use crate::error::{Error, Result};
@@ -17,6 +16,7 @@ use crate::report::similar::{self, SimilarPair};
 use crate::report::{class, class_page, gradebook, junit, returns};
 use crate::seed::Seed;
 use crate::setup::PlayOptions;
+use crate::setup::values::{mark, points};
 use crate::store::files::write_whole;
 use crate::tournament::Shard;
 

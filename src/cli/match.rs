@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::options::{OpeningFlags, RuleFlags};
-use super::values::{jobs, share_of_one};
 use super::{Exit, console, review};
 use crate::caller::Caller;
 use crate::error::Result;
@@ -17,6 +16,7 @@ use crate::report::review::accuracy;
 use crate::report::score::{match_summary, running_score, stopped_summary};
 use crate::seed::Seed;
 use crate::setup::PlayOptions;
+use crate::setup::values::{jobs, share_of_one};
 use crate::stats::{Decision, Elo, Sprt, SprtState};
 
 /// Referee one game, or many, between two bots

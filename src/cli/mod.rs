@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod console;
+mod contest;
 mod doctor;
 mod engine;
 mod grade;
@@ -16,7 +17,6 @@ mod review;
 mod serve;
 mod solve;
 mod tournament;
-mod values;
 mod verify;
 
 use std::process::ExitCode;
@@ -73,6 +73,7 @@ enum Command {
     Check(check::Args),
     Grade(grade::Args),
     Tournament(tournament::Args),
+    Contest(contest::Args),
     Report(report::Args),
     Replay(replay::Args),
     Verify(verify::Args),
@@ -104,6 +105,7 @@ impl Command {
             Check(args) => check::run(args, caller),
             Grade(args) => grade::run(args, caller),
             Tournament(args) => tournament::run(args, caller),
+            Contest(args) => contest::run(args, caller),
             Report(args) => report::run(args, caller),
             Replay(args) => replay::run(args, caller),
             Verify(args) => verify::run(args, caller),

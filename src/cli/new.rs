@@ -15,7 +15,7 @@ use crate::text::printable;
 /// Write a starter bot with a GitHub workflow, an assignment's handout, or another kit
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  sylver-judge new mybot\n  sylver-judge new handout --rubric rubric.toml\n  sylver-judge new autograder --kit gradescope"
+    after_help = "Examples:\n  sylver-judge new mybot\n  sylver-judge new handout --rubric rubric.toml\n  sylver-judge new autograder --kit gradescope\n  sylver-judge new cup --kit contest"
 )]
 pub struct Args {
     /// Where to write; nothing there is overwritten
@@ -79,6 +79,9 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
         Kit::Gradescope => format!(
             "seed.txt decides the tests, so keep the kit and its zip away from your students.\nEdit rubric.toml and requirements.txt, then upload the zip that this makes: cd {folder} && zip -r ../autograder.zip ."
         ),
+        Kit::Contest => {
+            format!("Set the title and the deadline there, then run: sylver-judge contest {folder}")
+        }
         Kit::Slurm => "The comment at the top of each file says how to use it.".to_owned(),
         _ => "The comment at the top of the file says how to use it.".to_owned(),
     };

@@ -7,13 +7,13 @@ use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::console;
-use super::values::{cap, disk, entry, jobs, memory, modules, seconds, seed_in_file};
 use crate::error::Result;
 use crate::matches::OpeningOptions;
 use crate::rules::{Bytes, ClockKind, Remaining, TimeArg};
 use crate::sandbox::{MODE_VARIABLE, Mode};
 use crate::seed::Seed;
 use crate::setup::PlayOptions;
+use crate::setup::values::{cap, disk, entry, jobs, memory, modules, seconds, seed_in_file};
 use crate::submission::Pick;
 use crate::text::one_line;
 

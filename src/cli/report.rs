@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::values::title;
 use super::{Exit, console};
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::publish;
 use crate::report::standings;
+use crate::setup::values::title;
 use crate::tournament::Results;
 
 /// Show standings, ratings and a crosstable from stored games

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::values::{cap, memory, seconds};
 use super::{Exit, console};
 use crate::error::Result;
 use crate::report::solution::solution;
 use crate::rules::Bytes;
+use crate::setup::values::{cap, memory, seconds};
 use crate::solver::Wanted;
 use crate::solving;
 

@@ -30,6 +30,9 @@ pub struct Args {
     /// Make these bots the whole field, and play only what is missing. Rules, openings and entries that are left out stay as they were
     #[arg(long, requires = "submissions")]
     update: bool,
+    /// Take the bots, rules and seed from this tournament's folder, such as a contest's final
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["submissions", "gauntlet"])]
+    from: Option<PathBuf>,
     /// Games in a match, seats alternating [default: 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: Option<u64>,
@@ -58,13 +61,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
-    let Args { bots, out, update, games, rounds, keep_alive, gauntlet, shard, .. } = args;
+    let Args { bots, out, from, update, games, rounds, keep_alive, gauntlet, shard, .. } = args;
     let play = PlayOptions { keep_alive, ..args.rules.resolve(args.jobs.jobs)? };
     let SubmissionFlags { export: exports, entry: entries } = args.submissions;
     let options = Options {
         bots: [bots, exports.clone()].concat(),
         exports,
         out,
+        from,
         update,
         games,
         rounds,

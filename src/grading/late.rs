@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use toml::Value;
 
 use super::marks::to_hundredths;
-use crate::class::Moment;
 use crate::class::overrides::Extension;
-use crate::text::one_line;
+use crate::class::{Moment, named_zone};
+use crate::text::{of_setting, one_line};
 
 const KEYS: [&str; 4] = ["due", "penalty_per_day", "timezone", "applied_by"];
 const MINUTES_IN_A_DAY: u64 = 24 * 60;
@@ -52,27 +52,6 @@ pub struct Penalty {
     pub handed_in: Moment,
 }
 
-fn text_of(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.trim().into(),
-        Value::Datetime(time) => time.to_string(),
-        Value::Integer(number) => number.to_string(),
-        Value::Float(number) => number.to_string(),
-        other => format!("a {}", other.type_str()),
-    }
-}
-
-fn read_due(text: &str) -> Result<Moment, String> {
-    let has_year = text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() == 4);
-    let due = Moment::typed(text).map_err(|why| match why.contains("not understood") {
-        true => format!(
-            "{why}. A time zone goes in a key of its own, like timezone = \"America/Chicago\""
-        ),
-        false => why,
-    })?;
-    if has_year { Ok(due) } else { Err("needs its year in full. Write it like 2026-03-14".into()) }
-}
-
 fn read_penalty(text: &str) -> Result<f64, String> {
     let digits = text.trim_end_matches(|c: char| c.is_alphabetic() || " %".contains(c));
     let unit = text[digits.len()..].trim().to_lowercase();
@@ -91,13 +70,7 @@ fn read_penalty(text: &str) -> Result<f64, String> {
 }
 
 fn read_zone(text: &str) -> Result<Zone, String> {
-    // A short name such as EST is a fixed offset, which would be an hour out in summer.
-    let is_place = text.contains('/') || text.eq_ignore_ascii_case("utc");
-    let zone = TimeZone::get(text).ok().filter(|_| is_place);
-    zone.map(Zone).ok_or(
-        "is not the name of a time zone. Write it like \"Europe/London\" or \"America/New_York\""
-            .into(),
-    )
+    named_zone(text).map(Zone)
 }
 
 fn read_applied_by(text: &str) -> Result<AppliedBy, String> {
@@ -113,7 +86,7 @@ fn read_key<T>(
     key: &str,
     read: fn(&str) -> Result<T, String>,
 ) -> Result<Option<T>, String> {
-    let text = table.get(key).map(text_of);
+    let text = table.get(key).map(of_setting);
     let wrong = |text: &str, why| format!("late.{key} is {}, which {why}", one_line(text, 60));
     text.map(|text| read(&text).map_err(|why| wrong(&text, why))).transpose()
 }
@@ -129,7 +102,7 @@ impl Late {
             return Err(format!("there is no key late.{key}. The keys there are {keys}"));
         }
         Ok(Late {
-            due: read_key(table, "due", read_due)?.ok_or(needs)?,
+            due: read_key(table, "due", Moment::in_settings)?.ok_or(needs)?,
             penalty_per_day: read_key(table, "penalty_per_day", read_penalty)?.ok_or(needs)?,
             timezone: read_key(table, "timezone", read_zone)?,
             applied_by: read_key(table, "applied_by", read_applied_by)?,

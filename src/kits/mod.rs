@@ -46,6 +46,8 @@ pub enum Kit {
     Slurm,
     /// A GitHub Actions matrix that plays a tournament in shards
     Matrix,
+    /// The settings of an open contest, for `sylver-judge contest`
+    Contest,
 }
 
 fn files_in(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
@@ -139,6 +141,9 @@ impl Kit {
             Some(_) if self == Kit::Slurm => {
                 refuse!("the Slurm kit uses the judge on your path. Leave --judge-wheel out");
             }
+            Some(_) if self == Kit::Contest => {
+                refuse!("a contest uses the judge that serves it. Leave --judge-wheel out");
+            }
             Some(Wheel::Url(url)) => url,
             Some(Wheel::File { name, contents }) => {
                 let place = if self == Kit::Gradescope { "." } else { WHEEL_FOLDER };
@@ -155,6 +160,7 @@ impl Kit {
             let path = file.path().to_string_lossy()[name.len() + 1..].replace("dot-", ".");
             let text = file.contents_utf8().unwrap_or_default().replace("@JUDGE_WHEEL@", &wheel);
             let text = text.replace("@JUDGE_GIT@", judge.git.as_deref().unwrap_or_default());
+            let text = text.replace("@OPENS@", &day_in(1)).replace("@DEADLINE@", &day_in(30));
             files.push(KitFile::new(path, text.replace("@CHECK_FLAGS@", check_flags)));
         }
         if self == Kit::Gradescope && wheel.is_empty() {
@@ -165,6 +171,11 @@ impl Kit {
         }
         Ok(files)
     }
+}
+
+fn day_in(days: i64) -> String {
+    let then = jiff::Timestamp::now() + jiff::SignedDuration::from_hours(24 * days);
+    then.strftime("%F").to_string()
 }
 
 fn write_all(folder: &Path, files: impl Iterator<Item = KitFile>) -> Result<Vec<PathBuf>> {

@@ -15,6 +15,12 @@ const MOST_OPENINGS: u64 = 10_000;
 /// Too few positions fit under a lower cap.
 pub const LEAST_CAP: u32 = 30;
 
+/// Draws one opening, whose size the seed chooses too.
+pub fn balanced_opening(seed: Seed, cap: u32) -> Option<Opening> {
+    let size = SIZES[(seed.derive("size", 0).value() % SIZES.len() as u64) as usize];
+    Solver::default().draw_won(seed, size.min(cap / 2), cap, |_| true)
+}
+
 /// Draws different openings, each only when it is needed. Under a small cap they run out sooner.
 /// None of them is among the `seen` ones, which are given by their moves.
 pub fn balanced_openings(

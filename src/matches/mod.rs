@@ -2,7 +2,7 @@
 
 mod balanced;
 
-pub use balanced::{LEAST_CAP, balanced_openings};
+pub use balanced::{LEAST_CAP, balanced_opening, balanced_openings};
 
 cfg_if::cfg_if! {
     if #[cfg(unix)] {

@@ -13,6 +13,8 @@ use crate::submission::{Pick, Upload};
 use crate::text::one_line;
 
 const LONGEST_NAME: usize = 80;
+/// The built-ins that try to win, the weakest first.
+pub const LADDER: [&str; 5] = ["@random_mover", "@parity", "@theorist", "@searcher", "@champion"];
 
 #[derive(Clone)]
 pub enum BotArg {

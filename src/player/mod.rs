@@ -9,7 +9,7 @@ mod python;
 mod typed_move;
 mod untimed;
 
-pub use argument::{BotArg, as_name};
+pub use argument::{BotArg, LADDER, as_name};
 pub use entrant::{Entrant, Lineup, StoredKind};
 pub use provenance::Provenance;
 pub use python::Host;

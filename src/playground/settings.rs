@@ -3,22 +3,12 @@
 use serde_json::{Value, json};
 
 use super::draft::{LARGEST_BOT, LONGEST_FILE_NAME};
-use crate::player::Entrant;
+use crate::player::{Entrant, LADDER};
 use crate::rules::{CAPS, LONGEST_CLOCK, Rules};
-use crate::submission::handouts::HANDOUTS_BOT;
-
-/// The weakest comes first.
-pub const LADDER: [&str; 5] = ["@random_mover", "@parity", "@theorist", "@searcher", "@champion"];
+use crate::submission::handouts::lone_starter;
 
 pub fn built_in_rivals() -> impl Iterator<Item = &'static str> {
     LADDER.into_iter().chain(["@awkward"])
-}
-
-/// The handout's starter imports nothing, so every rubric allows it. Its first line speaks of files
-/// that the playground does not have.
-fn starter() -> String {
-    let code = HANDOUTS_BOT.split_once('\n').map_or(HANDOUTS_BOT, |(_, code)| code);
-    format!("\"\"\"My Sylver Coinage bot.\"\"\"\n{code}")
 }
 
 fn about(rival: &Entrant) -> &'static str {
@@ -38,7 +28,7 @@ pub fn settings(rivals: &[Entrant], rules: &Rules, runs_bots: bool) -> Value {
     let rival = |it: &Entrant| json!({"name": it.name, "about": about(it), "isPython": it.bundle().is_some()});
     json!({
         "rules": rules, "rivals": Vec::from_iter(rivals.iter().map(rival)), "runsBots": runs_bots,
-        "starter": starter(), "largestBot": LARGEST_BOT, "longestFileName": LONGEST_FILE_NAME,
+        "starter": lone_starter(), "largestBot": LARGEST_BOT, "longestFileName": LONGEST_FILE_NAME,
         "caps": [CAPS.start(), CAPS.end()], "longestClock": LONGEST_CLOCK,
     })
 }

@@ -28,7 +28,7 @@ pub fn as_text(Replayed { same, games, differences, asked, .. }: &Replayed) -> S
     text
 }
 
-fn difference(Difference { index, stored, replayed, .. }: &Difference) -> String {
+pub fn difference(Difference { index, stored, replayed, .. }: &Difference) -> String {
     let [then, now] =
         [stored, replayed].map(|game| format!("{}; {}", event(game, *index), outcome(game)));
     let mut text =
@@ -54,7 +54,7 @@ fn event(record: &Record, index: usize) -> String {
     }
 }
 
-fn outcome(record: &Record) -> String {
+pub fn outcome(record: &Record) -> String {
     let winner = one_line(record.winner.as_deref().unwrap_or("nobody"), 200);
     format!("{winner} won ({}) after {}", record.reason, counted(record.moves.len(), "move"))
 }

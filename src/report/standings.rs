@@ -26,6 +26,9 @@ pub fn legend(results: &Results) -> String {
         Ranking::Gauntlet(_) => {
             "This is a gauntlet, so the places do not follow the points. Each rival is placed by its share of the games against the gauntlet's bot. A rival that won more than half is placed above that bot."
         }
+        Ranking::Ladder => {
+            "This is a ladder, so the places follow the rating of each entrant's last version, and not the points. The games are those of all their versions."
+        }
         Ranking::Elo => {
             "Some bots have not met, so the places follow the Elo ratings and not the points."
         }

@@ -89,12 +89,22 @@ pub(super) fn is_swamped() -> bool {
     thread_cpu_time().saturating_sub(cpu_time) < started.elapsed() / 20
 }
 
-/// How many games can run at once, with the limit on descriptors raised as far as it goes.
-pub fn games_that_descriptors_allow(wanted: usize) -> usize {
-    let needed = DESCRIPTORS_OF_THE_JUDGE + DESCRIPTORS_A_GAME * wanted as u64;
-    let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) else { return wanted };
+/// Raises the limit on descriptors as far as it goes towards `needed`, and gives that limit.
+fn raise_descriptors(needed: u64) -> u64 {
+    let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) else { return needed };
     let raised = needed.min(hard).max(soft);
-    let limit = setrlimit(Resource::RLIMIT_NOFILE, raised, hard).map_or(soft, |()| raised);
+    setrlimit(Resource::RLIMIT_NOFILE, raised, hard).map_or(soft, |()| raised)
+}
+
+/// How many games can run at once.
+pub fn games_that_descriptors_allow(wanted: usize) -> usize {
+    let limit = raise_descriptors(DESCRIPTORS_OF_THE_JUDGE + DESCRIPTORS_A_GAME * wanted as u64);
     let games = limit.saturating_sub(DESCRIPTORS_OF_THE_JUDGE) / DESCRIPTORS_A_GAME;
     games.clamp(1, wanted as u64) as usize
+}
+
+/// How many of the `wanted` descriptors can be open beside those of these games.
+pub fn descriptors_beside(games: usize, wanted: u64) -> u64 {
+    let of_games = DESCRIPTORS_OF_THE_JUDGE + DESCRIPTORS_A_GAME * games as u64;
+    raise_descriptors(of_games + wanted).saturating_sub(of_games).min(wanted)
 }

@@ -74,6 +74,9 @@ pub enum Mode {
     BestEffort,
     /// No limits and no isolation, for debugging your own bot
     Off,
+    /// A contest requires every promise, and gives the user no choice.
+    #[value(skip)]
+    Mandatory,
 }
 
 /// What a contained process needs from outside its own folder.
@@ -145,6 +148,9 @@ impl Sandbox {
         match sandbox.shortfall() {
             Some(shortfall) if mode == Mode::Require => Err(judge_error!(
                 "{shortfall}\nTo run code that you trust, add --sandbox best-effort, or set {MODE_VARIABLE}=best-effort."
+            )),
+            Some(shortfall) if mode == Mode::Mandatory => Err(judge_error!(
+                "{shortfall}\nA contest runs strangers' code, so it needs the whole sandbox. Fix that, or use another machine."
             )),
             _ => Ok(sandbox),
         }

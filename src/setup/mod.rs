@@ -1,6 +1,7 @@
 //! What every run with bots does first: settle its rules, copy its bots and start their host.
 
 mod notes;
+pub mod values;
 
 use std::path::{Path, PathBuf};
 
@@ -26,7 +27,7 @@ use crate::verdict::{of_forfeit, of_refusal};
 const DEFAULT_PYTHON: &str = "python3";
 
 /// How the user asked for the games to be played. What is `None` or empty was left out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PlayOptions {
     pub clock: Option<f64>,
     pub clock_kind: Option<ClockKind>,

@@ -7,11 +7,13 @@ mod evidence;
 mod pairs;
 #[cfg(unix)]
 mod ratings;
+#[cfg(unix)]
+pub mod sparse;
 mod strength;
 
-pub use elo::{Decision, Elo, Sprt, SprtState};
+pub use elo::{Decision, Elo, NORMAL_QUANTILE, Sprt, SprtState};
 pub use evidence::{Evidence, Pairing};
 pub use pairs::Pairs;
 #[cfg(unix)]
-pub use ratings::{Rating, rate};
+pub use ratings::{ELO_A_LOG_ODDS, Rating, rate, variance_of_a_game};
 pub use strength::{Standing, Strength};

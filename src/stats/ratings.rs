@@ -13,7 +13,7 @@ use super::Evidence;
 use super::elo::NORMAL_QUANTILE;
 use super::evidence::{Meeting, Pair};
 
-const ELO_A_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
+pub const ELO_A_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 /// A few samples say little of their own variance. So a pair's is drawn towards the field's, and
 /// the field's towards the model's, with the weight of this much variance: about four even games.
 const PRIOR_WEIGHT: f64 = 1.0;
@@ -62,12 +62,12 @@ pub fn rate(bots: usize, evidence: &Evidence) -> Vec<Rating> {
     show_a_spread(bots, evidence).enumerate().map(rating).collect()
 }
 
-fn chance(lead: f64) -> f64 {
+pub(super) fn chance(lead: f64) -> f64 {
     1.0 / (1.0 + (-lead).exp())
 }
 
 /// The variance of one game. It is not written p(1 - p), which rounds to 0 for a runaway leader.
-fn variance_of_a_game(lead: f64) -> f64 {
+pub fn variance_of_a_game(lead: f64) -> f64 {
     chance(lead) * chance(-lead)
 }
 

@@ -17,6 +17,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 pub use copies::{BotCopy, Copies};
 #[cfg(test)]
 pub use reader::parse;
@@ -59,13 +61,13 @@ pub fn files_of_games(folder: &Path) -> [PathBuf; 5] {
         .map(|name| folder.join(name))
 }
 
-pub fn line_of(record: &Record) -> Vec<u8> {
+pub fn line_of(record: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(record).expect("a record holds only strings and numbers");
     line.push(b'\n');
     line
 }
 
-pub fn lines_of(records: &[Record]) -> Vec<u8> {
+pub fn lines_of(records: &[impl Serialize]) -> Vec<u8> {
     records.iter().flat_map(line_of).collect()
 }
 
@@ -139,19 +141,22 @@ impl Store {
         read_games(&self.path, |entry| visit(entry.into_record(&self.path)?))
     }
 
-    pub fn append(&mut self, record: &Record) -> Result<()> {
+    pub fn append(&mut self, record: &impl Serialize) -> Result<()> {
         self.write(&line_of(record))
     }
 
-    /// However the run is killed, the next run finds all of these records or none.
-    pub fn append_together(&mut self, records: &[Record]) -> Result<()> {
+    /// However the run is killed, the next run finds all of these records or none. They may have
+    /// more keys than a `Record`.
+    pub fn append_together(&mut self, records: &[impl Serialize]) -> Result<()> {
         if let [record] = records {
             return self.append(record);
         }
         let lines = lines_of(records);
         self.journal.begin(self.length, &lines)?;
-        self.write(&lines)?;
-        self.journal.end().map_err(|cause| write_failure(&self.path, &cause))
+        let written = self.write(&lines);
+        // By now all of the lines are stored or none is, so a journal that stays does no harm.
+        let _ = self.journal.end();
+        written
     }
 
     fn write(&mut self, lines: &[u8]) -> Result<()> {

@@ -18,6 +18,13 @@ const STARTERS_README: &str = include_str!("../kits/starter/README.md");
 /// The library that every bot may import. A student may paste parts of it into their own file.
 pub const LIBRARY: &str = include_str!("../../harness/numericalSemigroupLite.py");
 
+/// Gives the handout's starter, for a page that offers it alone. It imports nothing, so every rubric
+/// allows it. Its own first line speaks of the handout's other files.
+pub fn lone_starter() -> String {
+    let code = HANDOUTS_BOT.split_once('\n').map_or(HANDOUTS_BOT, |(_, code)| code);
+    format!("\"\"\"My Sylver Coinage bot.\"\"\"\n{code}")
+}
+
 /// Gives the name of each sample bot, without `.py`, and its code.
 pub fn samples() -> impl Iterator<Item = (&'static str, &'static str)> {
     SAMPLES

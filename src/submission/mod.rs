@@ -24,6 +24,8 @@ mod normalise;
 mod notebook;
 mod outline;
 pub mod parts;
+#[cfg(unix)]
+mod program;
 mod scan;
 mod several_bots;
 mod shared;

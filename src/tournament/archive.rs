@@ -17,7 +17,7 @@ use crate::matches::deciding_seat;
 use crate::record::{Identity, Record, Seat};
 use crate::referee::verify;
 use crate::seed::Seed;
-use crate::stats::Pairing;
+use crate::stats::{Pairing, Rating};
 use crate::store::migrate::Migration;
 use crate::store::{Damage, games_files, read_games_up_to};
 use crate::text::grouped;
@@ -31,6 +31,15 @@ pub struct Archive {
     tournament: Option<(Schedule, Seed, Vec<Shard>)>,
     /// The folders of a tournament, each with its plan.
     plans: Vec<(PathBuf, StoredPlan)>,
+    ladder: Option<Ladder>,
+}
+
+/// A contest decides for itself which games count, and how its entrants are rated.
+pub struct Ladder {
+    /// The best comes first.
+    pub ratings: Vec<(String, Rating)>,
+    /// Gives the game as it is to be shown, or nothing if it does not count.
+    pub view: Box<dyn Fn(Record) -> Option<Record>>,
 }
 
 pub struct Place {
@@ -103,7 +112,15 @@ impl Archive {
             .transpose()?;
         let folders = files.iter().map(|(file, _)| file.with_file_name(""));
         let plans = folders.zip(plans.into_iter().flatten()).collect();
-        Ok(Archive { files, migration, cancel: cancel.clone(), tournament, plans })
+        Ok(Archive { files, migration, cancel: cancel.clone(), tournament, plans, ladder: None })
+    }
+
+    pub fn of_ladder(self, ladder: Ladder) -> Archive {
+        Archive { ladder: Some(ladder), ..self }
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.files.iter().map(|(file, _)| file.clone()).collect()
     }
 
     pub fn people(&self, results: &Results) -> People {
@@ -131,6 +148,11 @@ impl Archive {
                 }
                 let line = entry.line;
                 let record = entry.into_record(path)?;
+                if let Some(Ladder { view, .. }) = &self.ladder {
+                    let pairing = Pairing { sample: None, may_repeat: false };
+                    let place = Place { round: 0, counts: true, pairing };
+                    return view(record).map_or(Ok(()), |record| visit(record, place));
+                }
                 let (place, is_new) = match &self.tournament {
                     Some((schedule, ..)) => {
                         let fixture = schedule
@@ -158,7 +180,9 @@ impl Archive {
         let schedule = self.tournament.as_ref().map(|(schedule, ..)| schedule);
         let (mut tally, mut versions) = (Tally::default(), Versions::default());
         let (mut rules, mut unverified, blank) = (RuleValues::default(), 0, Identity::default());
-        for name in schedule.iter().flat_map(|schedule| schedule.names()) {
+        let rated = || self.ladder.iter().flat_map(|ladder| &ladder.ratings);
+        let planned = schedule.iter().flat_map(|schedule| schedule.names());
+        for name in planned.chain(rated().map(|(name, _)| &**name)) {
             versions.enrol(name, &blank);
         }
         let (mut retired, mut first_opening, mut has_one_opening) = (0, None, true);
@@ -198,6 +222,7 @@ impl Archive {
             Some(Some(own)) => {
                 versions.find(own, &blank).map_or(Ranking::Points, Ranking::Gauntlet)
             }
+            _ if self.ladder.is_some() => Ranking::Ladder,
             // Games that `match` stored have one match for each pair that has met.
             None if tally.match_count() < bots * (bots - 1) / 2 => Ranking::Elo,
             _ => Ranking::Points,
@@ -224,6 +249,7 @@ impl Archive {
                 &versions.labels(),
                 schedule.map_or(1, |schedule| schedule.games_a_match),
                 ranked_by,
+                self.ladder.as_ref().map(|_| rated().map(|(_, rating)| *rating).collect()),
             ),
             versions,
         })

@@ -8,6 +8,7 @@ mod names;
 mod openings;
 mod plan;
 mod play;
+mod prepared;
 mod public;
 pub mod replay;
 mod run;
@@ -17,10 +18,12 @@ mod versions;
 
 use std::path::PathBuf;
 
-pub use archive::{Archive, Results};
+pub use archive::{Archive, Ladder, Results};
 pub use plan::{Shard, StoredPlan};
+pub use prepared::{Format, follow, prepare};
 pub use public::{NamesFile, People, PublicNames};
 pub use run::run;
+pub use schedule::MOST_BOTS;
 pub use standings::{Ranking, Standing};
 
 use crate::matches::OpeningOptions;
@@ -28,12 +31,15 @@ use crate::setup::PlayOptions;
 use crate::store::inputs::Inputs;
 use crate::submission::Pick;
 
+#[derive(Default)]
 pub struct Options {
     /// With none, the tournament in `out` goes on from its own copies.
     pub bots: Vec<PathBuf>,
     /// Those of `bots` that the user has said are exports.
     pub exports: Vec<PathBuf>,
     pub out: PathBuf,
+    /// Another folder of the same tournament, from which `out` takes its bots, rules and seed.
+    pub from: Option<PathBuf>,
     /// Whether `bots` may differ from the stored field, and then replace it.
     pub update: bool,
     pub games: Option<u64>,

@@ -8,7 +8,7 @@ use crate::caller::Caller;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Opening;
-use crate::matches::balanced_openings;
+use crate::matches::{OpeningOptions, balanced_openings};
 use crate::seed::Seed;
 
 /// `games` is how many each pair plays, over all rounds.
@@ -30,6 +30,16 @@ pub fn read_openings(
         });
         return Ok(plan.openings.clone());
     }
+    draw_openings(typed, games, cap, seed, caller)
+}
+
+pub fn draw_openings(
+    typed: &OpeningOptions,
+    games: u64,
+    cap: u32,
+    seed: Seed,
+    caller: Caller,
+) -> Result<Vec<Vec<u32>>> {
     let most = if typed.are_balanced() { games.div_ceil(2) as usize } else { usize::MAX };
     let openings = moves_of(typed.read(cap, seed, caller)?.take(most), caller.cancel)?;
     let needed = 2 * openings.len() as u64;

@@ -107,7 +107,7 @@ fn read_stored(
 
 impl Difference {
     /// Times and printed text are not compared, since they need not repeat.
-    fn between(stored: Record, replayed: Record) -> Option<Difference> {
+    pub fn between(stored: Record, replayed: Record) -> Option<Difference> {
         let course = |record: &Record| {
             let forfeit = record.forfeit.as_ref().filter(|_| record.reason == Reason::IllegalMove);
             let named = forfeit.and_then(|forfeit| forfeit.returned.clone());

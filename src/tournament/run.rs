@@ -7,7 +7,7 @@ use super::folder::Folder;
 use super::openings::read_openings;
 use super::plan::{Plan, Shard, StoredPlan};
 use super::play::play_backlog;
-use super::{Options, People};
+use super::{Options, People, follow};
 use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::player::HostSettings;
@@ -26,6 +26,9 @@ pub fn run(
     caller: Caller,
     check_people: impl FnOnce(People) -> Result<()>,
 ) -> Result<()> {
+    if let Some(source) = &options.from {
+        follow(source, &options.out, options.shard)?;
+    }
     let stored = StoredPlan::read(&options.out)?;
     check_start(&options, stored.as_ref())?;
     let (scratch, copies) = (Scratch::new()?, Copies::of(&options.out));

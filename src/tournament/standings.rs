@@ -25,6 +25,8 @@ pub enum Ranking {
     Gauntlet(#[serde(skip)] usize),
     /// This is for games that `match` stored, if some of their bots have not met.
     Elo,
+    /// A contest's ladder has placed the bots, and their rows are in that order.
+    Ladder,
 }
 
 #[derive(Debug, Serialize)]
@@ -81,6 +83,7 @@ enum Merit {
     Share(Option<u64>),
     /// The rating is in tenths.
     Elo(i64),
+    Row(Reverse<usize>),
 }
 
 #[derive(Default)]
@@ -128,6 +131,7 @@ impl Tally {
         names: &[String],
         games_a_match: u64,
         ranking: Ranking,
+        given_ratings: Option<Vec<Rating>>,
     ) -> Vec<Standing> {
         let count = names.len();
         self.totals.resize(count, Totals::default());
@@ -144,7 +148,7 @@ impl Tally {
         }
         let records: Vec<(u64, u64)> =
             (0..count).map(|bot| (points[bot], beat[bot].iter().sum())).collect();
-        let ratings = rate(count, &self.evidence);
+        let ratings = given_ratings.unwrap_or_else(|| rate(count, &self.evidence));
         let merit = |bot: usize| match ranking {
             Ranking::Points => {
                 let tied = (0..count).filter(|&rival| records[rival] == records[bot]);
@@ -157,6 +161,7 @@ impl Tally {
                 let (won, lost) = (beat[bot][own], beat[own][bot]);
                 Merit::Share((WHOLE_SHARE * won).checked_div(won + lost))
             }
+            Ranking::Ladder => Merit::Row(Reverse(bot)),
             Ranking::Elo => Merit::Elo((10.0 * ratings[bot].elo).round() as i64),
         };
         let mut order: Vec<_> =
@@ -199,7 +204,7 @@ mod tests {
                 tally.add(&serde_json::from_value(record.clone()).unwrap(), rows, round, pairing)
             });
         }
-        let standings = tally.standings(&names, games_a_match, Ranking::Points).into_iter();
+        let standings = tally.standings(&names, games_a_match, Ranking::Points, None).into_iter();
         standings.map(|standing| (standing.rank, standing.bot, standing.points)).collect()
     }
 

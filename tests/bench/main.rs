@@ -8,7 +8,11 @@ mod batches;
 mod bench;
 mod class;
 mod clock;
+mod contest;
 mod games;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../cli/contest/http.rs"]
+mod http;
 #[path = "../cli/made_up.rs"]
 mod made_up;
 mod playground;
@@ -22,7 +26,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 27] = [
+const SECTIONS: [(&str, Section); 28] = [
     ("moves", games::moves),
     ("start", games::start),
     ("preload", games::preload),
@@ -42,6 +46,7 @@ const SECTIONS: [(&str, Section); 27] = [
     ("jobs", batches::jobs),
     ("report", batches::report),
     ("site", batches::site),
+    ("contest", contest::crowded),
     ("playground", playground::site),
     ("api", api::loops),
     ("solver", solver::threads),

@@ -5,6 +5,8 @@ mod check;
 mod class;
 mod class_page;
 mod classroom;
+#[cfg(target_os = "linux")]
+mod contest;
 mod feedback;
 mod figures;
 mod foreign_names;

@@ -41,8 +41,10 @@ fn run_page(page: &Path) -> usize {
             );
             continue;
         };
-        if line.starts_with("serve") {
-            let mut server = workspace.start(&format!("{line} --port 0"));
+        let is_contest = line.starts_with("contest") && !line.contains("--");
+        if line.starts_with("serve") || is_contest {
+            let free_port = if is_contest { "--listen 127.0.0.1:0" } else { "--port 0" };
+            let mut server = workspace.start(&format!("{line} {free_port}"));
             assert_eq!(
                 std::io::Read::bytes(std::io::BufReader::new(server.0.stdout.take().unwrap()))
                     .next()
@@ -110,7 +112,7 @@ fn every_command_has_an_example_and_completes() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
         .collect();
-    assert_eq!(commands.len(), 14);
+    assert_eq!(commands.len(), 15);
     let completions = workspace.run("completions zsh").exits(0).stdout;
     for command in commands {
         workspace.run(&format!("{command} --help")).prints(&format!("\n  sylver-judge {command} "));

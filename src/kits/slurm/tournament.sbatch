@@ -7,6 +7,9 @@
 # Whatever follows the script's name goes to `sylver-judge tournament`. Keep the seed from the
 # entrants. Submit the same line again to play what is missing. Change --array to 1-N for N shards;
 # to run only some of them again, also set SHARDS=N.
+#
+# For a contest's final, run `sbatch tournament.sbatch --from final` in the contest's folder. That
+# needs no SEED.
 #SBATCH --job-name=sylver
 #SBATCH --array=1-8
 #SBATCH --cpus-per-task=1
@@ -15,9 +18,12 @@
 set -euo pipefail
 
 # Other users of the cluster can read a command line, so the seed goes through a pipe.
-: "${SEED:?set SEED to a number, the same for every shard}"
+if [[ " $* " != *" --from"[\ =]* ]]; then
+    : "${SEED:?set SEED to a number, the same for every shard}"
+    exec 3< <(echo "$SEED")
+    set -- "$@" --seed-file /dev/fd/3
+fi
 shard=$SLURM_ARRAY_TASK_ID
 exec sylver-judge tournament "$@" \
-    --seed-file <(echo "$SEED") \
     --shard "$shard/${SHARDS:-$SLURM_ARRAY_TASK_MAX}" --out "shards/$shard" \
     --jobs "${SLURM_CPUS_PER_TASK:-1}"

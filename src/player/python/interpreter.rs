@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 
-use itertools::join;
+use itertools::{Itertools, join};
 
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
@@ -89,6 +89,18 @@ impl Interpreter {
             b"hook" => self.hooks.last_mut().into_iter().for_each(|hook| hook.1.push_str(&text)),
             _ => {}
         }
+    }
+
+    /// Gives the name and version of each installed library, in the order of their names.
+    pub fn libraries(&self) -> Vec<String> {
+        let entries = self.path.iter().flat_map(fs::read_dir).flatten().flatten();
+        let library = |entry: fs::DirEntry| {
+            let name = entry.file_name().into_string().ok()?;
+            let name = name.strip_suffix(".dist-info").or(name.strip_suffix(".egg-info"))?;
+            Some(join(name.split('-').take(2), " "))
+        };
+        let name = |library: &String| library.split(' ').next().map(str::to_lowercase);
+        entries.filter_map(library).unique_by(name).sorted_by_key(name).collect()
     }
 
     pub fn access(&self) -> Access {

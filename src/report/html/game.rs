@@ -87,6 +87,14 @@ pub enum TurningPoint {
     },
 }
 
+/// Gives what one bot printed, and then its traceback.
+pub fn shown_log(record: &Record, seat: Seat, longest: usize) -> String {
+    let bot = record.bot(seat).into_iter();
+    let texts = bot.flat_map(|bot| [Some(&bot.output), bot.traceback.as_ref()]).flatten();
+    let texts = texts.filter(|text| !text.is_empty());
+    texts.map(|text| words::log(text.trim_end(), record, longest) + "\n").collect()
+}
+
 impl Game {
     pub fn of(record: &Record, detail: &DetailLevel, names: &PublicNames) -> Game {
         let public = &anonymised(record, names, detail.logs);
@@ -101,15 +109,7 @@ impl Game {
             },
             Ok(()) => ShownMoves::Shown(Moves::of(record)),
         };
-        let log = |seat: Seat| {
-            let texts = public
-                .bot(seat)
-                .into_iter()
-                .flat_map(|bot| [Some(&bot.output), bot.traceback.as_ref()]);
-            let logs = texts.flatten().filter(|text| !text.is_empty());
-            logs.map(|text| words::log(text.trim_end(), record, detail.longest_log) + "\n")
-                .collect::<String>()
-        };
+        let log = |seat: Seat| shown_log(public, seat, detail.longest_log);
         let logs = detail.logs.then(|| Seat::BOTH.map(log));
         let key = record.id.to_string();
         let own = || {

@@ -13,6 +13,7 @@ mod sample;
 mod site;
 mod words;
 
+pub use game::{DetailLevel, Game, shown_log};
 pub use sample::one_page;
 pub use site::write_site;
 

@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::submission::folded;
 use people::Person;
 
+#[derive(Default)]
 pub struct PublicNames {
     by_stored_name: HashMap<String, PublicName>,
     /// Whether the organiser chose them, with `--names`.
@@ -53,6 +54,16 @@ impl PublicNames {
         };
         let by_stored_name = people.0.into_iter().zip(shown).enumerate().map(name).collect();
         Ok(PublicNames { by_stored_name, are_given: file.is_some() })
+    }
+
+    /// For a contest, whose entrants' names are public already.
+    pub fn unchanged(people: People) -> PublicNames {
+        let name = |person: Person| {
+            let (shown, key) = (person.stored_name.clone(), person.stored_name.clone());
+            let (is_personal, is_left_out, hides_real_name) = (false, false, false);
+            (key, PublicName { shown, is_personal, is_left_out, person, hides_real_name })
+        };
+        PublicNames { by_stored_name: people.0.into_iter().map(name).collect(), are_given: false }
     }
 
     pub fn of(&self, stored_name: &str) -> Option<&PublicName> {

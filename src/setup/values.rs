@@ -1,4 +1,4 @@
-//! Reads the value of one flag.
+//! Reads the value of one flag, or of one key in a contest's settings.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

@@ -1,0 +1,49 @@
+//! Fills the contest's templates: its live page, and the front page of its static site.
+
+use minijinja::value::Serde;
+use minijinja::{Environment, Value, context};
+
+use super::run::FixedRules;
+use super::settings::Settings;
+use super::work::Session;
+use crate::error::{Blame, Result};
+use crate::report::html::REPLAY_TEMPLATE;
+use crate::text::{counted, grouped};
+
+const TEMPLATES: [(&str, &str); 4] = [
+    ("index.html", include_str!("templates/index.html")),
+    ("site.html", include_str!("templates/site.html")),
+    ("rules.html", include_str!("templates/rules.html")),
+    ("replay.html", REPLAY_TEMPLATE),
+];
+
+/// `more` holds what only this page needs.
+pub fn render(name: &str, settings: &Settings, fixed: &FixedRules, more: Value) -> Result<String> {
+    let (FixedRules { rules, openings }, quotas, last) =
+        (fixed, &settings.quotas, &settings.final_round);
+    let values = context! {
+        title => &settings.title, announcement => &settings.announcement,
+        opens => settings.opens.map(|it| settings.in_words(it)),
+        deadline => settings.deadline.map(|it| settings.in_words(it)),
+        rules => Serde(rules), openings => Serde(openings), cap => grouped(rules.max_move),
+        clock => rules.clock.to_string(), startup => rules.startup.to_string(),
+        memory => rules.memory.to_string(), disk => rules.disk.to_string(), flags => rules.flags().join(" "),
+        provisional_games => grouped(settings.provisional_games), games_per_version => grouped(settings.games_per_version),
+        finalists => last.entrants, final_games => counted(last.games, "game"), final_rounds => counted(last.rounds, "round"),
+        upload_size => quotas.upload_size.to_string(), disk_per_entrant => quotas.disk_per_entrant.to_string(),
+        uploads_per_day => grouped(quotas.uploads_per_day), practice_per_day => grouped(quotas.practice_per_day),
+        more,
+    };
+    let render = || {
+        let mut templates = Environment::new();
+        TEMPLATES.into_iter().try_for_each(|(name, text)| templates.add_template(name, text))?;
+        templates.get_template(name)?.render(context! { is_reviewed => true, ..values })
+    };
+    render().or_judge(|| "cannot make the contest's page".into())
+}
+
+/// The rules are the ones that the session really plays by.
+pub fn live(settings: &Settings, Session { host, openings, .. }: &Session) -> Result<String> {
+    let fixed = FixedRules { rules: host.rules.clone(), openings: openings.name() };
+    render("index.html", settings, &fixed, context! { libraries => host.interpreter.libraries() })
+}
