@@ -59,9 +59,25 @@ fn standings(results: &Results, table: Table, name: Name) -> String {
     )
 }
 
+/// What the crosstable calls each bot: its rank, with a letter if others share it, as in "4b".
+pub fn crosstable_labels(results: &Results) -> Vec<String> {
+    let ties = results.standings.chunk_by(|a, b| a.rank == b.rank);
+    let labels = ties.flat_map(|tied| {
+        let letters = |index| if tied.len() > 1 { letters(index) } else { String::new() };
+        (0..tied.len()).map(move |index| format!("{}{}", tied[0].rank, letters(index)))
+    });
+    labels.collect()
+}
+
+/// Counts from a to z, and goes on with aa, ab and so on.
+fn letters(index: usize) -> String {
+    let start = (index / 26).checked_sub(1).map(letters).unwrap_or_default();
+    format!("{start}{}", char::from(b'a' + (index % 26) as u8))
+}
+
 fn crosstable(results: &Results, table: Table, name: Name) -> String {
     let shown = &results.standings[..results.standings.len().min(WIDEST_CROSSTABLE)];
-    let numbers: Vec<String> = (1..=shown.len()).map(|number| number.to_string()).collect();
+    let labels = &crosstable_labels(results)[..shown.len()];
     let row = |(row, standing): (usize, &Standing)| {
         let cells = shown.iter().enumerate().map(|(column, rival)| {
             match (standing.against[column], rival.against[row]) {
@@ -69,10 +85,10 @@ fn crosstable(results: &Results, table: Table, name: Name) -> String {
                 (won, lost) => format!("{won}:{lost}"),
             }
         });
-        [numbers[row].clone(), one_line(name(standing), 200)].into_iter().chain(cells).collect()
+        [labels[row].clone(), one_line(name(standing), 200)].into_iter().chain(cells).collect()
     };
     let header: Vec<&str> =
-        ["", "won:lost against"].into_iter().chain(numbers.iter().map(String::as_str)).collect();
+        ["", "won:lost against"].into_iter().chain(labels.iter().map(String::as_str)).collect();
     let cut = match results.standings.len() - shown.len() {
         0 => String::new(),
         rest => format!(
@@ -226,4 +242,13 @@ pub fn as_csv(results: &Results) -> Vec<u8> {
         names.into_iter().chain(figures).chain(forfeits).chain(seat).collect()
     };
     csv::table(&header.collect::<Vec<_>>(), results.standings.iter().map(row).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn any_number_of_tied_bots_get_different_letters() {
+        let letters = [0, 25, 26, 27, 701, 702].map(super::letters);
+        assert_eq!(letters, ["a", "z", "aa", "ab", "zz", "aaa"]);
+    }
 }
