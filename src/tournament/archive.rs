@@ -120,6 +120,11 @@ impl Archive {
         self.tournament.is_some()
     }
 
+    /// Whether each pair is to play more than one match.
+    pub fn has_rounds(&self) -> bool {
+        self.plans.first().is_some_and(|(_, stored)| stored.plan.rounds > 1)
+    }
+
     pub fn for_each(&self, mut visit: impl FnMut(Record, Place) -> Result<()>) -> Result<()> {
         let (mut done, mut seen) = (FixedBitSet::new(), HashSet::new());
         for (path, length) in &self.files {

@@ -49,7 +49,7 @@ impl Versions {
     /// Gives each row a different label: its name, and its version if the name has several.
     pub fn labels(&self) -> Vec<String> {
         let mut taken: HashSet<String> = self.by_name.keys().cloned().collect();
-        let label = |(name, identity): &(String, Identity)| {
+        let mut label = |(name, identity): &(String, Identity)| {
             if self.by_name[name].len() == 1 {
                 return name.clone();
             }
@@ -62,7 +62,11 @@ impl Versions {
             let mut choices = [label.clone()].into_iter().chain(numbered);
             choices.find(|label| taken.insert(label.clone())).expect("the numbers never run out")
         };
-        self.rows.iter().map(label).collect()
+        // The order in which the games were read must not decide who gets which number.
+        let mut rows = self.rows.iter().enumerate().collect_vec();
+        rows.sort_by_key(|(_, (name, identity))| (name, &identity.sha256, &identity.entry));
+        let labels = rows.into_iter().map(|(index, row)| (index, label(row)));
+        labels.sorted().map(|(_, label)| label).collect()
     }
 }
 

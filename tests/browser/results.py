@@ -93,6 +93,7 @@ def forfeits_have_a_step(page):
     expect(page.locator("#later-game")).to_be_disabled()
     page.click("#to-losses")
     expect(page.locator("#how")).to_have_value("timeout")
+    expect(page.locator("#losses a").nth(3)).to_be_focused()
 
 
 def text_stays_text(page):
@@ -123,6 +124,29 @@ def addresses_last(page, front, game):
     expect(page.locator("#replay")).to_be_hidden()
 
 
+def results_are_told_from_the_side_that_was_chosen(page, front, name):
+    page.goto(front)
+    for bot, rival in (("champion", "largest"), ("largest", "champion")):
+        page.click("#home")
+        cell = page.locator('#crosstable a[aria-label$=", %s against %s"]' % (bot, rival))
+        won, lost = cell.inner_text().split(":")
+        assert won != lost and int(won) + int(lost) == 4
+        cell.click()
+        for _ in range(2):
+            expect(page.locator("#score a")).to_have_text([bot, rival])
+            expect(page.locator("#score b")).to_have_text([won, lost])
+            expect(page.locator("#games a", has_text="won")).to_have_count(int(won))
+            expect(page.locator("#games a", has_text="lost")).to_have_count(int(lost))
+            page.locator("#games a").last.click()
+            expect(page.locator("#games a").last).to_have_attribute("aria-current", "true")
+            expect(page.locator("#story")).to_contain_text("starts from 5, 7")
+    screenshot(page, name + "-pair")
+    page.locator("#score a").first.click()
+    page.locator('#rivals a[aria-label*="against champion"]').last.click()
+    expect(page.locator("#score a")).to_have_text(["largest", "champion"])
+    expect(page.locator("#games-title")).to_contain_text("for largest")
+
+
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *arguments):
         pass
@@ -148,6 +172,7 @@ with browser() as chromium:
             forfeits_have_a_step(page)
             text_stays_text(page)
             addresses_last(page, front, game)
+            results_are_told_from_the_side_that_was_chosen(page, front, "results-" + name)
 
     # An address is the same in the publication before the ranks moved.
     with visit(chromium, address.replace("/site/", "/before/"), DESKTOP, FOLDER) as page:

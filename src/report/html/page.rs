@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use minijinja::value::Serde;
@@ -13,16 +14,21 @@ use super::chunks::Parts;
 use super::{Publication, REPLAY_SCRIPTS, REPLAY_TEMPLATE, STYLES};
 use crate::error::{Blame, Result};
 use crate::record::Reason;
-use crate::report::standings::{caveats, legend, margin};
+use crate::report::standings::{caveats, crosstable_labels, legend, margin};
 use crate::text::{counted, grouped, signed};
 
 const MOST_BOTS_CROSSED: usize = 100;
-pub const SCRIPTS: [&str; 9] = [
+/// The template engine is built without its `include` statement, so the replay is pasted in here.
+static TEMPLATE: LazyLock<String> = LazyLock::new(|| {
+    include_str!("../web/results.html").replace(r#"{% include "replay.html" %}"#, REPLAY_TEMPLATE)
+});
+pub const SCRIPTS: [&str; 10] = [
     REPLAY_SCRIPTS[0],
     REPLAY_SCRIPTS[1],
     REPLAY_SCRIPTS[2],
     REPLAY_SCRIPTS[3],
     include_str!("../web/data.js"),
+    include_str!("../web/names.js"),
     include_str!("../web/front.js"),
     include_str!("../web/bot.js"),
     include_str!("../web/match.js"),
@@ -40,6 +46,9 @@ pub enum PageKind<'a> {
     Match(&'a str),
     /// A bot or a match that no longer counts.
     Gone,
+    /// The page that a bot or a match had before a bot got a second version. It leads to the front
+    /// page, which finds what the address means now. It holds "bot" or "match", and the old key.
+    Moved(&'a str, &'a str),
 }
 
 /// What the script is given.
@@ -50,7 +59,12 @@ pub struct Contents<'a> {
     pub bots: Vec<&'a Bot>,
     /// The standings of the bots that this page has a view for.
     pub standings: Vec<Standing<'a>>,
+    /// What the crosstable calls each of its bots.
+    pub labels: Vec<String>,
     pub matches: Vec<Match<'a>>,
+    pub has_rounds: bool,
+    /// How many chunks the page's list of further matches has. On the front page that list has all
+    /// the matches, and on a match's page it has the pair's rounds.
     pub match_parts: usize,
     /// The chunks of rows that are built into the page.
     pub parts: Parts,
@@ -83,9 +97,7 @@ pub struct Pages<'a> {
 impl<'a> Pages<'a> {
     pub fn new(publication: &'a Publication, catalog: &'a Catalog) -> Pages<'a> {
         let mut templates = Environment::new();
-        let added = templates.add_template("results.html", include_str!("../web/results.html"));
-        let added = added.and_then(|()| templates.add_template("replay.html", REPLAY_TEMPLATE));
-        added.expect("the templates are valid");
+        templates.add_template("results.html", &TEMPLATE).expect("the template is valid");
         let mut hash = catalog.chunks.hash.clone();
         (STYLES, SCRIPTS).hash(&mut hash);
         Pages { publication, catalog, templates, edition: format!("{:x}", hash.finish()) }
@@ -114,6 +126,10 @@ impl<'a> Pages<'a> {
         rows.array_combinations().map(|rows| self.catalog.pair(rows))
     }
 
+    pub fn labels(&self) -> Vec<String> {
+        crosstable_labels(self.catalog.results).into_iter().take(MOST_BOTS_CROSSED).collect()
+    }
+
     /// `heading` goes before the title. `left_out` tells what a one-file page lacks.
     pub fn render(
         &self,
@@ -137,6 +153,7 @@ impl<'a> Pages<'a> {
             rows => if has_front { self.rows() } else { Vec::new() },
             retired => (results.retired > 0).then(|| counted(results.retired, "game")),
             legend => has_front.then(|| legend(results)), crossed => MOST_BOTS_CROSSED,
+            has_ties => contents.labels.iter().any(|label| label.ends_with('a')),
             style => is_whole.then(|| STYLES.concat()), script => is_whole.then(|| SCRIPTS.concat()),
         };
         let template = self.templates.get_template("results.html");

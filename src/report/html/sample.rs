@@ -118,7 +118,7 @@ fn choose(publication: &Publication) -> Result<Vec<Chosen>> {
 }
 
 pub fn one_page(publication: &Publication) -> Result<String> {
-    let mut catalog = Catalog::new(publication.results);
+    let mut catalog = Catalog::new(publication, false);
     let chosen = choose(publication)?;
     let (count, all) = (chosen.len() as u64, publication.results.games);
     let mut annotator = Annotator::new(publication, count, |placed| {
@@ -137,6 +137,7 @@ pub fn one_page(publication: &Publication) -> Result<String> {
         bots: catalog.bots.iter().collect(),
         standings: (0..catalog.bots.len()).map(|place| pages.standing(place)).collect(),
         matches: pairs.filter_map(|pair| catalog.meeting(pair)).collect(),
+        labels: pages.labels(),
         parts,
         ..Contents::default()
     };

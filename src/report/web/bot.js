@@ -18,9 +18,11 @@ function fillRivals(bot, rivals) {
   const numbers = Array.from({ length: rounds }, (_, index) => index + 1);
   const row = ([rival, matches]) => {
     const byRound = new Map(matches.map((match) => [match.round, resultLink(match, bot, isOneFile ? "" : `, round ${match.round}`)]));
-    return element("tr", {}, element("th", { className: "name", scope: "row" }, botLink(rival)), ...numbers.map((round) => element("td", {}, byRound.get(round) ?? "")));
+    const total = page.has_rounds ? [element("td", {}, resultLink(allRoundsOf(matches), bot, ", all rounds"))] : [];
+    return element("tr", {}, element("th", { className: "name", scope: "row" }, botLink(rival)), ...total, ...numbers.map((round) => element("td", {}, byRound.get(round) ?? "")));
   };
   const headings = numbers.map((round) => element("th", {}, isOneFile ? "Games" : `Round ${round}`));
+  if (page.has_rounds) headings.unshift(element("th", {}, "All rounds"));
   byId("rivals").replaceChildren(element("thead", {}, element("tr", {}, element("th", { className: "name" }, "Rival"), ...headings)), element("tbody", {}, ...rivals.map(row)));
   setTabStop(byId("rivals"));
 }
@@ -48,9 +50,22 @@ async function listLosses(standing, most) {
   rememberRoute({ bot: standing.key, rival, how, shown: most > LOSSES_AT_A_TIME ? most : "" });
 }
 
-async function showBot({ bot, rival, how, shown }) {
+/**
+ * Gives the place of a game in a list of losses, from 0, or -1 if it is not on the list.
+ * @type {(standing: object, filters: Route, gameKey: string) => Promise<number>}
+ */
+async function placeOfLoss(standing, filters, gameKey) {
+  let place = 0;
+  for await (const loss of lossesOf(standing, filters)) {
+    if (loss.key === gameKey) return place;
+    place++;
+  }
+  return -1;
+}
+
+/** `loss` is the game to which the reader returns in the list. */
+async function showBot({ bot, rival, how, shown, loss }) {
   const standing = page.standings.find(({ key }) => key === bot);
-  if (!standing) throw new Error("That bot is not in these standings. It may have been withdrawn.");
   const rivals = new Map(page.bots.map(({ key }) => [key, []]));
   page.matches.filter((match) => match.bots.includes(bot)).forEach((match) => rivals.get(rivalIn(match, bot)).push(match));
   const met = [...rivals].filter(([, matches]) => matches.length);
@@ -58,11 +73,16 @@ async function showBot({ bot, rival, how, shown }) {
   fillFigures(standing);
   fillRivals(bot, met);
   const byName = met.map(([key]) => [key, names.get(key)]).sort((a, b) => a[1].localeCompare(b[1]));
+  // The address may be from before this rival got a second version.
+  const earlier = page.bots.find(({ unversioned }) => unversioned && unversioned.key === rival)?.unversioned;
+  if (earlier) byName.unshift([rival, `${earlier.name}, any version`]);
   const forfeits = Object.keys(standing.forfeits).map((reason) => [reason, `Forfeit: ${FORFEITS[reason]}`]);
   fillChoices(byId("rival"), [["", "Any rival"], ...byName], rival);
   fillChoices(byId("how"), [["", "In any way"], ["board", "On the board"], ["forfeit", "By any forfeit"], ...forfeits], how);
-  await listLosses(standing, Math.max(parseInt(shown, 10) || 0, LOSSES_AT_A_TIME));
-  return { view: "bot", title: standing.name };
+  const place = loss ? await placeOfLoss(standing, { rival: byId("rival").value, how: byId("how").value }, loss) : -1;
+  const needed = LOSSES_AT_A_TIME * Math.ceil((place + 1) / LOSSES_AT_A_TIME);
+  await listLosses(standing, Math.max(parseInt(shown, 10) || 0, needed, LOSSES_AT_A_TIME));
+  return { view: "bot", title: standing.name, returnTo: byId("losses").children[place]?.firstChild };
 }
 
 function setUpBot() {

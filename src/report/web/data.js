@@ -1,7 +1,11 @@
 // What a results page knows, how it loads the rest, and the addresses of what it can show.
 //
-// A route is some of: bot, match, game, move, and a list of losses. It holds names and ids, never
-// a rank. On a site a bot and a match have files; all else follows the #.
+// A route is some of: bot, match, game, move, the side from which a match is told, and a list of
+// losses. It holds names and ids, never a rank. On a site a bot and a match have files; all else
+// follows the #.
+
+/** @typedef {Record<string, string | number | undefined>} Route */
+/** @typedef {{key: string, bots: string[], round: number | null, wins: number[], parts: number[][]}} Match Its round is null if it is all the pair's rounds together. */
 
 const page = JSON.parse(byId("data").textContent);
 const isOneFile = page.subject.kind === "all";
@@ -32,13 +36,37 @@ async function loadPart(listName, number) {
 }
 
 function currentRoute() {
-  const route = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  return page.subject.key ? { ...route, [page.subject.kind]: page.subject.key } : route;
+  // People type names such as "C++" and "Tom & Jerry" without escaping them.
+  const hash = location.hash.slice(1).replace(/\+|&(?!\w+=|$)/g, encodeURIComponent);
+  const route = Object.fromEntries(new URLSearchParams(hash));
+  const [kind, key] = page.subject.kind === "moved" ? page.subject.key : [page.subject.kind, page.subject.key];
+  return key ? { ...route, [kind]: key } : route;
+}
+
+/** @type {(route: Route) => string} */
+function hashOf(route) {
+  const pairs = Object.entries(route).filter(([, value]) => (value ?? "") !== "");
+  return pairs.map(([name, value]) => `${name}=${encodeURIComponent(value)}`).join("&");
+}
+
+/**
+ * The route to a match, told from the side of `bot`. The first bot's side is the default.
+ * @type {(match: Match, bot: string | undefined) => Route}
+ */
+const routeToMatch = (match, bot) => ({ match: match.key, side: bot === match.bots[1] ? bot : "" });
+
+/**
+ * Adds up the rounds of one pair.
+ * @type {(rounds: Match[]) => Match}
+ */
+function allRoundsOf(rounds) {
+  const [{ bots }] = rounds;
+  const wins = [0, 1].map((side) => rounds.reduce((sum, round) => sum + round.wins[side], 0));
+  return { key: `${bots.join("--")}--all`, bots, round: null, wins, parts: [] };
 }
 
 function linkTo({ bot, match, ...rest }) {
-  const pairs = Object.entries(isOneFile ? { bot, match: rest.game ? "" : match, ...rest } : rest);
-  const hash = pairs.filter(([, value]) => (value ?? "") !== "").map(([name, value]) => `${name}=${encodeURIComponent(value)}`).join("&");
+  const hash = hashOf(isOneFile ? { bot, match: rest.game ? "" : match, ...rest } : rest);
   if (isOneFile) return `#${hash}`;
   const file = bot ? `bots/${encodeURIComponent(bot)}` : match ? `matches/${encodeURIComponent(match)}` : "index";
   return `${document.body.dataset.root}${file}.html${hash && "#"}${hash}`;
@@ -54,28 +82,44 @@ function rememberRoute(route) {
   addressTimer = setTimeout(() => location.href === was && history.replaceState(history.state, "", was.split("#")[0] + hash), 100);
 }
 
-/** `wanted` is a game's key, or else its id. Gives the game, its match and its part, or nothing. */
-async function findGame(wanted, matches) {
+/**
+ * One part of a match's games. For all rounds together it holds only the result of each game.
+ * @type {(match: Match, part: number) => Promise<object[]>}
+ */
+const gamesOf = (match, part) => loadPart(`${match.round === null ? "outcomes" : "games"}-${match.key}`, part);
+
+/**
+ * Gives each game that `wanted` may mean, with its match and its part. A key means one game, but
+ * several games that `match` stored may share an id.
+ * @type {(wanted: string, matches: Match[]) => Promise<{match: Match, part: number, game: object}[]>}
+ */
+async function findGames(wanted, matches) {
   const id = parseInt(wanted, 10);
+  const found = [];
   for (const match of matches) {
     for (const [part, [least, most]] of match.parts.entries()) {
-      const games = least <= id && id <= most ? await loadPart(`games-${match.key}`, part) : [];
-      const game = games.find((one) => one.key === wanted || String(one.id) === wanted);
-      if (game) return { match, part, game };
+      for (const game of least <= id && id <= most ? await gamesOf(match, part) : []) {
+        if (game.key === wanted) return [{ match, part, game }];
+        if (String(game.id) === wanted) found.push({ match, part, game });
+      }
     }
   }
+  return found;
 }
 
 /** A bot's lost games that pass the filters, in order. It loads only as far as they are read. */
 async function* lossesOf(standing, { rival, how }) {
-  const isWanted = (loss) => (!rival || loss.rival === rival) && (!how || [loss.reason, isForfeit(loss.reason) ? "forfeit" : "board"].includes(how));
+  const isWanted = (loss) => (!rival || [loss.rival, loss.unversioned_rival].includes(rival)) && (!how || [loss.reason, isForfeit(loss.reason) ? "forfeit" : "board"].includes(how));
   for (let part = 0; part < standing.loss_parts; part++) yield* (await loadPart(`losses-${standing.key}`, part)).filter(isWanted);
 }
 
 /** `list` says whose losses are being gone through, and with which filters. */
 const routeToLoss = (loss, list) => ({ match: loss.match, game: loss.key, move: loss.turning.step, ...list });
 
-async function allMatches() {
-  const parts = Array.from({ length: page.match_parts }, (_, number) => loadPart("matches", number));
-  return isOneFile ? page.matches : (await Promise.all(parts)).flat();
+/** @type {(listName: string) => Promise<Match[]>} */
+async function loadMatches(listName) {
+  const parts = Array.from({ length: page.match_parts }, (_, number) => loadPart(listName, number));
+  return (await Promise.all(parts)).flat();
 }
+
+const allMatches = async () => (isOneFile ? page.matches : loadMatches("matches"));

@@ -1,29 +1,29 @@
 // The front page: finding a bot or a game, and the crosstable.
 
-/** A link to a match, with its score as `bot` sees it. */
+/** A link to a match, with its score and its games as `bot` sees them. */
 function resultLink(match, bot, round = "") {
   const side = match.bots.indexOf(bot);
   const [won, lost] = [match.wins[side], match.wins[1 - side]];
   const ariaLabel = `${won}:${lost}, ${names.get(bot)} against ${names.get(match.bots[1 - side])}${round}`;
   const className = `result ${won > lost ? "won" : won < lost ? "lost" : ""}`;
-  return element("a", { href: linkTo({ match: match.key }), className, ariaLabel }, `${won}:${lost}`);
+  return element("a", { href: linkTo(routeToMatch(match, bot)), className, ariaLabel }, `${won}:${lost}`);
 }
 
 const botLink = (key) => element("a", { href: linkTo({ bot: key }) }, names.get(key));
 
 function fillCrosstable(table) {
-  const bots = page.bots.slice(0, Number(table.dataset.most)).map(({ key }) => key);
+  const bots = page.bots.slice(0, page.labels.length).map(({ key }) => key);
   const matches = new Map(page.matches.map((match) => [match.bots.join(), match]));
   const cell = (bot, rival) => {
     const match = matches.get([bot, rival].join()) ?? matches.get([rival, bot].join());
     return element("td", {}, match ? resultLink(match, bot) : "");
   };
-  const row = (bot, place) => element("tr", {}, element("th", { className: "name", scope: "row" }, `${place + 1}. `, botLink(bot)), ...bots.map((rival) => cell(bot, rival)));
-  const heading = (bot, place) => element("th", { scope: "col", title: names.get(bot) }, place + 1, element("span", { className: "unseen" }, `. ${names.get(bot)}`));
+  const row = (bot, place) => element("tr", {}, element("th", { className: "name", scope: "row" }, `${page.labels[place]}. `, botLink(bot)), ...bots.map((rival) => cell(bot, rival)));
+  const heading = (bot, place) => element("th", { scope: "col", title: names.get(bot) }, page.labels[place], element("span", { className: "unseen" }, `. ${names.get(bot)}`));
   table.append(element("thead", {}, element("tr", {}, element("td"), ...bots.map(heading))), element("tbody", {}, ...bots.map(row)));
   setTabStop(table);
   moveByArrows(table);
-  // The columns have only numbers.
+  // The columns have only ranks.
   const explain = ({ target }) => target.ariaLabel && (byId("pointed").textContent = target.ariaLabel);
   table.addEventListener("focusin", explain);
   table.addEventListener("pointerover", explain);
