@@ -61,7 +61,12 @@ fn a_site_has_every_bot_match_and_game_and_the_move_that_lost_each() {
     let site = files_in(&workspace, "s");
     let count =
         |folder| site.keys().filter(|it| it.starts_with(folder) && it.ends_with(".html")).count();
-    assert_eq!([count("bots/"), count("matches/")], [4, 12]);
+    // Each of the six pairs has a page for each round, and one for both together.
+    assert_eq!([count("bots/"), count("matches/")], [4, 6 * 3]);
+    // The rounds are listed once for a pair, so that its pages do not grow with their number.
+    let second_round = data_of(&site["matches/champion--largest--2.html"]);
+    assert_eq!(second_round["matches"].as_array().unwrap().len(), 1);
+    assert!(rows(&site, "rounds-champion--largest.").iter().map(|it| &it["round"]).eq([1, 2]));
     assert_has(&site["index.html"], "<title>A &amp; B</title>");
     let shown = rows(&site, "games-")
         .into_iter()
@@ -82,6 +87,106 @@ fn a_site_has_every_bot_match_and_game_and_the_move_that_lost_each() {
     let never_won = json!({"kind": "opening", "step": 0});
     assert_eq!(turnings("largest").iter().counts(), [(&mistake, 2), (&never_won, 2)].into());
     assert!(turnings("crashes").iter().map(|it| &it["kind"]).eq(["forfeit"; 4]));
+}
+
+/// Two bots play 5,100 games, so each move's share of the review is under a million positions.
+/// Each game's first move throws away a win that takes more than that to find. In the games with odd
+/// ids it is the move that lost, and 23 was better. In the others the winner made it, and 32 was better.
+fn write_hard_games(workspace: &Workspace, folder: &str) {
+    let course = |id: u64| {
+        let (opening, moves, winner) = match id % 2 {
+            1 => ([21, 28, 29, 30], vec![2, 3], "B"),
+            _ => ([19, 26, 28, 30], vec![5, 2, 3], "A"),
+        };
+        json!({"format": 1, "first": "A", "second": "B", "opening": opening, "times": vec![0.1; moves.len()],
+            "moves": moves, "winner": winner, "reason": "forced_one", "rules": {"max_move": 1000}})
+    };
+    write_tournament(&workspace.path(folder), &["a".into(), "b".into()], 1700, course);
+}
+
+/// Publishes a site, and gives the better first move that it shows in games 1 and 2.
+fn better_first_moves(workspace: &Workspace, arguments: &str) -> [Option<u64>; 2] {
+    let _ = fs::remove_dir_all(workspace.path("s"));
+    workspace.run(&format!("report {arguments} --site s --review")).exits(0);
+    let games = rows(&files_in(workspace, "s"), "games-a--b.0");
+    [1, 2].map(|id| {
+        let mistake = &games.iter().find(|game| game["id"] == id)?["mistakes"][0];
+        mistake["better"].as_u64().filter(|_| mistake["step"] == 1)
+    })
+}
+
+#[test]
+fn the_losing_move_is_searched_in_full_and_a_kept_review_only_improves() {
+    let workspace = Workspace::new();
+    write_hard_games(&workspace, "t");
+    assert_eq!(better_first_moves(&workspace, "t --states 1"), [None, None]);
+    assert_eq!(better_first_moves(&workspace, "t"), [Some(23), None]);
+    assert_eq!(better_first_moves(&workspace, "t --states 20000000"), [Some(23), Some(32)]);
+    let kept = workspace.read("t/.reviews");
+    assert_eq!(
+        better_first_moves(&workspace, "t --states 1 --html page.html"),
+        [Some(23), Some(32)]
+    );
+    let in_one_file = &data_of(&workspace.read("page.html"))["parts"]["games-a--b.0"][1];
+    assert_eq!(in_one_file["mistakes"][0]["better"], 32);
+    assert_eq!(workspace.read("t/.reviews"), kept, "a game was searched again");
+    workspace.run("report t --csv t/.reviews").exits(2).tells("would overwrite");
+
+    // A changed line is ignored, and a line that was cut short does not spoil the next.
+    workspace.write("t/.reviews", kept.replace("better\":", "better\":1") + "\n" + &kept[1..60]);
+    assert_eq!(better_first_moves(&workspace, "t"), [Some(23), None]);
+    assert_eq!(better_first_moves(&workspace, "t --states 1"), [Some(23), None]);
+
+    // Root may write to a read-only folder, but nobody can append to a folder.
+    fs::remove_file(workspace.path("t/.reviews")).unwrap();
+    fs::create_dir(workspace.path("t/.reviews")).unwrap();
+    let run = workspace.run("report t --html page.html --review").exits(0);
+    assert_eq!(run.stderr.matches("cannot write t/.reviews").count(), 1);
+    assert_has(&workspace.read("page.html"), r#""better":23"#);
+}
+
+#[test]
+fn reviews_stay_with_their_games_while_more_games_and_folders_are_added() {
+    let workspace = Workspace::new();
+    write_hard_games(&workspace, "all");
+    let (plan, games) = (workspace.read("all/tournament.json"), workspace.read("all/games.jsonl"));
+    for (folder, line) in ["one", "two"].into_iter().zip(games.lines()) {
+        workspace.write(&format!("{folder}/tournament.json"), &plan);
+        workspace.write(&format!("{folder}/games.jsonl"), format!("{line}\n"));
+    }
+    assert_eq!(better_first_moves(&workspace, "one two"), [Some(23), Some(32)]);
+    assert_eq!(better_first_moves(&workspace, "two --states 1"), [None, Some(32)]);
+    // There are now too many games to find the second one afresh.
+    assert_eq!(better_first_moves(&workspace, "all two"), [Some(23), Some(32)]);
+    assert_eq!(better_first_moves(&workspace, "all --states 1"), [Some(23), Some(32)]);
+}
+
+/// Publishes three sites: before any bot has a second version, after one has, and after both have.
+fn publish_versions(workspace: &Workspace) -> [BTreeMap<String, String>; 3] {
+    let play = |folder: &str, [ours, theirs]: [u32; 2]| {
+        for (file, version) in [("mediumBot.py", ours), ("Tom & Jerry.py", theirs)] {
+            workspace.bot(file, &format!("return remaining[-1]  # {version}"));
+        }
+        let flags = format!("--games 2 --opening 4,5 --out {folder}");
+        workspace.run(&format!("match mediumBot.py 'Tom & Jerry.py' {flags}")).exits(0);
+    };
+    [("v1", [1, 1], "v1"), ("v2", [2, 1], "v2 v1"), ("v3", [2, 2], "v1 v3 v2")].map(
+        |(folder, versions, folders)| {
+            play(folder, versions);
+            let pages = format!("--site {folder}-site --html {folder}.html");
+            workspace.run(&format!("report {folders} {pages}")).exits(0);
+            files_in(workspace, &format!("{folder}-site"))
+        },
+    )
+}
+
+#[test]
+fn every_page_of_a_site_is_still_there_when_bots_get_more_versions() {
+    for [before, after] in publish_versions(&Workspace::new()).iter().array_combinations() {
+        let pages = before.keys().filter(|path| path.ends_with(".html"));
+        assert_eq!(pages.filter(|&page| !after.contains_key(page)).join(" "), "");
+        assert!(after.len() > before.len());
+    }
 }
 
 #[test]
@@ -154,6 +259,7 @@ fn a_publication_replaces_the_last_and_nothing_else() {
     let edition = |page: &str| page.split("results.js?").nth(1).unwrap()[..8].to_owned();
     assert_ne!(edition(&before["bots/parity.html"]), edition(&after["bots/parity.html"]));
     assert_has(&after["matches/largest--resigns.html"], "no longer count");
+    assert_has(&after["matches/largest--resigns--all.html"], "no longer count");
     assert!(after.values().all(|text| !text.contains("resigns")));
 
     workspace.bot("mine/bots/a.py", "return 1").write("other/index.html", "mine");
@@ -207,5 +313,6 @@ fn a_crowded_site_and_a_long_game_work_in_a_browser() {
     workspace.run("report t --site site --html page.html").exits(0);
     workspace.run("match largest.py largest.py --opening 101,103 --out long").exits(0);
     workspace.run("report long --site long-site --html long.html").exits(0);
+    publish_versions(&workspace);
     browse(&workspace, "crowded_results.py", &[workspace.path("").display().to_string()]);
 }
