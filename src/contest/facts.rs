@@ -272,9 +272,9 @@ impl Facts {
         self.practices.iter().filter(move |it| self.versions[it.version].account == account)
     }
 
-    pub fn open_appeals_of(&self, account: usize) -> impl Iterator<Item = GameName> {
-        let is_own = move |case: &Case| case.appeals.iter().any(|appeal| appeal.0 == account);
-        self.open_cases.iter().filter(move |(_, case)| is_own(case)).map(|(&game, _)| game)
+    /// Whether the entrant is waiting for a ruling on this game.
+    pub fn has_appealed(&self, account: usize, game: GameName) -> bool {
+        self.open_cases.get(&game).is_some_and(|case| case.appeals.iter().any(|it| it.0 == account))
     }
 
     pub fn file_of(&self, upload: &Upload) -> PathBuf {

@@ -23,7 +23,7 @@ use crate::publish;
 use crate::sandbox::PrivateDir;
 use crate::setup::PlayOptions;
 use crate::store::files::{Writing, nameless_draft_for};
-use crate::store::{GAMES_FILE, PLAN_FILE, Store, read_games};
+use crate::store::{Copies, GAMES_FILE, PLAN_FILE, Store, read_games};
 use crate::tournament::{self, Archive, Format, Results, StoredPlan};
 
 /// The games that were ruled void are moved to this file, beside the other games.
@@ -229,7 +229,9 @@ fn set_field(session: &Session, finalists: &[usize], caller: Caller) -> Result<(
     let (games, rounds) = (state.settings.final_round.games, state.settings.final_round.rounds);
     drop(state);
     let field = StoredPlan::read(&out)?.map(|stored| stored.plan.field()).unwrap_or_default();
-    if !field.keys().eq(stored.iter().map(|bot| &bot.name).sorted()) {
+    // A backup that was copied just then can have the plan without its bots.
+    let has_copies = Copies::of(&out).of_bots(field.clone()).len() == field.len();
+    if !has_copies || !field.keys().eq(stored.iter().map(|bot| &bot.name).sorted()) {
         let bots: Vec<_> =
             stored.iter().map(|bot| bot.unpack_accepted(session.host.scratch)).try_collect()?;
         let format = Format {

@@ -8,7 +8,7 @@ use super::settings::Settings;
 use super::work::Session;
 use crate::error::{Blame, Result};
 use crate::report::html::REPLAY_TEMPLATE;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, signed};
 
 const TEMPLATES: [(&str, &str); 4] = [
     ("index.html", include_str!("templates/index.html")),
@@ -27,7 +27,7 @@ pub fn render(name: &str, settings: &Settings, fixed: &FixedRules, more: Value) 
         deadline => settings.deadline.map(|it| settings.in_words(it)),
         rules => Serde(rules), openings => Serde(openings), cap => grouped(rules.max_move),
         clock => rules.clock.to_string(), startup => rules.startup.to_string(),
-        memory => rules.memory.to_string(), disk => rules.disk.to_string(), flags => rules.flags().join(" "),
+        memory => rules.memory.to_string(), disk => rules.disk.to_string(),
         provisional_games => grouped(settings.provisional_games), games_per_version => grouped(settings.games_per_version),
         finalists => last.entrants, final_games => counted(last.games, "game"), final_rounds => counted(last.rounds, "round"),
         upload_size => quotas.upload_size.to_string(), disk_per_entrant => quotas.disk_per_entrant.to_string(),
@@ -36,6 +36,7 @@ pub fn render(name: &str, settings: &Settings, fixed: &FixedRules, more: Value) 
     };
     let render = || {
         let mut templates = Environment::new();
+        templates.add_filter("signed", |elo: f64| signed(elo, 0));
         TEMPLATES.into_iter().try_for_each(|(name, text)| templates.add_template(name, text))?;
         templates.get_template(name)?.render(context! { is_reviewed => true, ..values })
     };

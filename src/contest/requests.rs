@@ -245,7 +245,7 @@ impl Contest {
                     "You can appeal only against a game of your own.",
                 )?;
                 organiser::check_not_void(facts, game, &played)?;
-                let is_open = facts.open_appeals_of(account).any(|other| other == game);
+                let is_open = facts.has_appealed(account, game);
                 Ground::Conflict.unless(
                     !is_open,
                     "You have appealed against this game already. Wait for the ruling.",

@@ -34,7 +34,7 @@ struct Shared {
     contest: Arc<Contest>,
     /// The first is for strangers.
     readers: [Arc<Semaphore>; 2],
-    uploads: upload::Slots,
+    uploads: upload::Attempts,
 }
 
 impl App {

@@ -22,6 +22,7 @@ use crate::contest::uploads::Draft;
 use crate::contest::views;
 
 const MOST_AT_ONCE: usize = 4;
+const MOST_A_MINUTE: usize = 60;
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 /// With `?wait`, the answer waits this long for the check.
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
@@ -29,15 +30,23 @@ const LONGEST_WAIT: Duration = Duration::from_secs(300);
 pub const ROOM_FOR_THE_FORM: u64 = 64 << 10;
 const FORM: &str = "Send one file, in a multipart form whose field is called file. With curl, that is -F file=@bot.py";
 
-/// The uploads that each entrant has under way.
+/// Limits each entrant's attempts, also those that store nothing and so use no quota.
 #[derive(Default)]
-pub struct Slots(Mutex<HashMap<usize, Arc<Semaphore>>>);
+pub struct Attempts(Mutex<HashMap<usize, (Arc<Semaphore>, Vec<Instant>)>>);
 
-impl Slots {
-    fn take(&self, account: usize) -> Outcome<OwnedSemaphorePermit> {
+impl Attempts {
+    /// The attempt is under way until the permit is dropped.
+    fn begin(&self, account: usize) -> Outcome<OwnedSemaphorePermit> {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let own = all.entry(account).or_insert_with(|| Semaphore::new(MOST_AT_ONCE).into());
-        own.clone().try_acquire_owned().map_err(|_| {
+        let (slots, recent) =
+            all.entry(account).or_insert_with(|| (Semaphore::new(MOST_AT_ONCE).into(), Vec::new()));
+        recent.retain(|begun| begun.elapsed() < Duration::from_secs(60));
+        Ground::OverQuota.unless(
+            recent.len() < MOST_A_MINUTE,
+            format!("You have tried {MOST_A_MINUTE} uploads in a minute. Wait for a minute."),
+        )?;
+        recent.push(Instant::now());
+        slots.clone().try_acquire_owned().map_err(|_| {
             Ground::OverQuota.because(format!(
                 "You have {MOST_AT_ONCE} uploads under way already. Wait for one to finish."
             ))
@@ -104,7 +113,7 @@ pub async fn submit(
         return Err(too_large(limit));
     }
     let (form, slot) =
-        (form.map_err(|_| Ground::Malformed.because(FORM))?, app.0.uploads.take(account)?);
+        (form.map_err(|_| Ground::Malformed.because(FORM))?, app.0.uploads.begin(account)?);
     let draft = app.run(move |contest| contest.begin_upload(account)).await?;
     let (name, draft) = receive(&app, form, draft, limit).await?;
     let Received { version, is_new } =

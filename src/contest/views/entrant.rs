@@ -61,7 +61,6 @@ pub fn me(state: &State, index: usize) -> Value {
         "versions": Vec::from_iter(versions.map(|(place, &it)| version(state, it, place >= with_logs))),
         "standing": state.ratings.of_account(index), "history": history(state, index),
         "practices": Vec::from_iter(facts.practices_of(index).rev().take(PRACTICES_SHOWN).map(practice)),
-        "open_appeals": Vec::from_iter(facts.open_appeals_of(index)),
         "uploads_left": Allowance::of_uploads(facts, settings, index).left(),
         "practices_left": Allowance::of_practice(facts, settings, index).left(),
     })

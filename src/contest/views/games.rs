@@ -94,6 +94,7 @@ pub fn game(contest: &Contest, name: GameName, visitor: Visitor) -> Outcome<Valu
         "game": game, "seats": record.names(), "versions": versions_in(facts, &played), "logs": logs,
         "advice": own_seats().find_map(|seat| explain(record, seat)),
         "not_counted": why_not_counted(facts, name, &played), "ruling": ruling.map(|it| &it.1.reason),
+        "is_appealed": matches!(visitor, Visitor::Entrant(account) if facts.has_appealed(account, name)),
         "may_appeal": name.stage != Stage::Practice && own_name.is_some() && own_seats().next().is_some(),
     }))
 }

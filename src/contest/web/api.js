@@ -40,7 +40,7 @@
  * @property {string | null} [log] What it printed then, and its traceback. It is null for an old version.
  *
  * @typedef {{ rival: string, version: number, games: number[], wins: number }} Practice
- * @typedef {Bot & { disqualified: string | null, versions: Version[], practices: Practice[], open_appeals: GameName[], uploads_left: number, practices_left: number }} Me
+ * @typedef {Bot & { disqualified: string | null, versions: Version[], practices: Practice[], uploads_left: number, practices_left: number }} Me
  */
 
 /** The server said no. The message is its own, and says what to do. */

@@ -45,7 +45,7 @@ function gameRow({ id, at, rival, version, has_won, reason, turning, not_counted
   const result = !has_won ? turningPoint({ reason, turning }) : isForfeit(reason) ? "Won by forfeit" : "Won";
   const tone = has_won ? "good" : isForfeit(reason) ? "bad" : "";
   const outcome = element("span", { className: tone }, not_counted ? `${result}. It does not count: ${not_counted}` : result);
-  return element("li", {}, element("span", {}, link, element("span", { className: "quiet" }, ` version ${version}, ${when(at)}`)), outcome);
+  return element("li", {}, element("span", {}, link, element("span", { className: "quiet" }, ` played by version ${version} on ${when(at)}`)), outcome);
 }
 
 /**

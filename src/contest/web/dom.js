@@ -11,7 +11,7 @@ export { TheReplay as Replay, theCounted as counted, theElement as element, theG
 export const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 export const inside = (/** @type {Element} */ parent, /** @type {string} */ selector) => /** @type {HTMLElement} */ (parent.querySelector(selector));
 export const when = (/** @type {string} */ time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-export const signed = (/** @type {number} */ elo) => Math.round(elo).toLocaleString("en", { signDisplay: "exceptZero" });
+export const signed = (/** @type {number} */ elo) => elo.toLocaleString("en", { signDisplay: "exceptZero", maximumFractionDigits: 0, roundingMode: "halfEven", useGrouping: false });
 export const quiet = (/** @type {(Node | string)[]} */ ...children) => element("p", { className: "quiet" }, ...children);
 
 /** @type {(route: Record<string, string | number | null | undefined>) => string} */

@@ -16,8 +16,10 @@ import { Replay, byId, element, inside, linkTo, nameOfGame, onSubmit, show } fro
  * @property {string | null} not_counted
  * @property {string | null} ruling
  * @property {boolean} may_appeal
+ * @property {boolean} is_appealed
  */
 
+const APPEALED = "The organiser has your appeal. The ruling will be published under the standings.";
 const replay = new Replay();
 /** @type {GameName} */
 let shown;
@@ -44,12 +46,14 @@ export async function game(route) {
     byId("game-note").textContent = notes.filter(Boolean).join(" ");
     byId("advice").textContent = found.advice;
     byId("appeal-card").hidden = !found.may_appeal || Boolean(found.not_counted);
-    inside(byId("appeal"), ".answer").textContent = "";
+    inside(byId("appeal"), "details").toggleAttribute("open", false);
+    byId("appeal-message").value = "";
+    inside(byId("appeal"), ".answer").textContent = found.is_appealed ? APPEALED : "";
   };
 }
 
 onSubmit("appeal", async () => {
   await ask("appeals", tokenOf("entrant"), { game: shown, message: byId("appeal-message").value });
   byId("appeal-message").value = "";
-  return "The organiser has your appeal. The ruling will be published under the standings.";
+  return APPEALED;
 });

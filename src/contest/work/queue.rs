@@ -124,8 +124,8 @@ pub fn waiting_jobs(state: &State) -> impl Iterator<Item = Job> {
 
 /// Gives the rule for who still needs games on the ladder.
 ///
-/// After the deadline these are only the versions whose place in the final is in doubt. So a
-/// lucky start just before the deadline does not win a place.
+/// After the deadline these are only the versions whose place in the final is in doubt. They
+/// may play twice the usual number, so luck that an entrant has stopped at is tested again.
 pub fn needs_games(state: &State) -> impl Fn(&Standing) -> bool + use<> {
     let (standings, phase, most) =
         (&state.ratings.standings, state.phase(), state.settings.games_per_version);
@@ -135,7 +135,7 @@ pub fn needs_games(state: &State) -> impl Fn(&Standing) -> bool + use<> {
     move |it| match phase {
         Phase::NotOpen | Phase::Open => it.games < most,
         Phase::Closing => cut.is_some_and(|cut| {
-            it.provisional || (it.games < most && (it.elo - cut).abs() < it.elo_margin)
+            it.provisional || (it.games < 2 * most && (it.elo - cut).abs() < it.elo_margin)
         }),
         Phase::Final | Phase::Over => false,
     }

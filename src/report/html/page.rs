@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
-use std::sync::LazyLock;
 
 use itertools::Itertools;
 use minijinja::value::Serde;
@@ -18,10 +17,6 @@ use crate::report::standings::{caveats, crosstable_labels, legend, margin};
 use crate::text::{counted, grouped, signed};
 
 const MOST_BOTS_CROSSED: usize = 100;
-/// The template engine is built without its `include` statement, so the replay is pasted in here.
-static TEMPLATE: LazyLock<String> = LazyLock::new(|| {
-    include_str!("../web/results.html").replace(r#"{% include "replay.html" %}"#, REPLAY_TEMPLATE)
-});
 pub const SCRIPTS: [&str; 10] = [
     REPLAY_SCRIPTS[0],
     REPLAY_SCRIPTS[1],
@@ -97,7 +92,9 @@ pub struct Pages<'a> {
 impl<'a> Pages<'a> {
     pub fn new(publication: &'a Publication, catalog: &'a Catalog) -> Pages<'a> {
         let mut templates = Environment::new();
-        templates.add_template("results.html", &TEMPLATE).expect("the template is valid");
+        let added = templates.add_template("results.html", include_str!("../web/results.html"));
+        let added = added.and_then(|()| templates.add_template("replay.html", REPLAY_TEMPLATE));
+        added.expect("the templates are valid");
         let mut hash = catalog.chunks.hash.clone();
         (STYLES, SCRIPTS).hash(&mut hash);
         Pages { publication, catalog, templates, edition: format!("{:x}", hash.finish()) }

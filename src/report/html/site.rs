@@ -17,7 +17,8 @@ use crate::error::Result;
 use crate::store::site::Draft;
 use crate::text::{grouped, slug};
 
-const MOST_MATCHES: usize = 200_000;
+/// It has room for one match between each pair of the largest field.
+const MOST_MATCHES: usize = 500_000;
 const MOST_BYTES_PENDING: usize = 2 << 20;
 
 pub fn write_site(publication: &Publication, draft: &Draft) -> Result<()> {

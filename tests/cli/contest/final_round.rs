@@ -131,3 +131,27 @@ fn a_final_can_be_played_in_shards_and_a_wrong_deadline_can_be_taken_back() {
     cup.until("/api/contest", "", |it| it["phase"] == "open" && it["final"].is_null());
     cup.upload(&ann, "bot.py", RESIGNS).json();
 }
+
+#[test]
+fn an_upload_from_before_the_deadline_is_checked_and_rated_before_the_finalists_are_chosen() {
+    needs_landlock!();
+    let workspace = Workspace::new();
+    let cup = Cup::new(&workspace, FINAL);
+    let (organiser, late) = (cup.organiser(), cup.invite("late"));
+    cup.enter("ann", RESIGNS);
+    cup.enter("bo", RESIGNS);
+    cup.settled(&organiser, 2);
+    cup.act(&organiser, json!({"action": "pause"})).json();
+    cup.upload(&late, "bot.py", LARGEST).json();
+    write_settings(&workspace, &format!("{PAST}{FINAL}play_here = false"));
+    cup.until("/api/contest", "", |it| it["phase"] == "closing");
+    cup.act(&organiser, json!({"action": "resume"})).json();
+    let summary = cup.until("/api/contest", "", |it| it["phase"] == "final");
+    // The other two are too close to tell apart, so they have played on.
+    let standings = cup.standings();
+    assert_eq!(
+        [&summary["finalists"][0], &standings[0]["provisional"]],
+        [&json!("late"), &json!(false)]
+    );
+    assert!(standings[1..].iter().all(|it| games_of(it) >= 16), "{standings:?}");
+}

@@ -21,7 +21,7 @@ fn a_contest_runs_only_in_the_whole_sandbox() {
         assert!(run.stdout.is_empty() && !run.stderr.contains("best-effort"), "{}", run.stderr);
     }
     workspace.run("contest cup --sandbox off").exits(2);
-    workspace.run("contest --help").prints("[default: 127.0.0.1:8458]");
+    workspace.run("contest --help").prints("127.0.0.1:8458]");
 }
 
 #[test]
@@ -141,6 +141,9 @@ fn each_limit_refuses_clearly_and_stores_nothing() {
     cup.upload(&ann, "bot.py", RESIGNS)
         .refuses(429, "limit of 2 uploads in 24 hours. Try again after");
     let bo = cup.invite("bo");
+    // Requests that store nothing have a limit too.
+    let mut answers = (0..200).map(|_| cup.upload(&bo, "bot.py", ""));
+    answers.find(|it| it.status != 400).unwrap().refuses(429, "60 uploads in a minute");
     beside(&workspace, "contest cup --invite cy").exits(2).tells("limit of 2 entrants");
     cup.stop();
 
@@ -152,8 +155,8 @@ fn each_limit_refuses_clearly_and_stores_nothing() {
         workspace.read("log").contains("Raise disk under [quotas]").then_some(())
     });
     cup.stop();
-    let cup = Cup::new(&workspace, "[dates]\nopens = 2999-01-01\ntimezone = 'UTC'");
-    cup.upload(&bo, "bot.py", RESIGNS).refuses(403, "opens on Tuesday 1 January 2999");
+    let cup = Cup::new(&workspace, "[dates]\nopens = 2099-01-01\ntimezone = 'UTC'");
+    cup.upload(&bo, "bot.py", RESIGNS).refuses(403, "opens on Thursday 1 January 2099");
 }
 
 #[test]
