@@ -113,7 +113,8 @@ fn with_session(
         caller,
     )?;
     let jobs = play.count_jobs(&host.rules, caller);
-    work(&Session { contest, host, openings, settings, jobs, cancel: caller.cancel.child() })
+    let (cancel, trial_openings) = (caller.cancel.child(), Default::default());
+    work(&Session { contest, host, openings, settings, jobs, cancel, trial_openings })
 }
 
 pub fn stored_rules(facts: &super::facts::Facts) -> Result<Option<FixedRules>> {

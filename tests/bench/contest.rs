@@ -101,8 +101,7 @@ pub fn crowded(bench: &Bench) {
     let server = Server::start(bench, "full");
     let enter = |number: usize| {
         let token = bench.json(&format!("contest full --invite team{number}"))["token"].take();
-        let query = if number + 1 == ENTRANTS { "?wait" } else { "" };
-        upload(&server.host, token.as_str().unwrap(), query, "bot.py", BOT.as_bytes())
+        upload(&server.host, token.as_str().unwrap(), "?wait", "bot.py", BOT.as_bytes())
             .unwrap()
             .json()["receipt"]
             .take()

@@ -22,7 +22,8 @@ struct Turns {
     version: Option<usize>,
     /// The time that the entrant has had. Whoever has had the least is next.
     served: f64,
-    /// The seconds of its quickest recent pair of games. A slower pair may be the rival's doing.
+    share: f64,
+    /// Its own part of the seconds that its last pair of games took.
     pace: Option<f64>,
     under_way: u32,
 }
@@ -77,20 +78,23 @@ impl Matchmaker {
         self.clock = waiting.fold(f64::MAX, f64::min);
         for player in pair {
             let turns = &mut self.by_account[player.account];
-            let share = if player.provisional { PROVISIONAL_SHARE } else { 1.0 };
-            turns.served += turns.pace.unwrap_or(0.0).max(LEAST_PACE) / share;
+            turns.share = if player.provisional { PROVISIONAL_SHARE } else { 1.0 };
+            turns.served += LEAST_PACE / turns.share;
             turns.under_way += 1;
         }
         Some(pair)
     }
 
-    /// Call this for each pair that was chosen, with the seconds that its games took.
-    pub fn finish(&mut self, accounts: [usize; 2], seconds: f64) {
-        for account in accounts {
+    /// Call this for each pair that was chosen, with the seconds that its games took in all, and
+    /// those on each bot's clock.
+    pub fn finish(&mut self, accounts: [usize; 2], seconds: f64, clocks: [f64; 2]) {
+        for (side, account) in accounts.into_iter().enumerate() {
             let turns = &mut self.by_account[account];
-            turns.under_way -= 1;
-            turns.pace =
-                Some(turns.pace.map_or(seconds, |pace| seconds.min(2.0 * pace.max(LEAST_PACE))));
+            // Time on neither clock, as for starting, counts for a bot as far as it keeps recurring.
+            let recurring = turns.pace.map_or(f64::MAX, |pace| 2.0 * pace.max(LEAST_PACE));
+            let pace = (seconds - clocks[1 - side]).min(recurring).max(clocks[side]);
+            turns.served += (pace - LEAST_PACE).max(0.0) / turns.share;
+            (turns.pace, turns.under_way) = (Some(pace), turns.under_way - 1);
         }
     }
 }

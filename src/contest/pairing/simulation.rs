@@ -92,7 +92,7 @@ fn simulate(seed: u64, is_random: bool) -> (f64, usize) {
             let pair = if is_random { [random[0], random[1]] } else { ladder.choose() };
             ladder.play(pair, truth[pair[0]] - truth[pair[1]]);
             if !is_random {
-                ladder.matchmaker.finish(pair, 0.1);
+                ladder.matchmaker.finish(pair, 0.1, [0.0; 2]);
             }
             // A real ladder is rated again more often than this.
             if !is_random && number % 125 == 124 {
@@ -131,7 +131,8 @@ fn a_slow_bot_that_always_has_a_new_version_leaves_the_others_a_core() {
     for step in 0..20_000 {
         let (now, last) = cores.iter_mut().min_by(|a, b| f64::total_cmp(&a.0, &b.0)).unwrap();
         if let Some((pair, seconds)) = last.take() {
-            ladder.matchmaker.finish(pair, seconds);
+            // The slow bot takes its time while it starts, where no clock counts it.
+            ladder.matchmaker.finish(pair, seconds, [0.0; 2]);
             ladder.play(pair, 0.0);
             ladder.rate();
         }

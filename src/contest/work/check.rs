@@ -3,6 +3,8 @@
 //! `sylver-judge check` tries corners that a contest's openings may never reach, so it would reject
 //! bots that can play here. The openings are always the same, so sending a file again is no lottery.
 
+use itertools::izip;
+
 use super::Session;
 use crate::built_in::Script;
 use crate::cancel::Cancel;
@@ -33,9 +35,13 @@ fn judge(session: &Session, bot: &Entrant, cancel: &Cancel) -> Result<Status> {
         return Err(judge_error!("{}: {why}", session.host.scratch.write_failure()));
     }
     let (rival, rules, mut note) = (Entrant::awkward(Script::default()), &session.host.rules, None);
-    for number in 0..GAMES {
-        let seed = Seed::try_from(number).map_err(Error::Judge)?;
-        let (seat, opening) = (Seat::BOTH[number as usize % 2], &session.openings.draw(seed)?);
+    let seeds = || (0..GAMES).flat_map(Seed::try_from);
+    let openings = session
+        .trial_openings
+        .get_or_init(|| seeds().map(|seed| session.openings.draw(seed)).collect());
+    for (seed, opening, seat) in
+        izip!(seeds(), openings.as_ref().map_err(Error::clone)?, Seat::BOTH.into_iter().cycle())
+    {
         let game = Trial { seat, opening, rules, seed }.play(bot, &rival, session.host, cancel)?;
         if let Some(why) = explain(&game.record, seat) {
             let log = shown_log(&game.record, seat, LONGEST_LOG);

@@ -10,6 +10,7 @@ mod steward;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::thread::Builder;
 use std::time::{Duration, Instant};
 
@@ -17,12 +18,15 @@ pub use play::Openings;
 pub use queue::{Job, Queue, is_settled, needs_games, waiting_jobs};
 pub use steward::Steward;
 
+use queue::Ending;
+
 use super::final_round;
 use super::settings::Settings;
 use super::state::{Contest, State};
 use crate::caller::Caller;
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
+use crate::game::Opening;
 use crate::player::Host;
 
 /// A system may remove temporary files that are some days old, so ours are made anew after this.
@@ -40,6 +44,8 @@ pub struct Session<'a> {
     pub settings: &'a Settings,
     pub jobs: usize,
     pub cancel: Cancel,
+    /// The openings of the games that check an upload. They are drawn when first needed.
+    pub trial_openings: OnceLock<Result<Vec<Opening>>>,
 }
 
 pub fn checkers(jobs: usize) -> usize {
@@ -110,9 +116,10 @@ impl Session<'_> {
             };
             let (cancel, started) = (state.queue.start(job), Instant::now());
             drop(state);
+            let mut clocks = [0.0; 2];
             let done = guarded(|| match job {
                 Job::Check(version) => check::run(self, version, &cancel),
-                Job::Pair(versions) => play::pair(self, versions, &cancel),
+                Job::Pair(versions) => play::pair(self, versions, &cancel).map(|it| clocks = it),
                 Job::Practice(number) => play::practice(self, number, &cancel),
                 Job::Replay(game) => play::replay(self, game, &cancel),
             });
@@ -125,13 +132,8 @@ impl Session<'_> {
                         job.describe(facts)
                     ));
                 }
-                state.queue.finish(
-                    job,
-                    facts,
-                    started.elapsed() / self.jobs as u32,
-                    started.elapsed(),
-                    failure.is_some(),
-                );
+                let (time, has_failed) = (started.elapsed(), failure.is_some());
+                state.queue.finish(job, facts, Ending { time, clocks, has_failed }, self.jobs);
             });
             if failure.is_some() {
                 rest(REST_AFTER_FAILURE, &self.cancel);

@@ -98,7 +98,8 @@ impl Session<'_> {
     }
 }
 
-pub fn pair(session: &Session, [a, b]: [usize; 2], cancel: &Cancel) -> Result<()> {
+/// Gives the seconds that each of the two had on its clock.
+pub fn pair(session: &Session, [a, b]: [usize; 2], cancel: &Cancel) -> Result<[f64; 2]> {
     let mut games = session.play_both_seats(&[session.player(a)?, session.player(b)?], cancel)?;
     session.contest.change(|state| {
         let (facts, (stored, store)) = (state.ledger.facts(), &mut state.ladder);
@@ -109,7 +110,9 @@ pub fn pair(session: &Session, [a, b]: [usize; 2], cancel: &Cancel) -> Result<()
             (game.contest.elo, game.contest.at) = (seat.arrange(own, rival), Timestamp::now());
         }
         stored.store(store, &mut games, facts, |game| state.tally.add(game, facts))
-    })
+    })?;
+    Ok(Seat::BOTH
+        .map(|seat| games[0].record.time_used(seat) + games[1].record.time_used(seat.other())))
 }
 
 pub fn practice(session: &Session, number: usize, cancel: &Cancel) -> Result<()> {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::Session;
+use super::{Session, checkers};
 use crate::cancel::Cancel;
 use crate::contest::facts::{Facts, GameName, Stage};
 use crate::contest::ladder::Standing;
@@ -37,6 +37,13 @@ pub struct Queue {
     last_checks: HashMap<usize, Instant>,
     /// Until then the ladder goes before any practice match.
     ladder_first_until: Option<Instant>,
+}
+
+pub(super) struct Ending {
+    pub time: Duration,
+    /// The seconds on each bot's clock, if the job was a pair of games.
+    pub clocks: [f64; 2],
+    pub has_failed: bool,
 }
 
 impl Job {
@@ -77,24 +84,24 @@ impl Queue {
         self.token()
     }
 
-    /// `share` is the job's time, divided among all the workers.
     pub(super) fn finish(
         &mut self,
         job: Job,
         facts: &Facts,
-        share: Duration,
-        time: Duration,
-        has_failed: bool,
+        Ending { time, clocks, has_failed }: Ending,
+        workers: usize,
     ) {
         self.running.iter().position(|&other| other == job).map(|place| self.running.remove(place));
         self.has_failed |= has_failed;
         let account = |version: usize| facts.versions[version].account;
         match job {
             Job::Pair(versions) => {
-                return self.matchmaker.finish(versions.map(account), time.as_secs_f64());
+                return self.matchmaker.finish(versions.map(account), time.as_secs_f64(), clocks);
             }
             Job::Check(version) => _ = self.last_checks.insert(account(version), Instant::now()),
-            Job::Practice(_) => self.ladder_first_until = Some(Instant::now() + share),
+            Job::Practice(_) => {
+                self.ladder_first_until = Some(Instant::now() + time / workers as u32)
+            }
             Job::Replay(_) => {}
         }
         let failures = self.failures.remove(&job).unwrap_or(0);
@@ -162,6 +169,13 @@ pub fn next_check(_: &Session, state: &mut State) -> Option<Job> {
 
 /// Practice and replays get at most half of the machine, unless the ladder has no use for it.
 pub fn next_game(session: &Session, state: &mut State) -> Option<Job> {
+    // In a rush of uploads, as before the deadline, their checks come first.
+    let checks = state.queue.running.iter().filter(|job| matches!(job, Job::Check(_))).count();
+    if checks >= checkers(session.jobs)
+        && let Some(check) = next_check(session, state)
+    {
+        return Some(check);
+    }
     if state.facts().is_paused || session.contest.lacks_room(state, 0) {
         return None;
     }
