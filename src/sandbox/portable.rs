@@ -105,10 +105,12 @@ pub fn stay_on_this_core() {}
 
 pub fn stop_sharing_core() {}
 
+pub fn work_in_the_background() {}
+
 pub struct Placement;
 
 impl Placement {
-    pub fn new(_: Pid) -> Placement {
+    pub fn new(_: Pid, _: bool) -> Placement {
         Placement
     }
 

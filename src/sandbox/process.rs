@@ -113,7 +113,7 @@ impl Process {
             replies: pipes.replies,
             prints: Some(pipes.prints),
             gauges: Gauges::new(pid),
-            placement: Placement::new(pid),
+            placement: Placement::new(pid, has_own_group),
             stopwatch: Stopwatch::default(),
             excused: None,
             limits: (sandbox.mode != Mode::Off).then_some(limits),

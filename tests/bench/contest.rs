@@ -99,14 +99,22 @@ pub fn crowded(bench: &Bench) {
         bench.write(&format!("{folder}/contest.toml"), &settings);
     }
     let server = Server::start(bench, "full");
+    let organiser = bench.json("contest full --organiser")["token"].take();
+    let act = |action: &str| {
+        let headers = bearer(organiser.as_str().unwrap()) + "Content-Type: application/json\r\n";
+        let body = json!({"action": action}).to_string();
+        send(&server.host, "POST /api/organiser", &headers, body.as_bytes()).unwrap().json();
+    };
+    // The checks then all come before the games.
+    act("pause");
     let enter = |number: usize| {
         let token = bench.json(&format!("contest full --invite team{number}"))["token"].take();
-        upload(&server.host, token.as_str().unwrap(), "?wait", "bot.py", BOT.as_bytes())
-            .unwrap()
-            .json()["receipt"]
+        upload(&server.host, token.as_str().unwrap(), "", "bot.py", BOT.as_bytes()).unwrap().json()
+            ["receipt"]
             .take()
     };
     let receipts = Vec::from_iter((0..ENTRANTS).map(enter));
+    act("resume");
     server.wait_for_games(101);
     drop(server);
     let real =

@@ -28,6 +28,7 @@ use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::game::Opening;
 use crate::player::Host;
+use crate::sandbox::work_in_the_background;
 
 /// A system may remove temporary files that are some days old, so ours are made anew after this.
 const LONGEST_SESSION: Duration = Duration::from_secs(24 * 60 * 60);
@@ -75,7 +76,12 @@ impl Session<'_> {
         let started = Instant::now();
         self.contest.state().queue.begin_session(&self.cancel);
         std::thread::scope(|scope| {
-            let start = |work: fn(&Session)| Builder::new().spawn_scoped(scope, move || work(self));
+            let start = |work: fn(&Session)| {
+                Builder::new().spawn_scoped(scope, move || {
+                    work_in_the_background();
+                    work(self)
+                })
+            };
             let mut run = || {
                 let players =
                     std::iter::repeat_n::<fn(&Session)>(|it| it.work(queue::next_game), self.jobs);

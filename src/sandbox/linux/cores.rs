@@ -10,6 +10,8 @@ use std::time::Duration;
 use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 use nix::unistd::Pid;
 
+use super::niceness::Niceness;
+
 const QUICK: Duration = Duration::from_millis(1);
 const STREAK_BEFORE_SHARING: u32 = 32;
 const THIS_THREAD: Pid = Pid::from_raw(0);
@@ -46,17 +48,19 @@ pub fn stay_on_this_core() {
 pub struct Placement {
     pid: Pid,
     core: Option<usize>,
+    niceness: Niceness,
 }
 
 impl Placement {
-    pub fn new(pid: Pid) -> Placement {
-        Placement { pid, core: None }
+    pub fn new(pid: Pid, has_own_session: bool) -> Placement {
+        Placement { pid, core: None, niceness: Niceness::pass_on(pid, has_own_session) }
     }
 
     /// Takes the length of a turn, or of the part of one that has passed.
     pub fn adapt_to(&mut self, turn: Duration) {
         STREAK.set(STREAK.get().saturating_add(1));
         if turn > QUICK {
+            self.niceness.reach_session();
             stop_sharing_core();
         } else if STREAK.get() == STREAK_BEFORE_SHARING {
             SHARED.set(sched_getcpu().ok());

@@ -210,4 +210,12 @@ fn slow_clients_and_a_hanging_check_block_nobody() {
     assert_has(&answer, "\"receipt\"");
     cup.until("/api/me", &ann, |me| me["versions"][0]["status"] == "accepted");
     assert_eq!(cup.get("/api/me", &bo).json()["versions"][2]["status"], "checking");
+
+    // Bots give way to the pages, also when they are forked.
+    let log = cup.submit(
+        &ann,
+        "bot.py",
+        "import os\nraise ValueError(os.getpriority(os.PRIO_PROCESS, 0) >= 8)",
+    );
+    assert_has(text(&log["why"]), "ValueError: True");
 }
