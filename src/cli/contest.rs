@@ -13,7 +13,7 @@ use crate::error::Result;
 
 /// Host an open contest: entrants upload bots, a ladder ranks them, and the best play a final
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("task").conflicts_with_all(["listen", "jobs", "new_rules"]), after_help = "\
+#[command(group = clap::ArgGroup::new("task").conflicts_with_all(["listen", "jobs", "nice", "new_rules"]), after_help = "\
 Examples:
   sylver-judge new cup --kit contest
   sylver-judge contest cup
@@ -29,6 +29,9 @@ pub struct Args {
     listen: SocketAddr,
     #[command(flatten)]
     jobs: JobFlags,
+    /// How far games give way to the pages and to other programs, from 0 to 19. Lower it on a busy machine
+    #[arg(long, value_name = "N", default_value_t = 11, value_parser = clap::value_parser!(u8).range(0..=19))]
+    nice: u8,
     /// Accept a change to [rules] after games have been played, and start the ratings again
     #[arg(long)]
     new_rules: bool,
@@ -58,7 +61,7 @@ fn address(typed: &str) -> Result<SocketAddr, String> {
 }
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
-    let Args { folder, listen, jobs: JobFlags { jobs }, new_rules, json, .. } = args;
+    let Args { folder, listen, jobs: JobFlags { jobs }, nice, new_rules, json, .. } = args;
     let show = |link: Link, advice: &str| {
         caller.status(advice);
         console::show(json, &link, || format!("{}\n", link.url))
@@ -78,7 +81,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
         contest::write_site(&folder, site, caller)?;
     } else {
         let on_ready = |url: &str| console::show(json, &json!({"url": url}), || format!("{url}\n"));
-        contest::run(Options { folder, listen, jobs, new_rules }, caller, on_ready)?;
+        contest::run(Options { folder, listen, jobs, nice, new_rules }, caller, on_ready)?;
     }
     Ok(Exit::Success)
 }

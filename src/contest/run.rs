@@ -27,6 +27,8 @@ pub struct Options {
     pub folder: PathBuf,
     pub listen: SocketAddr,
     pub jobs: Option<u16>,
+    /// The nice value of the checks and the games.
+    pub nice: u8,
     /// Whether the ratings may start again, if the rules are not those of the stored games.
     pub new_rules: bool,
 }
@@ -114,7 +116,16 @@ fn with_session(
     )?;
     let jobs = play.count_jobs(&host.rules, caller);
     let (cancel, trial_openings) = (caller.cancel.child(), Default::default());
-    work(&Session { contest, host, openings, settings, jobs, cancel, trial_openings })
+    work(&Session {
+        contest,
+        host,
+        openings,
+        settings,
+        jobs,
+        nice: options.nice,
+        cancel,
+        trial_openings,
+    })
 }
 
 pub fn stored_rules(facts: &super::facts::Facts) -> Result<Option<FixedRules>> {

@@ -235,7 +235,7 @@ impl Settings {
     /// Paths start from `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Settings, String> {
         let table: Table = text.parse().map_err(|error| {
-            format!("{error}Correct that line. Put every value but a number, true and false in straight quotes")
+            format!("{error}Correct that line, or type it again. Text, dates and sizes go in straight quotes, as in memory = \"2G\"")
         })?;
         if table.is_empty() {
             return Err("it sets nothing. Give the contest at least a title".into());

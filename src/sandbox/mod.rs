@@ -52,7 +52,7 @@ pub use excused::EXCUSED_FILE;
 pub use helper::{dies_by_itself, run_helper};
 pub use launch::{Console, Program};
 pub use limits::Limits;
-pub use os::{Template, available_memory, stay_on_this_core, work_in_the_background};
+pub use os::{Template, available_memory, lower_priority, stay_on_this_core};
 pub use process::Process;
 pub use promise::{Layer, Promise};
 pub use scratch::{PrivateDir, Scratch};

@@ -105,7 +105,7 @@ pub fn stay_on_this_core() {}
 
 pub fn stop_sharing_core() {}
 
-pub fn work_in_the_background() {}
+pub fn lower_priority(_: u8) {}
 
 pub struct Placement;
 

@@ -28,7 +28,7 @@ use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
 use crate::game::Opening;
 use crate::player::Host;
-use crate::sandbox::work_in_the_background;
+use crate::sandbox::lower_priority;
 
 /// A system may remove temporary files that are some days old, so ours are made anew after this.
 const LONGEST_SESSION: Duration = Duration::from_secs(24 * 60 * 60);
@@ -44,6 +44,7 @@ pub struct Session<'a> {
     /// The settings as they were at the start. Their rules are the ones in force.
     pub settings: &'a Settings,
     pub jobs: usize,
+    pub nice: u8,
     pub cancel: Cancel,
     /// The openings of the games that check an upload. They are drawn when first needed.
     pub trial_openings: OnceLock<Result<Vec<Opening>>>,
@@ -78,7 +79,7 @@ impl Session<'_> {
         std::thread::scope(|scope| {
             let start = |work: fn(&Session)| {
                 Builder::new().spawn_scoped(scope, move || {
-                    work_in_the_background();
+                    lower_priority(self.nice);
                     work(self)
                 })
             };

@@ -27,7 +27,7 @@ pub use cores::{Placement, stay_on_this_core, stop_sharing_core};
 pub use deleted::DeletedFiles;
 pub use gauges::{Gauges, clock_flaw, own_core_wait};
 pub use layers::Layers;
-pub use niceness::work_in_the_background;
+pub use niceness::lower_priority;
 pub use template::Template;
 
 use super::{Access, Layer};

@@ -7,9 +7,6 @@ use std::io::ErrorKind;
 
 use nix::unistd::Pid;
 
-/// At this value, a bot that is thinking does not keep a request for a page waiting.
-const IN_THE_BACKGROUND: i32 = 8;
-
 fn of_this_thread() -> i32 {
     // SAFETY: this call takes only numbers.
     unsafe { libc::getpriority(libc::PRIO_PROCESS, 0) }
@@ -22,8 +19,8 @@ fn set(pid: Pid, value: i32) {
 }
 
 /// Lowers the priority of this thread, and of the threads and bots that it starts.
-pub fn work_in_the_background() {
-    set(Pid::from_raw(0), of_this_thread().max(IN_THE_BACKGROUND));
+pub fn lower_priority(nice: u8) {
+    set(Pid::from_raw(0), of_this_thread().max(nice.into()));
 }
 
 /// It holds a bot and the value that its session has yet to get.

@@ -110,7 +110,7 @@ fn a_full_disk_refuses_uploads_and_loses_nothing() {
     let start = || {
         let mut server = workspace.program("nsenter");
         server.args(["--mount", "--target", &keeper.0.id().to_string(), "sylver-judge", "contest"]);
-        server.arg(workspace.path("small/cup")).args(["--listen", "127.0.0.1:0"]);
+        server.arg(workspace.path("small/cup")).args(SERVE.split(' '));
         Cup::of(&workspace, server)
     };
     let cup = start();

@@ -166,8 +166,10 @@ fn slow_clients_and_a_hanging_check_block_nobody() {
     write_settings(&workspace, "");
     // This leaves room for fewer than 150 connections.
     let mut limited = workspace.program("sh");
-    limited
-        .args(["-c", "ulimit -n 520; exec sylver-judge contest cup --listen 127.0.0.1:0 --jobs 1"]);
+    limited.args([
+        "-c",
+        "ulimit -n 520; exec sylver-judge contest cup --listen 127.0.0.1:0 --jobs 1 --nice 2",
+    ]);
     let cup = Cup::of(&workspace, limited);
     let (ann, bo) = (cup.invite("ann"), cup.invite("bo"));
     for number in 0..3 {
@@ -215,7 +217,7 @@ fn slow_clients_and_a_hanging_check_block_nobody() {
     let log = cup.submit(
         &ann,
         "bot.py",
-        "import os\nraise ValueError(os.getpriority(os.PRIO_PROCESS, 0) >= 8)",
+        "import os\nraise ValueError(os.getpriority(os.PRIO_PROCESS, 0) >= 2)",
     );
     assert_has(text(&log["why"]), "ValueError: True");
 }

@@ -23,6 +23,9 @@ const RESIGNS: &str = "def nextMove(played, remaining, time):\n    return 1\n";
 const QUICK_RULES: &str = "[rules]\npreload = 'random'\nmax_move = 40\n";
 const SHORT_LADDER: &str = "[ladder]\nprovisional_games = 4\ngames_per_version = 8\n";
 
+/// At their usual priority, the games would hardly run beside the other tests.
+const SERVE: &str = "--listen 127.0.0.1:0 --nice 0";
+
 /// A contest in the folder `cup`.
 struct Cup<'a> {
     workspace: &'a Workspace,
@@ -56,7 +59,7 @@ impl<'a> Cup<'a> {
     }
 
     fn start(workspace: &'a Workspace, flags: &str) -> Cup<'a> {
-        Cup::of(workspace, workspace.command(&format!("contest cup --listen 127.0.0.1:0 {flags}")))
+        Cup::of(workspace, workspace.command(&format!("contest cup {SERVE} {flags}")))
     }
 
     /// All that the server says is added to the file `log`.
