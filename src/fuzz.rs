@@ -8,6 +8,7 @@ use proptest::test_runner::{FileFailurePersistence::Direct, RngSeed};
 use itertools::join;
 
 use crate::class::{Filling, Gradebook, History, Lists, Roster, Target, overrides};
+use crate::contest::Settings;
 use crate::game::{Opening, parse_numbers, parse_openings};
 use crate::grading::Rubric;
 use crate::player::move_in;
@@ -132,6 +133,14 @@ proptest! {
         let lines = text.matches(['\n', '\r']).count() as u32 + 1;
         let code = Fingerprint::of([(String::new(), text)].into_iter());
         prop_assert!(code.runs.iter().all(|run| 1 <= run.2 && run.2 <= run.3 && run.3 <= lines));
+    }
+
+    #[test]
+    fn accepted_settings_of_a_contest_keep_to_the_stated_limits(text in mangled(vec!["[dates]\ndeadline = 2027-03-14T23:59:59Z", "[final]\nentrants = 8", "[quotas]\nupload_size = '10M'"])) {
+        if let Ok(settings) = Settings::parse(&String::from_utf8_lossy(&text), "cup".as_ref()) {
+            prop_assert!((2..=100).contains(&settings.final_round.entrants) && settings.quotas.upload_size.0 <= 100 << 20);
+            prop_assert!(settings.deadline.is_none_or(|deadline| settings.in_words(deadline).ends_with("(UTC)")));
+        }
     }
 
     #[test]

@@ -6,7 +6,8 @@ use std::path::Path;
 use minijinja::context;
 use minijinja::value::Serde;
 
-use super::facts::{Facts, Stage};
+use super::events::Stage;
+use super::facts::Facts;
 use super::games::Games;
 use super::ladder::{Ratings, Standing, Tally};
 use super::ledger::Ledger;

@@ -10,7 +10,8 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::facts::{Stage, VoidGames};
+use super::events::Stage;
+use super::facts::VoidGames;
 use super::games::{Notes, Played};
 use super::state::Contest;
 use super::uploads::{StoredBot, make_private_folder};

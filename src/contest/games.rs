@@ -14,13 +14,16 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::denial::{Denial, Ground};
-use super::facts::{Facts, GameName};
+use super::events::GameName;
+use super::facts::Facts;
 use crate::error::{Blame, Result};
 use crate::record::{Record, Seat};
 use crate::review::{DEFAULT_STATES, Review, Reviewer};
 use crate::store::{GAMES_FILE, Store};
 
 const ENTRIES_A_WRITE: usize = 2048;
+/// One page looks through this many games at most, since it holds the contest's lock.
+const MOST_STEPS: usize = 10_000;
 /// Lines may have been deleted, but an id that jumps by more than this is damaged.
 const LARGEST_GAP: u64 = 1 << 20;
 
@@ -259,14 +262,15 @@ impl Games {
         most: usize,
     ) -> Result<(Vec<Place>, Option<u64>)> {
         let mut id = from.unwrap_or(self.latest.get(account).map_or(0, |&id| id.into()));
-        let mut places = Vec::new();
+        let (mut places, mut steps) = (Vec::new(), 0..MOST_STEPS);
         while let Some(entry) = self.entry(id)?
             && let Some(seat) = entry.accounts.iter().position(|&it| it as usize == account + 1)
         {
-            if !only_losses || entry.winner as usize != seat + 1 {
-                if places.len() == most {
-                    return Ok((places, Some(id)));
-                }
+            let is_wanted = !only_losses || entry.winner as usize != seat + 1;
+            if steps.next().is_none() || (is_wanted && places.len() == most) {
+                return Ok((places, Some(id)));
+            }
+            if is_wanted {
                 places.push(Place { file: self.file.clone(), entry });
             }
             id = entry.earlier_ids[seat].into();

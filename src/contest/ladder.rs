@@ -9,7 +9,8 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::facts::{Account, Facts, Stage, Version};
+use super::events::Stage;
+use super::facts::{Account, Facts, Version};
 use super::games::{Games, Played, Summary};
 use crate::error::Result;
 use crate::stats::sparse::{Fit, Results};
@@ -260,7 +261,7 @@ impl Evidence {
 
 #[cfg(test)]
 mod tests {
-    use super::super::facts::{Event, Status, Upload};
+    use super::super::events::{Event, Status, Upload};
     use super::super::tokens::Hash;
     use super::*;
     use crate::record::Seat;

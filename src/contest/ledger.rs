@@ -12,7 +12,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::denial::{Denial, Outcome};
-use super::facts::{Event, Facts};
+use super::events::Event;
+use super::facts::Facts;
 use super::{LEDGER_FILE, UPLOADS};
 use crate::error::{Blame, Result, write_failure};
 use crate::record::FORMAT;

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::denial::Denial;
-use super::facts::Event;
+use super::events::Event;
 use super::ledger::Ledger;
 use super::settings::Settings;
 use super::tokens::{self, Hash};

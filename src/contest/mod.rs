@@ -6,6 +6,7 @@
 
 mod advice;
 mod denial;
+mod events;
 mod export;
 mod facts;
 mod final_round;
@@ -30,6 +31,8 @@ mod work;
 pub use export::write_site;
 pub use links::{Link, invite, new_join_code, new_organiser_link};
 pub use run::{Options, USUAL_ADDRESS, run};
+#[cfg(test)]
+pub use settings::Settings;
 
 const SETTINGS_FILE: &str = "contest.toml";
 const LEDGER_FILE: &str = "ledger.jsonl";

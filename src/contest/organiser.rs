@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::denial::{Ground, Outcome};
-use super::facts::{Event, Facts, GameName, Ruling, Stage, hash_of};
+use super::events::{Event, GameName, Ruling, Stage, hash_of};
+use super::facts::Facts;
 use super::games::Played;
 use super::ledger::Ledger;
 use super::names;

@@ -3,7 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::denial::{Denial, Ground, Outcome};
-use super::facts::{Event, Facts, GameName, Stage, Status, Upload};
+use super::events::{Event, GameName, Stage, Status, Upload};
+use super::facts::Facts;
 use super::settings::Settings;
 use super::state::{Contest, Phase};
 use super::tokens::{self, Hash};

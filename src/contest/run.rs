@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::facts::Event;
+use super::events::Event;
+use super::facts::Facts;
 use super::ladder::Tally;
 use super::settings::Settings;
 use super::state::Contest;
 use super::work::{Openings, Session, Steward, checkers, rest};
-use super::{ADDRESS_FILE, SETTINGS_FILE, server};
+use super::{ADDRESS_FILE, SETTINGS_FILE, server, views};
 use crate::caller::Caller;
 use crate::error::{Blame, Error, Result};
 use crate::rules::Rules;
@@ -128,7 +129,7 @@ fn with_session(
     })
 }
 
-pub fn stored_rules(facts: &super::facts::Facts) -> Result<Option<FixedRules>> {
+pub fn stored_rules(facts: &Facts) -> Result<Option<FixedRules>> {
     let stored = facts.rules.clone().map(serde_json::from_value).transpose();
     stored.or_input(|| "the rules in the contest's ledger are damaged".into())
 }
@@ -167,7 +168,7 @@ fn tell_how_to_go_on(contest: &Contest, options: &Options, caller: Caller) {
     let (state, folder) = (contest.state(), options.folder.to_string_lossy());
     caller.status(format!(
         "{} Ctrl-C stops the contest, and the same command carries on.",
-        super::views::news(&state)
+        views::news(&state)
     ));
     if state.facts().organiser.is_none() {
         caller.status(format!(

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use super::denial::Outcome;
-use super::facts::{Facts, GameName, Stage};
+use super::events::{GameName, Stage};
+use super::facts::Facts;
 use super::final_round::{self, Progress};
 use super::games::{Games, Played, missing};
 use super::ladder::{Ratings, Tally};
@@ -24,6 +25,8 @@ use crate::store::Store;
 /// organiser's own actions can then still be stored.
 const RESERVE: u64 = 200 << 20;
 const MOST_PROBLEMS: usize = 20;
+/// A problem that comes back after this long is told again.
+const QUIET_SPELL: SignedDuration = SignedDuration::from_mins(10);
 
 pub struct Contest {
     pub folder: PathBuf,
@@ -139,7 +142,7 @@ impl Contest {
     pub fn report(&self, problem: impl ToString) {
         let (Problems { last_seen, untold }, now) =
             (&mut *locked(&self.problems), Timestamp::now());
-        if last_seen.insert(problem.to_string(), now).is_none() {
+        if last_seen.insert(problem.to_string(), now).is_none_or(|seen| seen < now - QUIET_SPELL) {
             untold.push(problem.to_string());
         }
         let oldest = last_seen.values().min().copied().filter(|_| last_seen.len() > MOST_PROBLEMS);

@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use super::UPLOADS;
-use super::facts::{Facts, Upload};
+use super::events::Upload;
+use super::facts::Facts;
 use crate::error::{Blame, Result, write_failure};
 use crate::player::Entrant;
 use crate::sandbox::Scratch;

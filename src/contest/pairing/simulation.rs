@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::super::facts::{Event, Facts, Status, Upload};
+use super::super::events::{Event, Status, Upload};
+use super::super::facts::Facts;
 use super::super::games::Summary;
 use super::super::ladder::{Ratings, Tally};
 use super::super::tokens::Hash;

@@ -19,7 +19,7 @@ use super::answers::{
 use super::guard::{AsEntrant, AsOrganiser, UPLOAD_PATH, protect};
 use super::{App, upload};
 use crate::contest::denial::{Ground, Outcome};
-use crate::contest::facts::GameName;
+use crate::contest::events::GameName;
 use crate::contest::organiser::{Action, Secret};
 use crate::contest::requests::Visitor;
 use crate::contest::state::Contest;

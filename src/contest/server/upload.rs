@@ -32,7 +32,10 @@ const FORM: &str = "Send one file, in a multipart form whose field is called fil
 
 /// Limits each entrant's attempts, also those that store nothing and so use no quota.
 #[derive(Default)]
-pub struct Attempts(Mutex<HashMap<usize, (Arc<Semaphore>, Vec<Instant>)>>);
+pub struct Attempts(Mutex<HashMap<usize, OfEntrant>>);
+
+/// It has a permit for each free slot, and the times of the last minute's attempts.
+type OfEntrant = (Arc<Semaphore>, Vec<Instant>);
 
 impl Attempts {
     /// The attempt is under way until the permit is dropped.

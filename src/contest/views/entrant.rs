@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::public::history;
-use crate::contest::facts::{Practice, Rival, Status};
+use crate::contest::events::Status;
+use crate::contest::facts::{Practice, Rival};
 use crate::contest::requests::Allowance;
 use crate::contest::state::State;
 

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::contest::facts::{Account, Case, GameName};
+use crate::contest::events::GameName;
+use crate::contest::facts::{Account, Case};
 use crate::contest::state::Contest;
 use crate::contest::work::{Job, is_settled, needs_games, waiting_jobs};
 

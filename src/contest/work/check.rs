@@ -10,7 +10,7 @@ use crate::built_in::Script;
 use crate::cancel::Cancel;
 use crate::check::{Trial, TrialGame};
 use crate::contest::advice::explain;
-use crate::contest::facts::{Event, Status};
+use crate::contest::events::{Event, Status};
 use crate::contest::uploads::StoredBot;
 use crate::error::{Blame, Error, Result};
 use crate::player::Entrant;

@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::{Session, checkers};
 use crate::cancel::Cancel;
-use crate::contest::facts::{Facts, GameName, Stage};
+use crate::contest::events::{GameName, Stage};
+use crate::contest::facts::Facts;
 use crate::contest::ladder::Standing;
 use crate::contest::pairing::Matchmaker;
 use crate::contest::state::{Phase, State};

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::{Session, is_settled};
 use crate::caller::Caller;
-use crate::contest::facts::Event;
+use crate::contest::events::Event;
 use crate::contest::settings::Settings;
 use crate::contest::state::Phase;
 use crate::contest::{FINAL, SETTINGS_FILE, pages, views};

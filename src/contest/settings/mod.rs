@@ -1,15 +1,20 @@
 //! contest.toml: the title, the dates, the rules and the quotas.
 
+mod keys;
+
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use itertools::Itertools;
 use jiff::civil::Time;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
+use regex_lite::Regex;
 use toml::Table;
+
+use keys::Keys;
 
 use super::SETTINGS_FILE;
 use crate::class::{Moment, named_zone};
@@ -20,13 +25,14 @@ use crate::sandbox::Mode;
 use crate::setup::{PlayOptions, values};
 use crate::store::files::read_file;
 use crate::submission::pattern;
-use crate::text::{decoded, grouped, of_setting, one_line, printable};
+use crate::text::{decoded, grouped, printable};
 use crate::tournament::MOST_BOTS;
 
 const LARGEST_FILE: Bytes = Bytes(1 << 20);
 const LONGEST_ANNOUNCEMENT: usize = 20_000;
 const LARGEST_UPLOAD: Bytes = Bytes(100 << 20);
-const SECTIONS: [&str; 5] = ["dates", "rules", "ladder", "final", "quotas"];
+
+static SECONDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d:\d\d:(\d\d)"));
 
 pub struct Settings {
     pub title: String,
@@ -60,81 +66,6 @@ pub struct Quotas {
     pub practice_per_day: u64,
     pub disk_per_entrant: Bytes,
     pub disk: Bytes,
-}
-
-/// The values of a file, each under a name such as `rules.clock`. Reading one takes it out.
-struct Keys {
-    unread: Vec<(String, String)>,
-    known: Vec<&'static str>,
-}
-
-impl Keys {
-    fn of(table: Table) -> Result<Keys, String> {
-        let plain = |key: &str| key.to_lowercase().replace(['-', ' '], "_");
-        let mut unread = Vec::new();
-        for (key, value) in &table {
-            let inner = value.as_table().into_iter().flatten();
-            unread.extend(
-                inner.map(|(it, value)| (plain(&format!("{key}.{it}")), of_setting(value))),
-            );
-            unread.extend((!value.is_table()).then(|| (plain(key), of_setting(value))));
-        }
-        match unread.iter().map(|(key, _)| key).duplicates().next() {
-            Some(key) => Err(format!("{} is set twice. Keep one line", one_line(key, 60))),
-            None => Ok(Keys { unread, known: Vec::new() }),
-        }
-    }
-
-    /// An empty value counts as one that is left out.
-    fn read<T>(
-        &mut self,
-        key: &'static str,
-        read: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Result<Option<T>, String> {
-        let Some(text) = self.take(key) else { return Ok(None) };
-        read(&text).map(Some).map_err(|why| format!("{key} is \"{}\": {why}", one_line(&text, 60)))
-    }
-
-    fn take(&mut self, key: &'static str) -> Option<String> {
-        self.known.push(key);
-        let place = self.unread.iter().position(|(name, _)| name == key)?;
-        Some(self.unread.remove(place).1).filter(|text| !text.is_empty())
-    }
-
-    fn count(
-        &mut self,
-        key: &'static str,
-        range: RangeInclusive<u64>,
-    ) -> Result<Option<u64>, String> {
-        self.read(key, |text| {
-            let digits = pattern(r"[,_ ](\d{3})\b").replace_all(text, "$1");
-            let [least, most] = [range.start(), range.end()].map(grouped);
-            let count = digits.parse().ok().filter(|count| range.contains(count));
-            count.ok_or(format!("give a whole number from {least} to {most}"))
-        })
-    }
-
-    fn finish(self) -> Result<(), String> {
-        let Some((key, _)) = self.unread.first() else { return Ok(()) };
-        let name = |key: &str| key.rsplit('.').next().unwrap_or_default().to_owned();
-        let distance = |known: &&&str| {
-            (strsim::levenshtein(&name(known), &name(key)), strsim::levenshtein(known, key))
-        };
-        let nearest = self.known.iter().min_by_key(distance).filter(|it| distance(it).0 <= 3);
-        let advice = match nearest.map(|known| known.split_once('.').ok_or(known)) {
-            Some(Ok((section, name))) => format!("Did you mean {name}, under [{section}]?"),
-            Some(Err(name)) => format!("Did you mean {name}, above the first [section]?"),
-            None if key.contains("sandbox") => "A contest always uses the whole sandbox".into(),
-            None if key.contains("join") => {
-                "Make a join code on the organiser's page, or with --join-code".into()
-            }
-            None => format!(
-                "Remove it. `sylver-judge new FOLDER --kit contest` writes a file that shows the keys of {}",
-                SECTIONS.map(|name| format!("[{name}]")).join(", ")
-            ),
-        };
-        Err(format!("there is no setting {}. {advice}", one_line(key, 60)))
-    }
 }
 
 fn yes_or_no(text: &str) -> Result<bool, String> {
@@ -176,7 +107,7 @@ fn instant(text: &str, zone: Option<&TimeZone>, usual_time: Time) -> Result<Time
     let zone = moment.offset.map(TimeZone::fixed).or(zone.cloned()).ok_or(
         "it has no time zone. Add a line under [dates], such as timezone = \"Europe/London\"",
     )?;
-    let seconds = pattern(r"\d:\d\d:(\d\d)").captures(text).and_then(|it| it[1].parse().ok());
+    let seconds = SECONDS.captures(text).and_then(|it| it[1].parse().ok());
     let written = moment.date.to_datetime(moment.time.unwrap_or(usual_time));
     let instant = zone.to_ambiguous_timestamp(written).unambiguous().map_err(
         |_| "the clocks change then, so that time is skipped or comes twice. Choose another",
