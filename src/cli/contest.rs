@@ -10,6 +10,7 @@ use super::{Exit, console};
 use crate::caller::Caller;
 use crate::contest::{self, Link, Options, USUAL_ADDRESS};
 use crate::error::Result;
+use crate::text::printable;
 
 /// Host an open contest: entrants upload bots, a ladder ranks them, and the best play a final
 #[derive(clap::Args)]
@@ -78,7 +79,8 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
         let code = contest::new_join_code(&folder)?;
         console::show(json, &json!({"code": code}), || format!("{code}\n"))?;
     } else if let Some(site) = &args.site {
-        contest::write_site(&folder, site, caller)?;
+        let front_page = contest::write_site(&folder, site, caller)?;
+        console::print(&printable(&format!("The site begins at {}.\n", front_page.display())))?;
     } else {
         let on_ready = |url: &str| console::show(json, &json!({"url": url}), || format!("{url}\n"));
         contest::run(Options { folder, listen, jobs, nice, new_rules }, caller, on_ready)?;

@@ -19,6 +19,11 @@ pub enum Event {
     Revoked {
         name: String,
     },
+    /// Games hold their players' names, so only an entrant who has no accepted version is renamed.
+    Renamed {
+        name: String,
+        new_name: String,
+    },
     OrganiserInvited {
         token: Hash,
     },

@@ -1,7 +1,7 @@
 //! The whole contest as a static site: a front page, and the results pages of the ladder and the final.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use minijinja::context;
 use minijinja::value::Serde;
@@ -23,10 +23,11 @@ use crate::stats::Rating;
 use crate::store::files::write_whole;
 use crate::store::outputs::resolved;
 use crate::store::site;
+use crate::text::counted;
 use crate::tournament::{Archive, Ladder};
 
-/// It works whether or not the contest is being served.
-pub fn write_site(folder: &Path, out: &Path, caller: Caller) -> Result<()> {
+/// Gives the site's front page. It works whether or not the contest is being served.
+pub fn write_site(folder: &Path, out: &Path, caller: Caller) -> Result<PathBuf> {
     let settings = Settings::read(folder)?;
     let private =
         [UPLOADS, LADDER, PRACTICE, FINAL, SHARDS].map(|name| resolved(&folder.join(name)));
@@ -45,6 +46,12 @@ pub fn write_site(folder: &Path, out: &Path, caller: Caller) -> Result<()> {
         );
     };
     site::check(out)?;
+    if let open @ 1.. = facts.open_cases.len() {
+        caller.warn(format!(
+            "the organiser's page has {} without a ruling. Publish again after you have ruled",
+            counted(open, "game")
+        ));
+    }
     let mut games = Games::open(&folder.join(LADDER))?;
     let ratings =
         Tally::of(&mut games, facts)?.evidence(facts).rate(Vec::new(), settings.provisional_games);
@@ -75,8 +82,7 @@ pub fn write_site(folder: &Path, out: &Path, caller: Caller) -> Result<()> {
     };
     let front_page = out.join("index.html");
     write_whole(&front_page, pages::render("site.html", &settings, &rules, more)?)?;
-    caller.status(format!("The site begins at {}.", front_page.display()));
-    Ok(())
+    Ok(front_page)
 }
 
 /// All of an entrant's versions appear under one name.

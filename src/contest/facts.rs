@@ -17,7 +17,7 @@ pub struct Account {
     pub versions: Vec<usize>,
     /// The version that plays.
     pub current: Option<usize>,
-    last_accepted: Option<usize>,
+    pub last_accepted: Option<usize>,
     /// When each of the entrant's appeals was made.
     pub appeals: Vec<Timestamp>,
 }
@@ -167,6 +167,7 @@ impl Facts {
                 }),
             },
             Event::Revoked { name } => self.account_mut(&name)?.token = None,
+            Event::Renamed { name, new_name } => self.account_mut(&name)?.name = new_name,
             Event::OrganiserInvited { token } => self.organiser = Some(token),
             Event::JoinCodeSet { code } => self.join_code = code,
             Event::Uploaded { name, upload } => {

@@ -138,17 +138,18 @@ pub fn keep(session: &Session) {
     while !session.cancel.is_cancelled() {
         let cancel = contest.state().queue.token();
         match Inputs::of(contest) {
-            Some(mut inputs) if Some(&inputs) != done.as_ref() => match guarded(|| {
-                advance(session, &mut inputs, &cancel)
-            }) {
-                Ok(()) => done = Some(inputs),
-                Err(Error::Interrupted) => {}
-                Err(error) => {
-                    contest
-                        .report(format!("The final has stopped, and will be tried again: {error}"));
-                    rest(REST_AFTER_FAILURE, &session.cancel);
+            Some(mut inputs) if Some(&inputs) != done.as_ref() => {
+                match guarded(|| advance(session, &mut inputs, &cancel)) {
+                    Ok(()) => done = Some(inputs),
+                    Err(Error::Interrupted) => {}
+                    Err(error) => {
+                        contest.problems.report_failure(format!(
+                            "The final has stopped, and will be tried again: {error}"
+                        ));
+                        rest(REST_AFTER_FAILURE, &session.cancel);
+                    }
                 }
-            },
+            }
             None if contest.state().facts().finalists.is_empty() => {
                 (contest.state().final_round, done) = Default::default()
             }
@@ -168,7 +169,9 @@ fn advance(session: &Session, inputs: &mut Inputs, cancel: &Cancel) -> Result<()
             let progress = &mut contest.state().final_round;
             progress.games = progress.planned.saturating_sub(total) + done;
         }
-        Event::Warning(warning) => contest.report(format!("In the final: {warning}")),
+        Event::Warning(warning) => {
+            contest.problems.report_failure(format!("In the final: {warning}"))
+        }
         _ => {}
     };
     let caller = Caller { cancel, listen: &listen };

@@ -17,7 +17,7 @@ use super::denial::{Denial, Ground};
 use super::events::GameName;
 use super::facts::Facts;
 use crate::error::{Blame, Result};
-use crate::record::{Record, Seat};
+use crate::record::{Reason, Record, Seat};
 use crate::review::{DEFAULT_STATES, Review, Reviewer};
 use crate::store::{GAMES_FILE, Store};
 
@@ -54,6 +54,7 @@ struct Outline<'a> {
     #[serde(borrow)]
     first: Cow<'a, str>,
     winner: Option<String>,
+    reason: Reason,
     #[serde(borrow)]
     contest: OutlineOfNotes<'a>,
 }
@@ -72,6 +73,7 @@ pub struct Summary {
     pub at: Timestamp,
     pub versions: [usize; 2],
     pub winner: Option<Seat>,
+    pub is_forfeit: bool,
     pub elo: [f64; 2],
 }
 
@@ -80,11 +82,20 @@ pub struct Summary {
 struct Entry {
     offset: u64,
     length: u32,
-    /// It is 1 if the first seat won, 2 if the second did, and otherwise 0.
+    /// It is 1 if the first seat won, 2 if the second did, and otherwise 0. A forfeit adds `FORFEIT`.
     winner: u32,
     /// They count from 1, and 0 stands for nobody.
     accounts: [u32; 2],
     earlier_ids: [u32; 2],
+}
+
+const FORFEIT: u32 = 4;
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Only {
+    Losses,
+    Forfeits,
 }
 
 type Packed = [u32; 8];
@@ -195,12 +206,18 @@ impl Games {
     }
 
     fn add_to_index(&mut self, game: &Outline, length: usize, facts: &Facts) -> Option<Summary> {
-        let Outline { id, ref first, ref winner, contest: OutlineOfNotes { at, receipts, elo } } =
-            *game;
+        let Outline {
+            id,
+            ref first,
+            ref winner,
+            reason,
+            contest: OutlineOfNotes { at, receipts, elo },
+        } = *game;
         let winner = winner.as_ref().map(|name| Seat::BOTH[usize::from(name != first)]);
         let versions = receipts.map(|receipt| facts.version_with(receipt));
         let mut entry = Entry { offset: self.length, length: length as u32, ..Entry::default() };
-        entry.winner = winner.map_or(0, |seat| seat as u32 + 1);
+        entry.winner = winner.map_or(0, |seat| seat as u32 + 1)
+            + if reason.is_forfeit() { FORFEIT } else { 0 };
         self.latest.resize(facts.accounts.len(), 0);
         for (seat, version) in versions.into_iter().enumerate() {
             let Some(account) = version.map(|it| facts.versions[it].account) else { continue };
@@ -209,7 +226,14 @@ impl Games {
         }
         self.unwritten.resize((id - 1 - self.written) as usize, Packed::default());
         self.unwritten.push(entry.packed());
-        Some(Summary { id, at, versions: [versions[0]?, versions[1]?], winner, elo })
+        Some(Summary {
+            id,
+            at,
+            versions: [versions[0]?, versions[1]?],
+            winner,
+            is_forfeit: reason.is_forfeit(),
+            elo,
+        })
     }
 
     fn write_index(&mut self) -> Result<()> {
@@ -258,7 +282,7 @@ impl Games {
         &self,
         account: usize,
         from: Option<u64>,
-        only_losses: bool,
+        only: Option<Only>,
         most: usize,
     ) -> Result<(Vec<Place>, Option<u64>)> {
         let mut id = from.unwrap_or(self.latest.get(account).map_or(0, |&id| id.into()));
@@ -266,7 +290,12 @@ impl Games {
         while let Some(entry) = self.entry(id)?
             && let Some(seat) = entry.accounts.iter().position(|&it| it as usize == account + 1)
         {
-            let is_wanted = !only_losses || entry.winner as usize != seat + 1;
+            let is_lost = (entry.winner & !FORFEIT) as usize != seat + 1;
+            let is_wanted = match only {
+                None => true,
+                Some(Only::Losses) => is_lost,
+                Some(Only::Forfeits) => is_lost && entry.winner & FORFEIT != 0,
+            };
             if steps.next().is_none() || (is_wanted && places.len() == most) {
                 return Ok((places, Some(id)));
             }

@@ -26,6 +26,8 @@ const MOST_POINTS: usize = 200;
 pub struct Tally {
     /// The wins of two rated versions against each other. The earlier version comes first.
     wins: BTreeMap<[u32; 2], [u32; 2]>,
+    /// How many games each rated version has forfeited.
+    pub forfeits: BTreeMap<usize, u64>,
     histories: Vec<History>,
     pub last_game_at: Timestamp,
 }
@@ -81,7 +83,11 @@ impl Tally {
         &mut pair[usize::from(winner > loser)]
     }
 
-    pub fn add(&mut self, Summary { id, at, versions, winner, elo }: Summary, facts: &Facts) {
+    pub fn add(
+        &mut self,
+        Summary { id, at, versions, winner, is_forfeit, elo }: Summary,
+        facts: &Facts,
+    ) {
         if id < facts.first_game {
             return;
         }
@@ -92,6 +98,8 @@ impl Tally {
         }
         if let Some(seat) = winner {
             *self.wins_of(versions[seat], versions[seat.other()], facts) += 1;
+            *self.forfeits.entry(facts.versions[versions[seat.other()]].rated_as).or_default() +=
+                u64::from(is_forfeit);
         }
     }
 
@@ -101,6 +109,8 @@ impl Tally {
             && let (Some(winner), Some(loser)) = (versions[seat], versions[seat.other()])
         {
             *self.wins_of(winner, loser, facts) -= 1;
+            *self.forfeits.entry(facts.versions[loser].rated_as).or_default() -=
+                u64::from(record.reason.is_forfeit());
         }
     }
 
@@ -310,7 +320,10 @@ mod tests {
             let versions = [0, 1].map(|account| self.facts.accounts[account].current.unwrap());
             for winner in [[Seat::First].repeat(won), [Seat::Second].repeat(lost)].concat() {
                 let (at, winner) = (Timestamp::UNIX_EPOCH, Some(winner));
-                self.tally.add(Summary { id: 1, at, versions, winner, elo: [0.0; 2] }, &self.facts);
+                self.tally.add(
+                    Summary { id: 1, at, versions, winner, is_forfeit: false, elo: [0.0; 2] },
+                    &self.facts,
+                );
             }
             self
         }

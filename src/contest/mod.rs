@@ -6,6 +6,7 @@
 
 mod advice;
 mod denial;
+mod entries;
 mod events;
 mod export;
 mod facts;
@@ -18,6 +19,7 @@ mod names;
 mod organiser;
 mod pages;
 mod pairing;
+mod problems;
 mod requests;
 mod run;
 mod server;

@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::denial::{Ground, Outcome};
+use crate::submission::pattern;
 use crate::text::printable;
 
 const LONGEST_NAME: usize = 60;
@@ -31,6 +32,11 @@ pub fn entrant(typed: &str) -> Outcome<String> {
     let name: String = typed.split_whitespace().join(" ").nfc().collect();
     let is_right_length = !key(&name).is_empty() && name.chars().count() <= LONGEST_NAME;
     let wrong = Ground::Malformed;
+    let is_pasted_row = typed.trim().contains('\t') || pattern(r"\w@[\w-]+\.\w").is_match(&name);
+    wrong.unless(
+        !is_pasted_row,
+        "Names are public, so give only the name, with no email address and no other column.",
+    )?;
     wrong.unless(is_right_length, format!("Give a name of 1 to {LONGEST_NAME} characters."))?;
     wrong.unless(
         printable(&name) == name,
@@ -75,7 +81,16 @@ mod tests {
             assert_eq!(key(name), key("Zoe Lee"));
         }
         assert_ne!(key("कल"), key("काल"));
-        for name in ["", " \u{200b}", "a\u{202e}b", "a\u{1b}[2J", "＠champion", &"x".repeat(61)] {
+        for name in [
+            "",
+            " \u{200b}",
+            "a\u{202e}b",
+            "a\u{1b}[2J",
+            "＠champion",
+            "Ann\t4711",
+            "Ann a@b.org",
+            &"x".repeat(61),
+        ] {
             assert!(entrant(name).is_err(), "{name:?}");
         }
     }

@@ -20,6 +20,7 @@ use crate::text::{grouped, one_line};
 pub enum Action {
     Invite { name: String },
     InviteAgain { name: String },
+    Rename { name: String, new_name: String },
     Revoke { name: String },
     Disqualify { name: String, reason: String },
     Reinstate { name: String },
@@ -50,6 +51,16 @@ fn stored_name(facts: &Facts, name: &str) -> Outcome<String> {
     namesake(facts, name).map(|account| facts.accounts[account].name.clone()).ok_or_else(missing)
 }
 
+/// `owner` is an entrant who may have the name already.
+fn check_name_is_free(facts: &Facts, name: &str, owner: Option<usize>) -> Outcome<()> {
+    namesake(facts, name).filter(|&other| Some(other) != owner).map_or(Ok(()), |other| {
+        Err(Ground::Conflict.because(format!(
+            "There is already an entrant called {}. Another person needs another name, and the same person needs a new link from the organiser's page.",
+            facts.accounts[other].name
+        )))
+    })
+}
+
 /// Adds an entrant, if `may_join` agrees. Gives the name as it is stored, and the token.
 pub fn admit(
     ledger: &mut Ledger,
@@ -60,12 +71,7 @@ pub fn admit(
     let (name, token) = (names::entrant(name)?, tokens::new_token()?);
     ledger.add_if(|facts, now| {
         may_join(facts, now)?;
-        if let Some(other) = namesake(facts, &name) {
-            return Err(Ground::Conflict.because(format!(
-                "There is already an entrant called {}. Choose another name. If that is the same person, the organiser can give them a new link.",
-                facts.accounts[other].name
-            )));
-        }
+        check_name_is_free(facts, &name, None)?;
         let most = settings.quotas.entrants;
         Ground::OverQuota.unless((facts.accounts.len() as u64) < most, format!("The contest has reached its limit of {} entrants. The organiser can raise entrants under [quotas].", grouped(most)))?;
         Ok(Event::Invited { name: name.clone(), token: Hash::of_token(&token) })
@@ -109,6 +115,9 @@ impl Contest {
             Action::Rule { game, is_void, reason } => {
                 return self.rule(game, is_void, &reason).map(|()| None);
             }
+            Action::Rename { name, new_name } => {
+                return self.rename(&name, &new_name).map(|()| None);
+            }
             Action::Revoke { name } => Event::Revoked { name: name_of(name)? },
             Action::Disqualify { name, reason } => Event::Disqualified {
                 name: name_of(name)?,
@@ -126,6 +135,18 @@ impl Contest {
         };
         self.change(|state| state.ledger.add(event))?;
         Ok(None)
+    }
+
+    fn rename(&self, name: &str, new_name: &str) -> Outcome<()> {
+        let new_name = names::entrant(new_name)?;
+        self.state().ledger.add_if(|facts, _| {
+            let name = stored_name(facts, name)?;
+            let account = facts.account_named(&name);
+            let is_unused = account.is_some_and(|it| facts.accounts[it].last_accepted.is_none());
+            Ground::Conflict.unless(is_unused, "An entrant whose bot has been accepted keeps their name, since games are stored under it.")?;
+            check_name_is_free(facts, &new_name, account)?;
+            Ok(Event::Renamed { name, new_name })
+        })
     }
 
     fn game_to_rule_on(&self, game: GameName) -> Outcome<Played> {

@@ -1,5 +1,6 @@
 //! Fills the contest's templates: its live page, and the front page of its static site.
 
+use itertools::Itertools;
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 
@@ -8,21 +9,29 @@ use super::settings::Settings;
 use super::work::Session;
 use crate::error::{Blame, Result};
 use crate::report::html::REPLAY_TEMPLATE;
+use crate::submission::pattern;
 use crate::text::{counted, grouped, signed};
 
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 5] = [
+    ("announcement.html", include_str!("templates/announcement.html")),
     ("index.html", include_str!("templates/index.html")),
     ("site.html", include_str!("templates/site.html")),
     ("rules.html", include_str!("templates/rules.html")),
     ("replay.html", REPLAY_TEMPLATE),
 ];
 
+/// Cuts a text into pieces, of which every second one is a web address.
+fn with_links(text: &str) -> Vec<&str> {
+    let address = pattern(r#"https?://[^\s<>"]*[^\s<>".,;:!?)]"#);
+    address.split(text).interleave(address.find_iter(text).map(|it| it.as_str())).collect()
+}
+
 /// `more` holds what only this page needs.
 pub fn render(name: &str, settings: &Settings, fixed: &FixedRules, more: Value) -> Result<String> {
     let (FixedRules { rules, openings }, quotas, last) =
         (fixed, &settings.quotas, &settings.final_round);
     let values = context! {
-        title => &settings.title, announcement => &settings.announcement,
+        title => &settings.title, announcement => Serde(with_links(&settings.announcement)),
         opens => settings.opens.map(|it| settings.in_words(it)),
         deadline => settings.deadline.map(|it| settings.in_words(it)),
         rules => Serde(rules), openings => Serde(openings), cap => grouped(rules.max_move),

@@ -84,8 +84,10 @@ pub fn run(
         });
         match ended {
             Err(error @ (Error::Input(_) | Error::Judge(_))) if is_serving => {
-                contest.report(format!("No bot can run, and this will be tried again: {error}"));
-                contest.take_new_problems().into_iter().for_each(|problem| caller.warn(problem));
+                contest.problems.report_failure(format!(
+                    "No bot can run, and this will be tried again: {error}"
+                ));
+                contest.problems.take_untold().into_iter().for_each(|problem| caller.warn(problem));
                 rest(REST_AFTER_FAILURE, caller.cancel);
             }
             ended => ended?,

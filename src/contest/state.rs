@@ -1,11 +1,10 @@
 //! What the server's threads and the workers share.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::denial::Outcome;
@@ -15,6 +14,7 @@ use super::final_round::{self, Progress};
 use super::games::{Games, Played, missing};
 use super::ladder::{Ratings, Tally};
 use super::ledger::Ledger;
+use super::problems::Problems;
 use super::settings::Settings;
 use super::work::Queue;
 use super::{LADDER, PRACTICE, uploads};
@@ -24,16 +24,13 @@ use crate::store::Store;
 /// Uploads and games leave this much of the disk free, or a twentieth of a small disk. The
 /// organiser's own actions can then still be stored.
 const RESERVE: u64 = 200 << 20;
-const MOST_PROBLEMS: usize = 20;
-/// A problem that comes back after this long is told again.
-const QUIET_SPELL: SignedDuration = SignedDuration::from_mins(10);
 
 pub struct Contest {
     pub folder: PathBuf,
     state: Mutex<State>,
     changed: Condvar,
     published: Mutex<Published>,
-    problems: Mutex<Problems>,
+    pub problems: Problems,
 }
 
 /// Its lock may be held across a write to the disk, so the thread that answers HTTP never takes it.
@@ -63,13 +60,6 @@ pub struct Published {
     pub url: Option<String>,
 }
 
-/// What has gone wrong that only the organiser can fix.
-#[derive(Default)]
-struct Problems {
-    last_seen: BTreeMap<String, Timestamp>,
-    untold: Vec<String>,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
@@ -82,7 +72,7 @@ pub enum Phase {
 }
 
 /// A thread that panicked has been reported, and the others go on.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -138,26 +128,6 @@ impl Contest {
         Ok(place.ok_or_else(|| missing(game))?.read()?)
     }
 
-    /// A problem that goes on is told once.
-    pub fn report(&self, problem: impl ToString) {
-        let (Problems { last_seen, untold }, now) =
-            (&mut *locked(&self.problems), Timestamp::now());
-        if last_seen.insert(problem.to_string(), now).is_none_or(|seen| seen < now - QUIET_SPELL) {
-            untold.push(problem.to_string());
-        }
-        let oldest = last_seen.values().min().copied().filter(|_| last_seen.len() > MOST_PROBLEMS);
-        last_seen.retain(|_, seen| Some(*seen) != oldest);
-    }
-
-    /// Gives the latest problems, each with the time at which it was last seen.
-    pub fn problems(&self) -> BTreeMap<String, Timestamp> {
-        locked(&self.problems).last_seen.clone()
-    }
-
-    pub fn take_new_problems(&self) -> Vec<String> {
-        std::mem::take(&mut locked(&self.problems).untold)
-    }
-
     /// Says whether `more` bytes would be too many to store. If so, the organiser is told.
     pub fn lacks_room(&self, state: &State, more: u64) -> bool {
         let used = state.facts().bytes_uploaded + state.ladder.0.length + state.practice.0.length;
@@ -171,7 +141,7 @@ impl Contest {
             quota if used + more > quota.0 => format!("the contest has used its {quota} of disk, so uploads and games have stopped. Raise disk under [quotas]"),
             _ => return false,
         };
-        self.report(problem);
+        self.problems.report_state(problem);
         true
     }
 }

@@ -1,7 +1,7 @@
 //! The files that entrants have sent. Each is kept as it came, under its receipt.
 
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, Seek, Write};
+use std::io::Write;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
@@ -14,10 +14,8 @@ use super::facts::Facts;
 use crate::error::{Blame, Result, write_failure};
 use crate::player::Entrant;
 use crate::sandbox::Scratch;
-use crate::store::files::nameless_draft_for;
 use crate::submission::Pick;
 use crate::submission::source::FileSource;
-use crate::text::slug;
 use crate::verdict::of_refusal;
 
 const DRAFT_PREFIX: &str = ".receiving-";
@@ -94,7 +92,7 @@ impl StoredBot {
         }
     }
 
-    fn bytes(&self) -> Result<Vec<u8>> {
+    pub fn bytes(&self) -> Result<Vec<u8>> {
         let wrong = || format!("cannot read the upload of {}, {}", self.name, self.path.display());
         let bytes = fs::read(&self.path).or_judge(wrong)?;
         if hex::encode(Sha256::digest(&bytes)) != self.upload.sha256 {
@@ -118,26 +116,4 @@ impl StoredBot {
             None => Ok(bot),
         }
     }
-}
-
-/// Gives a nameless zip with a folder for each bot. It is made beside the contest's own files.
-pub fn zip_of(bots: &[StoredBot], folder: &Path) -> Result<File> {
-    let failure = |cause: io::Error| write_failure(folder, &cause);
-    let mut file = nameless_draft_for(&folder.join(UPLOADS).join("entries")).map_err(failure)?;
-    let mut archive = rawzip::ZipArchiveWriter::new(&mut file);
-    for bot in bots {
-        let (name, bytes) =
-            (format!("{}/{}", slug(&bot.name, None), bot.upload.file), bot.bytes()?);
-        let mut add = || {
-            let (mut entry, config) =
-                archive.new_file(&*name).unix_permissions(0o100644).start()?;
-            let mut writer = config.wrap(&mut entry);
-            writer.write_all(&bytes)?;
-            let (_, descriptor) = writer.finish()?;
-            entry.finish(descriptor)
-        };
-        add().map_err(|cause: rawzip::Error| failure(io::Error::other(cause)))?;
-    }
-    archive.finish().map_err(|cause| failure(io::Error::other(cause)))?;
-    file.rewind().map_err(failure).map(|()| file)
 }

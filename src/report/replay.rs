@@ -54,7 +54,7 @@ fn event(record: &Record, index: usize) -> String {
     }
 }
 
-pub fn outcome(record: &Record) -> String {
+fn outcome(record: &Record) -> String {
     let winner = one_line(record.winner.as_deref().unwrap_or("nobody"), 200);
     format!("{winner} won ({}) after {}", record.reason, counted(record.moves.len(), "move"))
 }

@@ -27,7 +27,7 @@ pub fn legend(results: &Results) -> String {
             "This is a gauntlet, so the places do not follow the points. Each rival is placed by its share of the games against the gauntlet's bot. A rival that won more than half is placed above that bot."
         }
         Ranking::Ladder => {
-            "This is a ladder, so the places follow the rating of each entrant's last version, and not the points. The games are those of all their versions."
+            return "The places follow the rating of each entrant's last version. The games are those of all their versions, the weaker ones too.".into();
         }
         Ranking::Elo => {
             "Some bots have not met, so the places follow the Elo ratings and not the points."

@@ -41,6 +41,11 @@ pub struct Difference {
 pub fn run(folder: &Path, id: u64, options: &PlayOptions, caller: Caller) -> Result<Replayed> {
     let shown = folder.display();
     let Some(StoredPlan { plan, shard, .. }) = StoredPlan::read(folder)? else {
+        if folder.join("../contest.toml").exists() {
+            refuse!(
+                "{shown} holds games of a contest's ladder or practice. Replay a game of the ladder from the organiser's page"
+            );
+        }
         refuse!(
             "{shown} holds no tournament, and only a tournament keeps copies of its bots. Name the folder that `tournament --out` wrote. To go back to a game of `match`, use `sylver-judge move BOT --game DIR --id ID`"
         );

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 import zipfile
 
 from chromium import DESKTOP, PHONE, assert_accessible, browser, fits_the_screen, screenshot, visit
@@ -113,16 +114,21 @@ def rules_on(game):
     expect(case).to_have_count(0)
     with organiser.expect_download() as entries:
         press(organiser, "Download the entries")
-    assert len(zipfile.ZipFile(entries.value.path()).namelist()) == 3
+    assert len(zipfile.ZipFile(entries.value.path()).namelist()) == 4
 
 
 def sees_the_final_and_the_site(page):
     with open("cup/contest.toml", "a") as settings:
-        settings.write("[dates]\ndeadline = 2020-01-01\ntimezone = 'UTC'\n")
+        settings.write(time.strftime("[dates]\ndeadline = %FT%TZ\n", time.gmtime()))
     expect(page.locator("#news")).to_have_text("The contest is over.")
     expect(page.locator("#final tbody tr")).to_have_count(3)
     inspect(page, "over")
-    page.get_by_role("link", name="Every game of the final").click()
+    expect(page.get_by_role("link", name="Every game of the final")).to_be_visible()
+    tab(page, "Your bot")
+    expect(page.locator("#my-final")).to_contain_text("Place 1 in the final")
+    page.click("#my-final-games")
+    expect(page.locator("#bot-name")).to_have_text(HOSTILE)
+    page.click("#home")
     page.locator("#standings").get_by_role("link", name="robot").click()
     page.locator("#losses a").first.click()
     expect(page.locator("#verdict")).to_contain_text("robot named 1")

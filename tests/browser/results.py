@@ -129,7 +129,7 @@ def results_are_told_from_the_side_that_was_chosen(page, front, name):
     for bot, rival in (("champion", "largest"), ("largest", "champion")):
         page.click("#home")
         cell = page.locator('#crosstable a[aria-label$=", %s against %s"]' % (bot, rival))
-        won, lost = cell.inner_text().split(":")
+        won, lost = cell.text_content().split(":")
         assert won != lost and int(won) + int(lost) == 4
         cell.click()
         for _ in range(2):

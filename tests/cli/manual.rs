@@ -42,7 +42,9 @@ fn run_page(page: &Path) -> usize {
             continue;
         };
         let is_contest = line.starts_with("contest") && !line.contains("--");
-        if line.starts_with("serve") || is_contest {
+        if is_contest && !has_landlock() {
+            say_skipped();
+        } else if line.starts_with("serve") || is_contest {
             let free_port = if is_contest { "--listen 127.0.0.1:0" } else { "--port 0" };
             let mut server = workspace.start(&format!("{line} {free_port}"));
             assert_eq!(

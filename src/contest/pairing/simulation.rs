@@ -74,7 +74,10 @@ impl Ladder {
             let has_lost = self.uniform() > 1.0 / (1.0 + 10f64.powf(-lead / 400.0));
             let (at, winner) =
                 (jiff::Timestamp::UNIX_EPOCH, Some(Seat::BOTH[usize::from(has_lost)]));
-            self.tally.add(Summary { id: 1, at, versions, winner, elo: [0.0; 2] }, &self.facts);
+            self.tally.add(
+                Summary { id: 1, at, versions, winner, is_forfeit: false, elo: [0.0; 2] },
+                &self.facts,
+            );
         }
     }
 }

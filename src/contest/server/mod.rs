@@ -49,7 +49,7 @@ impl App {
             Err(judge_error!("this is a bug in the judge. Please report it").into())
         });
         if let Err(Denial::Failed(error)) = &done {
-            self.0.contest.report(format!("A request failed: {error}"));
+            self.0.contest.problems.report_failure(format!("A request failed: {error}"));
         }
         done
     }

@@ -20,11 +20,11 @@ use super::guard::{AsEntrant, AsOrganiser, UPLOAD_PATH, protect};
 use super::{App, upload};
 use crate::contest::denial::{Ground, Outcome};
 use crate::contest::events::GameName;
+use crate::contest::games::Only;
 use crate::contest::organiser::{Action, Secret};
 use crate::contest::requests::Visitor;
 use crate::contest::state::Contest;
-use crate::contest::uploads::{StoredBot, zip_of};
-use crate::contest::views;
+use crate::contest::{entries, views};
 use crate::report::html::{REPLAY_SCRIPTS, STYLES};
 use crate::submission::handouts::lone_starter;
 
@@ -73,7 +73,7 @@ pub fn router(app: App) -> Router {
         .route("/api/appeals", post(appeal));
     let organiser = Router::new()
         .route("/api/organiser", get(overview).post(act))
-        .route("/api/organiser/entries.zip", get(entries));
+        .route("/api/organiser/entries.zip", get(download_entries));
     let all = everybody.merge(entrants).merge(organiser).fallback(async || no_such_page());
     all.layer(DefaultBodyLimit::max(LARGEST_JSON))
         .layer(from_fn_with_state(app.clone(), protect))
@@ -134,8 +134,7 @@ async fn page_of_the_final(
 struct OfBot {
     bot: String,
     from: Option<u64>,
-    #[serde(default)]
-    lost: bool,
+    only: Option<Only>,
 }
 
 async fn bot(
@@ -152,8 +151,8 @@ async fn games(
     visitor: Visitor,
     query: Result<Query<OfBot>, QueryRejection>,
 ) -> Answer {
-    let Query(OfBot { bot, from, lost }) = query?;
-    app.read(visitor, move |contest| views::games_of(contest, &bot, from, lost)).await
+    let Query(OfBot { bot, from, only }) = query?;
+    app.read(visitor, move |contest| views::games_of(contest, &bot, from, only)).await
 }
 
 async fn game(
@@ -251,14 +250,7 @@ async fn act(State(app): State<App>, _: AsOrganiser, body: Body<Action>) -> Answ
     .await
 }
 
-/// The zip has each entrant's last accepted upload.
-async fn entries(State(app): State<App>, _: AsOrganiser) -> Answer {
-    let zip = app.run(|contest| {
-        let state = contest.state();
-        let current = state.facts().accounts.iter().flat_map(|account| account.current);
-        let bots = Vec::from_iter(current.map(|version| StoredBot::of(state.facts(), version)));
-        drop(state);
-        Ok(zip_of(&bots, &contest.folder)?)
-    });
-    Ok(as_download("entries.zip", from_file("application/zip", zip.await?)))
+async fn download_entries(State(app): State<App>, _: AsOrganiser) -> Answer {
+    let zip = app.run(|contest| Ok(entries::zip(contest)?)).await?;
+    Ok(as_download("entries.zip", from_file("application/zip", zip)))
 }

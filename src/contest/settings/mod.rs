@@ -152,7 +152,9 @@ fn openings(typed: Option<String>, folder: &Path) -> OpeningOptions {
 impl Settings {
     pub fn read(folder: &Path) -> Result<Settings> {
         let path = folder.join(SETTINGS_FILE);
-        if !path.exists() {
+        if folder.is_file() {
+            refuse!("{} is a file. Give the folder that holds {SETTINGS_FILE}", folder.display());
+        } else if !path.exists() {
             let folder = folder.to_string_lossy();
             refuse!(
                 "{folder} has no {SETTINGS_FILE}. Give a contest's folder, or start one with: sylver-judge new {} --kit contest",

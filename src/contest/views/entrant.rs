@@ -33,6 +33,13 @@ pub fn version(state: &State, index: usize, with_log: bool) -> Value {
                 (wins.into(), losses.into(), elo.into());
             shown["same_as"] =
                 (version.rated_as != index).then(|| facts.versions[version.rated_as].number).into();
+            let earlier =
+                facts.owner_of(index).versions.iter().take_while(|&&it| it < version.rated_as);
+            let first =
+                earlier.map(|&it| &facts.versions[it]).find(|it| it.program() == version.program());
+            shown["goes_back_to"] = first.map(|it| it.number).into();
+            shown["forfeits"] =
+                state.tally.forfeits.get(&version.rated_as).copied().unwrap_or(0).into();
             shown["note"] = json!(note);
             "accepted"
         }

@@ -7,7 +7,7 @@ use crate::contest::advice::explain;
 use crate::contest::denial::{Ground, Outcome};
 use crate::contest::events::{GameName, Stage};
 use crate::contest::facts::Facts;
-use crate::contest::games::{Played, missing};
+use crate::contest::games::{Only, Played, missing};
 use crate::contest::requests::Visitor;
 use crate::contest::state::Contest;
 use crate::record::{Record, Seat};
@@ -105,16 +105,11 @@ pub fn games_of(
     contest: &Contest,
     bot: &str,
     from: Option<u64>,
-    only_losses: bool,
+    only: Option<Only>,
 ) -> Outcome<Value> {
     let (places, next) = {
         let state = contest.state();
-        state.ladder.0.of_account(
-            account_named(state.facts(), bot)?,
-            from,
-            only_losses,
-            GAMES_A_PAGE,
-        )?
+        state.ladder.0.of_account(account_named(state.facts(), bot)?, from, only, GAMES_A_PAGE)?
     };
     let mut rows = Vec::new();
     for place in places {

@@ -14,7 +14,7 @@ pub fn overview(contest: &Contest) -> Value {
     let entrant = |account: &Account| {
         json!({
             "name": account.name, "can_sign_in": account.token.is_some(), "disqualified": account.disqualified,
-            "uploads": account.versions.len(), "playing": account.current.map(|it| facts.versions[it].number),
+            "can_be_renamed": account.last_accepted.is_none(), "uploads": account.versions.len(), "playing": account.current.map(|it| facts.versions[it].number),
             "last_upload": account.versions.last().map(|&it| facts.versions[it].at),
         })
     };
@@ -25,7 +25,7 @@ pub fn overview(contest: &Contest) -> Value {
         json!({"game": game, "appeals": appeals.collect_vec(), "awaits_replay": case.awaits_replay, "replay": case.replay})
     };
     let described = |job: &Job| job.describe(facts);
-    let problems = contest.problems().into_iter().sorted_by_key(|(_, at)| std::cmp::Reverse(*at));
+    let problems = contest.problems.to_show().into_iter();
     json!({
         "entrants": facts.accounts.iter().map(entrant).collect_vec(),
         "cases": facts.open_cases.iter().map(case).collect_vec(),
@@ -33,7 +33,7 @@ pub fn overview(contest: &Contest) -> Value {
         "waiting": waiting_jobs(&state).map(|job| described(&job)).collect_vec(),
         "needing_games": state.ratings.standings.iter().filter(|it| needs_games(&state)(it)).count(),
         "is_settled": is_settled(&state),
-        "problems": problems.map(|(text, at)| json!({"text": text, "at": at})).collect_vec(),
+        "problems": problems.map(|(at, text)| json!({"text": text, "at": at})).collect_vec(),
         "is_paused": facts.is_paused, "has_join_code": facts.join_code.is_some(),
     })
 }

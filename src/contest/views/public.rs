@@ -1,5 +1,6 @@
 //! What everybody may see.
 
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -22,6 +23,8 @@ pub fn standings(ratings: &Ratings) -> impl Serialize {
 pub fn news(state: &State) -> String {
     let (settings, progress) = (&state.settings, &state.final_round);
     let when = |time: Option<_>| time.map(|time| settings.in_words(time));
+    let closed = when(settings.deadline.filter(|&it| it <= Timestamp::now()))
+        .map_or("Uploads have closed.".into(), |it| format!("Uploads closed on {it}."));
     let news = match (state.phase(), &progress.standings) {
         (Phase::NotOpen, _) => {
             format!("Uploads open on {}.", when(settings.opens).unwrap_or_default())
@@ -29,10 +32,10 @@ pub fn news(state: &State) -> String {
         (Phase::Open, _) => when(settings.deadline)
             .map_or("Uploads are open.".into(), |it| format!("Uploads are open until {it}.")),
         (Phase::Closing, _) => {
-            "Uploads have closed. The ladder's last games are settling who plays the final.".into()
+            format!("{closed} The ladder's last games are deciding who plays the final.")
         }
         (Phase::Final, _) if progress.planned == 0 => {
-            "Uploads have closed, and the final is about to begin.".into()
+            format!("{closed} The final is about to begin.")
         }
         (Phase::Final, _) => format!(
             "The final is under way: {} of {} played.",
@@ -40,7 +43,7 @@ pub fn news(state: &State) -> String {
             counted(progress.planned, "game")
         ),
         (Phase::Over, Some(_)) => "The contest is over.".into(),
-        (Phase::Over, None) => "The contest is over. It had too few entries for a final.".into(),
+        (Phase::Over, None) => format!("{closed} There were too few entries for a final."),
     };
     let pause =
         state.facts().is_paused.then_some(" The organiser has paused all checks and games.");

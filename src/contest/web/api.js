@@ -12,6 +12,7 @@
  * @typedef {object} Summary
  * @property {"not_open" | "open" | "closing" | "final" | "over"} phase
  * @property {string} news The phase in words.
+ * @property {boolean} is_paused
  * @property {boolean} has_join_code
  * @property {number} games
  * @property {number} upload_size In bytes.
@@ -32,6 +33,8 @@
  * @property {boolean} is_playing
  * @property {boolean} [is_new] Only the answer to an upload has it.
  * @property {number | null} [same_as] An earlier version with the same program.
+ * @property {number | null} [goes_back_to] The same, if another program came between them.
+ * @property {number} [forfeits]
  * @property {string | null} [note]
  * @property {number} [wins]
  * @property {number} [losses]

@@ -52,16 +52,16 @@ function gameRow({ id, at, rival, version, has_won, reason, turning, not_counted
  * Fetches a page of games, and gives the function that shows it. `base` is the route of the view.
  * @type {(card: Element, bot: string, base: Route, route: Route) => Promise<() => void>}
  */
-export async function listGames(card, bot, base, { lost, from }) {
-  const query = new URLSearchParams({ bot, ...(lost && { lost: "true" }), ...(from && { from }) });
+export async function listGames(card, bot, base, { only, from }) {
+  const query = new URLSearchParams({ bot, ...(only && { only }), ...(from && { from }) });
   /** @type {{ games: Row[], next: number | null }} */
   const { games, next } = await ask(`games?${query}`, tokenOf("entrant"));
   /** @type {(text: string, route: object, isCurrent?: boolean) => HTMLElement} */
   const link = (text, route, isCurrent) => element("a", { href: linkTo({ ...base, ...route, at: card.id }), ariaCurrent: isCurrent ? "true" : null }, text);
   return () => {
-    show(inside(card, ".filters"), link("All games", {}, !lost), link("Lost games", { lost: 1 }, Boolean(lost)));
+    show(inside(card, ".filters"), link("All games", {}, !only), link("Lost games", { only: "losses" }, only === "losses"), link("Forfeits", { only: "forfeits" }, only === "forfeits"));
     show(inside(card, ".games"), ...(games.length ? games.map(gameRow) : [element("li", { className: "quiet" }, "There are none yet.")]));
-    show(inside(card, ".pages"), from && link("The latest games", { lost }), next !== null && link("Earlier games", { lost, from: next }));
+    show(inside(card, ".pages"), from && link("The latest games", { only }), next !== null && link("Earlier games", { only, from: next }));
   };
 }
 

@@ -10,7 +10,7 @@ export { TheReplay as Replay, theCounted as counted, theElement as element, theG
 
 export const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 export const inside = (/** @type {Element} */ parent, /** @type {string} */ selector) => /** @type {HTMLElement} */ (parent.querySelector(selector));
-export const when = (/** @type {string} */ time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const when = (/** @type {string} */ time) => new Date(time).toLocaleString(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit", timeZoneName: "short" });
 export const signed = (/** @type {number} */ elo) => elo.toLocaleString("en", { signDisplay: "exceptZero", maximumFractionDigits: 0, roundingMode: "halfEven", useGrouping: false });
 export const quiet = (/** @type {(Node | string)[]} */ ...children) => element("p", { className: "quiet" }, ...children);
 
@@ -79,13 +79,13 @@ export function onSubmit(id, submit) {
 }
 
 /**
- * Gives the reason that was typed, or "" if none is needed. It gives null if the answer is no.
- * @type {(question: string, yes: string, needsReason?: boolean) => Promise<string | null>}
+ * With a `label` it also asks for a text, and gives that. It gives null if the answer is no.
+ * @type {(question: string, yes: string, label?: string) => Promise<string | null>}
  */
-export function confirm(question, yes, needsReason = false) {
+export function confirm(question, yes, label = "") {
   const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("dialog"));
-  [byId("dialog-text").textContent, byId("dialog-yes").textContent, byId("dialog-field").hidden] = [question, yes, !needsReason];
-  Object.assign(byId("dialog-reason"), { value: "", required: needsReason });
+  [byId("dialog-text").textContent, byId("dialog-yes").textContent, byId("dialog-label").textContent, byId("dialog-field").hidden] = [question, yes, label, !label];
+  Object.assign(byId("dialog-reason"), { value: "", required: Boolean(label) });
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes" ? byId("dialog-reason").value : null)));

@@ -39,7 +39,7 @@ export async function home(_, summary) {
   const { standings } = await ask("standings");
   return () => {
     showFinal(summary);
-    show(byId("ladder-size"), standings.length ? `${counted(standings.length, "bot")}, ${counted(summary.games, "game")}. Choose a bot to see its games.` : "No bot has been accepted yet.");
+    show(byId("ladder-size"), standings.length ? `${counted(standings.length, "bot")}, and ${counted(summary.games, "game")} played so far. Choose a bot to see its games.` : "No bot has been accepted yet.");
     byId("standings").hidden = !standings.length;
     show(byId("standings-rows"), ...standings.map(ladderRow));
     const disqualified = summary.disqualified.map(({ name, reason }) => element("li", {}, element("b", {}, `${name} is disqualified. `), reason));

@@ -7,16 +7,16 @@ import { Refusal, ask, keepToken, linkWith, send, tokenOf } from "./api.js";
 import { byId, complain, confirm, counted, element, inWords, linkTo, nameOfGame, onSubmit, quiet, refresh, show, when } from "./dom.js";
 
 /**
- * @typedef {{ name: string, can_sign_in: boolean, disqualified: string | null, uploads: number, playing: number | null, last_upload: string | null }} Entrant
+ * @typedef {{ name: string, can_sign_in: boolean, can_be_renamed: boolean, disqualified: string | null, uploads: number, playing: number | null, last_upload: string | null }} Entrant
  * @typedef {{ game: GameName, appeals: { name: string, message: string }[], awaits_replay: boolean, replay: { is_same: boolean, report: string } | null }} Case
  * @typedef {{ entrants: Entrant[], cases: Case[], running: string[], waiting: string[], needing_games: number, is_settled: boolean, problems: { text: string, at: string }[], is_paused: boolean, has_join_code: boolean }} Overview
- * @typedef {{ action: string, name?: string, game?: GameName, is_void?: boolean, reason?: string }} Action
+ * @typedef {{ action: string, name?: string, new_name?: string, game?: GameName, is_void?: boolean, reason?: string }} Action
  */
 
 const MOST_JOBS_LISTED = 30;
 
 /**
- * With a `question`, the organiser is asked first, and for a reason if the action has that key.
+ * With a `question`, the organiser is asked first, and for a reason or a new name if the action has that key.
  * @type {(text: string, action: Action, question?: string) => HTMLElement}
  */
 const button = (text, action, question) => element("button", { value: JSON.stringify({ action, question }) }, text);
@@ -33,11 +33,12 @@ async function carryOut(action) {
 }
 
 /** @param {Entrant} entrant */
-function entrantRow({ name, can_sign_in, disqualified, uploads, playing, last_upload }) {
-  const entry = disqualified ? `Disqualified: ${disqualified}` : playing ? `Version ${playing} plays.` : "No version plays.";
+function entrantRow({ name, can_sign_in, can_be_renamed, disqualified, uploads, playing, last_upload }) {
+  const entry = disqualified ? `Disqualified, for the reason "${disqualified}".` : playing ? `Version ${playing} plays.` : "No version plays.";
   const facts = [entry, last_upload && `${counted(uploads, "upload")}, the last on ${when(last_upload)}.`, !can_sign_in && "The link is revoked."];
   const actions = buttons(
     button("New link", { action: "invite_again", name }, `Make a new link for ${name}? The old one will stop working.`),
+    can_be_renamed && button("Rename", { action: "rename", name, new_name: "" }, `Rename ${name}? Their link stays the same.`),
     can_sign_in && button("Revoke", { action: "revoke", name }, `Revoke the link of ${name}? They cannot sign in or upload without a new one. Their bot plays on.`),
     disqualified ? button("Reinstate", { action: "reinstate", name }) : button("Disqualify", { action: "disqualify", name, reason: "" }, `Disqualify ${name}? Their bot leaves the ladder and the final, and its games stop counting.`),
   );
@@ -59,10 +60,10 @@ function caseRow({ game, appeals, awaits_replay, replay }) {
 }
 
 /** @param {Overview} overview */
-function showQueue({ running, waiting, needing_games, is_settled }) {
+function showQueue({ running, waiting, needing_games, is_settled, is_paused }) {
   const jobs = [...running.map((job) => `${job}: under way`), ...waiting.map((job) => `${job}: waiting`)];
   const more = jobs.length - MOST_JOBS_LISTED;
-  const ladder = note(is_settled ? "The ladder has nothing to play just now." : `The ladder is playing games for ${counted(needing_games, "bot")}.`);
+  const ladder = note(is_paused ? "All checks and games are paused." : is_settled || !needing_games ? "The ladder has nothing to play just now." : `The ladder is playing games for ${counted(needing_games, "bot")}.`);
   show(byId("queue"), ladder, ...jobs.slice(0, MOST_JOBS_LISTED).map((job) => element("li", {}, job)), more > 0 && note(`And ${more} more.`));
 }
 
@@ -89,10 +90,11 @@ byId("view-manage").onclick = async ({ target }) => {
   if (!(target instanceof HTMLButtonElement) || !target.value) return;
   /** @type {{ action: Action, question?: string }} */
   const { action, question } = JSON.parse(target.value);
-  const reason = question ? await confirm(question, target.textContent, "reason" in action) : "";
-  if (reason === null) return;
+  const label = "reason" in action ? "The reason, which is published" : "new_name" in action ? "The new name" : "";
+  const text = question ? await confirm(question, target.textContent, label) : "";
+  if (text === null) return;
   complain();
-  if (await carryOut({ ...action, reason }).catch((error) => complain(inWords(error)))) byId("secrets-text").focus();
+  if (await carryOut({ ...action, reason: text, new_name: text }).catch((error) => complain(inWords(error)))) byId("secrets-text").focus();
   refresh();
 };
 
@@ -103,7 +105,7 @@ onSubmit("invite", async () => {
   for (const name of names) await carryOut({ action: "invite", name }).catch((error) => refused.push([name, inWords(error)]));
   byId("invite-names").value = refused.map(([name]) => name).join("\n");
   const made = `Made ${counted(names.length - refused.length, "link")}.`;
-  if (refused.length) throw new Refusal(`${made} The names that are left above got none. For the first of them: ${refused[0][1]}`);
+  if (refused.length) throw new Refusal(`${made} The names that are still in the box were refused. "${refused[0][0]}": ${refused[0][1]}`);
   return made;
 });
 

@@ -1,7 +1,7 @@
 // @ts-check
 // An entrant's own page: joining, uploading, their versions and practice.
 
-/** @import { Me, Practice, Standing, Version } from "./api.js" */
+/** @import { Me, Practice, Standing, Summary, Version } from "./api.js" */
 /** @import { View } from "./main.js" */
 import { Refusal, address, ask, keepToken, linkWith, tokenOf } from "./api.js";
 import { listGames, showRating } from "./bot.js";
@@ -9,7 +9,7 @@ import { byId, complain, confirm, counted, element, grouped, inWords, inside, li
 
 const VERSIONS_SHOWN = 5;
 let showsAllVersions = false;
-let uploadSize = Infinity;
+let [uploadSize, isPaused] = [Infinity, false];
 /** @type {Map<string, string>} The logs of old versions that have been asked for, by receipt. */
 const oldLogs = new Map();
 /** @type {string | undefined} The receipt of the upload whose check the form waits for. */
@@ -18,15 +18,19 @@ let awaited;
 /** @param {Version} version */
 function outcomeOf({ status, is_playing }) {
   if (status === "accepted") return is_playing ? ["plays now", "good"] : ["accepted", ""];
-  return status === "rejected" ? ["rejected", "bad"] : ["being checked", ""];
+  return status === "rejected" ? ["rejected", "bad"] : ["not checked yet", ""];
 }
 
 /** @param {Version} version */
-function detailsOf({ status, receipt, same_as, note, wins = 0, losses = 0, elo, why, log }) {
+function detailsOf({ status, receipt, same_as, goes_back_to, note, wins = 0, losses = 0, forfeits, elo, why, log }) {
   const text = (/** @type {string | null | undefined} */ words) => (words ? [element("p", {}, words)] : []);
   if (status === "accepted") {
     const record = `Won ${grouped(wins)} and lost ${grouped(losses)}, for a rating of ${signed(elo ?? 0)}.`;
-    return [...text(same_as ? `It is the same program as version ${same_as}, so it shares that rating.` : wins + losses ? record : ""), ...text(note)];
+    if (same_as) return [...text(`It is the same program as version ${same_as}, so it shares that rating.`), ...text(note)];
+    const again = goes_back_to && `It is the program of version ${goes_back_to} again. Its rating starts from that of the version before it, and new games will move it.`;
+    const link = element("a", { href: linkTo({ me: 1, only: "forfeits", at: "my-games" }) }, "See why");
+    const warning = forfeits ? [element("p", { className: "bad" }, `It has forfeited ${counted(forfeits, "game")}, as by a crash or by running out of time. `, link)] : [];
+    return [...text(wins + losses ? record : ""), ...warning, ...text(again || ""), ...text(note)];
   }
   const shown = log ?? oldLogs.get(receipt);
   if (status === "rejected" && shown === undefined) return [...text(why), element("button", { value: receipt }, "Show its log")];
@@ -62,6 +66,15 @@ function practiceRow({ rival, version, games, wins }) {
   return element("li", {}, element("p", {}, `Version ${version} against ${rival}: ${score}`), element("p", { className: "links" }, ...links));
 }
 
+/** @param {NonNullable<Summary["final"]>[0]} [result] */
+function showFinal(result) {
+  byId("my-final").hidden = !result;
+  if (!result) return;
+  const { rank, bot, points, wins, losses } = result;
+  show(byId("my-final-result"), element("b", {}, `Place ${rank} in the final, with ${counted(points, "point")}.`), ` Your bot won ${counted(wins, "game")} and lost ${grouped(losses)}.`);
+  byId("my-final-games").setAttribute("href", `final/index.html${linkTo({ bot })}`);
+}
+
 /** @param {string[]} rivals */
 function offerRivals(rivals) {
   const [select, chosen] = [byId("practice-rival"), byId("practice-rival").value];
@@ -79,20 +92,21 @@ export async function me(route, summary) {
   const showGames = await listGames(byId("my-games"), own.name, { me: "1" }, route);
   return () => {
     showCards();
-    uploadSize = summary.upload_size;
+    [uploadSize, isPaused] = [summary.upload_size, summary.is_paused];
     show(byId("my-name"), own.name);
     Object.assign(byId("disqualified"), { hidden: !own.disqualified, textContent: `You have been disqualified. ${own.disqualified}` });
-    const isOpen = ["not_open", "open"].includes(summary.phase);
+    const isOpen = ["not_open", "open"].includes(summary.phase) && !own.disqualified;
     byId("upload").hidden = byId("practice").hidden = !isOpen;
-    show(byId("uploads-left"), `You have ${counted(own.uploads_left, "upload")} left for now.`);
+    byId("practice-card").hidden = !isOpen && !own.practices.length;
+    show(byId("uploads-left"), `You have ${counted(own.uploads_left, "upload")} left. Each one that you use comes back after 24 hours.`);
     show(byId("my-link"), linkWith(token));
     show(byId("curl"), `curl --fail-with-body -H "Authorization: Bearer ${token}" -F file=@bot.py "${address}api/submissions?wait"`);
     showVersions(own.versions);
     showRating(byId("my-rating"), own);
     offerRivals([...summary.built_ins, ...standings.map(({ bot }) => bot).filter((bot) => bot !== own.name).sort()]);
-    show(byId("practices-left"), `You have ${own.practices_left} left for now. Only you and the organiser see these games.`);
+    show(byId("practices-left"), `You have ${own.practices_left} left, and each comes back after 24 hours. Only you and the organiser see these games.`);
     show(byId("practices"), ...own.practices.map(practiceRow));
-    byId("my-final").hidden = !(summary.has_final_site && summary.finalists.includes(own.name));
+    showFinal(summary.final?.find(({ bot }) => bot === own.name));
     showGames();
   };
 }
@@ -115,7 +129,7 @@ onSubmit("upload", async () => {
   byId("file").value = "";
   if (!is_new) return `That file is version ${version} already, so nothing has changed.`;
   awaited = receipt;
-  return `Version ${version} is stored, with the receipt ${receipt}. It is being checked.`;
+  return `Version ${version} is stored, with the receipt ${receipt}. ${isPaused ? "It will be checked when the pause is over." : "It is being checked."}`;
 });
 
 onSubmit("practice", async () => {

@@ -17,6 +17,7 @@ use crate::player::Entrant;
 use crate::record::{RefusalKind, Seat, Stage};
 use crate::report::html::shown_log;
 use crate::seed::Seed;
+use crate::submission::names;
 use crate::text::first_few;
 use crate::verdict::of_failed_cells;
 
@@ -33,6 +34,10 @@ pub fn run(session: &Session, version: usize, cancel: &Cancel) -> Result<()> {
 fn judge(session: &Session, bot: &Entrant, cancel: &Cancel) -> Result<Status> {
     if let Some(RefusalKind::Unreadable(why)) = bot.refusal().map(|refusal| &refusal.why) {
         return Err(judge_error!("{}: {why}", session.host.scratch.write_failure()));
+    }
+    if names::is_document(bot.file.as_ref()) {
+        let why = "That file is a document. Upload your bot as a .py file, a notebook or a zip.";
+        return Ok(Status::Rejected { why: why.into(), log: String::new() });
     }
     let (rival, rules, mut note) = (Entrant::awkward(Script::default()), &session.host.rules, None);
     let seeds = || (0..GAMES).flat_map(Seed::try_from);
@@ -52,7 +57,9 @@ fn judge(session: &Session, bot: &Entrant, cancel: &Cancel) -> Result<Status> {
     }
     let bundle = bot.bundle().ok_or_else(|| judge_error!("a bot without files has played"))?;
     let program = bundle.program_hash().or_judge(|| session.host.scratch.write_failure())?;
-    let chosen = bundle.chosen.iter().map(|file| format!("The file that plays is {file}."));
+    let chosen = bundle.chosen.iter().map(|file| {
+        format!("The file that plays is {file}. If another one should, call that one bot.py.")
+    });
     let note = Some(itertools::join(chosen.chain(note), " ")).filter(|note| !note.is_empty());
     Ok(Status::Accepted { program, note })
 }

@@ -134,7 +134,7 @@ impl Session<'_> {
             self.contest.change(|state| {
                 let facts = state.ledger.facts();
                 if let Some(error) = &failure {
-                    self.contest.report(format!(
+                    self.contest.problems.report_failure(format!(
                         "{} failed, and will be tried again: {error}",
                         job.describe(facts)
                     ));

@@ -1,5 +1,6 @@
 //! Plays the games of the ladder, practice matches and the replays of appeals.
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -18,9 +19,10 @@ use crate::game::Opening;
 use crate::matches::{OpeningOptions, balanced_opening};
 use crate::player::{BotArg, Entrant};
 use crate::record::Seat;
-use crate::report::replay::{difference, outcome};
+use crate::report::replay::difference;
 use crate::seed::Seed;
 use crate::tournament::replay::Difference;
+use crate::verdict::of_loss;
 
 /// Each is played from both seats.
 const OPENINGS_A_PRACTICE: usize = 2;
@@ -175,8 +177,12 @@ fn play_again(session: &Session, game: GameName, cancel: &Cancel) -> Result<Repl
     let opening =
         &Opening::new(stored.opening.clone(), stored.rules.max_move).map_err(Error::Input)?;
     let trial = Trial { seat: Seat::First, opening, rules: &session.host.rules, seed: stored.seed };
-    let (same, replayed) =
-        (outcome(&stored), trial.play(&first, &second, session.host, cancel)?.record);
+    let replayed = trial.play(&first, &second, session.host, cancel)?.record;
+    let same = Seat::BOTH
+        .into_iter()
+        .filter_map(|seat| of_loss(&replayed, seat))
+        .map(|it| it.what)
+        .join(", and ");
     Ok(match Difference::between(stored, replayed) {
         None => Replay { is_same: true, report: format!("The replay came out the same: {same}.") },
         Some(found) => {

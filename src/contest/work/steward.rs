@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{Session, is_settled};
 use crate::caller::Caller;
@@ -23,6 +23,7 @@ const BETWEEN_LOOKS_AT_SETTINGS: Duration = Duration::from_millis(500);
 pub struct Steward {
     next_rating: Option<Instant>,
     settings_file: Vec<u8>,
+    settings_problem: Option<String>,
     last_look: Option<Instant>,
     interruptions: u64,
     phase: Option<Phase>,
@@ -45,9 +46,9 @@ impl Steward {
 
     pub(super) fn attend(&mut self, session: &Session, caller: Caller) {
         if let Err(error) = self.try_to_attend(session, caller) {
-            session.contest.report(error);
+            session.contest.problems.report_state(error);
         }
-        session.contest.take_new_problems().into_iter().for_each(|problem| caller.warn(problem));
+        session.contest.problems.take_untold().into_iter().for_each(|problem| caller.warn(problem));
         std::thread::sleep(LEAST_REST);
     }
 
@@ -55,11 +56,22 @@ impl Steward {
         let contest = session.contest;
         if self.last_look.is_none_or(|last| last.elapsed() > BETWEEN_LOOKS_AT_SETTINGS) {
             self.last_look = Some(Instant::now());
-            self.follow_settings(session).unwrap_or_else(|error| {
-                contest.report(format!("{error}\nThe earlier settings stay in force."));
-            });
+            let file = start_of(&session.path(SETTINGS_FILE), 2 << 20);
+            if std::mem::replace(&mut self.settings_file, file) != self.settings_file {
+                self.settings_problem = self
+                    .follow_settings(session)
+                    .err()
+                    .map(|error| format!("{error}\nThe earlier settings stay in force."));
+            }
         }
+        self.settings_problem.iter().for_each(|problem| contest.problems.report_state(problem));
         let mut state = contest.state();
+        if state.settings.rules_as_typed != session.settings.rules_as_typed {
+            contest.problems.report_state(format!(
+                "[rules] in {SETTINGS_FILE} has changed. Restart the contest to use the new rules"
+            ));
+        }
+        contest.lacks_room(&state, 0);
         state.ledger.refresh()?;
         if std::mem::replace(&mut self.interruptions, state.facts().interruptions)
             != self.interruptions
@@ -86,17 +98,21 @@ impl Steward {
         self.follow_the_deadline(session)
     }
 
-    fn follow_settings(&mut self, session: &Session) -> Result<()> {
-        let file = start_of(&session.path(SETTINGS_FILE), 2 << 20);
-        if std::mem::replace(&mut self.settings_file, file) == self.settings_file {
-            return Ok(());
+    fn follow_settings(&self, session: &Session) -> Result<()> {
+        let (settings, state) =
+            (Arc::new(Settings::read(&session.contest.folder)?), session.contest.state());
+        // A wrong year would end the contest at once, for everybody to see.
+        let last_upload = state.facts().versions.last().map(|version| version.at);
+        if let Some((deadline, last_upload)) = settings.deadline.zip(last_upload)
+            && deadline < last_upload - SignedDuration::from_hours(24)
+            && settings.deadline != state.settings.deadline
+        {
+            refuse!(
+                "the deadline in {SETTINGS_FILE} is now {}, which is before the last upload. Check the year. To close the contest now, set it to the present time",
+                settings.in_words(deadline)
+            );
         }
-        let settings = Arc::new(Settings::read(&session.contest.folder)?);
-        if settings.rules_as_typed != session.settings.rules_as_typed {
-            session.contest.report(format!(
-                "[rules] in {SETTINGS_FILE} has changed. Restart the contest to use the new rules"
-            ));
-        }
+        drop(state);
         session.contest.change(|state| (state.settings, state.rated) = (settings.clone(), None));
         self.publish_page(session, &settings)
     }

@@ -15,6 +15,7 @@ use crate::error::{Blame, Result};
 use crate::record::Reason;
 use crate::report::standings::{caveats, crosstable_labels, legend, margin};
 use crate::text::{counted, grouped, signed};
+use crate::tournament::Ranking;
 
 const MOST_BOTS_CROSSED: usize = 100;
 pub const SCRIPTS: [&str; 10] = [
@@ -150,6 +151,7 @@ impl<'a> Pages<'a> {
             rows => if has_front { self.rows() } else { Vec::new() },
             retired => (results.retired > 0).then(|| counted(results.retired, "game")),
             legend => has_front.then(|| legend(results)), crossed => MOST_BOTS_CROSSED,
+            is_ladder => results.ranked_by == Ranking::Ladder,
             has_ties => contents.labels.iter().any(|label| label.ends_with('a')),
             style => is_whole.then(|| STYLES.concat()), script => is_whole.then(|| SCRIPTS.concat()),
         };

@@ -7,7 +7,7 @@ const rivalIn = (match, bot) => match.bots[1 - match.bots.indexOf(bot)];
 
 function fillFigures({ rank, points, wins, losses, elo, margin, time, forfeits }) {
   const kinds = Object.entries(forfeits).map(([reason, count]) => `${grouped(count)} ${FORFEITS[reason]}`);
-  const figures = { Place: rank, Points: points, "Games won": wins, "Games lost": losses, Elo: `${elo} ± ${margin}`, "Time used": `${time} s`, Forfeits: kinds.join(", ") || "none" };
+  const figures = { Place: rank, ...(document.body.dataset.ladder ? {} : { Points: points }), "Games won": wins, "Games lost": losses, Elo: `${elo} ± ${margin}`, "Time used": `${time} s`, Forfeits: kinds.join(", ") || "none" };
   const figure = ([name, value]) => element("div", {}, element("dt", { className: "quiet" }, name), element("dd", {}, value));
   byId("figures").replaceChildren(...Object.entries(figures).map(figure));
 }

@@ -9,7 +9,7 @@ function showError({ message }) {
 }
 
 function missingGame(game) {
-  const causes = [document.querySelector(".left-out") && "it may have been left out to keep this page small", "it may not have been played yet", "one of its bots may have been replaced or withdrawn"];
+  const causes = [document.querySelector(".left-out") && "it may have been left out to keep this page small", "it may not have been played yet", document.body.dataset.ladder ? "it may be void or have a disqualified player" : "one of its bots may have been replaced or withdrawn"];
   return new Error(`Game ${game.split("~")[0].slice(0, 20)} is not here. If its number is right, ${causes.filter(Boolean).join(", or ")}.`);
 }
 

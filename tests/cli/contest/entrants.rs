@@ -37,10 +37,14 @@ fn the_template_serves_its_own_rules_and_a_starter_that_is_accepted() {
     assert_eq!(cup.submit(token, "bot.py", cup.get("/bot.py", "").body)["status"], "accepted");
 
     // An edit takes effect at once, and a wrong one changes nothing.
-    workspace.write("cup/contest.toml", settings.replace("Write a bot", "<b>Prizes</b>"));
+    workspace.write(
+        "cup/contest.toml",
+        settings.replace("Write a bot", "<b>Prizes</b> (http://a.test)."),
+    );
     wait_for("the announcement", || {
         cup.get("/", "").text().contains("&lt;b&gt;Prizes").then_some(())
     });
+    assert_has(&cup.get("/", "").text(), "a.test</a>).");
     workspace.write("cup/contest.toml", settings.replace("deadline =", "dedline ="));
     wait_for("a warning", || workspace.read("log").contains("Did you mean deadline").then_some(()));
     assert_has(&cup.get("/", "").text(), "23:59 (UTC)");
@@ -120,6 +124,29 @@ fn a_broken_upload_is_rejected_and_the_last_good_version_plays_on() {
     );
 }
 
+#[test]
+fn forfeits_are_counted_beside_a_version_and_going_back_is_explained() {
+    needs_landlock!();
+    let workspace = Workspace::new();
+    let cup = Cup::new(&workspace, "");
+    // It crashes only against the largest move, which the rival in its check never names.
+    let fragile = "before = 0\ndef nextMove(played, remaining, time):\n    global before\n    assert played[-1] != before or before < 14, 'MINE'\n    before = remaining[-2]\n    return remaining[-1]";
+    let (organiser, ann) = (cup.organiser(), cup.enter("ann", fragile));
+    cup.enter("bo", LARGEST);
+    cup.settled(&organiser, 2);
+    let listed = cup.get("/api/games?bot=ann&only=forfeits", "").json()["games"].take();
+    let forfeits =
+        workspace.stored("cup/ladder").iter().filter(|it| it["reason"] == "crash").count();
+    assert!(forfeits > 0 && listed.as_array().unwrap().len() == forfeits.min(25), "{listed}");
+    assert_eq!(cup.get("/api/me", &ann).json()["versions"][0]["forfeits"], forfeits);
+    assert_eq!(cup.get("/api/games?bot=bo&only=forfeits", "").json()["games"], json!([]));
+    let game = |token| cup.get(&format!("/api/games/ladder/{}", listed[0]["id"]), token).text();
+    assert_eq!([&ann, ""].map(|token| game(token).contains("MINE")), [true, false]);
+
+    cup.submit(&ann, "bot.py", RESIGNS);
+    assert_eq!(cup.submit(&ann, "bot.py", fragile)["goes_back_to"], 1);
+}
+
 /// It prints its secret, and what happens when it tries to read the folder.
 fn talkative(secret: &str, folder: &str) -> String {
     format!(
@@ -147,7 +174,7 @@ fn entrants_see_their_own_prints_and_the_losing_move_and_nobody_sees_a_secret() 
     };
     assert_eq!(seen("/api/games/ladder/1"), [[0, 0], [1, 0], [0, 1], [1, 1]]);
 
-    let lost = cup.get("/api/games?bot=ann&lost=true", "").json();
+    let lost = cup.get("/api/games?bot=ann&only=losses", "").json();
     let own = standings.iter().find(|it| it["bot"] == "ann").unwrap();
     assert_eq!(lost["games"].as_array().unwrap().len() as u64, own["losses"]);
     let turnings = lost["games"].as_array().unwrap().iter().map(|game| &game["turning"]);

@@ -2,8 +2,14 @@
 
 use super::*;
 
-const PAST: &str = "[dates]\ndeadline = 2020-01-01\ntimezone = 'UTC'\n";
 const FINAL: &str = "[final]\nentrants = 2\ngames = 4\nrounds = 1\n";
+
+fn close(workspace: &Workspace, more: &str) {
+    write_settings(
+        workspace,
+        &format!("[dates]\ndeadline = {}\n{FINAL}{more}", jiff::Timestamp::now()),
+    );
+}
 
 /// The name with digits would be taken for a student's number in an ordinary report.
 fn three_entrants(cup: &Cup) -> [String; 3] {
@@ -20,7 +26,12 @@ fn after_the_deadline_the_best_play_an_ordinary_tournament_and_all_is_published(
     let cup = Cup::new(&workspace, FINAL);
     let (organiser, [ann, _, cy]) = (cup.organiser(), three_entrants(&cup));
     let ladder = cup.settled(&organiser, 3);
-    write_settings(&workspace, &format!("{PAST}{FINAL}"));
+    write_settings(&workspace, &format!("[dates]\ndeadline = 2020-01-01T10:00:00Z\n{FINAL}"));
+    cup.until("/api/organiser", &organiser, |it| {
+        it["problems"].to_string().contains("Check the year")
+    });
+    assert_eq!(cup.get("/api/contest", "").json()["phase"], "open");
+    close(&workspace, "");
     let over = cup.until("/api/contest", "", |it| it["has_final_site"] == true);
     assert_eq!((text(&over["phase"]), &over["finalists"]), ("over", &json!(names(&ladder)[..2])));
     cup.upload(&ann, "bot.py", RESIGNS).refuses(403, "deadline has passed");
@@ -35,6 +46,8 @@ fn after_the_deadline_the_best_play_an_ordinary_tournament_and_all_is_published(
     }
     assert_has(&cup.get("/api/games/final/1", &ann).text(), "MY PRINT");
     assert_eq!([&cy, ""].map(|token| cup.get("/api/games/final/1", token).status), [404, 401]);
+
+    cup.until("/api/organiser", &organiser, |it| it["problems"] == json!([]));
 
     // A void game of the final is played again.
     let times =
@@ -63,7 +76,7 @@ fn after_the_deadline_the_best_play_an_ordinary_tournament_and_all_is_published(
         workspace.run(&format!("contest cup --site {site}")).exits(2).tells("a folder of its own");
     }
     workspace.run("contest cup --site public").exits(0);
-    workspace.run("contest cup --site public").exits(0).tells("public/index.html");
+    workspace.run("contest cup --site public").exits(0).prints("public/index.html");
     let (front, all) = (workspace.read("public/index.html"), everything_in(&workspace, "public"));
     for part in [
         "final/index.html",
@@ -75,7 +88,8 @@ fn after_the_deadline_the_best_play_an_ordinary_tournament_and_all_is_published(
         assert_has(&front, part);
     }
     let elo = format!("{:+.0} <", standings[0]["elo"].as_f64().unwrap());
-    assert_has(&workspace.read("public/ladder/index.html"), &elo);
+    let ladder = workspace.read("public/ladder/index.html");
+    assert!(ladder.contains(&elo) && !ladder.contains("Points"), "{elo}");
     assert_has(&everything_in(&workspace, "public/ladder/data"), "\"kind\":\"mistake\"");
     let games =
         [workspace.stored("cup/ladder"), workspace.stored("cup/final"), vec![report]].concat();
@@ -94,7 +108,7 @@ fn a_final_can_be_played_in_shards_and_a_wrong_deadline_can_be_taken_back() {
     let workspace = Workspace::new();
     let cup = Cup::new(&workspace, "");
     let (ann, _) = (cup.enter("ann", LARGEST), cup.enter("bo", RESIGNS));
-    write_settings(&workspace, &format!("{PAST}{FINAL}play_here = false"));
+    close(&workspace, "play_here = false");
     cup.until("/api/contest", "", |it| text(&it["news"]).contains("0 of 4 games"));
     beside(&workspace, "new cup --kit slurm").exits(0);
     let run_shard = |shard: &str| {
@@ -143,7 +157,7 @@ fn an_upload_from_before_the_deadline_is_checked_and_rated_before_the_finalists_
     cup.settled(&organiser, 2);
     cup.act(&organiser, json!({"action": "pause"})).json();
     cup.upload(&late, "bot.py", LARGEST).json();
-    write_settings(&workspace, &format!("{PAST}{FINAL}play_here = false"));
+    close(&workspace, "play_here = false");
     cup.until("/api/contest", "", |it| it["phase"] == "closing");
     cup.act(&organiser, json!({"action": "resume"})).json();
     let summary = cup.until("/api/contest", "", |it| it["phase"] == "final");

@@ -10,7 +10,9 @@ fn links_and_join_codes_can_be_revoked_and_a_pause_stops_all_bots() {
     let (old_organiser, organiser) = (cup.organiser(), cup.organiser());
     cup.get("/api/organiser", &old_organiser).refuses(401, "revoked");
     let act = |action: Value| cup.act(&organiser, action).json();
-    let ann = text(&act(json!({"action": "invite", "name": "Ann"}))["token"]).to_owned();
+    let ann = text(&act(json!({"action": "invite", "name": "Anm"}))["token"]).to_owned();
+    act(json!({"action": "rename", "name": "Anm", "new_name": "Ann"}));
+    assert_eq!(cup.get("/api/me", &ann).json()["name"], "Ann");
     act(json!({"action": "revoke", "name": "Ann"}));
     cup.upload(&ann, "bot.py", LARGEST).refuses(401, "Ask the organiser");
     let ann = token_from(&workspace, "--invite ann --again");
@@ -48,7 +50,10 @@ fn links_and_join_codes_can_be_revoked_and_a_pause_stops_all_bots() {
             .unwrap()
             .success()
     );
-    assert_eq!(everything_in(&workspace, "entries"), [LARGEST, RESIGNS].concat());
+    assert_eq!(everything_in(&workspace, "entries/entries"), [LARGEST, RESIGNS].concat());
+    assert_has(&workspace.read("entries/entrants.csv"), "../Bo,entries/bo~");
+    cup.act(&organiser, json!({"action": "rename", "name": "Ann", "new_name": "Di"}))
+        .refuses(409, "keeps their name");
 }
 
 #[test]
@@ -61,7 +66,7 @@ fn a_void_game_and_a_disqualified_entrant_stop_counting_also_after_a_restart() {
     let before = cup.settled(&organiser, 3);
     let totals = |standings: &[Value]| standings.iter().map(games_of).sum::<u64>() / 2;
 
-    let game = json!({"stage": "ladder", "id": cup.get("/api/games?bot=bo&lost=true", "").json()["games"][0]["id"]});
+    let game = json!({"stage": "ladder", "id": cup.get("/api/games?bot=bo&only=losses", "").json()["games"][0]["id"]});
     let appeal = || cup.post("/api/appeals", &bo, json!({"game": game, "message": "PRIVATE"}));
     appeal().json();
     appeal().refuses(409, "already");
