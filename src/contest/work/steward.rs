@@ -12,6 +12,7 @@ use crate::contest::settings::Settings;
 use crate::contest::state::Phase;
 use crate::contest::{FINAL, SETTINGS_FILE, pages, views};
 use crate::error::Result;
+use crate::sandbox::machine::thread_cpu_time;
 use crate::store::files::start_of;
 
 /// Rating and publishing take at most about one part in this many of a core.
@@ -126,7 +127,7 @@ impl Steward {
     }
 
     fn rate(&mut self, session: &Session) {
-        let (state, started) = (session.contest.state(), Instant::now());
+        let (state, started) = (session.contest.state(), thread_cpu_time());
         let (evidence, guess) =
             (state.tally.evidence(state.facts()), state.ratings.strengths.clone());
         let (provisional_games, edition) = (state.settings.provisional_games, state.edition());
@@ -135,7 +136,8 @@ impl Steward {
         let ratings = Arc::new(evidence.rate(guess, provisional_games));
         let standings = as_json(&views::standings(&ratings));
         session.contest.published().standings = standings;
-        self.next_rating = is_warm.then(|| Instant::now() + started.elapsed() * REST_FACTOR);
+        self.next_rating =
+            is_warm.then(|| Instant::now() + (thread_cpu_time() - started) * REST_FACTOR);
         session.contest.change(|state| (state.ratings, state.rated) = (ratings, Some(edition)));
     }
 

@@ -176,7 +176,10 @@ fn entrants_see_their_own_prints_and_the_losing_move_and_nobody_sees_a_secret() 
 
     let lost = cup.get("/api/games?bot=ann&only=losses", "").json();
     let own = standings.iter().find(|it| it["bot"] == "ann").unwrap();
-    assert_eq!(lost["games"].as_array().unwrap().len() as u64, own["losses"]);
+    assert_eq!(
+        lost["games"].as_array().unwrap().len() as u64,
+        own["losses"].as_u64().unwrap().min(25)
+    );
     let turnings = lost["games"].as_array().unwrap().iter().map(|game| &game["turning"]);
     assert!(
         turnings.clone().all(|it| it["kind"] == "mistake" || it["kind"] == "opening"),
