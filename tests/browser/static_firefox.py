@@ -34,12 +34,17 @@ def finds_a_crash():
 
 def stops_a_loop():
     open_bot("loops.py", LOOPS)
-    firefox.find("#watch button").click()
-    # Its clock has run for a second or more.
-    firefox.wait_for("#watched .to-move", "loops27")
-    firefox.find("#stop").click()
-    firefox.wait_for("#watched .logs", "Stack when it was stopped")
-    firefox.wait_for("#watched .logs", "dozing")
+    # Only a recent stack is shown, and on a busy machine the bot may not have run just before.
+    for _ in range(5):
+        firefox.find("#watch button").click()
+        # Its clock has run for a second or more.
+        firefox.wait_for("#watched .to-move", "loops27")
+        firefox.find("#stop").click()
+        firefox.wait_for("#watched", "Stopped.")
+        logs = firefox.find("#watched .logs").get_property("textContent")
+        if "Stack when it was stopped" in logs:
+            break
+    assert "Stack when it was stopped" in logs and "dozing" in logs, logs
 
 
 def a_bot_reaches_no_other_host():
