@@ -248,8 +248,9 @@ fn set_field(session: &Session, finalists: &[usize], caller: Caller) -> Result<(
         tournament::prepare(&out, &bots, format, caller)?;
     }
     let plan_in = |folder: &Path| StoredPlan::read(folder).map(|stored| stored.map(|it| it.plan));
+    let plan = plan_in(&out)?;
     for shard in folders(&session.contest.folder).iter().skip(1) {
-        if plan_in(shard)? != plan_in(&out)? {
+        if plan_in(shard)? != plan {
             tournament::follow(&out, shard, None)?;
         }
     }

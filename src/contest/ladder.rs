@@ -14,7 +14,7 @@ use super::facts::{Account, Facts, Version};
 use super::games::{Games, Played, Summary};
 use crate::error::Result;
 use crate::stats::sparse::{Fit, Results};
-use crate::stats::{ELO_A_LOG_ODDS, NORMAL_QUANTILE};
+use crate::stats::{NORMAL_QUANTILE, in_elo};
 
 /// A version is given this many imaginary wins and losses against the one that it replaced, so it
 /// starts from that rating. A first version has them against a rival rated 0.
@@ -212,10 +212,6 @@ pub struct Ratings {
     pub strengths: Vec<f64>,
     pub records: Vec<[u64; 2]>,
     mean: f64,
-}
-
-fn in_elo(log_odds: f64) -> f64 {
-    (log_odds * ELO_A_LOG_ODDS * 10.0).round() / 10.0 + 0.0
 }
 
 impl Ratings {

@@ -10,7 +10,7 @@ use crate::text::printable;
 
 const LONGEST_NAME: usize = 60;
 const LONGEST_FILE_NAME: usize = 100;
-pub const LONGEST_MESSAGE: usize = 1000;
+const LONGEST_MESSAGE: usize = 1000;
 
 fn is_invisible(c: char) -> bool {
     matches!(

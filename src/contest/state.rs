@@ -49,7 +49,7 @@ pub struct State {
 }
 
 /// The answers that are the same for everybody. They are made when something changes.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Published {
     pub page: Arc<[u8]>,
     pub standings: Arc<[u8]>,

@@ -14,7 +14,7 @@ use crate::store::files::read_file;
 const BALANCED: &str = "@balanced";
 const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default)]
 pub struct OpeningOptions {
     pub moves: Option<String>,
     /// A file of openings, or `@balanced`.

@@ -15,5 +15,5 @@ pub use elo::{Decision, Elo, NORMAL_QUANTILE, Sprt, SprtState};
 pub use evidence::{Evidence, Pairing};
 pub use pairs::Pairs;
 #[cfg(unix)]
-pub use ratings::{ELO_A_LOG_ODDS, Rating, rate, variance_of_a_game};
+pub use ratings::{ELO_A_LOG_ODDS, Rating, in_elo, rate, variance_of_a_game};
 pub use strength::{Standing, Strength};

@@ -51,7 +51,6 @@ pub fn rate(bots: usize, evidence: &Evidence) -> Vec<Rating> {
     let inverse = curvature(&strengths).inverse();
     let covariance = &inverse * scores * &inverse;
     let with_the_mean = covariance.column_mean();
-    let in_elo = |log_odds: f64| (log_odds * ELO_A_LOG_ODDS * 10.0).round() / 10.0 + 0.0;
     let rating = |(bot, shows_a_spread): (usize, bool)| {
         let variance = covariance[(bot, bot)] - 2.0 * with_the_mean[bot] + with_the_mean.mean();
         Rating {
@@ -60,6 +59,11 @@ pub fn rate(bots: usize, evidence: &Evidence) -> Vec<Rating> {
         }
     };
     show_a_spread(bots, evidence).enumerate().map(rating).collect()
+}
+
+/// Converts to Elo points, and rounds to a tenth.
+pub fn in_elo(log_odds: f64) -> f64 {
+    (log_odds * ELO_A_LOG_ODDS * 10.0).round() / 10.0 + 0.0
 }
 
 pub(super) fn chance(lead: f64) -> f64 {

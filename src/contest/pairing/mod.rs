@@ -31,7 +31,7 @@ struct Turns {
 #[derive(Default)]
 pub struct Matchmaker {
     by_account: Vec<Turns>,
-    /// The `served` of the last entrant whose turn it was. Nobody saves up turns from before that.
+    /// The least `served` among those who need games. A newcomer starts here, and not from 0.
     clock: f64,
 }
 
@@ -90,7 +90,8 @@ impl Matchmaker {
     pub fn finish(&mut self, accounts: [usize; 2], seconds: f64, clocks: [f64; 2]) {
         for (side, account) in accounts.into_iter().enumerate() {
             let turns = &mut self.by_account[account];
-            // Time on neither clock, as for starting, counts for a bot as far as it keeps recurring.
+            // Start-up time is on no clock, and could be either bot's. So a bot is charged for it
+            // only up to twice its last pace.
             let recurring = turns.pace.map_or(f64::MAX, |pace| 2.0 * pace.max(LEAST_PACE));
             let pace = (seconds - clocks[1 - side]).min(recurring).max(clocks[side]);
             turns.served += (pace - LEAST_PACE).max(0.0) / turns.share;

@@ -19,7 +19,7 @@ const TIME_FOR_A_HEAD: Duration = Duration::from_secs(20);
 const LARGEST_HEAD: usize = 64 << 10;
 const TIME_TO_DRAIN: Duration = Duration::from_secs(5);
 
-/// Each request has its connection's. While a handler keeps it, that connection is closed last.
+/// Each request gets a clone of this. While a handler keeps it, that connection is closed last.
 #[derive(Clone, Default)]
 pub struct Priority(Arc<()>);
 

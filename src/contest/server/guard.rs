@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderValue, header};
+use axum::http::{HeaderMap, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
@@ -16,8 +16,8 @@ use super::connections::Priority;
 use crate::contest::denial::{Denial, Ground, Outcome};
 use crate::contest::requests::{Visitor, identify};
 use crate::contest::tokens::Hash;
+use crate::http::with_security_headers;
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const LONGEST_REQUEST: Duration = Duration::from_secs(15 * 60);
 pub const UPLOAD_PATH: &str = "/api/submissions";
 
@@ -39,7 +39,7 @@ pub async fn protect(State(app): State<App>, mut request: Request, next: Next) -
         request.method().is_safe() && !request.headers().contains_key(header::AUTHORIZATION);
     let is_foreign = !is_public
         && is_from_another_site(request.headers(), app.0.contest.published().url.as_deref());
-    let mut response = match is_foreign {
+    let response = match is_foreign {
         true => Ground::Forbidden
             .because("Requests from other sites are refused. Use the contest's own page.")
             .into_response(),
@@ -53,15 +53,7 @@ pub async fn protect(State(app): State<App>, mut request: Request, next: Next) -
             })
         }
     };
-    for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::REFERRER_POLICY, "same-origin"),
-        (header::CACHE_CONTROL, "no-store"),
-    ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
-    response
+    with_security_headers(response)
 }
 
 fn token_in(parts: &Parts) -> Option<Hash> {

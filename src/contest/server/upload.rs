@@ -1,7 +1,7 @@
 //! Receives an upload onto the disk, a piece at a time, and answers with its receipt.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use axum::Extension;
@@ -18,6 +18,7 @@ use super::connections::Priority;
 use super::guard::AsEntrant;
 use crate::contest::denial::{Denial, Ground, Outcome};
 use crate::contest::requests::{Received, too_large};
+use crate::contest::state::locked;
 use crate::contest::uploads::Draft;
 use crate::contest::views;
 
@@ -40,7 +41,7 @@ type OfEntrant = (Arc<Semaphore>, Vec<Instant>);
 impl Attempts {
     /// The attempt is under way until the permit is dropped.
     fn begin(&self, account: usize) -> Outcome<OwnedSemaphorePermit> {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = locked(&self.0);
         let (slots, recent) =
             all.entry(account).or_insert_with(|| (Semaphore::new(MOST_AT_ONCE).into(), Vec::new()));
         recent.retain(|begun| begun.elapsed() < Duration::from_secs(60));

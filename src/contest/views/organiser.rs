@@ -24,6 +24,7 @@ pub fn overview(contest: &Contest) -> Value {
         );
         json!({"game": game, "appeals": appeals.collect_vec(), "awaits_replay": case.awaits_replay, "replay": case.replay})
     };
+    let needs_games = needs_games(&state);
     let described = |job: &Job| job.describe(facts);
     let problems = contest.problems.to_show().into_iter();
     json!({
@@ -31,7 +32,7 @@ pub fn overview(contest: &Contest) -> Value {
         "cases": facts.open_cases.iter().map(case).collect_vec(),
         "running": state.queue.running.iter().map(described).collect_vec(),
         "waiting": waiting_jobs(&state).map(|job| described(&job)).collect_vec(),
-        "needing_games": state.ratings.standings.iter().filter(|it| needs_games(&state)(it)).count(),
+        "needing_games": state.ratings.standings.iter().filter(|it| needs_games(it)).count(),
         "is_settled": is_settled(&state),
         "problems": problems.map(|(at, text)| json!({"text": text, "at": at})).collect_vec(),
         "is_paused": facts.is_paused, "has_join_code": facts.join_code.is_some(),

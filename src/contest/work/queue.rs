@@ -133,7 +133,7 @@ pub fn waiting_jobs(state: &State) -> impl Iterator<Item = Job> {
 /// Gives the rule for who still needs games on the ladder.
 ///
 /// After the deadline these are only the versions whose place in the final is in doubt. They
-/// may play twice the usual number, so luck that an entrant has stopped at is tested again.
+/// may play twice the usual number, so a rating that is high only by luck can come down again.
 pub fn needs_games(state: &State) -> impl Fn(&Standing) -> bool + use<> {
     let (standings, phase, most) =
         (&state.ratings.standings, state.phase(), state.settings.games_per_version);

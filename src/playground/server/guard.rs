@@ -1,15 +1,14 @@
 //! Who may talk to the server: only a page that it served, to someone with its address.
 
 use axum::extract::{Request, State};
-use axum::http::{HeaderValue, Method, header};
+use axum::http::{Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
 use crate::error::{Blame, Result};
+use crate::http::with_security_headers;
 use crate::playground::request::Refusal;
-
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 #[derive(Clone)]
 pub struct Guard {
@@ -64,18 +63,10 @@ impl Guard {
 
 pub async fn protect(State(guard): State<Guard>, request: Request, next: Next) -> Response {
     let refusal = guard.objection(&request).map(|text| Refusal(Refusal::FORBIDDEN, text.into()));
-    let mut response = match refusal {
+    let response = match refusal {
         Some(refusal) if request.method() == Method::GET => refusal.as_page(),
         Some(refusal) => refusal.into_response(),
         None => next.run(request).await,
     };
-    for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::REFERRER_POLICY, "same-origin"),
-        (header::CACHE_CONTROL, "no-store"),
-    ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
-    response
+    with_security_headers(response)
 }
