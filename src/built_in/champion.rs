@@ -17,7 +17,7 @@ pub struct ChampionPlayer {
 
 impl ChampionPlayer {
     /// Raise this whenever the champion's moves change, so that stored games tell the two apart.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     pub fn new(read_clock: fn() -> Duration) -> ChampionPlayer {
         ChampionPlayer { read_clock, champion: None }

@@ -23,7 +23,7 @@ const OPPONENT_SECONDS: f64 = 3.0;
 const SAMPLES_ENDGAME_SECONDS: f64 = 0.2;
 const OVERHEAD_SECONDS: f64 = 0.1;
 /// The champion's budget follows the clock, and comes to less than this share of it.
-const CHAMPIONS_SHARE: f64 = 1.0 / 3.0;
+const CHAMPIONS_SHARE: f64 = 0.5;
 const MOST_NEEDS: usize = 5;
 
 pub struct Exam<'a> {

@@ -10,6 +10,7 @@ use super::played::may_go_better;
 use super::settings::{Settings, StoredGrading};
 use super::sitting::Games;
 use super::{Marks, feedback, played};
+use crate::built_in::ChampionPlayer;
 use crate::class::{Account, FolderContents, Submission};
 use crate::error::{Blame, Result, write_failure};
 use crate::player::Entrant;
@@ -88,8 +89,21 @@ impl GradingFolder {
         &self.stored.folder
     }
 
+    /// Fails if anybody who is marked now would meet another champion than the rest of the class did.
+    pub fn require_same_champion(&self) -> Result<()> {
+        if self.stored.settings()?.champion.is_some_and(|it| it != ChampionPlayer::VERSION) {
+            refuse!(
+                "{} was graded against an earlier @champion, which has been replaced. Its marks are kept. To mark new work, add --regrade, which plays the whole class's games against the champion again",
+                self.path().display()
+            );
+        }
+        Ok(())
+    }
+
+    /// The champion may differ, since that matters only if there is work to mark.
     pub fn require_same(&self, settings: &Settings) -> Result<()> {
-        first_difference(&self.stored.settings()?, settings).map_or(Ok(()), |difference| {
+        let stored = Settings { champion: settings.champion, ..self.stored.settings()? };
+        first_difference(&stored, settings).map_or(Ok(()), |difference| {
             Err(input_error!(
                 "{} was graded differently: {difference}. To change that for the whole class, add --regrade. To keep it, leave out the flag that changes it",
                 self.path().display()

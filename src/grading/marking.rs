@@ -57,6 +57,9 @@ pub fn mark(
         let stored = ledger.folder.as_ref().zip(ledger.marks.get(&bot.name));
         stored.is_some_and(|(folder, marks)| folder.is_finished(marks, bot))
     });
+    if !rest.is_empty() {
+        ledger.folder.iter().try_for_each(GradingFolder::require_same_champion)?;
+    }
     let exam = conditions.exam()?;
     let sitting = Sitting::new(conditions, &exam, host);
     sitting.require_working_opponents()?;

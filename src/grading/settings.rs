@@ -29,18 +29,22 @@ pub struct Settings {
     pub rules: Rules,
     pub rubric: Rubric,
     /// The SHA-256 of each opponent that is not built in.
-    opponents: BTreeMap<String, Option<String>>,
+    pub opponents: BTreeMap<String, Option<String>>,
     pub opponents_identities: BTreeMap<String, Identity>,
+    /// The version of `@champion`, if games against it count.
+    pub champion: Option<u32>,
 }
 
 impl Settings {
     pub fn new(seed: Seed, rules: &Rules, rubric: &Rubric, opponents: &[Entrant]) -> Settings {
+        let champion = opponents.iter().find_map(|opponent| opponent.identity().version);
         let opponents = opponents.iter().filter(|opponent| !opponent.is_built_in());
         let hashes = opponents.clone().map(|bot| (bot.name.clone(), bot.identity().sha256));
         Settings {
             seed,
             rules: rules.across_machines(),
             rubric: rubric.clone(),
+            champion: champion.filter(|_| rubric.games.weight > 0.0),
             opponents: hashes.collect(),
             opponents_identities: opponents.map(|bot| (bot.name.clone(), bot.identity())).collect(),
         }

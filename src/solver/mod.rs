@@ -5,10 +5,12 @@ mod analysis;
 mod champion;
 mod cliques;
 mod draw;
+mod finite;
 mod infinite;
 mod periodicity;
 mod prover;
 mod search;
+mod sweep;
 mod theorems;
 mod why;
 
@@ -23,7 +25,8 @@ pub use prover::Unproved;
 
 use crate::game::{Board, Gaps, Position};
 use periodicity::Periodicity;
-use search::{Allowance, Search, Shape};
+use search::{Search, Shape};
+use sweep::Sweep;
 use theorems::{Pairing, is_ender, large_prime_factor};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,6 +75,9 @@ pub struct Solver<'a> {
     resources: Resources<'a>,
     cap: Option<u32>,
     searches: BTreeMap<Shape, Box<dyn Search>>,
+    /// The latest sweep, which answers for every position that it covers.
+    sweep: Option<Sweep>,
+    may_sweep: bool,
     infinite: HashMap<Vec<u32>, infinite::Progress>,
     /// `None` for the champion, which does not spend its budget on long positions.
     periodicity: Option<Periodicity>,
@@ -94,15 +100,13 @@ impl<'a> Solver<'a> {
             resources,
             cap: None,
             searches: BTreeMap::new(),
+            sweep: None,
+            may_sweep: true,
             infinite: HashMap::new(),
             periodicity: Some(Periodicity::default()),
             spent: 0,
             ran_out_of_memory: false,
         }
-    }
-
-    fn without_periodicity(self) -> Solver<'a> {
-        Solver { periodicity: None, ..self }
     }
 
     pub fn set_resources(&mut self, resources: Resources<'a>) {
@@ -198,61 +202,6 @@ impl<'a> Solver<'a> {
 
     fn left(&self, until: u64) -> u64 {
         if (self.resources.may_go_on)(self.spent) { until.saturating_sub(self.spent) } else { 0 }
-    }
-
-    fn search_finite(&mut self, position: &Position, gaps: &Gaps, until: u64) -> Outcome {
-        let shape = Shape::of(gaps.counts());
-        let is_long = gaps.counts().iter().any(|&count| count >= u8::MAX.into());
-        if is_long
-            && self.is_uncapped(position)
-            && let Some(outcome) = self.solve_long(position, until)
-        {
-            return outcome;
-        }
-        // A position too wide for vectors, or for any search, may have a small move that wins.
-        if shape.is_none_or(|shape| shape.cost() > 1) {
-            let narrowing = gaps
-                .numbers()
-                .skip(3)
-                .take_while(|&number| (number as usize) < gaps.counts().len());
-            for number in narrowing {
-                match self.outcome(&position.with(number), self.left(until)) {
-                    Outcome::Loss => return Outcome::Win(Some(number)),
-                    _ if self.left(until) == 0 => return Outcome::Unknown,
-                    _ => {}
-                }
-            }
-        }
-        shape.map_or(Outcome::Unknown, |shape| self.search(shape, gaps, until))
-    }
-
-    fn search(&mut self, shape: Shape, gaps: &Gaps, until: u64) -> Outcome {
-        let states = self.left(until) / shape.cost();
-        let Some(mut search) = self.searches.remove(&shape).or_else(|| shape.search()) else {
-            return Outcome::Unknown;
-        };
-        let (Resources { bytes, threads, may_go_on }, before) = (self.resources, self.spent);
-        let held: usize = self.searches.values().map(|other| other.bytes()).sum();
-        let bytes = bytes.saturating_sub(self.periodicity.as_ref().map_or(0, Periodicity::bytes));
-        let may_go_on = |seen| may_go_on(before + seen * shape.cost());
-        let (bytes, may_go_on) = (bytes.saturating_sub(held), &may_go_on);
-        let searched =
-            search.solve(gaps.counts(), &Allowance { states, bytes, threads, may_go_on });
-        self.spent += searched.states * shape.cost();
-        if searched.is_out_of_memory && held > 0 {
-            self.searches = [(shape, search)].into();
-            return self.search(shape, gaps, until);
-        }
-        self.ran_out_of_memory |= searched.is_out_of_memory;
-        // A full table is dropped, so that the next question has room.
-        if !searched.is_out_of_memory {
-            self.searches.insert(shape, search);
-        }
-        match searched.answer {
-            Some(Some(number)) => Outcome::Win(Some(number)),
-            Some(None) => Outcome::Loss,
-            None => Outcome::Unknown,
-        }
     }
 }
 

@@ -175,7 +175,7 @@ impl Prover<'_, '_> {
                 return Some(ENDER);
             }
             let long = may_be_long.then(|| self.solver.recall_long(&position())).flatten();
-            match (long, Shape::of(gaps.counts())) {
+            match (long.or_else(|| self.solver.look_up(&gaps)), Shape::of(gaps.counts())) {
                 (Some(outcome), _) => outcome,
                 // Use the proof's own modulus, under which the search has kept its results.
                 (None, Some(shape)) if shape.cost() == 1 => {

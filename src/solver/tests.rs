@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 
+use super::search::Allowance;
 use super::theorems::*;
 use super::*;
 use crate::game::gcd;

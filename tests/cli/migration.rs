@@ -232,19 +232,32 @@ fn a_grading_that_needs_a_removed_rule_says_so_and_loses_nothing() {
 }
 
 #[test]
-fn a_grading_continues_with_the_same_tests_and_the_same_marks() {
+fn a_grading_that_met_the_earlier_champion_continues_with_regrade() {
     let workspace = copy(SECOND);
-    let seen = || {
-        ["grading/ann", "grading/theorist"]
-            .map(|it| (marks(&workspace, it)["score"].clone(), play_of(&workspace, it)))
+    let games_of_others = || {
+        let games =
+            ["grading/ann", "grading/bo", "grading/theorist"].map(|it| play_of(&workspace, it));
+        Vec::from_iter(
+            games.concat().into_iter().filter(|it| it[2] != "champion" && it[3] != "champion"),
+        )
     };
-    let (before, book) = (seen(), workspace.read("grading/gradebook.csv"));
+    let (others, book) = (games_of_others(), workspace.read("grading/gradebook.csv"));
     for name in ["ann", "theorist"] {
         fs::remove_dir_all(workspace.path("grading").join(name)).unwrap();
     }
-    let run = workspace.run(&format!("{GRADE} class @theorist --rubric rubric.toml --out grading"));
-    assert_eq!(run.exits(0).tells("1 marked already").json()["results"][1]["score"], 40.0);
-    assert_eq!((seen(), workspace.read("grading/gradebook.csv")), (before, with_sections(&book)));
+    let before = files_in(&workspace, "grading");
+    let line = format!("{GRADE} class @theorist --rubric rubric.toml --out grading");
+    workspace.run(&line).exits(2).tells("an earlier @champion").tells("add --regrade");
+    assert_eq!(files_in(&workspace, "grading"), before);
+    let run = workspace.run(&format!("{line} --regrade")).exits(0).tells("champion was 2");
+    assert_eq!(run.json()["results"][1]["score"], 40.0);
+    assert_eq!(
+        (games_of_others(), workspace.read("grading/gradebook.csv")),
+        (others, with_sections(&book))
+    );
+    let games = workspace.read("grading/bo/games.jsonl");
+    assert!(games.contains("\"version\":3") && !games.contains("\"version\":2"));
+    workspace.run(&format!("{GRADE} bots/single.py --out grading")).exits(0);
 }
 
 #[test]
@@ -261,11 +274,8 @@ fn a_grading_with_no_base_continues_if_its_rubric_replaced_all_that_is_gone() {
 
 #[test]
 fn a_tournament_continues_to_the_same_games_from_its_originals_or_its_copies() {
-    let field = "bots/folder bots/classes.py:A";
     for (fixtures, folder, bots) in [
         (FIRST, "plain", format!("bots/single.py bots/classes.py:A @parity {RULES}")),
-        (SECOND, "tournament", format!("{field} @champion --share notes {RULES}")),
-        (SECOND, "tournament", String::from("--sandbox best-effort")),
         (SECOND, "continued", String::from("--sandbox best-effort")),
     ] {
         let workspace = copy(fixtures);
@@ -278,6 +288,33 @@ fn a_tournament_continues_to_the_same_games_from_its_originals_or_its_copies() {
         assert_eq!(play_of(&workspace, folder), whole);
         workspace.run(&format!("replay {folder} 1 --sandbox best-effort")).exits(0);
     }
+}
+
+#[test]
+fn a_tournament_that_met_the_earlier_champion_continues_with_update() {
+    let workspace = copy(SECOND);
+    let whole = play_of(&workspace, "tournament");
+    interrupt(&workspace, "tournament", 4);
+    let (before, lines) =
+        (files_in(&workspace, "tournament"), workspace.read("tournament/games.jsonl"));
+    let line = format!(
+        "tournament bots/folder bots/classes.py:A @champion --share notes {RULES} --out tournament"
+    );
+    for line in [&*line, "tournament --out tournament"] {
+        workspace.run(line).exits(2).tells("an earlier @champion").tells("add --update");
+    }
+    assert_eq!(files_in(&workspace, "tournament"), before);
+    let updated = workspace.run(&format!("{line} --update --json")).exits(0);
+    let updated =
+        updated.tells("champion changes, and the games of its last version stop counting").json();
+    assert_eq!(json!([updated["games"], updated["complete"]]), json!([6, true]));
+    assert!(workspace.read("tournament/games.jsonl").starts_with(&lines));
+    // The games between the others are as they were, whether stored or played again from the copies.
+    let games = play_of(&workspace, "tournament");
+    let others = whole.iter().filter(|game| game[2] == "classes" || game[3] == "classes");
+    let others = Vec::from_iter(others.filter(|game| game[2] == "folder" || game[3] == "folder"));
+    assert!(others.len() == 2 && others.iter().all(|game| games.contains(game)));
+    workspace.run(&format!("replay tournament {} --sandbox best-effort", others[0][0])).exits(0);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::*;
 const PLENTY: u64 = 4_000_000_000;
 
 fn finite() -> Solver<'static> {
-    Solver::default().without_periodicity()
+    Solver { periodicity: None, ..Solver::default() }
 }
 
 /// Every odd move up to `last`, with no theorem on either side but the one on enders.

@@ -19,7 +19,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::cast_slice_mut;
 
 use memo::Memo;
-use space::{Lane, Portable, Space};
+use space::Lane;
+pub use space::{Portable, Space};
 use worker::{Shared, Worker};
 
 pub struct Allowance<'a> {

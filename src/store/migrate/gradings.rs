@@ -17,7 +17,13 @@ pub fn grading_settings(settings: &mut Map<String, Value>, folder: &Path) -> Res
             "{0} was graded with {removed}, which has been removed. Its marks are kept: `sylver-judge grade --out {0} --csv marks.csv` writes them out. To mark more under the old rules, use sylver-judge 0.1.0. To mark everybody under today's, name all their submissions and add --regrade --rubric @default",
             shell_words::quote(&folder.to_string_lossy())
         )
-    })
+    })?;
+    // Before its version was stored, the champion of a rubric that still works was version 2.
+    let games = settings.get("rubric").map_or(&Value::Null, |rubric| &rubric["games"]);
+    let mut opponents = games["opponents"].as_array().into_iter().flatten();
+    let has_champion = games["weight"] != 0.0 && opponents.any(|it| it == "@champion");
+    settings.entry("champion").or_insert(has_champion.then_some(2).into());
+    Ok(())
 }
 
 /// Version 0.1.0 kept no copy of the teacher's export. Its gradebook.csv was that whole export with

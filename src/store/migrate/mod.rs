@@ -185,18 +185,20 @@ pub fn why_files_may_differ(folder: &Path, difference: &str) -> &'static str {
 }
 
 pub fn require_playable(name: &str, identity: &Identity) -> Result<()> {
-    if identity.version.is_some_and(|version| version != ChampionPlayer::VERSION) {
-        refuse!(
-            "{} is the old champion (@veteran), which has been removed. Its games are kept, and `report` shows them, but only sylver-judge 0.1.0 can play it",
-            one_line(name, 200)
-        );
-    }
-    Ok(())
+    let which = match identity.version {
+        None | Some(ChampionPlayer::VERSION) => return Ok(()),
+        Some(1) => "the old champion (@veteran), which has been removed",
+        Some(_) => "an earlier @champion, which has been replaced",
+    };
+    refuse!(
+        "{} is {which}. Its games are kept, and `report` shows them, but only the release that played them can play it",
+        one_line(name, 200)
+    )
 }
 
 pub fn require_playable_field(field: &Field, gauntlet: Option<&String>) -> Result<()> {
     field.iter().try_for_each(|(name, identity)| {
-        let advice = match gauntlet == Some(name) {
+        let advice = match gauntlet == Some(name) && name != "champion" {
             true => "Play a gauntlet of @champion into another --out",
             false => "To continue, name the bots again with @champion in its place, and add --update. The old champion's games then stop counting",
         };

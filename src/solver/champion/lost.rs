@@ -1,20 +1,12 @@
-//! The strongest built-in play: a proved win, or else the hardest problem that it can follow.
-//!
-//! It works to a budget of states, so a seed and a clock fix its play on any machine.
+//! The champion's move where it is lost, or has no problem to set: the one that is hardest to answer.
 
 use std::cmp::Reverse;
 
-use super::{Outcome, Resources, Solver};
+use super::Champion;
+use super::unsolved::LONGEST_PROBLEM;
 use crate::game::{Board, Gaps, Position};
-use crate::seed::Seed;
+use crate::solver::Outcome;
 
-/// Its budget for each second of its clock. It can search about five times as fast.
-const STATES_A_SECOND: f64 = 12e6;
-/// A longer clock adds nothing, since the tables would outgrow their memory.
-const LONGEST_CLOCK_USED: f64 = 60.0;
-const BYTES: usize = 512 << 20;
-/// It poses no problem with more legal moves: that would choke a rival, not outplay it.
-const LONGEST_LIST_POSED: u64 = 600;
 /// With a larger smallest number a state takes several times longer than the search counts.
 const WIDEST_QUICK: u32 = 32;
 const MOST_MOVES_TRIED: usize = 3000;
@@ -24,12 +16,6 @@ const STATES_AN_EFFORT: f64 = 10.0;
 const STRIDE: f64 = 1.3;
 /// Of the hardest problems, this many are looked at closely.
 const SHORTLIST: usize = 6;
-
-pub struct Champion {
-    solver: Solver<'static>,
-    seed: Seed,
-    budget: u64,
-}
 
 /// A move that loses, and the reply that beats it.
 struct Problem {
@@ -54,42 +40,13 @@ fn effort(gaps: &Gaps) -> f64 {
 }
 
 impl Champion {
-    /// `clock` is the seconds for the whole game.
-    pub fn new(seed: Seed, clock: f64) -> Champion {
-        let solver =
-            Solver::new(Resources { bytes: BYTES, ..Resources::default() }).without_periodicity();
-        Champion { solver, seed, budget: (clock.min(LONGEST_CLOCK_USED) * STATES_A_SECOND) as u64 }
-    }
-
-    /// A legal move, and not 1 unless nothing else is left.
-    pub fn choose(&mut self, board: &Board) -> u32 {
-        self.solver.adopt_cap_if_small(board);
-        if board.is_finite() {
-            self.solver.set_cap(Some(board.cap()));
-        }
-        if board.moves().is_empty() && self.solver.cap.is_none() {
-            // A larger prime wins too, but the win would be too deep to find.
-            return [5, 7][self.luck(0) as usize % 2];
-        }
-        let position = Position::new(board.moves());
-        let share = (self.budget.saturating_sub(self.solver.spent()) / 3).max(self.budget / 2000);
+    pub(super) fn resist(&mut self, position: &Position, board: &Board) -> Option<u32> {
         let is_wide = position.generators().first().is_some_and(|&least| least > WIDEST_QUICK);
-        let share = if is_wide && position.gcd() == 1 { share / 3 } else { share };
-        let is_in_reach = self.cost(&position).is_some_and(|cost| cost < share as f64);
-        let states = if is_in_reach { 2 * share } else { share / 20 };
-        let chosen = match self.solver.solve(&position, states) {
-            Outcome::Win(Some(number)) if board.is_legal(number) => Some(number),
-            _ => match self.search_moves(&position, board, share) {
-                MoveSearch::Win(number) => Some(number),
-                MoveSearch::Problems { solved, unsolved } => self.pose(solved, unsolved, share),
-            },
-        };
-        let largest = Some(board.largest_legal()).filter(|&largest| largest > 3);
-        chosen.or(largest).or_else(|| board.legal_moves().nth(1)).unwrap_or(1)
-    }
-
-    fn luck(&self, number: u32) -> u64 {
-        self.seed.derive("champion", number.into()).value()
+        let share = self.share(if is_wide && position.gcd() == 1 { 1.0 / 9.0 } else { 1.0 / 3.0 });
+        match self.search_moves(position, board, share) {
+            MoveSearch::Win(number) => Some(number),
+            MoveSearch::Problems { solved, unsolved } => self.pose(solved, unsolved, share),
+        }
     }
 
     /// Estimates the search in states, very roughly. Gives `None` for an infinite position.
@@ -106,7 +63,7 @@ impl Champion {
             let child = position.with(number);
             let Some(gaps) = self.solver.gaps(&child) else { continue };
             let (cost, is_short) =
-                (STATES_AN_EFFORT * effort(&gaps), gaps.count() <= LONGEST_LIST_POSED);
+                (STATES_AN_EFFORT * effort(&gaps), gaps.count() <= LONGEST_PROBLEM);
             let is_known_to_lose = matches!(self.solver.by_theorem(&child), Outcome::Win(_));
             if is_known_to_lose && is_short && cost < next_cost {
                 continue;
