@@ -41,7 +41,7 @@ install_tools() {
     [ "${#packages[@]}" = 0 ] || debian "${packages[@]}"
 
     once python3 -m venv "$tools/venv"
-    once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright selenium ipython matplotlib sympy
+    once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright selenium ipython matplotlib sympy gymnasium pettingzoo
     once npm install --silent --no-save --prefix "$tools/axe" axe-core@4.14.1
     once npm install --silent --no-save --prefix "$tools/js" eslint@10.17.0 @eslint/js@10.0.1 globals@17.15.1 typescript@7.1.2
     once conda_forge python36 python=3.6
@@ -61,6 +61,7 @@ eslint() { "$tools/js/node_modules/.bin/eslint" "$@"; }
 tsc() { "$tools/js/node_modules/.bin/tsc" "$@"; }
 export SYLVER_TEST_NUMPY=$tools/venv/bin/python
 export SYLVER_TEST_IPYTHON=$tools/venv/bin/python
+export SYLVER_TEST_ENV=$tools/venv/bin/python
 export SYLVER_TEST_PYTHON36=$tools/python36/bin/python
 export SYLVER_TEST_NEWEST=$tools/newest/bin/python
 export SYLVER_TEST_FREE_THREADED=$tools/free-threaded/bin/python

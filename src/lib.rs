@@ -44,12 +44,15 @@ cfg_if::cfg_if! {
         mod doctor;
         mod http;
         mod kits;
+        mod notebook;
         mod publish;
         mod report;
         mod setup;
         mod solving;
+        mod sparring;
         mod store;
         mod tournament;
+        mod tuning;
         mod turn;
         mod verify;
 

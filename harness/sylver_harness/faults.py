@@ -8,7 +8,7 @@ from .loader import NoEntry
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections import deque
-    from typing import Any, Dict, Iterator, List
+    from typing import Any, Dict, Iterator, List, Tuple
 
     Fault = Dict[str, str]
 else:
@@ -81,7 +81,10 @@ def _safe_repr(value: "Any", depth: int) -> str:
     return "<%s object>" % kind.__name__
 
 
-def exception(error: BaseException, folder: str, wrote_overlong_file: bool) -> "Fault":
+def exception(
+    error: BaseException, folder: str, wrote_overlong_file: bool, hidden: "Tuple[str, ...]" = ()
+) -> "Fault":
+    """The traceback leaves out the harness, and any file in the `hidden` folders."""
     if isinstance(error, NoEntry):
         problem, names = error.problem, _shorten(error.names, 1000)
         text = problem.replace("_", " ") + (": " + names if names else "")
@@ -96,7 +99,7 @@ def exception(error: BaseException, folder: str, wrote_overlong_file: bool) -> "
     if isinstance(error, ImportError) and isinstance(error.name, str):
         fault["module"] = _shorten(error.name, _LONGEST_VALUE)
     try:
-        text = _traceback(error)
+        text = _traceback(error, hidden)
     except BaseException:
         # Formatting needs memory and descriptors, which the bot may have used up.
         text = _bare_traceback(error, folder) + fault["summary"] + "\n"
@@ -199,7 +202,7 @@ def _refusal(error: BaseException) -> str:
     return "refused_file" if getattr(error, "filename", None) else "refused_call"
 
 
-def _traceback(error: BaseException) -> str:
+def _traceback(error: BaseException, hidden: "Tuple[str, ...]") -> str:
     import traceback
 
     # The innermost only: formatting a runaway recursion would outlast the bot's clock.
@@ -211,7 +214,7 @@ def _traceback(error: BaseException) -> str:
         part.stack[:] = [
             frame
             for frame in part.stack
-            if not frame.filename.startswith((_HARNESS_FOLDER, "<frozen importlib"))
+            if not frame.filename.startswith((_HARNESS_FOLDER, "<frozen importlib", *hidden))
         ]
         linked = [part.__cause__, part.__context__]
         linked += getattr(part, "exceptions", None) or []

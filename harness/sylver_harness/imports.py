@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _HARNESS_FOLDER = __file__.rpartition("/")[0]
 _SEEDED_MODULES = ("random", "numpy.random")
-_LIBRARY = "numericalSemigroupLite"
+_LIBRARIES = ("numericalSemigroupLite", "sylver_rules")
 
 
 def find_on_path(name: str, path: "Any" = None) -> "Optional[ModuleSpec]":
@@ -86,14 +86,14 @@ class _AfterImport:
 
 
 class _LibraryFinder:
-    """The bot's own copy of the library, else the judge's. An installed one may be another."""
+    """The bot's own copy of one of our libraries, else the judge's. An installed one may differ."""
 
     def __init__(self, installed: "List[str]", harness_folder: str) -> None:
         self._not_own = {*installed, harness_folder}
         self._harness_folder = harness_folder
 
     def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "Optional[ModuleSpec]":
-        if name != _LIBRARY:
+        if name not in _LIBRARIES:
             return None
         own = [folder for folder in sys.path if folder not in self._not_own]
         return find_on_path(name, [*own, self._harness_folder])

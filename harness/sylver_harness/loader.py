@@ -2,7 +2,7 @@
 
 import sys
 
-from .modules import new_module, run
+from .modules import new_module, run, run_again
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,16 @@ def load(request: "Message", failed_cells: "List[FailedCell]") -> "NextMove":
     else:
         module = new_module(path, [request["folder"]])
         run(path, module)
-    next_move: Callable[..., object] = _find_next_move(module, request["class"])
+    return adapted(_find_next_move(module, request["class"]))
+
+
+def reload(request: "Message") -> "NextMove":
+    """Runs a bot that is one plain file again, so that it keeps nothing from its last game."""
+    return adapted(_find_next_move(run_again(), request["class"]))
+
+
+def adapted(next_move: "Callable[..., object]") -> "NextMove":
+    """Gives a function of three arguments, whether `next_move` takes three or two."""
     _refuse_misplaced_self(next_move)
     if _accepts(next_move, 3):
         return next_move
@@ -67,7 +76,7 @@ def _find_next_move(module: "ModuleType", class_name: "Optional[str]") -> "Any":
     listed = ", ".join(classes) or "none"
     if class_name is not None:
         if class_name in classes:
-            return _build(classes[class_name])
+            return build(classes[class_name])
         # The name is right, and the fault is the bot's, if its only slip is the method's name.
         if isinstance(names.get(class_name), type) and not classes:
             raise NoEntry("no_next_move", ", ".join(_possible_slips(names)))
@@ -76,13 +85,13 @@ def _find_next_move(module: "ModuleType", class_name: "Optional[str]") -> "Any":
     if callable(function) and not (classes and _is_borrowed(function, module)):
         return function
     if "myBot" in classes:
-        return _build(classes["myBot"])
+        return build(classes["myBot"])
     distinct = set(classes.values())
     if len(distinct) > 1:
         distinct = {one for one in distinct if _is_buildable(one)} or distinct
     leaves = [one for one in distinct if not any(one in other.__mro__[1:] for other in distinct)]
     if len(leaves) == 1:
-        return _build(leaves[0])
+        return build(leaves[0])
     if leaves:
         raise NoEntry("several_classes", listed)
     raise NoEntry("no_next_move", ", ".join(_possible_slips(names)))
@@ -107,7 +116,7 @@ def _is_buildable(bot_class: "Any") -> bool:
     return bot_class.__init__ is object.__init__ or _accepts(bot_class.__init__, 1)
 
 
-def _build(bot_class: "Any") -> "Any":
+def build(bot_class: "Any") -> "Any":
     try:
         return bot_class().nextMove
     except TypeError:

@@ -8,7 +8,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
-    from typing import Any, List, Optional
+    from typing import Any, List, Optional, Tuple
+
+# The code and the module of the last file that was run.
+_last_run: "List[Tuple[Any, ModuleType]]" = []
 
 
 class Pinned:
@@ -55,4 +58,15 @@ def run(path: str, module: "ModuleType") -> None:
     with open(path, "rb") as opened:
         source = opened.read()
     code = compile(source, path, "exec", dont_inherit=True)
+    _last_run[:] = [(code, module)]
     exec(code, module.__dict__)
+
+
+def run_again() -> "ModuleType":
+    """Runs the last file again, in a new module of the same name."""
+    code, earlier = _last_run[0]
+    module = sys.modules[earlier.__name__] = type(sys)(earlier.__name__)
+    module.__file__ = code.co_filename
+    _last_run[:] = [(code, module)]
+    exec(code, module.__dict__)
+    return module

@@ -102,7 +102,7 @@ def _facts() -> "Iterator[Tuple[str, str]]":
 def _try_the_harness() -> "Iterator[Tuple[str, str]]":
     """Fails on an interpreter that cannot run it, and leaves its bytecode for every game."""
     sys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))
-    for name in ("numericalSemigroupLite", "sylver_harness.main"):
+    for name in ("numericalSemigroupLite", "sylver_rules", "sylver_harness.main"):
         __import__(name)
     from sylver_harness import lists, wire
 

@@ -86,7 +86,11 @@ class Session:
         return b',"failed_cells":[%s]' % b",".join(cell.as_json() for cell in self.failed_cells)
 
     def load(self, load: "Message") -> bytes:
-        self._folder = load["folder"]
+        self._folder, self._load = load["folder"], load
+        if "params" in load:
+            import os
+
+            os.environ.update(load["params"])
         self._seeder = imports.prepare(load)
         files.allow_own(self._folder)
         CLOCK.start(load["excused"])
@@ -103,6 +107,10 @@ class Session:
     def play(self, request: "Message") -> bytes:
         """Whatever this raises ends the bot's game, and is then given to `fault`."""
         self.turn = turn = request["turn"]
+        if "reload" in request:
+            self._seeder.reseed(request["seed"])
+            self._next_move = loader.reload(self._load)
+            return _end_turn(b'{"turn":%d,"ready":true}\n' % turn)
         if "reset" in request:
             self._lists = Lists()
             if "seed" in request:

@@ -8,9 +8,12 @@ from typing import Any, Iterable, List, Mapping
 
 from ._errors import JudgeError
 
-_NOT_FOR_BOTS = "A bot that is being judged may not use sylver_judge"
+_NOT_FOR_BOTS = (
+    "A bot that is being judged may not use sylver_judge. It can import sylver_rules, which makes "
+    "moves and observations"
+)
 # These take a list by being repeated. The others take it with commas.
-_REPEATED = ("share", "student", "starter", "entry")
+_REPEATED = ("share", "student", "starter", "entry", "param", "bot_clock", "vary", "export")
 
 
 def find() -> str:
@@ -45,13 +48,27 @@ def word(value: object) -> str:
     return ",".join(map(str, value)) if isinstance(value, Iterable) else str(value)
 
 
+def _pairs(mapping: Mapping[object, object]) -> List[str]:
+    """{"mine": {"DEPTH": 3}} gives mine.DEPTH=3."""
+    pairs = []
+    for key, value in mapping.items():
+        if isinstance(value, Mapping):
+            pairs += [word(key) + "." + pair for pair in _pairs(value)]
+        else:
+            pairs.append(word(key) + "=" + word(value))
+    return pairs
+
+
 def flags(options: Mapping[str, object]) -> List[str]:
-    """`max_move=100` is `--max-move=100`, and `pass_=50` is `--pass=50`."""
+    """`max_move=100` is `--max-move=100`, `pass_=50` is `--pass=50`, and
+    `vary={"DEPTH": [1, 2]}` is `--vary=DEPTH=1,2`."""
     words = []
     for name, value in options.items():
         flag = "--" + name.rstrip("_").replace("_", "-")
         if value is True:
             words.append(flag)
+        elif isinstance(value, Mapping):
+            words += [flag + "=" + pair for pair in _pairs(value)]
         elif name in _REPEATED and isinstance(value, (list, tuple, set)):
             words += [flag + "=" + word(one) for one in value]
         elif value is not None and value is not False and not (name == "preload" and not value):

@@ -6,9 +6,10 @@ from typing import Any, Dict, Iterable, List, Optional, Tuple, Union
 
 from . import _binary, _engine
 from ._errors import IllegalMove, InputError
+from ._notebook import replay
 from ._results import Result, Solution
 
-_DEFAULT_CAP = 1_000_000
+DEFAULT_CAP = 1_000_000
 _LARGEST_SENT = 10**18
 _ids = itertools.count()
 
@@ -38,9 +39,19 @@ def _listed(moves: Any) -> List[Any]:
 
 
 class Game:
-    """The position after `moves`, which must be a legal sequence. It can be copied and pickled."""
+    """The position after `moves`, which must be a legal sequence. It can be copied and pickled.
 
-    def __init__(self, moves: Iterable[int] = (), max_move: int = _DEFAULT_CAP) -> None:
+    With `remaining="always"`, `.remaining` lists the legal moves from the first move on.
+    """
+
+    _lists_always = False
+
+    def __init__(
+        self, moves: Iterable[int] = (), max_move: int = DEFAULT_CAP, remaining: str = "finite"
+    ) -> None:
+        if remaining not in ("finite", "always"):
+            raise InputError('remaining is "finite" or "always", and not %r' % (remaining,))
+        self._lists_always = remaining == "always"
         self._moves = [_as_move(number) for number in _listed(moves)]
         self._max_move = max_move
         self._id: Optional[int] = None
@@ -59,7 +70,9 @@ class Game:
     def remaining(self) -> List[int]:
         """As a bot's `remainingMoves`: the legal moves with 1, or [] until the gcd is 1."""
         known = self._state["remaining"]
-        return list(self._ask("list")["remaining"] if known is None else known)
+        if known is None or (self._lists_always and not known):
+            known = self._ask("list")["remaining"]
+        return list(known)
 
     @property
     def over(self) -> bool:
@@ -83,6 +96,14 @@ class Game:
         self._state = self._ask("play", number)["state"]
         self._moves.append(number)
 
+    def undo(self) -> int:
+        """Takes the last move back, and returns it."""
+        if not self._moves:
+            raise InputError("there is no move to undo")
+        earlier = Game(self._moves[:-1], self._max_move)
+        self._id, self._state = earlier._id, earlier._state
+        return self._moves.pop()
+
     def copy(self) -> "Game":
         twin = type(self).__new__(type(self))
         vars(twin).update(self.__getstate__())
@@ -92,9 +113,21 @@ class Game:
         # The engine's board belongs to the original.
         return {**vars(self), "_moves": self._moves[:], "_id": None}
 
+    def __eq__(self, other: object) -> bool:
+        """Two games are equal if they have the same cap, and the same moves in the same order."""
+        if not isinstance(other, Game):
+            return NotImplemented
+        return (self._moves, int(self._max_move)) == (other._moves, int(other._max_move))
+
+    def _repr_html_(self) -> str:
+        state = "Player %d is to move." % (len(self._moves) % 2)
+        summary = "Player %s has won." % self.winner if self.over else state
+        return replay(summary, {"show_moves": {"moves": self._moves, "cap": int(self._max_move)}})
+
     def __repr__(self) -> str:
-        cap = "" if self._max_move == _DEFAULT_CAP else ", max_move=%r" % self._max_move
-        return "Game(%r%s)" % (self._moves, cap)
+        cap = "" if self._max_move == DEFAULT_CAP else ", max_move=%r" % self._max_move
+        lists = ", remaining='always'" if self._lists_always else ""
+        return "Game(%r%s%s)" % (self._moves, cap, lists)
 
     def _open(self) -> Any:
         self._id = next(_ids)
@@ -130,8 +163,8 @@ def moves_of(position: Position) -> str:
 
 def cap_of(position: Optional[Position]) -> Optional[int]:
     """Gives the cap of a `Game` that sets its own."""
-    cap = position.max_move if isinstance(position, Game) else _DEFAULT_CAP
-    return None if cap == _DEFAULT_CAP else cap
+    cap = position.max_move if isinstance(position, Game) else DEFAULT_CAP
+    return None if cap == DEFAULT_CAP else cap
 
 
 def solve(

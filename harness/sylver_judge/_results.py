@@ -32,19 +32,6 @@ class Solution(Result):
     states: int
 
 
-class MatchResult(Result):
-    """`winner` is None on a tie. `passed` is false if `min_score` or `sprt` was not met."""
-
-    winner: Optional[str]
-    score: Dict[str, int]
-    seed: int
-    games: List[Result]
-    elo: Result
-    deterministic: bool
-    deciding_seat: Optional[int]
-    passed: bool
-
-
 class CheckResult(Result):
     """Each of `checks` has a `name`, a `status` of "pass", "warn" or "fail", and a `detail`."""
 
@@ -74,3 +61,28 @@ class MoveResult(Result):
     detail: Optional[str]
     traceback: Optional[str]
     output: str
+
+
+class TuneResult(Result):
+    """Each of `results` has `params`, an `elo` and a `margin`. The best comes first."""
+
+    bot: str
+    rival: str
+    seed: int
+    proven: bool
+    results: List[Result]
+
+
+class Standings(Result):
+    """Each of `standings` has a `bot`, a `rank`, `wins`, `losses` and an `elo`, best first."""
+
+    games: int
+    complete: bool
+    standings: List[Result]
+
+
+class Review(Result):
+    """`bots` has each one's accuracy, and each of `games` has its `mistakes`."""
+
+    bots: Dict[str, Result]
+    games: List[Result]

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::options::{JobFlags, RuleFlags};
+use super::options::{JobFlags, ParamFlags, RuleFlags};
 use super::{Exit, console};
 use crate::caller::Caller;
 use crate::check::{self, Status};
@@ -37,6 +37,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    params: ParamFlags,
+    #[command(flatten)]
     jobs: JobFlags,
     #[command(flatten)]
     rules: RuleFlags,
@@ -45,7 +47,11 @@ pub struct Args {
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     let summary_file = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
     let reports = args.junit.iter().cloned().collect();
-    let mut play = PlayOptions { reports, ..args.rules.resolve(args.jobs.jobs)? };
+    let mut play = PlayOptions {
+        reports,
+        assignments: args.params.param,
+        ..args.rules.resolve(args.jobs.jobs)?
+    };
     let rubric = args.rubric.as_deref().map(Rubric::load).transpose()?;
     if let Some(rubric) = &rubric {
         play.clock.get_or_insert(rubric.robustness.clock);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::options::{OpeningFlags, RuleFlags};
+use super::options::{OddsFlags, OpeningFlags, RuleFlags};
 use super::{Exit, console, review};
 use crate::caller::Caller;
 use crate::error::Result;
@@ -35,6 +35,8 @@ pub struct Args {
     games: Option<u64>,
     #[command(flatten)]
     openings: OpeningFlags,
+    #[command(flatten)]
+    odds: OddsFlags,
     /// Exit 1 unless A wins at least this share of the games
     #[arg(long, value_name = "SHARE", value_parser = share_of_one)]
     min_score: Option<f64>,
@@ -80,7 +82,11 @@ struct Document<'a> {
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     let Args { games, sprt, review, out, keep_alive, json, quiet, .. } = args;
-    let play = PlayOptions { keep_alive, ..args.rules.resolve(Some(args.jobs))? };
+    let play = PlayOptions {
+        keep_alive,
+        assignments: args.odds.resolve(),
+        ..args.rules.resolve(Some(args.jobs))?
+    };
     let (bots, openings) = ([args.a, args.b], args.openings.resolve());
     let mut printer = Printer { json, quiet, ..Printer::default() };
     let options = matches::Options { bots, games, openings, sprt, review, out, play };

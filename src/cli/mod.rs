@@ -16,7 +16,9 @@ mod report;
 mod review;
 mod serve;
 mod solve;
+mod spar;
 mod tournament;
+mod tune;
 mod verify;
 
 use std::process::ExitCode;
@@ -71,6 +73,7 @@ enum Command {
     Match(r#match::Args),
     Move(r#move::Args),
     Check(check::Args),
+    Tune(tune::Args),
     Grade(grade::Args),
     Tournament(tournament::Args),
     Contest(contest::Args),
@@ -85,6 +88,8 @@ enum Command {
     Completions(completions::Args),
     #[command(hide = true)]
     Engine,
+    #[command(hide = true)]
+    Spar(spar::Args),
 }
 
 impl Command {
@@ -103,6 +108,7 @@ impl Command {
             Match(args) => r#match::run(args, caller),
             Move(args) => r#move::run(args, caller),
             Check(args) => check::run(args, caller),
+            Tune(args) => tune::run(args, caller),
             Grade(args) => grade::run(args, caller),
             Tournament(args) => tournament::run(args, caller),
             Contest(args) => contest::run(args, caller),
@@ -116,6 +122,7 @@ impl Command {
             New(args) => new::run(args, caller),
             Completions(args) => completions::run(args),
             Engine => engine::run(),
+            Spar(args) => spar::run(args, caller),
         }
     }
 }

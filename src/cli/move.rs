@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::options::{RULE_FLAGS, RuleFlags};
+use super::options::{OddsFlags, RULE_FLAGS, RuleFlags};
 use super::{Exit, console};
 use crate::caller::Caller;
 use crate::error::Result;
@@ -56,6 +56,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    odds: OddsFlags,
+    #[command(flatten)]
     rules: RuleFlags,
 }
 
@@ -68,6 +70,7 @@ impl Args {
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     let Args { bot, from, game, id, against, second, debug, profile, states, .. } = args;
     let mut play = args.rules.resolve(None)?;
+    play.assignments = args.odds.resolve();
     if debug {
         if args.rules.typed_sandbox().is_some_and(|mode| mode != Mode::Off) {
             refuse!("--debug turns the sandbox off. Leave --sandbox out");

@@ -82,6 +82,9 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
         Kit::Contest => {
             format!("Set the title and the deadline there, then run: sylver-judge contest {folder}")
         }
+        Kit::Training => format!(
+            "Install the wheel with its extra `env`, then run: cd {folder} && python3 train.py"
+        ),
         Kit::Slurm => "The comment at the top of each file says how to use it.".to_owned(),
         _ => "The comment at the top of the file says how to use it.".to_owned(),
     };

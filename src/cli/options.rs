@@ -12,8 +12,8 @@ use crate::matches::OpeningOptions;
 use crate::rules::{Bytes, ClockKind, Remaining, TimeArg};
 use crate::sandbox::{MODE_VARIABLE, Mode};
 use crate::seed::Seed;
-use crate::setup::PlayOptions;
 use crate::setup::values::{cap, disk, entry, jobs, memory, modules, seconds, seed_in_file};
+use crate::setup::{Assignment, PlayOptions};
 use crate::submission::Pick;
 use crate::text::one_line;
 
@@ -36,7 +36,7 @@ pub const RULE_FLAGS: [&str; 11] = [
 #[command(next_help_heading = "Rules")]
 pub struct RuleFlags {
     /// Each bot's time for a whole game [default: 30]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = shared_clock)]
     clock: Option<f64>,
     /// What the clock counts [default: wall, or cpu on a machine where only that is fair]
     #[arg(long, value_name = "KIND")]
@@ -107,6 +107,15 @@ impl HostFlags {
     }
 }
 
+fn shared_clock(typed: &str) -> Result<f64, String> {
+    match typed.contains('=') {
+        true => {
+            Err(format!("that is every bot's clock. For one bot's own, write --bot-clock {typed}"))
+        }
+        false => seconds(typed),
+    }
+}
+
 /// An empty variable counts as unset, since CI services pass unset ones in that way.
 fn mode_in_environment() -> Result<Option<Mode>> {
     let value = std::env::var_os(MODE_VARIABLE).unwrap_or_default();
@@ -155,6 +164,28 @@ pub struct JobFlags {
 }
 
 #[derive(clap::Args)]
+pub struct ParamFlags {
+    /// Give the bot of this name the environment variable KEY, as in mine.DEPTH=3; may be repeated
+    #[arg(long, value_name = "BOT.KEY=VALUE", value_parser = Assignment::of_param)]
+    pub param: Vec<Assignment>,
+}
+
+#[derive(clap::Args)]
+pub struct OddsFlags {
+    #[command(flatten)]
+    params: ParamFlags,
+    /// Give the bot of this name a clock of its own, as in mine=5; may be repeated
+    #[arg(long, value_name = "BOT=SECONDS", value_parser = Assignment::of_clock)]
+    bot_clock: Vec<Assignment>,
+}
+
+impl OddsFlags {
+    pub fn resolve(self) -> Vec<Assignment> {
+        [self.params.param, self.bot_clock].concat()
+    }
+}
+
+#[derive(clap::Args)]
 pub struct SubmissionFlags {
     /// A class's export, when you name other submissions too; may be repeated
     #[arg(long, value_name = "PATH", group = "submissions")]
@@ -175,7 +206,7 @@ pub struct OpeningFlags {
         allow_hyphen_values = true
     )]
     opening: Option<String>,
-    /// Play each line of this file from both seats; @balanced draws won positions, from easy to hard
+    /// Play each line of this file from both seats; @balanced draws won positions, and @balanced:hard and @balanced:expert draw harder ones
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Exit;
-use super::options::{JobFlags, OpeningFlags, RuleFlags, SubmissionFlags};
+use super::options::{JobFlags, OddsFlags, OpeningFlags, RuleFlags, SubmissionFlags};
 use super::report::ReportFlags;
 use crate::caller::Caller;
 use crate::error::Result;
@@ -53,6 +53,8 @@ pub struct Args {
     #[command(flatten)]
     openings: OpeningFlags,
     #[command(flatten)]
+    odds: OddsFlags,
+    #[command(flatten)]
     jobs: JobFlags,
     #[command(flatten)]
     report: ReportFlags,
@@ -62,7 +64,11 @@ pub struct Args {
 
 pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     let Args { bots, out, from, update, games, rounds, keep_alive, gauntlet, shard, .. } = args;
-    let play = PlayOptions { keep_alive, ..args.rules.resolve(args.jobs.jobs)? };
+    let play = PlayOptions {
+        keep_alive,
+        assignments: args.odds.resolve(),
+        ..args.rules.resolve(args.jobs.jobs)?
+    };
     let SubmissionFlags { export: exports, entry: entries } = args.submissions;
     let options = Options {
         bots: [bots, exports.clone()].concat(),

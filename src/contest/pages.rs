@@ -8,6 +8,7 @@ use super::run::FixedRules;
 use super::settings::Settings;
 use super::work::Session;
 use crate::error::{Blame, Result};
+use crate::matches::Level;
 use crate::report::html::REPLAY_TEMPLATE;
 use crate::submission::pattern;
 use crate::text::{counted, grouped, signed};
@@ -34,6 +35,7 @@ pub fn render(name: &str, settings: &Settings, fixed: &FixedRules, more: Value) 
         title => &settings.title, announcement => Serde(with_links(&settings.announcement)),
         opens => settings.opens.map(|it| settings.in_words(it)),
         deadline => settings.deadline.map(|it| settings.in_words(it)),
+        most_legal_moves => openings.as_str().and_then(Level::named).map(Level::most_legal_moves),
         rules => Serde(rules), openings => Serde(openings), cap => grouped(rules.max_move),
         clock => rules.clock.to_string(), startup => rules.startup.to_string(),
         memory => rules.memory.to_string(), disk => rules.disk.to_string(),

@@ -48,6 +48,8 @@ pub enum Kit {
     Matrix,
     /// The settings of an open contest, for `sylver-judge contest`
     Contest,
+    /// Two scripts that train a bot with `sylver_judge.env`
+    Training,
 }
 
 fn files_in(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
@@ -138,8 +140,8 @@ impl Kit {
         let name = format!("{self:?}").to_lowercase();
         let mut files = Vec::new();
         let wheel = match judge.wheel {
-            Some(_) if self == Kit::Slurm => {
-                refuse!("the Slurm kit uses the judge on your path. Leave --judge-wheel out");
+            Some(_) if matches!(self, Kit::Slurm | Kit::Training) => {
+                refuse!("the {self:?} kit uses the judge on your path. Leave --judge-wheel out");
             }
             Some(_) if self == Kit::Contest => {
                 refuse!("a contest uses the judge that serves it. Leave --judge-wheel out");

@@ -2,7 +2,7 @@
 
 mod balanced;
 
-pub use balanced::{LEAST_CAP, balanced_opening, balanced_openings};
+pub use balanced::Level;
 
 cfg_if::cfg_if! {
     if #[cfg(unix)] {
@@ -13,9 +13,9 @@ cfg_if::cfg_if! {
         mod types;
 
         pub use openings::OpeningOptions;
-        pub use run::run;
+        pub use run::{open_store, run};
         pub use score::{Score, deciding_seat};
-        pub use series::pairing;
+        pub use series::{MOST_REPEATS, pairing};
         pub use types::{Event, MOST_GAMES, Options, Summary};
     }
 }

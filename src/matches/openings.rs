@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::balanced::balanced_openings;
+use super::Level;
 use crate::caller::Caller;
 use crate::error::{Blame, Result};
 use crate::game::{Opening, parse_openings};
@@ -11,13 +11,12 @@ use crate::rules::Bytes;
 use crate::seed::Seed;
 use crate::store::files::read_file;
 
-const BALANCED: &str = "@balanced";
 const LARGEST_OPENINGS_FILE: Bytes = Bytes(16 << 20);
 
 #[derive(Default)]
 pub struct OpeningOptions {
     pub moves: Option<String>,
-    /// A file of openings, or `@balanced`.
+    /// A file of openings, or a level such as `@balanced`.
     pub file: Option<PathBuf>,
 }
 
@@ -26,10 +25,19 @@ impl OpeningOptions {
         self.moves.is_some() || self.file.is_some()
     }
 
+    pub fn or_balanced(self) -> OpeningOptions {
+        match self.are_given() {
+            true => self,
+            false => OpeningOptions { moves: None, file: Some(Level::BALANCED.name.into()) },
+        }
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        Level::named(self.file.as_ref().filter(|path| !path.exists())?.to_str()?)
+    }
+
     pub fn are_balanced(&self) -> bool {
-        let is_built_in =
-            |path: &PathBuf| path.as_os_str().eq_ignore_ascii_case(BALANCED) && !path.exists();
-        self.file.as_ref().is_some_and(is_built_in)
+        self.level().is_some()
     }
 
     /// Gives at least one opening. If none was given, that is the empty position.
@@ -39,9 +47,9 @@ impl OpeningOptions {
         seed: Seed,
         caller: Caller,
     ) -> Result<Box<dyn Iterator<Item = Opening> + Send>> {
-        Ok(match self.are_balanced() {
-            true => Box::new(balanced_openings(seed, cap, HashSet::new())?),
-            false => Box::new(self.listed(cap, caller)?.into_iter()),
+        Ok(match self.level() {
+            Some(level) => Box::new(level.openings(seed, cap, HashSet::new())?),
+            None => Box::new(self.listed(cap, caller)?.into_iter()),
         })
     }
 
@@ -57,8 +65,9 @@ impl OpeningOptions {
         };
         if path.to_string_lossy().starts_with('@') && !path.exists() {
             refuse!(
-                "there are no built-in openings {}. Give {BALANCED}, or a file",
-                path.display()
+                "there are no built-in openings {}. Give {}, or a file",
+                path.display(),
+                Level::ALL.map(|level| level.name).join(", ")
             );
         }
         let file = parse_openings(&read_file(path, LARGEST_OPENINGS_FILE)?, cap)

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::series::{Counts, Series};
-use super::{Event, OpeningOptions, Options, Summary};
+use super::{Event, Level, OpeningOptions, Options, Summary};
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::player::{BotArg, Entrant, HostSettings};
-use crate::record::Reason;
+use crate::record::{Reason, Seat};
 use crate::review::{DEFAULT_STATES, Origin, Reviewer};
 use crate::sandbox::Scratch;
 use crate::seed::Seed;
@@ -41,7 +41,8 @@ pub fn run(
     let games_a_process = if play.keep_alive { games } else { 1 };
     let settings = HostSettings { games_a_process, ..play.host_settings(rules, &typed, out) };
     let scratch = Scratch::new()?;
-    let entrants = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
+    let mut entrants = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
+    setup::assign(&play.assignments, &mut entrants, None, settings.rules.clock)?;
     entrants.iter().for_each(|bot| warn_of_imported_bots(bot, caller));
     let host = &play.start_host(&scratch, settings, &entrants, caller)?;
     setup::require_named_classes(&entrants, host, seed, caller)?;
@@ -52,7 +53,7 @@ pub fn run(
         TypedBots::remember(out, &entrants, &flags)?;
         inputs.remember_in(out)?;
     }
-    let first_id = store.as_ref().map_or(Ok(0), last_id)? + 1;
+    let first_id = store.as_ref().map_or(0, |&(_, last_id)| last_id) + 1;
     listen(Event::MatchStarted { names: bots.map(|bot| &*bot.name), seed, games, has_human })?;
     if options.review && play.keep_alive && out.is_none() {
         caller.warn("without --out, the `move` commands cannot replay a bot's earlier games");
@@ -76,7 +77,7 @@ pub fn run(
                 failed_cells.entry(bot.name.clone()).or_insert(sentence);
             }
         }
-        store.iter_mut().try_for_each(|store| store.append(record))?;
+        store.iter_mut().try_for_each(|(store, _)| store.append(record))?;
         listen(event)?;
         let Some((reviewer, origin)) = &mut review else { return Ok(()) };
         listen(Event::Reviewed(origin.add_commands(record, reviewer.review(record))))
@@ -120,23 +121,18 @@ fn count_games(options: &Options, listed: usize, caller: Caller) -> u64 {
     games
 }
 
-fn open_store(out: &Path) -> Result<Store> {
+/// Gives the store, and the id of its last game.
+pub fn open_store(out: &Path) -> Result<(Store, u64)> {
     let owners = [(PLAN_FILE, "a tournament"), (MARKS_FILE, "a student's marks")];
-    match owners.iter().find(|(file, _)| out.join(file).exists()) {
-        Some((_, owner)) => {
-            Err(input_error!("{} holds {owner}. Choose another --out", out.display()))
-        }
-        None => Store::open(out),
+    if let Some((_, owner)) = owners.iter().find(|(file, _)| out.join(file).exists()) {
+        refuse!("{} holds {owner}. Choose another --out", out.display());
     }
-}
-
-fn last_id(store: &Store) -> Result<u64> {
-    let mut last = 0;
+    let (store, mut last) = (Store::open(out)?, 0);
     store.for_each(|record| {
         last = last.max(record.id.min(Seed::LARGEST));
         Ok(())
     })?;
-    Ok(last)
+    Ok((store, last))
 }
 
 fn warn_of_imported_bots(entrant: &Entrant, caller: Caller) {
@@ -167,9 +163,15 @@ fn warn_of_weak_evidence(
         ));
     }
     if let Some(seat) = score.deciding_seat() {
-        let advice = match openings.are_balanced() {
-            true => "The bots do about equally well in these positions; more --games may part them",
-            false => "To measure their skill, play with --openings @balanced",
+        let advice = match openings.level().map(Level::harder) {
+            Some(Some(Level { name, .. })) if seat == Seat::First => {
+                format!("These positions are too easy for both bots, so try --openings {name}")
+            }
+            Some(_) => {
+                "The bots do about equally well in these positions; more --games may part them"
+                    .into()
+            }
+            None => "To measure their skill, play with --openings @balanced".into(),
         };
         caller.warn(format!(
             "the seat decided this match: whoever moved {} won {} of {} games. {advice}",

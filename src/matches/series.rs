@@ -12,7 +12,7 @@ use crate::stats::{Decision, Pairs, Sprt};
 use crate::workers;
 
 /// After this many pairs that only repeat earlier ones, a sequential test gives up.
-const MOST_REPEATS: u64 = 10;
+pub const MOST_REPEATS: u64 = 10;
 
 pub struct Series<'a> {
     pub bots: [&'a Entrant; 2],

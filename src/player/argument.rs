@@ -11,6 +11,7 @@ use crate::error::{Blame, Error, Result};
 use crate::submission::handouts::SAMPLES;
 use crate::submission::{Pick, Upload};
 use crate::text::one_line;
+use crate::verdict::FUNCTION_PREFIX;
 
 const LONGEST_NAME: usize = 80;
 /// The built-ins that try to win, the weakest first.
@@ -20,6 +21,7 @@ pub const LADDER: [&str; 5] = ["@random_mover", "@parity", "@theorist", "@search
 pub enum BotArg {
     Awkward(Script),
     Champion,
+    Function(Function),
     Human,
     Sample {
         name: &'static str,
@@ -40,6 +42,26 @@ pub enum BotArg {
     },
 }
 
+/// A function or a class in the process of the Python program that started the judge.
+#[derive(Clone)]
+pub struct Function {
+    /// Which of the caller's functions it is.
+    pub slot: u8,
+    /// The hash of its source.
+    pub sha256: String,
+    pub name: String,
+}
+
+impl Function {
+    #[cfg(unix)]
+    fn parse(text: &str) -> Option<Function> {
+        let (slot, rest) = text.strip_prefix(FUNCTION_PREFIX)?.split_once(':')?;
+        let (sha256, name) =
+            rest.split_once(':').filter(|_| super::python::FunctionBot::has_a_caller())?;
+        Some(Function { slot: slot.parse().ok()?, sha256: sha256.into(), name: name.into() })
+    }
+}
+
 impl BotArg {
     pub fn built_ins() -> impl Iterator<Item = BotArg> {
         let samples = SAMPLES.files().filter_map(|file| {
@@ -53,6 +75,10 @@ impl BotArg {
         let text = typed.to_string_lossy();
         if let Some(built_in) = BotArg::built_ins().find(|bot| bot.to_string() == text) {
             return Ok(built_in);
+        }
+        #[cfg(unix)]
+        if let Some(function) = Function::parse(&text) {
+            return Ok(BotArg::Function(function));
         }
         if let Some(steps) = text.strip_prefix("@awkward:") {
             return steps
@@ -151,6 +177,7 @@ impl BotArg {
         let names = match self {
             BotArg::Path { path, pick } => names_of_path(path, pick),
             BotArg::Upload { names, .. } => names.to_vec(),
+            BotArg::Function(function) => vec![function.name.clone()],
             _ => vec![self.to_string()[1..].to_owned()],
         };
         names.iter().map(|name| as_name(name)).collect()
@@ -183,6 +210,9 @@ impl std::fmt::Display for BotArg {
         match self {
             BotArg::Awkward(script) => script.fmt(f),
             BotArg::Champion => f.write_str("@champion"),
+            BotArg::Function(Function { slot, sha256, name }) => {
+                write!(f, "{FUNCTION_PREFIX}{slot}:{sha256}:{name}")
+            }
             BotArg::Human => f.write_str("@human"),
             BotArg::Sample { name, .. } => write!(f, "@{name}"),
             BotArg::Path { path, pick } => write!(f, "{}{pick}", path.display()),

@@ -1,17 +1,18 @@
 //! A named competitor, copied once, from which each game gets a fresh player.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Provenance;
-use super::argument::{BotArg, unique_names};
+use super::argument::{BotArg, Function, unique_names};
 use super::python::{Host, Inspection, PythonBot};
 use super::untimed::Untimed;
 use crate::built_in::{Awkward, ChampionPlayer, Script};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::record::{BuiltIn, CauseKind, Identity, Refusal, Stage};
+use crate::record::{BotSettings, BuiltIn, CauseKind, Identity, Refusal, Stage};
 use crate::referee::{Contestant, Fault, Player, Reply, Turn};
 use crate::sandbox::Scratch;
 use crate::sandbox::machine::thread_cpu_time;
@@ -19,6 +20,7 @@ use crate::seed::Seed;
 use crate::submission::source::Item;
 use crate::submission::{Bundle, Neighbours, Pick, Recipe, Search, Snapshot, Starters};
 
+#[derive(Clone)]
 pub struct Entrant {
     /// The name that results show. It is unique in its run.
     pub name: String,
@@ -27,6 +29,7 @@ pub struct Entrant {
     /// The argument without its folders.
     pub file: String,
     pub provenance: Provenance,
+    pub settings: BotSettings,
     kind: Kind,
 }
 
@@ -42,8 +45,10 @@ pub enum StoredKind {
     Human,
 }
 
+#[derive(Clone)]
 enum Kind {
-    Python(Box<Bundle>),
+    Python(Arc<Bundle>),
+    Function(Function),
     Refused(Refusal),
     Awkward(Script),
     Champion,
@@ -106,7 +111,8 @@ impl Player for Refused<'_> {
 impl Entrant {
     fn new(name: &str, argument: String, kind: Kind) -> Entrant {
         let (name, file) = (name.to_owned(), argument.clone());
-        Entrant { name, argument, file, provenance: Provenance::default(), kind }
+        let (provenance, settings) = Default::default();
+        Entrant { name, argument, file, provenance, settings, kind }
     }
 
     pub fn built_in(bot: &BotArg, scratch: &Scratch) -> Result<Entrant> {
@@ -114,6 +120,7 @@ impl Entrant {
         let kind = match bot {
             BotArg::Awkward(script) => Kind::Awkward(script.clone()),
             BotArg::Champion => Kind::Champion,
+            BotArg::Function(function) => Kind::Function(function.clone()),
             BotArg::Human => Kind::Human,
             BotArg::Sample { name, source } => {
                 Kind::Python(Bundle::of_source(scratch, name, source)?.into())
@@ -139,7 +146,8 @@ impl Entrant {
     }
 
     pub fn is_built_in(&self) -> bool {
-        self.bundle().map_or(!matches!(self.kind, Kind::Refused(_)), Bundle::is_embedded)
+        self.bundle()
+            .map_or(!matches!(self.kind, Kind::Refused(_) | Kind::Function(_)), Bundle::is_embedded)
     }
 
     /// Whether it runs no code but the judge's own, as an unchanged copy of a sample does.
@@ -178,22 +186,47 @@ impl Entrant {
             Kind::Refused(refusal) => StoredKind::Refused(refusal.clone()),
             Kind::Awkward(script) => StoredKind::Awkward(script.to_string()),
             Kind::Champion => StoredKind::Champion(ChampionPlayer::VERSION),
-            Kind::Human => StoredKind::Human,
+            // Neither can play again from what is stored.
+            Kind::Human | Kind::Function(_) => StoredKind::Human,
         }
     }
 
     pub fn player<'a>(&'a self, host: &'a Host, cancel: &'a Cancel) -> Box<dyn Player + 'a> {
         match &self.kind {
-            Kind::Python(bundle) => Box::new(PythonBot::new(host, bundle, &self.name, cancel)),
+            Kind::Python(bundle) => Box::new(self.python_bot(bundle, host, cancel)),
             Kind::Refused(cause) => Box::new(Refused(cause)),
             Kind::Awkward(script) => Box::new(Awkward::new(script)),
             // It never sleeps, so its CPU time is its wall time less any wait for a core.
             Kind::Champion => Box::new(ChampionPlayer::new(thread_cpu_time)),
             #[cfg(unix)]
             Kind::Human => Box::new(super::human::Human(cancel)),
+            #[cfg(unix)]
+            Kind::Function(function) => Box::new(super::python::FunctionBot::new(function.slot)),
             #[cfg(not(unix))]
-            Kind::Human => unreachable!("a browser has no terminal"),
+            Kind::Human | Kind::Function(_) => unreachable!("a browser has no stdin"),
         }
+    }
+
+    fn python_bot<'a>(
+        &'a self,
+        bundle: &'a Bundle,
+        host: &'a Host,
+        cancel: &'a Cancel,
+    ) -> PythonBot<'a> {
+        PythonBot::new(host, bundle, &self.name, cancel).with_params(&self.settings.params)
+    }
+
+    /// Gives a player that starts each game afresh in a process that is kept alive, by running its
+    /// file again. Only a bot that is one plain file can do that.
+    pub fn reloading_player<'a>(
+        &'a self,
+        host: &'a Host,
+        cancel: &'a Cancel,
+    ) -> Option<Box<dyn Player + 'a>> {
+        let bundle = self.bundle().filter(|bundle| bundle.is_one_script())?;
+        let mut bot = self.python_bot(bundle, host, cancel);
+        bot.reloads = true;
+        Some(Box::new(bot))
     }
 
     pub fn contestant<'a>(&'a self, host: &'a Host, cancel: &'a Cancel) -> Contestant<'a> {
@@ -220,7 +253,7 @@ impl Entrant {
         inspection: Inspection,
         cancel: &'a Cancel,
     ) -> Option<Box<dyn Player + 'a>> {
-        let mut bot = PythonBot::new(host, self.bundle()?, &self.name, cancel);
+        let mut bot = self.python_bot(self.bundle()?, host, cancel);
         bot.inspection = Some(inspection);
         Some(Box::new(bot))
     }
@@ -233,13 +266,18 @@ impl Entrant {
     }
 
     pub fn identity(&self) -> Identity {
-        match &self.kind {
+        let code = match &self.kind {
             Kind::Python(bundle) => bundle.identity(),
+            Kind::Function(Function { sha256, name, .. }) => {
+                let (sha256, entry) = (Some(sha256.clone()), Some(name.clone()));
+                Identity { sha256, entry, in_process: true, ..Identity::default() }
+            }
             Kind::Refused(_) => Identity::default(),
             Kind::Awkward(_) => Identity::of_built_in(BuiltIn::Awkward),
             Kind::Champion => Identity::of_champion(ChampionPlayer::VERSION),
             Kind::Human => Identity::of_built_in(BuiltIn::Human),
-        }
+        };
+        Identity { settings: self.settings.clone(), ..code }
     }
 
     pub fn refusal(&self) -> Option<&Refusal> {

@@ -10,7 +10,7 @@ use super::jobs::Job;
 use crate::check::{HOPELESS_AFTER, Trial, TrialGame};
 use crate::error::Result;
 use crate::game::Opening;
-use crate::matches::{LEAST_CAP, balanced_openings};
+use crate::matches::Level;
 use crate::player::Entrant;
 use crate::player::LADDER;
 use crate::record::{Seat, Stage};
@@ -52,9 +52,10 @@ struct Rung<'a> {
 
 impl Job<'_> {
     pub fn strength(&self, Contest { draft, against, from_empty }: &Contest) -> Result<()> {
-        if !from_empty && self.host.rules.max_move < LEAST_CAP {
+        if !from_empty && self.host.rules.max_move < Level::BALANCED.least_cap {
             refuse!(
-                "varied positions need a cap of at least {LEAST_CAP}. Start from the empty position"
+                "varied positions need a cap of at least {}. Start from the empty position",
+                Level::BALANCED.least_cap
             );
         }
         let (bot, mut before) = (draft.enter(self.host.scratch)?, None);
@@ -73,7 +74,8 @@ impl Job<'_> {
         for rival in rivals {
             let openings = match from_empty {
                 true => vec![Opening::default(); most_pairs],
-                false => balanced_openings(self.seed, self.host.rules.max_move, HashSet::new())?
+                false => Level::BALANCED
+                    .openings(self.seed, self.host.rules.max_move, HashSet::new())?
                     .take(most_pairs)
                     .collect(),
             };

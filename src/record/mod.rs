@@ -6,7 +6,9 @@ mod limit;
 mod paths;
 mod reason;
 mod seat;
+mod settings;
 
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +19,7 @@ pub use limit::{DEEPEST_FOLDER, Limit, MOST_NEW_FILES, MOST_OPEN_FILES};
 pub use paths::with_folders_above;
 pub use reason::Reason;
 pub use seat::Seat;
+pub use settings::{BotSettings, Params};
 
 use crate::rules::Rules;
 use crate::seed::Seed;
@@ -95,6 +98,16 @@ impl Record {
     /// This is `None` only in a damaged record.
     pub fn bot(&self, seat: Seat) -> Option<&BotNotes> {
         self.bots.get(usize::from(seat))
+    }
+
+    /// The rules as they applied to one seat, which may have had a clock of its own.
+    pub fn rules_of(&self, seat: Seat) -> Cow<'_, Rules> {
+        self.bot(seat)
+            .map_or(Cow::Borrowed(&self.rules), |bot| bot.identity.settings.rules(&self.rules))
+    }
+
+    pub fn clock(&self, seat: Seat) -> f64 {
+        self.rules_of(seat).clock
     }
 
     pub fn cause(&self, seat: Seat) -> Option<&Cause> {

@@ -33,6 +33,8 @@ pub struct Game {
 pub struct Referee {
     game: Game,
     bots: [(String, Identity); 2],
+    /// The game's rules, each with that seat's clock.
+    rules: [Rules; 2],
     board: Board,
     times: Vec<f64>,
     time_left: [Duration; 2],
@@ -122,10 +124,12 @@ impl Referee {
     /// `bots` holds each one's name and identity, in seat order.
     pub fn new(game: Game, bots: [(String, Identity); 2]) -> Result<Referee> {
         let board = Opening::replay(game.opening.moves(), game.rules.max_move);
+        let rules = bots.each_ref().map(|(_, bot)| bot.settings.rules(&game.rules).into_owned());
         Ok(Referee {
             board: board.map_err(Error::Input)?,
             times: Vec::new(),
-            time_left: [rules::duration(game.rules.clock); 2],
+            time_left: rules.each_ref().map(|rules| rules::duration(rules.clock)),
+            rules,
             loaded: 0,
             faults: [None, None],
             last_charge: Duration::ZERO,
@@ -138,7 +142,7 @@ impl Referee {
         match (Seat::BOTH.get(self.loaded), self.seat_to_move()) {
             (Some(&seat), _) => Step::Load(seat),
             (None, Some(seat)) => {
-                let (board, rules) = (&self.board, &self.game.rules);
+                let (board, rules) = (&self.board, &self.rules[seat]);
                 Step::Move(Turn { seat, board, time_left: self.time_left[seat], rules })
             }
             (None, None) => Step::Over(self.record().into()),

@@ -81,7 +81,8 @@ impl Game {
         on_move: &mut dyn FnMut(&Move) -> Result<()>,
     ) -> Result<Record> {
         for seat in Seat::BOTH {
-            seated[seat].player.prepare(self.seed_of(seat), &self.rules)?;
+            let Contestant { player, identity, .. } = &mut seated[seat];
+            player.prepare(self.seed_of(seat), &identity.settings.rules(&self.rules))?;
         }
         let bots = seated.each_ref().map(|it| (it.name.to_owned(), it.identity.clone()));
         let mut referee = Referee::new(self, bots)?;

@@ -12,7 +12,9 @@ const TOLERANCE: f64 = 5e-7;
 
 /// The error names the first thing that does not hold.
 pub fn verify(record: &Record) -> Result<(), String> {
-    if !CAPS.contains(&record.rules.max_move) || record.rules.clock <= 0.0 {
+    if !CAPS.contains(&record.rules.max_move)
+        || Seat::BOTH.iter().any(|&seat| record.clock(seat) <= 0.0)
+    {
         return Err("its rules hold a clock or a cap that no game can have".into());
     }
     if record.first == record.second {
@@ -79,7 +81,7 @@ fn check_times(record: &Record) -> Result<(), String> {
         return Err("one of its times is negative".into());
     }
     for (seat, name) in Seat::BOTH.into_iter().zip(record.names()) {
-        let (used, clock) = (record.time_on_moves(seat), record.rules.clock);
+        let (used, clock) = (record.time_on_moves(seat), record.clock(seat));
         if used > clock + TOLERANCE {
             return Err(format!(
                 "{}'s times add up to {used:.6} s, past its clock of {clock} s",
@@ -140,7 +142,7 @@ fn loser_at_loading(record: &Record) -> Result<Option<Seat>, String> {
 }
 
 fn check_forfeit(record: &Record, board: &Board, loser: Seat) -> Result<(), String> {
-    let (reason, clock) = (record.reason, record.rules.clock);
+    let (reason, clock) = (record.reason, record.clock(loser));
     let used = record.time_used(loser);
     if reason == Reason::Timeout && used < clock - TOLERANCE {
         return Err(format!(

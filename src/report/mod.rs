@@ -20,5 +20,6 @@ pub mod similar;
 pub mod solution;
 pub mod standings;
 pub mod table;
+pub mod tuning;
 pub mod turn;
 pub mod verify;

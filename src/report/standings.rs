@@ -146,7 +146,9 @@ fn seat(results: &Results) -> Option<Explanation> {
     );
     let advice = match results.has_one_opening {
         true => "To measure skill, play into another --out with --openings @balanced",
-        false => "The bots do about equally well in these openings, so try a file of harder ones",
+        false => {
+            "The bots do about equally well in these openings, so try harder ones, such as @balanced:hard"
+        }
     };
     Some(Explanation { what, advice: advice.into() })
 }

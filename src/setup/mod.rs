@@ -1,5 +1,6 @@
 //! What every run with bots does first: settle its rules, copy its bots and start their host.
 
+mod bot_settings;
 mod notes;
 pub mod values;
 
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+pub use bot_settings::{Assignment, assign, param_key, param_value, require_usable_params};
 pub use notes::{advise_on_preload, warn_of_other_python};
 
 use crate::caller::Caller;
@@ -49,6 +51,8 @@ pub struct PlayOptions {
     pub sandbox: Option<Mode>,
     pub tracer: Option<fn(&str)>,
     pub jobs: Option<u16>,
+    /// What single bots are given.
+    pub assignments: Vec<Assignment>,
     /// What will be written from the results, beside the run's own folder.
     pub reports: Vec<PathBuf>,
 }

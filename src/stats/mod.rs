@@ -4,6 +4,8 @@
 mod coverage;
 mod elo;
 mod evidence;
+#[cfg(unix)]
+pub mod paired;
 mod pairs;
 #[cfg(unix)]
 mod ratings;

@@ -16,6 +16,7 @@ use super::{COPIED_BOTS, COPIES, LABEL_FILE, migrate};
 use crate::error::{Error, Result, write_failure};
 use crate::player::{Entrant, Provenance, StoredKind};
 use crate::record::Identity;
+use crate::rules::LONGEST_CLOCK;
 use crate::sandbox::Scratch;
 use crate::submission::{Shared, Snapshot, names};
 use crate::text::{decoded, one_line, slug};
@@ -157,6 +158,10 @@ impl Copies {
         let bot = Entrant::of_stored_kind(name, &copy.argument, &copy.makeup, files.transpose()?);
         let mut bot = bot.ok_or_else(|| self.lacks(name))?;
         bot.provenance.clone_from(&copy.provenance);
+        if version.settings.clock.is_some_and(|clock| !(0.0..=LONGEST_CLOCK).contains(&clock)) {
+            return Err(self.lacks(name));
+        }
+        bot.settings.clone_from(&version.settings);
         Ok(bot)
     }
 

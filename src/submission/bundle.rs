@@ -216,6 +216,11 @@ impl Bundle {
         }
     }
 
+    pub fn is_one_script(&self) -> bool {
+        let is_plain = self.layout == Layout::default() && !self.entry.contains('/');
+        is_plain && self.files.file_names().filter(|name| names::is_script(name)).count() == 1
+    }
+
     /// A zip counts as a folder.
     pub fn is_folder(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| !origin.is_one_file)

@@ -205,7 +205,7 @@ impl Archive {
             tally.add(&record, rows, round, pairing);
             has_one_opening &=
                 *first_opening.get_or_insert_with(|| record.opening.clone()) == record.opening;
-            rules.add(&record.rules);
+            Seat::BOTH.into_iter().for_each(|seat| rules.add(&record.rules_of(seat)));
             unverified += u64::from(verify(&record).is_err());
             match versions.count() > MOST_BOTS {
                 true => Err(input_error!(

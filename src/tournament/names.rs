@@ -33,7 +33,7 @@ pub fn keep_names(
         copies.map(|copy| copy.name.clone()).collect()
     };
     let had_this_code = |bot: usize| {
-        let same = versions.iter().filter(|(_, version)| *version == identities[bot]);
+        let same = versions.iter().filter(|(_, version)| version.has_same_code(&identities[bot]));
         same.map(|(name, _)| name.clone()).filter(|name| could_be(bot, name)).collect()
     };
     let mut names: Vec<Option<String>> = vec![None; bots.len()];

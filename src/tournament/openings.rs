@@ -8,7 +8,7 @@ use crate::caller::Caller;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Opening;
-use crate::matches::{OpeningOptions, balanced_openings};
+use crate::matches::{Level, OpeningOptions};
 use crate::seed::Seed;
 
 /// `games` is how many each pair plays, over all rounds.
@@ -55,12 +55,10 @@ pub fn draw_openings(
 ///
 /// The earlier ones may have been published, and a late entrant could have learnt them by heart.
 pub fn draw_for_update(plan: &Plan, cancel: &Cancel) -> Result<Vec<Vec<u32>>> {
-    if !is_balanced(plan) {
-        return Ok(Vec::new());
-    }
+    let Some(level) = level_of(plan) else { return Ok(Vec::new()) };
     let seen = plan.updates.iter().flat_map(|update| &update.openings).chain(&plan.openings);
     let seed = plan.seed.derive("openings of an update", plan.updates.len() as u64);
-    let drawn = balanced_openings(seed, plan.rules.max_move, seen.cloned().collect())?;
+    let drawn = level.openings(seed, plan.rules.max_move, seen.cloned().collect())?;
     let openings = moves_of(drawn.take(plan.openings.len()), cancel)?;
     if openings.is_empty() {
         refuse!(
@@ -70,11 +68,13 @@ pub fn draw_for_update(plan: &Plan, cancel: &Cancel) -> Result<Vec<Vec<u32>>> {
     Ok(openings)
 }
 
-/// A plan stores only the positions, so this asks whether its seed draws the first of them.
-fn is_balanced(plan: &Plan) -> bool {
-    let first = balanced_openings(plan.seed, plan.rules.max_move, HashSet::new()).ok();
-    let first = first.and_then(|mut drawn| drawn.next());
-    first.zip(plan.openings.first()).is_some_and(|(drawn, stored)| drawn.moves() == stored)
+/// A plan stores only the positions, so this asks at which level its seed draws the first of them.
+fn level_of(plan: &Plan) -> Option<Level> {
+    Level::ALL.into_iter().find(|level| {
+        let first = level.openings(plan.seed, plan.rules.max_move, HashSet::new()).ok();
+        let first = first.and_then(|mut drawn| drawn.next());
+        first.zip(plan.openings.first()).is_some_and(|(drawn, stored)| drawn.moves() == stored)
+    })
 }
 
 fn moves_of(openings: impl Iterator<Item = Opening>, cancel: &Cancel) -> Result<Vec<Vec<u32>>> {

@@ -35,7 +35,7 @@ pub fn run(
     let before = stored.as_ref().map(|stored| &stored.plan);
     let field =
         Gathering { options: &options, stored: before, copies: &copies, scratch: &scratch, caller };
-    let field = field.gather()?;
+    let mut field = field.gather()?;
     let shared = before.map(|plan| restore_shared(&mut options, plan, &copies, &scratch, caller));
     let shared = shared.transpose()?.unwrap_or_default();
 
@@ -58,6 +58,11 @@ pub fn run(
     let shard = options.shard.or(inherited.map(|it| it.shard)).unwrap_or(Shard::WHOLE);
     let openings = read_openings(&options, before, games * rounds, rules.max_move, seed, caller)?;
 
+    let earlier = inherited.map(|it| it.plan.field()).unwrap_or_default();
+    for bot in &mut field.entrants {
+        bot.settings = earlier.get(&bot.name).map(|it| it.settings.clone()).unwrap_or_default();
+    }
+    setup::assign(&options.play.assignments, &mut field.entrants, None, rules.clock)?;
     let (play, bots) = (&options.play, &field.entrants);
     let games_a_process = if rules.keep_alive { games } else { 1 };
     let settings = play.host_settings(rules, &field.originals, Some(&options.out));

@@ -57,7 +57,14 @@ impl Versions {
                 identity.class.as_ref().map(|class| format!(":{class}")).unwrap_or_default();
             let hash = identity.sha256.as_deref().unwrap_or("built in").chars().take(8).collect();
             let version = identity.version.map_or(hash, |version| format!("version {version}"));
-            let label = format!("{name}{class} ({version})");
+            let settings = identity.settings.phrases().map(|phrase| one_line(&phrase, 40));
+            let has_one_code =
+                self.by_name[name].iter().all(|&row| self.rows[row].1.has_same_code(identity));
+            let mut parts = settings.collect_vec();
+            if parts.is_empty() || !has_one_code {
+                parts.insert(0, version);
+            }
+            let label = format!("{name}{class} ({})", parts.join(", "));
             let numbered = (2..).map(|number| format!("{label}-{number}"));
             let mut choices = [label.clone()].into_iter().chain(numbered);
             choices.find(|label| taken.insert(label.clone())).expect("the numbers never run out")

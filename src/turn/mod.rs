@@ -11,7 +11,7 @@ pub use run::{Options, Outcome, run};
 use crate::error::Result;
 use crate::game::Opening;
 use crate::player::Host;
-use crate::record::{Cause, Identity, Record, Seat};
+use crate::record::{BotSettings, Cause, Identity, Record, Seat};
 use crate::referee::{Contestant, FunctionTime, Player};
 use crate::seed::Seed;
 use players::{AskedBot, ScriptedRival};
@@ -42,6 +42,8 @@ pub struct Question {
     pub game: Script,
     pub asked: Asked,
     pub has_clock: bool,
+    /// The bot's, and then its rival's.
+    pub settings: [BotSettings; 2],
 }
 
 /// The bot's last turn: the one in question, unless it forfeited before that.
@@ -105,9 +107,9 @@ fn play(
 ) -> Result<Record> {
     let record = {
         let asked_bot = AskedBot { bot, script, asked, has_clock: question.has_clock, turn };
-        let identity = Identity::default();
-        let mut bot =
-            Contestant { name: "bot", identity: identity.clone(), player: Box::new(asked_bot) };
+        let [own, identity] =
+            question.settings.clone().map(|settings| Identity { settings, ..Identity::default() });
+        let mut bot = Contestant { name: "bot", identity: own, player: Box::new(asked_bot) };
         let scripted = ScriptedRival { rival, script, asked };
         let mut rival = Contestant { name: "rival", identity, player: Box::new(scripted) };
         let game = host.game(1, script.seed, &script.opening);

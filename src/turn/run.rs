@@ -58,16 +58,19 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Outcome> {
         find_game(&file, options.id, options.play.seed, games)
     });
     let (stored, scratch) = (stored.transpose()?, Scratch::new()?);
-    let entrants = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
-    let bot = &entrants[0];
-    let question = match &stored {
+    let mut entrants = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
+    let mut question = match &stored {
         Some(stored) => {
             settings.rules = stored.record.rules.to_play_again()?;
             settings.games_a_process = stored.games_in_one_process();
-            stored.question(bot, options.at, !options.debug)?
+            stored.question(&entrants[0], options.at, !options.debug)?
         }
         None => typed_question(&options, seed, settings.rules.max_move)?,
     };
+    entrants[0].settings.clone_from(&question.settings[0]);
+    setup::assign(&options.play.assignments, &mut entrants, Some(0), settings.rules.clock)?;
+    question.settings.iter_mut().zip(&entrants).for_each(|(it, bot)| it.clone_from(&bot.settings));
+    let bot = &entrants[0];
     let host = options.play.start_host(&scratch, settings, &entrants, caller)?;
     setup::require_named_classes(&entrants, &host, seed, caller)?;
     stored.inspect(|stored| say_what_differs(stored, bot, question.game.seat, &host, caller));
@@ -75,7 +78,10 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Outcome> {
     let mut player = match inspection {
         None => bot.player(&host, cancel),
         Some(inspection) => bot.inspected_player(&host, inspection, cancel).ok_or_else(|| {
-            input_error!("{} is not written in Python. Name a bot that is", bot.argument)
+            input_error!(
+                "{} is not written in Python, or is not a file. Name a bot that is",
+                bot.name
+            )
         })?,
     };
     let mut rival = entrants.get(1).map(|rival| rival.opponent(&host, cancel));
@@ -98,7 +104,8 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Outcome> {
     let appraisal = legal
         .map_or(Appraisal::UNKNOWN, |it| Appraisal::of(&board, it as u32, options.states, cancel));
     cancel.check()?;
-    Ok(Outcome { bot: bot.name.clone(), question, answer, appraisal, rules: host.rules.clone() })
+    let rules = bot.settings.rules(&host.rules).into_owned();
+    Ok(Outcome { bot: bot.name.clone(), question, answer, appraisal, rules })
 }
 
 fn typed_question(options: &Options, seed: Seed, cap: u32) -> Result<Question> {
@@ -125,7 +132,13 @@ fn typed_question(options: &Options, seed: Seed, cap: u32) -> Result<Question> {
     };
     let opening = Opening::new(opening, cap).map_err(unusable)?;
     let game = Script { seed, opening, moves, times: Vec::new(), seat };
-    Ok(Question { earlier: Vec::new(), game, asked, has_clock: !options.debug })
+    Ok(Question {
+        earlier: Vec::new(),
+        game,
+        asked,
+        has_clock: !options.debug,
+        settings: Default::default(),
+    })
 }
 
 fn say_what_differs(stored: &StoredGame, bot: &Entrant, seat: Seat, host: &Host, caller: Caller) {

@@ -96,7 +96,12 @@ impl StoredGame {
             .collect::<Result<Vec<_>>>()?;
         earlier.reverse();
         let game = script(record, index, seat)?;
-        Ok(Question { earlier, game, asked: Asked::After(index), has_clock })
+        let of_seat = |seat| record.bot(seat).map(|bot| bot.identity.settings.clone());
+        let settings = [seat, seat.other()].map(|seat| of_seat(seat).unwrap_or_default());
+        for settings in &settings {
+            settings.rules(&record.rules).to_play_again()?;
+        }
+        Ok(Question { earlier, game, asked: Asked::After(index), has_clock, settings })
     }
 
     /// Finds the bot's seat by its code, or else by its name, if that fits just one seat.
@@ -112,7 +117,7 @@ impl StoredGame {
     }
 
     pub fn is_unchanged(&self, bot: &Entrant, seat: Seat) -> bool {
-        self.record.bot(seat).is_some_and(|then| then.identity == bot.identity())
+        self.record.bot(seat).is_some_and(|then| then.identity.has_same_code(&bot.identity()))
     }
 }
 

@@ -5,7 +5,8 @@ mod command;
 use itertools::Itertools;
 
 pub use command::{
-    MOST_MOVES_SPELT, check_command, move_command, replay_command, stored_move_command,
+    FUNCTION_PREFIX, MOST_MOVES_SPELT, check_command, move_command, replay_command,
+    stored_move_command,
 };
 
 use crate::game::Illegal;
@@ -48,7 +49,7 @@ pub fn sentence(record: &Record) -> String {
 pub fn of_loss(record: &Record, seat: Seat) -> Option<Explanation> {
     let name = record.names()[seat];
     match (record.cause(seat), record.reason) {
-        (Some(cause), _) => Some(of_forfeit(name, cause, &record.rules)),
+        (Some(cause), _) => Some(of_forfeit(name, cause, &record.rules_of(seat))),
         _ if record.was_won_by(seat) => None,
         (None, Reason::NamedOne) => Some(explanation(
             format!("{name} named 1 with other moves left"),

@@ -18,6 +18,7 @@ mod made_up;
 mod playground;
 mod skill;
 mod solver;
+mod training;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../cli/zips.rs"]
 mod zips;
@@ -26,7 +27,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 28] = [
+const SECTIONS: [(&str, Section); 31] = [
     ("moves", games::moves),
     ("start", games::start),
     ("preload", games::preload),
@@ -49,10 +50,13 @@ const SECTIONS: [(&str, Section); 28] = [
     ("contest", contest::crowded),
     ("playground", playground::site),
     ("api", api::loops),
+    ("env", training::steps),
+    ("training", training::example),
     ("solver", solver::threads),
     ("periodicity", solver::periodicity),
     ("proofs", solver::proofs),
     ("champion", skill::champion),
+    ("compiled", skill::compiled),
     ("ladder", skill::ladder),
     ("advanced", skill::advanced),
 ];

@@ -1,5 +1,7 @@
 //! What tells skill apart: the champion's results, balanced openings, and the advanced rubric.
 
+use std::process::Command;
+
 use serde_json::Value;
 
 use crate::bench::*;
@@ -30,6 +32,49 @@ pub fn champion(bench: &Bench) {
             "@champion against {rival}: {wins:?} of 5 a seat on the board, in at most {longest:.1} s"
         );
     }
+}
+
+/// Each rival's PRIME, REPLY, PARTS, GUESS and ENDERS, which rival/bot.py explains.
+const COMPILED_RIVALS: [(u32, u32, u32, &str, &str); 10] = [
+    (5, 614, 3, "largest", ""),
+    (7, 2003, 2, "random", "1"),
+    (11, 262, 4, "next", ""),
+    (13, 100_003, 3, "largest", ""),
+    (17, 871, 6, "random", ""),
+    (5, 1499, 2, "next", "1"),
+    (7, 443, 8, "largest", ""),
+    (11, 9999, 2, "largest", "1"),
+    (13, 1202, 3, "random", "1"),
+    (19, 378, 5, "largest", "1"),
+];
+
+pub fn compiled(bench: &Bench) {
+    let sources = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/rival");
+    bench.write("rival/bot.py", include_str!("rival/bot.py"));
+    let flags = ["-O3", "-march=native", "-shared", "-fPIC", "-o", "rival/search.so"];
+    bench.output(Command::new("gcc").args(flags).arg(format!("{sources}/search.c")));
+    let mut make_book = Command::new(&bench.python);
+    make_book.args([&format!("{sources}/make_book.py"), env!("CARGO_BIN_EXE_sylver-judge")]);
+    print!("{}", String::from_utf8_lossy(&bench.output(&mut make_book)));
+    let folder = bench.folder.path();
+    std::fs::rename(folder.join("book.bin"), folder.join("rival/book.bin")).unwrap();
+    let (mut losses, mut longest) = ([0; 2], 0.0_f64);
+    for (seed, (prime, reply, parts, guess, enders)) in (101..).zip(COMPILED_RIVALS) {
+        let params =
+            format!("PRIME={prime} REPLY={reply} PARTS={parts} GUESS={guess} ENDERS={enders}");
+        let flags = params.split(' ').map(|param| format!(" --param rival.{param}"));
+        let line = format!("match @champion rival --games 6 --jobs 2 --seed {seed}");
+        let (played, mut wins) = (bench.json(&(line + &String::from_iter(flags))), [0; 2]);
+        for (game, seat) in games(&played).iter().zip([0, 1].into_iter().cycle()) {
+            assert!(game["forfeit"].is_null(), "{}", game["detail"]);
+            *(if game["winner"] == "champion" { &mut wins[seat] } else { &mut losses[seat] }) += 1;
+            longest = longest.max(charged(game)[seat]);
+        }
+        println!("@champion against {params}: {wins:?} of 3 a seat");
+    }
+    report_count("its losses in 30 games as the first player", losses[0], 3);
+    report_count("its losses in 30 games as the second player", losses[1], 15);
+    report_ratio("its longest time for a game / its clock", longest, 30.0, 0.5);
 }
 
 pub fn ladder(bench: &Bench) {

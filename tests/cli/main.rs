@@ -36,6 +36,7 @@ mod own_assignment;
 mod owners;
 mod packaging;
 mod pages;
+mod params;
 #[cfg(target_os = "linux")]
 mod preload;
 mod proofs;
@@ -53,6 +54,7 @@ mod solver;
 mod static_site;
 mod stored;
 mod tournament;
+mod tuning;
 mod verify;
 mod workspace;
 mod zips;

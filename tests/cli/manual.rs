@@ -114,7 +114,7 @@ fn every_command_has_an_example_and_completes() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
         .collect();
-    assert_eq!(commands.len(), 15);
+    assert_eq!(commands.len(), 16);
     let completions = workspace.run("completions zsh").exits(0).stdout;
     for command in commands {
         workspace.run(&format!("{command} --help")).prints(&format!("\n  sylver-judge {command} "));

@@ -61,6 +61,10 @@ class Installed(unittest.TestCase):
         )
         self.assertEqual(sylver_judge.move(self.bot, [4, 5]).move, 11)
 
+    def test_the_environments_say_what_to_install(self):
+        with self.assertRaisesRegex(ImportError, r"sylver-judge\[env\]"):
+            __import__("sylver_judge.env")
+
     def test_a_bot_reaches_neither_the_solver_nor_the_binary(self):
         doctor = subprocess.run([find(), "doctor", "--json"], stdout=subprocess.PIPE)
         if not {"seccomp", "landlock"} <= set(json.loads(doctor.stdout)["layers"]):

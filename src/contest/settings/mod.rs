@@ -19,7 +19,7 @@ use keys::Keys;
 use super::SETTINGS_FILE;
 use crate::class::{Moment, named_zone};
 use crate::error::{Blame, Result};
-use crate::matches::OpeningOptions;
+use crate::matches::{Level, OpeningOptions};
 use crate::rules::Bytes;
 use crate::sandbox::Mode;
 use crate::setup::{PlayOptions, values};
@@ -143,8 +143,10 @@ fn play_options(keys: &mut Keys, folder: &Path) -> Result<PlayOptions, String> {
 fn openings(typed: Option<String>, folder: &Path) -> OpeningOptions {
     let file = match &*typed.as_deref().unwrap_or("@balanced").to_lowercase() {
         "none" => None,
-        "@balanced" | "balanced" => Some(PathBuf::from("@balanced")),
-        _ => typed.map(|name| folder.join(name)),
+        name => match Level::named(name).or_else(|| Level::named(&format!("@{name}"))) {
+            Some(level) => Some(PathBuf::from(level.name)),
+            None => typed.map(|name| folder.join(name)),
+        },
     };
     OpeningOptions { moves: None, file }
 }

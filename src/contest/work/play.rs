@@ -16,11 +16,12 @@ use crate::contest::games::{Notes, Played};
 use crate::contest::uploads::StoredBot;
 use crate::error::{Blame, Error, Result};
 use crate::game::Opening;
-use crate::matches::{OpeningOptions, balanced_opening};
+use crate::matches::{Level, OpeningOptions};
 use crate::player::{BotArg, Entrant};
 use crate::record::Seat;
 use crate::report::replay::difference;
 use crate::seed::Seed;
+use crate::solver::Solver;
 use crate::tournament::replay::Difference;
 use crate::verdict::of_loss;
 
@@ -29,7 +30,7 @@ const OPENINGS_A_PRACTICE: usize = 2;
 
 pub enum Openings {
     /// It holds the cap.
-    Balanced(u32),
+    Balanced(Level, u32),
     Listed(Vec<Opening>),
 }
 
@@ -38,16 +39,16 @@ impl Openings {
         let listed = options
             .read(cap, Seed::draw()?, caller)
             .or_input(|| "rules.openings is wrong".into())?;
-        Ok(if options.are_balanced() {
-            Openings::Balanced(cap)
-        } else {
-            Openings::Listed(listed.collect())
+        Ok(match options.level() {
+            Some(level) => Openings::Balanced(level, cap),
+            None => Openings::Listed(listed.collect()),
         })
     }
 
     pub(super) fn draw(&self, seed: Seed) -> Result<Opening> {
         match self {
-            Openings::Balanced(cap) => balanced_opening(seed, *cap)
+            Openings::Balanced(level, cap) => level
+                .opening(seed, *cap, &mut Solver::default())
                 .ok_or_else(|| judge_error!("no balanced opening was found")),
             Openings::Listed(list) => Ok(list[seed.value() as usize % list.len()].clone()),
         }
@@ -55,7 +56,10 @@ impl Openings {
 
     /// Gives what the ledger keeps of them, to tell whether they have changed.
     pub fn name(&self) -> Value {
-        let Openings::Listed(list) = self else { return "@balanced".into() };
+        let list = match self {
+            Openings::Balanced(level, _) => return level.name.into(),
+            Openings::Listed(list) => list,
+        };
         let moves = Vec::from_iter(list.iter().map(Opening::moves));
         match moves[..] {
             [[]] => "none".into(),

@@ -3,7 +3,7 @@
 use super::Host;
 use super::protocol::{Failure, FaultKind, FaultReport};
 use crate::error::Result;
-use crate::record::{Cause, CauseKind, Hint, Stage, is_huge};
+use crate::record::{CauseKind, Hint, Stage, is_huge};
 use crate::referee::Fault;
 use crate::rules::Rules;
 use crate::submission::Bundle;
@@ -28,50 +28,17 @@ impl Context<'_> {
             Failure::Garbled(line) => (CauseKind::GarbledReply { line: one_line(&line, 60) }, None),
             Failure::OutOfPlace => (CauseKind::ReplyOutOfTurn, None),
         };
-        let is_playing = self.stage == Stage::Playing;
-        let returned = match &kind {
-            CauseKind::HugeMove { value } | CauseKind::NotAnInteger { value, .. } => {
-                Some(value.clone()).filter(|_| is_playing)
-            }
-            _ => None,
-        };
-        let file =
-            (!is_playing && self.bundle.is_folder()).then(|| one_line(&self.bundle.entry, 80));
-        Ok(Fault {
-            cause: Cause { kind, stage: self.stage, file }.into(),
-            returned,
-            traceback: traceback.map(|text| shortened(&text, 10_000)),
-        })
+        let mut fault = fault_of(kind, self.stage, traceback);
+        if self.stage != Stage::Playing && self.bundle.is_folder() {
+            fault.cause.file = Some(one_line(&self.bundle.entry, 80));
+        }
+        Ok(fault)
     }
 
     fn reported(&self, report: &FaultReport) -> Result<CauseKind> {
-        if let Some(limit) = self.limit_behind(report)? {
-            return Ok(CauseKind::OverLimit { limit });
-        }
-        let (summary, value) = (one_line(&report.summary, 1000), one_line(&report.value, 100));
-        Ok(match report.kind {
-            FaultKind::OutOfRange if is_huge(&value) => CauseKind::HugeMove { value },
-            FaultKind::NotAnInteger => {
-                CauseKind::NotAnInteger { value, type_name: one_line(&report.type_name, 100) }
-            }
-            FaultKind::NoEntry => CauseKind::NoEntry {
-                problem: report.problem,
-                names: one_line(&report.names, 1000),
-                class: self.bundle.class.as_deref().map(|class| one_line(class, 100)),
-            },
-            FaultKind::Exit => CauseKind::CalledExit { summary },
-            _ => {
-                let hint = self.hint(report);
-                let is_missing = matches!(hint, Some(Hint::NotInstalled(_)));
-                let module = report.module.as_deref().filter(|_| is_missing);
-                CauseKind::Raised {
-                    exception: one_line(&report.exception, 100),
-                    summary,
-                    place: report.place.as_deref().map(|place| one_line(place, 300)),
-                    hint,
-                    module: module.map(|module| one_line(module, 100)),
-                }
-            }
+        Ok(match self.limit_behind(report)? {
+            Some(limit) => CauseKind::OverLimit { limit },
+            None => cause_in(report, self.bundle.class.as_deref(), self.hint(report)),
         })
     }
 
@@ -104,6 +71,45 @@ impl Context<'_> {
             }
             _ => None,
         })
+    }
+}
+
+pub fn fault_of(kind: CauseKind, stage: Stage, traceback: Option<String>) -> Fault {
+    let returned = match &kind {
+        CauseKind::HugeMove { value } | CauseKind::NotAnInteger { value, .. } => {
+            Some(value.clone()).filter(|_| stage == Stage::Playing)
+        }
+        _ => None,
+    };
+    let traceback = traceback.map(|text| shortened(&text, 10_000));
+    Fault { returned, traceback, ..Fault::new(kind, stage) }
+}
+
+/// `class` is the one that was picked by name, and `hint` explains the report if it is of an exception.
+pub fn cause_in(report: &FaultReport, class: Option<&str>, hint: Option<Hint>) -> CauseKind {
+    let (summary, value) = (one_line(&report.summary, 1000), one_line(&report.value, 100));
+    match report.kind {
+        FaultKind::OutOfRange if is_huge(&value) => CauseKind::HugeMove { value },
+        FaultKind::NotAnInteger => {
+            CauseKind::NotAnInteger { value, type_name: one_line(&report.type_name, 100) }
+        }
+        FaultKind::NoEntry => CauseKind::NoEntry {
+            problem: report.problem,
+            names: one_line(&report.names, 1000),
+            class: class.map(|class| one_line(class, 100)),
+        },
+        FaultKind::Exit => CauseKind::CalledExit { summary },
+        _ => {
+            let is_missing = matches!(hint, Some(Hint::NotInstalled(_)));
+            let module = report.module.as_deref().filter(|_| is_missing);
+            CauseKind::Raised {
+                exception: one_line(&report.exception, 100),
+                summary,
+                place: report.place.as_deref().map(|place| one_line(place, 300)),
+                hint,
+                module: module.map(|module| one_line(module, 100)),
+            }
+        }
     }
 }
 

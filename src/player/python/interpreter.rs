@@ -153,6 +153,7 @@ fn unpack(root: &Path) -> io::Result<()> {
     let package = root.join("sylver_harness");
     fs::create_dir_all(&package)?;
     fs::write(root.join("numericalSemigroupLite.py"), LIBRARY)?;
+    fs::write(root.join("sylver_rules.py"), include_str!("../../../harness/sylver_rules.py"))?;
     HARNESS.files().try_for_each(|file| fs::write(package.join(file.path()), file.contents()))
 }
 

@@ -11,12 +11,14 @@ cfg_if::cfg_if! {
     if #[cfg(unix)] {
         mod bytecode;
         mod compiler;
+        mod function;
         mod host;
         mod interpreter;
         mod preload;
         mod process_faults;
         mod usage;
 
+        pub use function::FunctionBot;
         pub use host::{Host, HostSettings};
         pub use interpreter::Interpreter;
     } else {
@@ -33,7 +35,7 @@ pub use inspection::Inspection;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::{Board, Opening};
-use crate::record::{FailedCell, Stage};
+use crate::record::{FailedCell, Params, Stage};
 use crate::referee::{Fault, FunctionTime, Game, Player, Reply, Turn};
 use crate::rules::{self, LONGEST_CLOCK, Rules};
 use crate::sandbox::{Console, Process, TurnEnd};
@@ -82,7 +84,10 @@ pub struct PythonBot<'a> {
     is_running: bool,
     turns: u64,
     failed_cells: Vec<FailedCell>,
+    params: Option<&'a Params>,
     pub(super) inspection: Option<Inspection>,
+    /// Whether a process that is kept alive runs the bot's file again for each game.
+    pub(super) reloads: bool,
 }
 
 impl<'a> PythonBot<'a> {
@@ -108,8 +113,14 @@ impl<'a> PythonBot<'a> {
             is_running: false,
             turns: 0,
             failed_cells: Vec::new(),
+            params: None,
             inspection: None,
+            reloads: false,
         }
+    }
+
+    pub fn with_params(self, params: &'a Params) -> PythonBot<'a> {
+        PythonBot { params: Some(params).filter(|params| !params.is_empty()), ..self }
     }
 
     fn start(&mut self, seed: Seed, rules: &Rules, owner: Owner) -> Result<()> {
@@ -189,6 +200,20 @@ impl<'a> PythonBot<'a> {
         Ok(Fault { traceback: fault.traceback.or(stack), ..fault })
     }
 
+    fn ask_off_the_clock(
+        &mut self,
+        request: &Request,
+        seconds: f64,
+        stage: Stage,
+    ) -> Result<Option<Fault>> {
+        let allowance = rules::duration(seconds);
+        self.reset_clock(allowance);
+        match self.ask(request, allowance)?.0 {
+            Ok(Message::Ready) => Ok(None),
+            message => self.blame(message, stage).map(Some),
+        }
+    }
+
     /// None of the bot's code has run yet, so a failure here is never the bot's.
     fn await_harness(&mut self) -> Result<()> {
         self.reset_clock(BOOT_ALLOWANCE);
@@ -215,22 +240,27 @@ impl Player for PythonBot<'_> {
             let home = self.process().home().to_owned();
             let (host, bundle, inspection) = (self.host, self.bundle, self.inspection);
             let (seed, allowed) = (self.seed, self.allowed(allowance));
-            let request = protocol::load_request(host, bundle, &home, seed, inspection, allowed);
+            let request =
+                protocol::load_request(host, bundle, self.params, &home, seed, inspection, allowed);
             match self.ask(&request.into(), allowance)?.0 {
                 Ok(Message::Ready) => {
                     (self.is_loaded, self.loading) = (true, self.process().cpu_time())
                 }
                 message => return self.blame(message, Stage::Loading).map(Some),
             }
+        } else if self.reloads {
+            let request = self.conversation.reload_request();
+            if let Some(fault) = self.ask_off_the_clock(&request, rules.startup, Stage::Loading)? {
+                return Ok(Some(fault));
+            }
         }
         if rules.warm_up {
-            let allowance = rules::duration(rules.warm_up_allowance());
-            self.reset_clock(allowance);
             let empty = Board::new(rules.max_move);
             let request = self.conversation.warm_up_request(&Turn::first(&empty, &rules));
-            match self.ask(&request, allowance)?.0 {
-                Ok(Message::Ready) => {}
-                message => return self.blame(message, Stage::WarmingUp).map(Some),
+            if let Some(fault) =
+                self.ask_off_the_clock(&request, rules.warm_up_allowance(), Stage::WarmingUp)?
+            {
+                return Ok(Some(fault));
             }
         }
         self.reset_clock(rules::duration(rules.clock));

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::inspection::{Inspection, Order};
 use super::{Host, credit};
-use crate::record::{EntryProblem, FailedCell};
+use crate::record::{EntryProblem, FailedCell, Params};
 use crate::referee::Turn;
 use crate::sandbox::{EXCUSED_FILE, TurnEnd};
 use crate::submission::{Bundle, Layout};
@@ -160,6 +160,8 @@ struct Load<'a> {
     layout: Option<&'a Layout>,
     #[serde(skip_serializing_if = "Option::is_none")]
     modules: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    params: Option<&'a Params>,
     path: Vec<Box<RawValue>>,
     prefix: Box<RawValue>,
     seed: u64,
@@ -181,6 +183,7 @@ impl<'a> Load<'a> {
             inspection: None,
             layout: None,
             modules: None,
+            params: None,
             path: path.iter().map(|folder| python_path(folder)).collect(),
             prefix: python_path(prefix),
             seed: 0,
@@ -196,6 +199,7 @@ pub fn preload_order(host: &Host, home: &Path) -> Vec<u8> {
 pub fn load_request(
     host: &Host,
     bundle: &Bundle,
+    params: Option<&Params>,
     home: &Path,
     seed: u64,
     inspection: Option<Inspection>,
@@ -206,6 +210,7 @@ pub fn load_request(
         file: &bundle.entry,
         inspection: inspection.map(Inspection::order),
         layout: Some(&bundle.layout).filter(|&layout| *layout != Layout::default()),
+        params,
         seed,
         startup: bundle.layout.notebook.then_some(allowance.as_secs_f64()),
         ..Load::without_a_bot(host, home)
@@ -278,6 +283,13 @@ impl Conversation {
     pub fn begin_another_game(&mut self, seed: u64) {
         self.start_lists_afresh();
         (self.new_seed, self.credit_used) = (Some(seed), Duration::ZERO);
+    }
+
+    pub fn reload_request(&mut self) -> Request {
+        self.turn += 1;
+        let request =
+            serde_json::json!({"turn": self.turn, "reload": true, "seed": self.new_seed.take()});
+        line(&request).into()
     }
 
     pub fn warm_up_request(&mut self, turn: &Turn) -> Request {

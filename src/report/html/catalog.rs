@@ -65,7 +65,7 @@ struct Loss<'a> {
     rival: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     unversioned_rival: Option<&'a str>,
-    reason: Reason,
+    reason: Option<Reason>,
     turning: &'a TurningPoint,
 }
 
@@ -76,7 +76,7 @@ struct Outcome<'a> {
     id: u64,
     first: usize,
     winner: Option<Seat>,
-    reason: Reason,
+    reason: Option<Reason>,
 }
 
 /// The key depends only on the names, so no result can change it. `round` counts from 0.

@@ -26,7 +26,8 @@ pub struct Game {
     /// Which of its match's two bots has the first seat.
     pub first: usize,
     pub winner: Option<Seat>,
-    pub reason: Reason,
+    /// It is `None` for moves that nobody judged.
+    pub reason: Option<Reason>,
     loss: String,
     pub turning: TurningPoint,
     #[serde(flatten)]
@@ -45,7 +46,8 @@ enum ShownMoves {
 #[derive(Serialize)]
 struct Moves {
     cap: u32,
-    clock: f64,
+    /// Each seat's seconds, unless the game had no clocks.
+    clocks: Option<[f64; 2]>,
     opening: Vec<u32>,
     moves: Vec<u32>,
     /// The time of each move, and then of the turn that forfeited, if one did.
@@ -95,7 +97,34 @@ pub fn shown_log(record: &Record, seat: Seat, longest: usize) -> String {
     texts.map(|text| words::log(text.trim_end(), record, longest) + "\n").collect()
 }
 
+impl ShownMoves {
+    fn too_many(count: usize) -> ShownMoves {
+        let unshown = format!("Its {} moves are too many for this page.", grouped(count));
+        ShownMoves::Unshown { unshown }
+    }
+}
+
 impl Game {
+    /// Legal moves that nobody judged, and that need not have ended a game.
+    pub fn of_moves(moves: Vec<u32>, cap: u32, detail: &DetailLevel) -> Game {
+        let (step, (opening, microseconds, mistakes, unjudged)) = (moves.len(), Default::default());
+        let moves = Moves { cap, clocks: None, opening, moves, microseconds, mistakes, unjudged };
+        Game {
+            key: String::new(),
+            id: 0,
+            first: 0,
+            winner: None,
+            reason: None,
+            loss: String::new(),
+            turning: TurningPoint::Unknown { step },
+            course: match step > detail.longest_game {
+                true => ShownMoves::too_many(step),
+                false => ShownMoves::Shown(moves),
+            },
+            logs: None,
+        }
+    }
+
     pub fn of(record: &Record, detail: &DetailLevel, names: &PublicNames) -> Game {
         let public = &anonymised(record, names, detail.logs);
         let (made, longest) = (record.moves.len(), detail.longest_game);
@@ -104,9 +133,7 @@ impl Game {
                 unshown: "Its stored moves, times or result do not hold, so it cannot be shown."
                     .into(),
             },
-            Ok(()) if record.opening.len() + made > longest => ShownMoves::Unshown {
-                unshown: format!("Its {} moves are too many for this page.", grouped(made)),
-            },
+            Ok(()) if record.opening.len() + made > longest => ShownMoves::too_many(made),
             Ok(()) => ShownMoves::Shown(Moves::of(record)),
         };
         let log = |seat: Seat| shown_log(public, seat, detail.longest_log);
@@ -120,7 +147,7 @@ impl Game {
             id: record.id,
             first: 0,
             winner: record.winning_seat(),
-            reason: record.reason,
+            reason: Some(record.reason),
             loss: words::loss(public, detail.logs),
             turning: match record.reason.is_forfeit() {
                 true => TurningPoint::Forfeit { step: made + 1 },
@@ -147,7 +174,10 @@ impl Game {
         course.mistakes = shown.collect();
         let runs = unjudged.chunk_by(|a, b| a + 1 == *b);
         course.unjudged = runs.map(|run| [run[0] + 1, run[run.len() - 1] + 1]).collect();
-        let Some(winner) = self.winner.filter(|_| !self.reason.is_forfeit()) else { return };
+        let Some(winner) = self.winner.filter(|_| !self.reason.is_some_and(Reason::is_forfeit))
+        else {
+            return;
+        };
         let is_losers = |index: usize| Seat::to_move_after(index) != winner;
         let mistake = course.mistakes.iter().rfind(|mistake| is_losers(mistake.step - 1));
         self.turning = match (mistake, unjudged.into_iter().rfind(|&index| is_losers(index))) {
@@ -168,7 +198,7 @@ impl Moves {
         let times = record.times.iter().chain(last_turn);
         Moves {
             cap: record.rules.max_move,
-            clock: record.rules.clock,
+            clocks: Some(Seat::BOTH.map(|seat| record.clock(seat))),
             opening: record.opening.clone(),
             moves: record.moves.clone(),
             microseconds: times.map(|time| (time * 1e6).round() as u64).collect(),

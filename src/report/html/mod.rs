@@ -7,6 +7,7 @@ mod annotator;
 mod catalog;
 mod chunks;
 mod game;
+mod notebook;
 mod page;
 mod private;
 mod sample;
@@ -14,6 +15,7 @@ mod site;
 mod words;
 
 pub use game::{DetailLevel, Game, shown_log};
+pub use notebook::{Seated, notebook_page};
 pub use sample::one_page;
 pub use site::write_site;
 

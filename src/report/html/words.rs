@@ -23,7 +23,9 @@ pub fn loss(record: &Record, logs: bool) -> String {
     let of_seat = |seat: Seat| {
         let name = record.names()[seat];
         match record.cause(seat) {
-            Some(cause) => Some(of_forfeit(name, &public(cause, logs), &record.rules).what),
+            Some(cause) => {
+                Some(of_forfeit(name, &public(cause, logs), &record.rules_of(seat)).what)
+            }
             None => of_loss(record, seat).map(|explanation| explanation.what),
         }
     };

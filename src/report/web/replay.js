@@ -27,7 +27,10 @@ class Replay {
   /** `seats` are the players' names. `onStep` is told of each step that the reader goes to. */
   show(seats, game, step, onStep) {
     Object.assign(this, { seats, game, onStep, listedFrom: null });
-    byId("game-name").textContent = `Game ${game.id}`;
+    // Moves that nobody judged have no reason, and no verdict.
+    byId("game-name").textContent = game.reason ? `Game ${game.id}` : "The moves so far";
+    byId("verdict").hidden = !game.reason;
+    byId("turning").hidden = !game.reason && !game.unshown;
     byId("verdict").replaceChildren(element("b", {}, `${seats[game.winner] ?? "Nobody"} won:`), ` ${game.loss}.`);
     showLogs(byId("logs"), seats, game.logs ?? []);
     byId("course").hidden = Boolean(game.unshown);
@@ -63,7 +66,8 @@ class Replay {
 
   drawClocks() {
     const { game, step } = this;
-    const left = [game.clock, game.clock];
+    if (!game.clocks) return showClocks(byId("clocks"), this.seats, [null, null], step % 2);
+    const left = [...game.clocks];
     for (let index = 0; index < step; index++) left[index % 2] -= (game.microseconds[index] ?? 0) / 1e6;
     if (step === this.last && game.reason === "timeout") left[game.moves.length % 2] = 0;
     showClocks(byId("clocks"), this.seats, left.map((seconds) => Math.max(seconds, 0)), step < this.last ? step % 2 : null);
@@ -85,7 +89,7 @@ class Replay {
     } else {
       const named = game.moves[step - 1];
       const effect = named === 1 ? "loses" : effectOf(this.line, game.opening.length + step);
-      const judgement = mistake ? `That threw away a won position: ${betterMove(mistake)}.` : this.isUnjudged(step) ? "That move was not judged." : "That threw no win away.";
+      const judgement = !game.reason ? "" : mistake ? `That threw away a won position: ${betterMove(mistake)}.` : this.isUnjudged(step) ? "That move was not judged." : "That threw no win away.";
       story.replaceChildren(`Move ${grouped(step)}: ${seats[(step - 1) % 2]} named ${named}, which ${effect}. `, element("span", { className: mistake ? "bad" : "quiet" }, judgement));
     }
     // A page that got shorter could scroll, and take the buttons from under the pointer.

@@ -50,7 +50,7 @@ export async function pythonFiles(root, work, wheels) {
   const entryPoints = [join(root, "src/playground/site/python/worker.js")];
   const bundle = await build({ entryPoints, nodePaths: [join(work, "node_modules")], external: ["node:*", "ws"], format: "esm", bundle: true, minifyWhitespace: true, write: false });
   const modules = readdirSync(join(root, "harness/sylver_harness")).filter((name) => name.endsWith(".py"));
-  const harness = ["numericalSemigroupLite.py", ...modules.sort().map((name) => `sylver_harness/${name}`)];
+  const harness = ["numericalSemigroupLite.py", "sylver_rules.py", ...modules.sort().map((name) => `sylver_harness/${name}`)];
   /** @type {Files} */
   const files = {
     pythonWorker: bundle.outputFiles[0].contents,

@@ -1,0 +1,43 @@
+//! The result of `tune` as text.
+
+use itertools::{Itertools, join};
+
+use super::table::table;
+use crate::text::{first_few, grouped, signed};
+use crate::tuning::{Rated, Tuning};
+
+fn label(rated: &Rated) -> String {
+    join(rated.params.iter().map(|(key, value)| format!("{key}={value}")), " ")
+}
+
+pub fn as_text(Tuning { bot, rival, proven, results, .. }: &Tuning) -> String {
+    let row = |rated: &Rated| {
+        let counts = [rated.wins, rated.games, rated.forfeits].map(grouped);
+        let note = if rated.dropped { "dropped early" } else { "" };
+        let rating = [label(rated), signed(rated.elo, 0), format!("{:.0}", rated.margin)];
+        rating.into_iter().chain(counts).chain([note.into()]).collect()
+    };
+    let header = ["parameters", "Elo", "±", "wins", "games", "forfeits", ""];
+    let (best, others) = (&results[0], &results[1..]);
+    let close = others.iter().filter(|other| other.may_be_best).map(label).collect_vec();
+    let finding = match proven {
+        true => format!(
+            "{} is the best: it is shown to be better than each of the others.",
+            label(best)
+        ),
+        false => format!(
+            "{} did best, but that is not proven: it is not shown to be better than {}.\nTo tell them apart, play more --games, or use harder --openings or another rival.",
+            label(best),
+            first_few(&close, 5, "; "),
+        ),
+    };
+    let flags = best
+        .params
+        .iter()
+        .flat_map(|(key, value)| ["--param".into(), format!("{bot}.{key}={value}")]);
+    format!(
+        "{}Elo is the difference to {rival}, and ± is its 95% margin.\n\n{finding}\nTo play with those values, add {}\n",
+        table(&header, results.iter().map(row).collect()),
+        shell_words::join(flags),
+    )
+}

@@ -1,0 +1,187 @@
+//! Sets a tuning up, plays its games, and warns where its result may mislead.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::grid::combinations;
+use super::race::{self, Runner};
+use super::{Options, Tuning};
+use crate::caller::Caller;
+use crate::error::Result;
+use crate::game::Opening;
+use crate::matches::{MOST_REPEATS, open_store, pairing};
+use crate::player::{BotArg, Entrant, Host};
+use crate::record::{Record, Seat};
+use crate::sandbox::Scratch;
+use crate::seed::Seed;
+use crate::store::{Store, TypedBots};
+use crate::text::counted;
+use crate::verdict::{of_forfeit, of_loss};
+use crate::{setup, workers};
+
+/// The losers are looked for after this many pairs of games, whatever `--jobs` is.
+const PAIRS_A_ROUND: u64 = 4;
+
+pub fn run(mut options: Options, caller: Caller) -> Result<Tuning> {
+    let typed = BotArg::parse_all([&options.bot, &options.rival])?;
+    let (rules, seed) = options.play.reconcile(None, caller)?;
+    let (play, out) = (&options.play, options.out.as_deref());
+    let inputs = play.inputs([&options.bot, &options.rival]).with(&options.openings.file);
+    out.map(|out| inputs.check_folder_of_match(out)).transpose()?;
+    let openings = options.openings.read(rules.max_move, seed, caller)?;
+    let (settings, scratch) = (play.host_settings(rules, &typed, out), Scratch::new()?);
+    let mut bots = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
+    setup::assign(&play.assignments, &mut bots, Some(0), settings.rules.clock)?;
+    let (bot, rival) = (&bots[0], &bots[1]);
+    let runners = combinations(&options.axes, &bot.settings.params)?.into_iter().map(Runner::new);
+    let runners = runners.collect_vec();
+    let variant = |runner: &Runner| {
+        let mut variant = bot.clone();
+        variant.settings.params.extend(runner.params.clone());
+        setup::require_usable_params(&variant).map(|()| variant)
+    };
+    let variants: Vec<Entrant> = runners.iter().map(variant).try_collect()?;
+    let host = &play.start_host(&scratch, settings, &bots, caller)?;
+    require_one_that_loads(&variants, host, seed, caller)?;
+    require_one_that_loads(&bots[1..], host, seed, caller)?;
+
+    let store = out.map(open_store).transpose()?;
+    if let Some(out) = out {
+        TypedBots::remember(out, &[&variants[..], &bots[1..]].concat(), &play.path_flags())?;
+        inputs.remember_in(out)?;
+    }
+    let (pairs, jobs) = (options.games.div_ceil(2), play.count_jobs(&host.rules, caller));
+    caller.status(format!(
+        "Trying {} of {} against {}, with at most {} each and seed {seed}.",
+        counted(variants.len(), "combination"),
+        bot.name,
+        rival.name,
+        counted(2 * pairs, "game"),
+    ));
+    let (variants, forfeiters) = (&variants, BTreeSet::new());
+    let mut race = Race {
+        variants,
+        rival,
+        host,
+        seed,
+        jobs,
+        caller,
+        store,
+        runners,
+        forfeiters,
+        has_differed: false,
+    };
+    race.run(pairs, openings)?;
+    race.warn_of_weak_evidence();
+    setup::advise_on_preload(host, &bots, caller);
+    let results = race::results(&race.runners);
+    let proven = results[1..].iter().all(|other| !other.may_be_best);
+    Ok(Tuning { bot: bot.name.clone(), rival: rival.name.clone(), seed, proven, results })
+}
+
+fn require_one_that_loads(bots: &[Entrant], host: &Host, seed: Seed, caller: Caller) -> Result<()> {
+    let mut first_fault = None;
+    for bot in bots {
+        let Some(fault) = bot.try_loading(host, seed, caller.cancel)? else { return Ok(()) };
+        first_fault.get_or_insert(of_forfeit(&bot.name, &fault.cause, &host.rules));
+    }
+    first_fault.map_or(Ok(()), |fault| Err(input_error!("{fault}")))
+}
+
+struct Race<'a> {
+    /// The bot with each combination, in the order of `runners`.
+    variants: &'a [Entrant],
+    rival: &'a Entrant,
+    host: &'a Host<'a>,
+    seed: Seed,
+    jobs: usize,
+    caller: Caller<'a>,
+    /// It comes with the id of its last game.
+    store: Option<(Store, u64)>,
+    runners: Vec<Runner>,
+    /// Those whose first forfeit has been reported. `None` is the rival.
+    forfeiters: BTreeSet<Option<usize>>,
+    /// Whether two combinations have ever played one game differently.
+    has_differed: bool,
+}
+
+impl Race<'_> {
+    fn run(&mut self, pairs: u64, mut unplayed: impl Iterator<Item = Opening>) -> Result<()> {
+        let (mut openings, mut done) = (Vec::new(), 0);
+        for first in (0..pairs).step_by(PAIRS_A_ROUND as usize) {
+            let running = self.runners.iter().positions(|it| !it.is_dropped).collect_vec();
+            let only_repeats = |&index: &usize| self.runners[index].mere_repeats() >= MOST_REPEATS;
+            if running.len() == 1 || running.iter().all(only_repeats) {
+                break;
+            }
+            let round = first..pairs.min(first + PAIRS_A_ROUND);
+            openings.extend(unplayed.by_ref().take(round.clone().count()));
+            let all = done + 2 * (pairs - first) * running.len() as u64;
+            let Race { variants, rival, host, seed, jobs, caller, .. } = *self;
+            let (openings, cancel) = (&openings, caller.cancel);
+            let play_pair = |(pair, index): (u64, usize)| {
+                let play = |number: u64| {
+                    let (opening, seat) = pairing(number, openings);
+                    let [mut own, mut rival] =
+                        [&variants[index], rival].map(|it| it.contestant(host, cancel));
+                    let game = host.game(number, seed.of_game(number), opening);
+                    game.play(seat.arrange(&mut own, &mut rival), &mut |_| Ok(()))
+                };
+                Ok((index, [play(2 * pair + 1)?, play(2 * pair + 2)?]))
+            };
+            let mut moves_of_first = Vec::new();
+            let work = round.cartesian_product(running.iter().copied());
+            workers::while_in_order(jobs, cancel, work, play_pair, |(index, games)| {
+                let moves = games.iter().map(|game| game.moves.clone()).collect_vec();
+                match index == running[0] {
+                    true => moves_of_first = moves,
+                    false => self.has_differed |= moves != moves_of_first,
+                }
+                self.count(index, games, openings.len())?;
+                done += 2;
+                caller.progress(done, all, "games");
+                Ok(true)
+            })?;
+            race::drop_clear_losers(&mut self.runners);
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, index: usize, games: [Record; 2], openings: usize) -> Result<()> {
+        self.runners[index].add(&games, openings);
+        for (mut record, seat) in games.into_iter().zip(Seat::BOTH) {
+            for (who, seat) in [(Some(index), seat), (None, seat.other())] {
+                if let Some(loss) = record.cause(seat).and_then(|_| of_loss(&record, seat))
+                    && self.forfeiters.insert(who)
+                {
+                    let settings = self.variants[index].settings.phrases().join(", ");
+                    self.caller.warn(match who {
+                        Some(_) => format!("with {settings}, {loss}"),
+                        None => format!("the rival is giving games away: {loss}"),
+                    });
+                }
+            }
+            if let Some((store, last_id)) = &mut self.store {
+                *last_id += 1;
+                record.id = *last_id;
+                store.append(&record)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn warn_of_weak_evidence(&self) {
+        if !self.has_differed {
+            let key = self.runners[0].params.keys().next().map_or("KEY", String::as_str);
+            self.caller.warn(format!(
+                "every combination played exactly the same games. Check that the bot reads its parameters, as in os.environ.get(\"{key}\"), and that the values are far enough apart"
+            ));
+        }
+        if self.runners.iter().any(|runner| runner.mere_repeats() > 0) {
+            self.caller.warn(
+                "some games only repeated earlier ones move for move, and do not count in the ratings. Use more openings, as --openings @balanced does",
+            );
+        }
+    }
+}
