@@ -6,7 +6,7 @@ from . import _engine
 
 _FRAME = (
     '<iframe title="A replay" sandbox="allow-scripts" srcdoc="%s" '
-    'style="width: 100%%; max-width: 60rem; height: 42rem; border: 0"></iframe>'
+    'style="width: 100%%; max-width: 60rem; height: 45rem; border: 0"></iframe>'
 )
 
 

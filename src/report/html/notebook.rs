@@ -20,6 +20,7 @@ pub fn notebook_page(games: &[Seated]) -> Result<String> {
         style => STYLES.concat(),
         script => REPLAY_SCRIPTS.concat() + include_str!("../web/notebook.js"),
         is_reviewed => true,
+        is_in_notebook => true,
     };
     let mut templates = Environment::new();
     let added = templates.add_template("replay.html", REPLAY_TEMPLATE);
