@@ -124,7 +124,9 @@ class Environments(unittest.TestCase):
 
         for opponent in ("@random_mover", any_move):
             env = self.gym(opponent, openings="@balanced")
-            expected = moves(env)
+            expected, seeded = moves(env), self.gym(opponent, openings="@balanced", seed=3)
+            play_out(seeded)
+            self.assertEqual(seeded.moves, expected)
             for twin in (copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
                 self.addCleanup(twin.close)
                 self.assertEqual(moves(twin), expected)

@@ -24,14 +24,16 @@ class SylverAECEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(
         self,
+        *,
         max_move: int = DEFAULT_CAP,
         openings: Optional[Openings] = None,
+        seed: Optional[int] = None,
         verdicts: bool = False,
         render_mode: Optional[str] = None,
     ) -> None:
         super().__init__()
         self._table = table = Table(max_move, openings, verdicts)
-        self._generator = np.random.default_rng()
+        self._generator = np.random.default_rng(seed)
         self.render_mode = checked_render_mode(render_mode)
         self.possible_agents = list(_OTHER)
         self.agents: List[str] = []

@@ -36,6 +36,7 @@ class SylverEnv(gymnasium.Env[Flags, Any]):
         max_move: int = DEFAULT_CAP,
         openings: Optional[Openings] = None,
         agent_first: Optional[bool] = None,
+        seed: Optional[int] = None,
         verdicts: bool = False,
         render_mode: Optional[str] = None,
         **flags: Any,
@@ -44,6 +45,7 @@ class SylverEnv(gymnasium.Env[Flags, Any]):
         self._opponent = opponent_for(opponent, self._table, flags)
         self._agent_first = agent_first
         self._has_warned = False
+        super().reset(seed=seed)
         self.render_mode = checked_render_mode(render_mode)
         self.action_space = spaces.Discrete(self._table.max_move + 1)
         self.observation_space = self._table.flags_space()
