@@ -17,7 +17,7 @@ use crate::rules::Rules;
 use crate::sandbox::Scratch;
 use crate::seed::Seed;
 use crate::setup::{self, PlayOptions};
-use crate::verdict::{of_forfeit, of_loss};
+use crate::verdict::of_loss;
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -90,7 +90,7 @@ pub fn run(
     let host = play.start_host(&scratch, settings, &bots, caller)?;
     let bot = &bots[0];
     if let Some(fault) = bot.try_loading(&host, seed, caller.cancel)? {
-        refuse!("{}", of_forfeit(&bot.name, &fault.cause, &host.rules));
+        refuse!("{}", setup::with_traceback(bot, &fault, &host));
     }
     let reloading = bot.reloading_player(&host, caller.cancel).filter(|_| !host.rules.keep_alive);
     let rules =

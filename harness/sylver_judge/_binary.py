@@ -49,13 +49,13 @@ def word(value: object) -> str:
 
 
 def _pairs(mapping: Mapping[object, object]) -> List[str]:
-    """{"mine": {"DEPTH": 3}} gives mine.DEPTH=3."""
+    """{"mine": {"DEPTH": 3}} gives mine.DEPTH=3. None takes a parameter away."""
     pairs = []
     for key, value in mapping.items():
         if isinstance(value, Mapping):
             pairs += [word(key) + "." + pair for pair in _pairs(value)]
         else:
-            pairs.append(word(key) + "=" + word(value))
+            pairs.append(word(key) + "=" + ("" if value is None else word(value)))
     return pairs
 
 

@@ -8,18 +8,20 @@ import json
 import os
 import sys
 import tempfile
-from typing import Any, Dict, Iterable, List, Mapping, Optional, Union
+from contextlib import contextmanager
+from typing import Any, Dict, Iterable, Iterator, List, Mapping, Optional, Tuple, Union
 
-from . import _process
+from . import _binary, _process
 from ._errors import InputError
 from ._functions import Function
-from ._game import Position, cap_of, moves_of
+from ._game import Position, moves_of, rules_of
 from ._openings import Openings
 from ._records import GameRecord, MatchResult
 from ._results import CheckResult, GradeResult, MoveResult, Result, Review, Standings, TuneResult
 
 Path = Union[str, "os.PathLike[str]"]
 Bot = Union[Path, Function]
+Games = Union[Path, Result, Iterable[Union[Path, Result]]]
 
 
 def match(
@@ -48,7 +50,7 @@ def move(
 ) -> MoveResult:
     """Asks a bot for one move."""
     moves = moves_of(position)
-    flags = _for_play({"max_move": cap_of(position), **flags, "seed": seed})
+    flags = _for_play({**rules_of(position), **flags, "seed": seed})
     return MoveResult(_process.run("move", [bot, moves] if moves else [bot], flags)[0])
 
 
@@ -64,7 +66,12 @@ def tune(
     bot: Path, *, vary: Mapping[str, Iterable[object]], against: Path, **flags: object
 ) -> TuneResult:
     """Tries each combination of the values in `vary`, such as {"DEPTH": [1, 2, 4]}."""
-    flags.update(vary=vary, against=against)
+    values = {
+        key: one.split(",") if isinstance(one, str) else list(one) for key, one in vary.items()
+    }
+    if any("," in _binary.word(value) for some in values.values() for value in some):
+        raise InputError("a value in vary cannot hold a comma. Separate its parts in another way")
+    flags.update(vary=values, against=against)
     return TuneResult(_process.run("tune", [bot], _for_play(flags))[0])
 
 
@@ -91,27 +98,43 @@ def tournament(
         return Standings(_process.run("tournament", _each(bots), _for_play(flags))[0])
 
 
-def report(*folders: Union[Path, Iterable[Path]], **flags: object) -> Standings:
-    """Gives the standings of stored games. `html=`, `site=` and `csv=` write them too."""
-    return Standings(_process.run("report", _each(folders), flags)[0])
+def report(*games: Games, **flags: object) -> Standings:
+    """Gives the standings of stored games, or of the results of `match`. `html=`, `site=` and
+    `csv=` write them too."""
+    with _as_paths(games) as (paths, _):
+        return Standings(_process.run("report", paths, flags)[0])
 
 
-def review(*games: Union[Path, Result, Iterable[Union[Path, Result]]], **flags: object) -> Review:
+def review(*games: Games, **flags: object) -> Review:
     """Finds the mistakes in stored games, in the result of a `match`, or in some of its games."""
-    sources = _each(games)
-    results = [one for one in sources if isinstance(one, Mapping)]
-    paths = [one for one in sources if not isinstance(one, Mapping)]
-    records = [game for one in results for game in one.get("games", [one])]
-    with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
-        file.writelines(json.dumps(record) + "\n" for record in records)
-        file.flush()
-        found = Review(_process.run("review", paths + [file.name] * bool(records), flags)[0])
+    with _as_paths(games) as (paths, scratch):
+        found = Review(_process.run("review", paths, flags)[0])
     for game in found.games:
         for mistake in game["mistakes"] + game["mistakes_without_better"]:
-            # That file is gone, so no command can go back to its games.
-            if file.name in (mistake["move_command"] or ""):
+            # That folder is gone, so no command can go back to its games.
+            if scratch in (mistake["move_command"] or ""):
                 mistake["move_command"] = None
     return found
+
+
+@contextmanager
+def _as_paths(games: Iterable[Games]) -> Iterator[Tuple[List[object], str]]:
+    """Gives the paths to read, and the temporary folder in which it has stored any results."""
+    paths, records = [], []
+    for one in _each(games):
+        if isinstance(one, (MatchResult, GameRecord)):
+            records += one.get("games", [one])
+        elif isinstance(one, (str, os.PathLike)):
+            paths.append(one)
+        else:
+            raise InputError(
+                "give a folder of games, the result of a match or one of its games, and not a %s"
+                % type(one).__name__
+            )
+    with tempfile.TemporaryDirectory() as scratch:
+        with open(os.path.join(scratch, "games.jsonl"), "w") as file:
+            file.writelines(json.dumps(record) + "\n" for record in records)
+        yield [*paths, *[scratch] * bool(records)], scratch
 
 
 def _each(arguments: Iterable[object]) -> List[Any]:
@@ -126,5 +149,5 @@ def _each(arguments: Iterable[object]) -> List[Any]:
 def _for_play(flags: Dict[str, Any]) -> Dict[str, object]:
     opening = flags.get("opening")
     if opening is not None:
-        flags = {"max_move": cap_of(opening), **flags, "opening": moves_of(opening)}
+        flags = {**rules_of(opening), **flags, "opening": moves_of(opening)}
     return {**flags, "python": flags.get("python") or sys.executable}

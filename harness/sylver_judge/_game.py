@@ -167,6 +167,12 @@ def cap_of(position: Optional[Position]) -> Optional[int]:
     return None if cap == DEFAULT_CAP else cap
 
 
+def rules_of(position: Position) -> Dict[str, object]:
+    """Gives the flags for the rules that a `Game` sets for itself."""
+    lists_always = isinstance(position, Game) and position._lists_always
+    return {"max_move": cap_of(position), "remaining": "always" if lists_always else None}
+
+
 def solve(
     position: Position,
     *,

@@ -40,6 +40,12 @@ class CheckResult(Result):
     seed: int
     checks: List[Result]
 
+    def __repr__(self) -> str:
+        """A failed assertion and a notebook's cell show this, so it gives each cause once."""
+        problems = (one for one in self.checks if one.status != "pass" and not one.same_as)
+        causes = "".join("\n  %s: %s" % (one.name, one.detail) for one in problems)
+        return "<%s %s>%s" % (self.bot, "passes" if self.passed else "does not pass", causes)
+
 
 class GradeResult(Result):
     """Each of `results` has a `bot` and a `score`. `passed` is false if `pass_` was not met."""

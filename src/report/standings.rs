@@ -7,7 +7,7 @@ use super::{csv, markdown};
 use crate::record::Reason;
 use crate::seed::Seed;
 use crate::stats::Rating;
-use crate::text::{counted, grouped, one_line, signed};
+use crate::text::{counted, first_few, grouped, one_line, signed};
 use crate::tournament::{Ranking, Results, Standing};
 use crate::verdict::Explanation;
 
@@ -130,10 +130,29 @@ pub fn caveats(results: &Results) -> Vec<Explanation> {
         what: format!("The games had differing rules: {}", join(rules, "; ")),
         advice: "To compare like with like, give each its own --out".into(),
     });
-    [shortfall(results), unverified, rules, seat(results), repeats(results)]
+    [shortfall(results), unverified, rules, odds(results), seat(results), repeats(results)]
         .into_iter()
         .flatten()
         .collect()
+}
+
+fn odds(results: &Results) -> Option<Explanation> {
+    let own = |it: &Standing| Some(format!("{} had {} s", it.public_name(), it.settings.clock?));
+    let clocks = Vec::from_iter(results.standings.iter().filter_map(own));
+    (!clocks.is_empty()).then(|| Explanation {
+        what: format!("These games were played with odds: {}", first_few(&clocks, 20, ", ")),
+        advice: String::new(),
+    })
+}
+
+/// A line for each bot that has parameters which its name does not show.
+fn parameters(results: &Results) -> String {
+    let unshown = results.standings.iter().filter(|it| results.stored_name(it) == it.bot);
+    let line = |it: &Standing| {
+        let params = it.settings.params.iter().map(|(key, value)| format!("{key}={value}"));
+        format!("{} played with {}.\n", it.bot, one_line(&join(params, ", "), 300))
+    };
+    unshown.filter(|it| !it.settings.params.is_empty()).map(line).collect()
 }
 
 fn seat(results: &Results) -> Option<Explanation> {
@@ -203,7 +222,9 @@ fn page(
 
 /// It is for the organiser alone, and shows the seed and the stored names.
 pub fn as_text(results: &Results) -> String {
-    page(results, results.seed, table, |it| &it.bot, str::to_owned) + &who_is_who(results)
+    page(results, results.seed, table, |it| &it.bot, str::to_owned)
+        + &parameters(results)
+        + &who_is_who(results)
 }
 
 fn who_is_who(results: &Results) -> String {

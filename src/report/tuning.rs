@@ -3,14 +3,28 @@
 use itertools::{Itertools, join};
 
 use super::table::table;
-use crate::text::{first_few, grouped, signed};
+use crate::text::{first_few, grouped, in_words, signed};
 use crate::tuning::{Rated, Tuning};
 
 fn label(rated: &Rated) -> String {
     join(rated.params.iter().map(|(key, value)| format!("{key}={value}")), " ")
 }
 
-pub fn as_text(Tuning { bot, rival, proven, results, .. }: &Tuning) -> String {
+fn how_to_learn_more(Tuning { rival, idle_keys, results, .. }: &Tuning) -> String {
+    let share = results[0].wins as f64 / results[0].games as f64;
+    match share {
+        _ if !idle_keys.is_empty() => {
+            format!("More games will not help until the bot uses {}.", in_words(idle_keys))
+        }
+        ..0.15 => format!("Even the best won few games, so try a weaker rival than {rival}."),
+        0.85.. => format!(
+            "It won nearly every game, so try a stronger rival than {rival}, or harder --openings."
+        ),
+        _ => "To tell them apart, play more --games, or use harder --openings.".into(),
+    }
+}
+
+pub fn as_text(tuning @ Tuning { bot, rival, proven, results, .. }: &Tuning) -> String {
     let row = |rated: &Rated| {
         let counts = [rated.wins, rated.games, rated.forfeits].map(grouped);
         let note = if rated.dropped { "dropped early" } else { "" };
@@ -26,9 +40,10 @@ pub fn as_text(Tuning { bot, rival, proven, results, .. }: &Tuning) -> String {
             label(best)
         ),
         false => format!(
-            "{} did best, but that is not proven: it is not shown to be better than {}.\nTo tell them apart, play more --games, or use harder --openings or another rival.",
+            "{} did best, but that is not proven: it is not shown to be better than {}.\n{}",
             label(best),
             first_few(&close, 5, "; "),
+            how_to_learn_more(tuning),
         ),
     };
     let flags = best

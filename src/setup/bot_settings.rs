@@ -95,32 +95,34 @@ impl Assignment {
 
     pub fn of_clock(typed: &str) -> Result<Assignment, String> {
         let (bot, clock) =
-            typed.rsplit_once('=').ok_or("write the bot's name and its seconds, as in mine=5")?;
-        Ok(Assignment {
-            bot: Some(bot.trim().into()),
-            setting: Setting::Clock(seconds(clock.trim())?),
-        })
+            typed.rsplit_once('=').map_or((None, typed), |(bot, it)| (Some(bot), it));
+        let clock = seconds(clock.trim()).map_err(|cause| format!("{cause}, as in mine=5"))?;
+        Ok(Assignment { bot: bot.map(|bot| bot.trim().into()), setting: Setting::Clock(clock) })
     }
 
     /// Finds its bot by name, or else by the argument that named it.
     fn find(&self, bots: &[Entrant], subject: Option<usize>) -> Result<usize> {
-        let flag = match self.setting {
-            Setting::Param(..) => "--param",
-            Setting::Clock(_) => "--bot-clock",
+        let (flag, rest) = match self.setting {
+            Setting::Param(..) => ("--param", ".KEY=VALUE"),
+            Setting::Clock(_) => ("--bot-clock", "=SECONDS"),
         };
         let names = || first_few(&bots.iter().map(|bot| &bot.name).collect_vec(), 10, ", ");
         let Some(wanted) = &self.bot else {
             return subject.ok_or_else(|| {
                 let (first, names) = (&bots[0].name, names());
-                input_error!("--param must say which bot it is for, as in {first}.KEY=VALUE. The bots are {names}")
+                input_error!(
+                    "{flag} must say which bot it is for, as in {first}{rest}. The bots are {names}"
+                )
             });
         };
-        let by_argument =
-            || bots.iter().positions(|bot| bot.argument == *wanted).exactly_one().ok();
-        bots.iter().position(|bot| bot.name == *wanted).or_else(by_argument).ok_or_else(|| {
-            let wanted = one_line(wanted, 200);
-            input_error!("{flag} is for {wanted}, but no bot has that name. Use one of {}", names())
-        })
+        let by_name = bots.iter().position(|bot| bot.name == *wanted);
+        let by_argument = bots.iter().positions(|bot| bot.argument == *wanted).collect_vec();
+        let cause = match (by_name, &by_argument[..]) {
+            (Some(index), _) | (None, &[index]) => return Ok(index),
+            (None, []) => "no bot has that name",
+            (None, _) => "that is more than one bot",
+        };
+        refuse!("{flag} is for {}, but {cause}. Use one of {}", one_line(wanted, 200), names())
     }
 }
 

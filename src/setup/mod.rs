@@ -15,6 +15,7 @@ use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::player::{BotArg, Entrant, Host, HostSettings, Lineup};
 use crate::record::{CauseKind, EntryProblem, Refusal};
+use crate::referee::Fault;
 use crate::rules::{Bytes, ClockKind, Remaining, Rules, TimeArg};
 use crate::sandbox::machine::{ClockFlaw, games_that_descriptors_allow};
 use crate::sandbox::{Layer, Mode, Scratch, available_memory};
@@ -23,7 +24,7 @@ use crate::store::files::is_stream;
 use crate::store::inputs::{Inputs, is_judges_output};
 use crate::store::outputs::resolved;
 use crate::submission::{Neighbours, Shared};
-use crate::text::one_line;
+use crate::text::{one_line, quoted};
 use crate::verdict::{of_forfeit, of_refusal};
 
 const DEFAULT_PYTHON: &str = "python3";
@@ -247,6 +248,12 @@ pub fn require_named_classes<'a>(
         }
     }
     Ok(())
+}
+
+/// Says why a bot did not load, for a command that cannot go on without it.
+pub fn with_traceback(bot: &Entrant, fault: &Fault, host: &Host) -> String {
+    let traceback = quoted(fault.traceback.as_deref().unwrap_or_default());
+    format!("{}\n{traceback}", of_forfeit(&bot.name, &fault.cause, &host.rules)).trim_end().into()
 }
 
 /// Copies bots that must all be playable, so that refused files are wrong input.

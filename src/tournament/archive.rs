@@ -190,6 +190,7 @@ impl Archive {
         for name in planned.chain(rated().map(|(name, _)| &**name)) {
             versions.enrol(name, &blank);
         }
+        let mut settings = BTreeMap::new();
         let (mut retired, mut first_opening, mut has_one_opening) = (0, None, true);
         self.for_each(|record, Place { round, counts, pairing }| {
             on_game(tally.games + retired + 1);
@@ -205,7 +206,10 @@ impl Archive {
             tally.add(&record, rows, round, pairing);
             has_one_opening &=
                 *first_opening.get_or_insert_with(|| record.opening.clone()) == record.opening;
-            Seat::BOTH.into_iter().for_each(|seat| rules.add(&record.rules_of(seat)));
+            rules.add(&record.rules);
+            for (row, bot) in rows.into_iter().zip(&record.bots) {
+                settings.entry(row).or_insert_with(|| bot.identity.settings.clone());
+            }
             unverified += u64::from(verify(&record).is_err());
             match versions.count() > MOST_BOTS {
                 true => Err(input_error!(
@@ -232,7 +236,7 @@ impl Archive {
             None if tally.match_count() < bots * (bots - 1) / 2 => Ranking::Elo,
             _ => Ranking::Points,
         };
-        Ok(Results {
+        let mut results = Results {
             deciding_seat: deciding_seat(tally.wins_by_seat, tally.games),
             wins_by_seat: tally.wins_by_seat,
             repeats: tally.evidence.repeats(),
@@ -257,7 +261,11 @@ impl Archive {
                 self.ladder.as_ref().map(|_| rated().map(|(_, rating)| *rating).collect()),
             ),
             versions,
-        })
+        };
+        for standing in &mut results.standings {
+            standing.settings = settings.remove(&standing.row).unwrap_or_default();
+        }
+        Ok(results)
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use itertools::join;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::record::Identity;
+use crate::record::{BotSettings, Identity};
 use crate::store::files::first_difference;
 use crate::text::{one_line, shortened};
 
@@ -47,7 +48,17 @@ impl Update {
                 (true, false) => "changes, and the games of its last version stop counting",
                 (true, true) => "changes back to an earlier version, whose games count again",
             };
-            format!("\n  {} {what}", one_line(name, 200))
+            let settings = match before.get(name).filter(|it| it.settings != version.settings) {
+                Some(_) if version.settings == BotSettings::default() => {
+                    ". It now has no settings".into()
+                }
+                Some(_) => format!(
+                    ". It now has {}",
+                    one_line(&join(version.settings.phrases(), ", "), 300)
+                ),
+                None => String::new(),
+            };
+            format!("\n  {} {what}{settings}", one_line(name, 200))
         };
         let exit = |name: &String| {
             format!("\n  {} leaves, and its games stop counting", one_line(name, 200))

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use crate::matches::MOST_GAMES;
-use crate::record::{Reason, Record, Seat};
+use crate::record::{BotSettings, Reason, Record, Seat};
 use crate::rules;
 use crate::stats::{Evidence, Pairing, Rating, rate};
 
@@ -40,6 +40,8 @@ pub struct Standing {
     /// The ids, logins and email addresses of its authors, if it came from a class's export.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub student_ids: Vec<String>,
+    #[serde(flatten)]
+    pub settings: BotSettings,
     pub points: u64,
     pub wins: u64,
     pub losses: u64,
@@ -172,6 +174,7 @@ impl Tally {
             bot: name.to_string(),
             published_as: None,
             student_ids: Vec::new(),
+            settings: BotSettings::default(),
             points: points[*bot],
             wins: records[*bot].1,
             losses: self.totals[*bot].losses,

@@ -21,6 +21,12 @@ impl std::str::FromStr for Axis {
     fn from_str(typed: &str) -> Result<Axis, String> {
         const FORM: &str = "write a key and its values, as in DEPTH=1,2,3";
         let (key, values) = typed.split_once('=').ok_or(FORM)?;
+        if let Some((_, key)) = key.rsplit_once('.') {
+            return Err(format!(
+                "it is always for the bot that is tuned, so write only {}=...",
+                one_line(key, 100)
+            ));
+        }
         let values = values.split(',').map(str::trim).filter(|value| !value.is_empty());
         let values: Vec<String> = values.map(param_value).try_collect()?;
         match values.iter().duplicates().next() {

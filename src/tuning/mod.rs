@@ -37,6 +37,8 @@ pub struct Tuning {
     pub seed: Seed,
     /// Whether the first of the results is shown to be better than every other.
     pub proven: bool,
+    /// The keys whose values never changed a move.
+    pub idle_keys: Vec<String>,
     /// The best comes first.
     pub results: Vec<Rated>,
 }

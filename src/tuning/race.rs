@@ -1,5 +1,7 @@
 //! The results of each combination so far, and which are still in the running.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::Rated;
@@ -56,15 +58,49 @@ impl Runner {
             .collect()
     }
 
+    fn always_forfeits(&self) -> bool {
+        self.forfeits == 2 * self.scores.len() as u64
+    }
+
     fn elo(&self) -> f64 {
         paired::rating(self.evidence()).0
+    }
+}
+
+/// Finds the keys whose values never change a move.
+pub struct IdleKeys {
+    pub keys: Vec<String>,
+    /// The moves that were played in this pair of games, by an idle key and all the other parameters.
+    played: HashMap<(String, Params), [Vec<u32>; 2]>,
+}
+
+impl IdleKeys {
+    /// Every key that has several values is idle until it is seen to matter.
+    pub fn of(runners: &[Runner]) -> IdleKeys {
+        let varies = |key: &&String| !runners.iter().map(|runner| &runner.params[*key]).all_equal();
+        let keys = runners[0].params.keys().filter(varies).cloned().collect();
+        IdleKeys { keys, played: HashMap::new() }
+    }
+
+    pub fn begin_pair(&mut self) {
+        self.played.clear();
+    }
+
+    pub fn add(&mut self, params: &Params, games: &[Record; 2]) {
+        let moves = games.each_ref().map(|game| game.moves.clone());
+        self.keys.retain(|key| {
+            let mut others = params.clone();
+            others.remove(key);
+            *self.played.entry((key.clone(), others)).or_insert_with(|| moves.clone()) == moves
+        });
     }
 }
 
 /// The first of the best that are still running.
 fn leader(runners: &[Runner]) -> usize {
     let running = runners.iter().enumerate().filter(|(_, runner)| !runner.is_dropped);
-    let best = running.min_by(|(_, a), (_, b)| b.elo().total_cmp(&a.elo()));
+    let best = running
+        .min_by(|(_, a), (_, b)| b.elo().total_cmp(&a.elo()).then(a.forfeits.cmp(&b.forfeits)));
     best.expect("the leader is never dropped").0
 }
 
@@ -82,12 +118,14 @@ pub fn results(runners: &[Runner]) -> Vec<Rated> {
     let rate = |runner: &Runner| {
         let (elo, margin) = paired::rating(runner.evidence());
         let Runner { is_dropped: dropped, wins, forfeits, .. } = *runner;
-        let may_be_best = !dropped && !paired::is_shown_ahead(&runners[best].leads_over(runner));
+        let is_broken = runner.always_forfeits() && !runners[best].always_forfeits();
+        let may_be_best =
+            !dropped && !is_broken && !paired::is_shown_ahead(&runners[best].leads_over(runner));
         let (params, games) = (runner.params.clone(), 2 * runner.scores.len() as u64);
         Rated { params, elo, margin, games, wins, forfeits, dropped, may_be_best }
     };
     let mut results = runners.iter().map(rate).collect_vec();
     results[..=best].rotate_right(1);
-    results[1..].sort_by(|a, b| b.elo.total_cmp(&a.elo));
+    results[1..].sort_by(|a, b| b.elo.total_cmp(&a.elo).then(a.forfeits.cmp(&b.forfeits)));
     results
 }

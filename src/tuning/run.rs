@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::grid::combinations;
-use super::race::{self, Runner};
+use super::race::{self, IdleKeys, Runner};
 use super::{Options, Tuning};
 use crate::caller::Caller;
 use crate::error::Result;
@@ -17,7 +17,7 @@ use crate::sandbox::Scratch;
 use crate::seed::Seed;
 use crate::store::{Store, TypedBots};
 use crate::text::counted;
-use crate::verdict::{of_forfeit, of_loss};
+use crate::verdict::of_loss;
 use crate::{setup, workers};
 
 /// The losers are looked for after this many pairs of games, whatever `--jobs` is.
@@ -59,32 +59,36 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Tuning> {
         rival.name,
         counted(2 * pairs, "game"),
     ));
-    let (variants, forfeiters) = (&variants, BTreeSet::new());
-    let mut race = Race {
-        variants,
-        rival,
-        host,
-        seed,
-        jobs,
-        caller,
-        store,
-        runners,
-        forfeiters,
-        has_differed: false,
-    };
+    let (variants, forfeiters, idle) = (&variants, BTreeSet::new(), IdleKeys::of(&runners));
+    let mut race =
+        Race { variants, rival, host, seed, jobs, caller, store, runners, forfeiters, idle };
     race.run(pairs, openings)?;
-    race.warn_of_weak_evidence();
+    if race.runners.iter().any(|runner| runner.mere_repeats() > 0) {
+        caller.warn("some games only repeated earlier ones move for move, and do not count in the ratings. Use more openings, as --openings @balanced does");
+    }
+    for key in &race.idle.keys {
+        caller.warn(format!(
+            "the value of {key} never changed a move. Check that the bot reads it with exactly that spelling, as in os.environ.get(\"{key}\"), and that the values are far enough apart"
+        ));
+    }
     setup::advise_on_preload(host, &bots, caller);
     let results = race::results(&race.runners);
     let proven = results[1..].iter().all(|other| !other.may_be_best);
-    Ok(Tuning { bot: bot.name.clone(), rival: rival.name.clone(), seed, proven, results })
+    Ok(Tuning {
+        bot: bot.name.clone(),
+        rival: rival.name.clone(),
+        seed,
+        proven,
+        idle_keys: race.idle.keys,
+        results,
+    })
 }
 
 fn require_one_that_loads(bots: &[Entrant], host: &Host, seed: Seed, caller: Caller) -> Result<()> {
     let mut first_fault = None;
     for bot in bots {
         let Some(fault) = bot.try_loading(host, seed, caller.cancel)? else { return Ok(()) };
-        first_fault.get_or_insert(of_forfeit(&bot.name, &fault.cause, &host.rules));
+        first_fault.get_or_insert(setup::with_traceback(bot, &fault, host));
     }
     first_fault.map_or(Ok(()), |fault| Err(input_error!("{fault}")))
 }
@@ -102,8 +106,7 @@ struct Race<'a> {
     runners: Vec<Runner>,
     /// Those whose first forfeit has been reported. `None` is the rival.
     forfeiters: BTreeSet<Option<usize>>,
-    /// Whether two combinations have ever played one game differently.
-    has_differed: bool,
+    idle: IdleKeys,
 }
 
 impl Race<'_> {
@@ -130,14 +133,12 @@ impl Race<'_> {
                 };
                 Ok((index, [play(2 * pair + 1)?, play(2 * pair + 2)?]))
             };
-            let mut moves_of_first = Vec::new();
             let work = round.cartesian_product(running.iter().copied());
             workers::while_in_order(jobs, cancel, work, play_pair, |(index, games)| {
-                let moves = games.iter().map(|game| game.moves.clone()).collect_vec();
-                match index == running[0] {
-                    true => moves_of_first = moves,
-                    false => self.has_differed |= moves != moves_of_first,
+                if index == running[0] {
+                    self.idle.begin_pair();
                 }
+                self.idle.add(&self.runners[index].params, &games);
                 self.count(index, games, openings.len())?;
                 done += 2;
                 caller.progress(done, all, "games");
@@ -157,8 +158,8 @@ impl Race<'_> {
                 {
                     let settings = self.variants[index].settings.phrases().join(", ");
                     self.caller.warn(match who {
-                        Some(_) => format!("with {settings}, {loss}"),
-                        None => format!("the rival is giving games away: {loss}"),
+                        Some(_) => format!("with {settings}, {}", loss.what),
+                        None => format!("the rival is giving games away: {}", loss.what),
                     });
                 }
             }
@@ -169,19 +170,5 @@ impl Race<'_> {
             }
         }
         Ok(())
-    }
-
-    fn warn_of_weak_evidence(&self) {
-        if !self.has_differed {
-            let key = self.runners[0].params.keys().next().map_or("KEY", String::as_str);
-            self.caller.warn(format!(
-                "every combination played exactly the same games. Check that the bot reads its parameters, as in os.environ.get(\"{key}\"), and that the values are far enough apart"
-            ));
-        }
-        if self.runners.iter().any(|runner| runner.mere_repeats() > 0) {
-            self.caller.warn(
-                "some games only repeated earlier ones move for move, and do not count in the ratings. Use more openings, as --openings @balanced does",
-            );
-        }
     }
 }

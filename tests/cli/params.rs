@@ -47,7 +47,7 @@ fn a_bot_loses_on_its_own_clock_and_the_game_verifies() {
     let line = format!("hangs.py largest.py --bot-clock hangs=0.2 --clock 900 --out games {RULES}");
     assert_lost(&workspace.game(&line), "timeout", "0.2 s");
     workspace.run("verify games").exits(0);
-    workspace.run("report games").exits(0).prints("clock was 0.2 or 900.0");
+    workspace.run("report games").exits(0).prints("with odds: hangs had 0.2 s");
     let stored = workspace.read("games/games.jsonl");
     workspace.write("games/games.jsonl", stored.replace("\"clock\":0.2", "\"clock\":800.0"));
     workspace.run("verify games").exits(1);
@@ -74,12 +74,19 @@ fn the_commands_that_repeat_a_game_repeat_its_settings() {
 fn a_tournament_keeps_settings_and_a_changed_one_is_a_new_version() {
     let workspace = with_a_reader();
     let line = format!("tournament v1.2.py largest.py --games 2 --rounds 1 --out t {RULES}");
-    workspace.run(&format!("{line} --param v1.2.AT=-2 --bot-clock largest=900")).exits(0);
+    workspace
+        .run(&format!("{line} --param v1.2.AT=-2 --bot-clock largest=900"))
+        .exits(0)
+        .prints("v1.2 played with AT=-2");
     workspace.run(&line).exits(2).tells("differs from this one");
     workspace.run("tournament --out t").exits(0).tells("2 stored already");
     workspace.run(&format!("{line} --update")).exits(0).tells("Nobody joins");
     workspace.run("replay t 1").exits(0);
-    workspace.run(&format!("{line} --update --param v1.2.AT=")).exits(0).tells("v1.2 changes");
+    workspace
+        .run(&format!("{line} --update --param v1.2.AT="))
+        .exits(0)
+        .tells("v1.2 changes")
+        .tells("It now has no settings");
     let last = workspace.stored("t").pop().unwrap();
     let seat = usize::from(last["first"] != "largest");
     assert_eq!(
@@ -108,5 +115,6 @@ fn a_setting_that_cannot_work_is_refused() {
     refused("--param largest.A=1 --param largest.py.A=2", "given A twice");
     refused("--param champion.A=1", "no Python process");
     refused("--clock largest=5", "--bot-clock largest=5");
+    refused("--bot-clock 5", "as in largest=SECONDS");
     refused("--bot-clock largest=0", "number of seconds");
 }

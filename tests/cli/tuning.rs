@@ -52,8 +52,11 @@ fn values_that_change_nothing_are_not_proven_whatever_the_jobs() {
     let line = format!(
         "tune bot.py --param STATES=50 --vary A=1,2 --vary B=x,y --against @parity --games 8 --seed 1 {QUICK}"
     );
-    let run = workspace.run(&format!("{line} --jobs 1")).exits(0).tells("os.environ.get(\"A\")");
-    let run = run.prints("A=1 B=x did best, but that is not proven").prints("--param 'bot.B=x'");
+    let run = workspace.run(&format!("{line} --jobs 1")).exits(0).tells("os.environ.get(\"B\")");
+    let run = run
+        .prints("A=1 B=x did best, but that is not proven")
+        .prints("until the bot uses A and B")
+        .prints("--param 'bot.B=x'");
     assert_eq!(workspace.run(&format!("{line} --jobs 3")).stdout, run.stdout);
 }
 
@@ -61,10 +64,15 @@ fn values_that_change_nothing_are_not_proven_whatever_the_jobs() {
 fn one_game_played_again_and_again_proves_nothing() {
     let workspace = Workspace::new();
     workspace.bot("bot.py", "import os; return remaining[int(os.environ['AT'])]");
-    let line =
-        format!("tune bot.py --vary AT=0,-1 --against largest.py --opening 4,5 --json {QUICK}");
+    let line = format!(
+        "tune bot.py --vary AT=0,-1 --vary TYPO=a,b --against largest.py --opening 4,5 --json {QUICK}"
+    );
     let tuned = workspace.run(&line).exits(0).tells("only repeated earlier ones").json();
-    assert_eq!(json!([tuned["proven"], column(&tuned, "wins")]), json!([false, [12, 0]]));
+    assert_eq!(json!([tuned["proven"], column(&tuned, "wins")]), json!([false, [12, 12, 0, 0]]));
+    assert_eq!(
+        (&tuned["idle_keys"], column(&tuned, "may_be_best")),
+        (&json!(["TYPO"]), json!([true, true, true, true]))
+    );
 }
 
 #[test]
@@ -75,6 +83,7 @@ fn a_tuning_that_cannot_work_is_refused() {
         ("bot.py --vary STATES=1", "only one combination"),
         ("bot.py --vary STATES=1,1", "1 is listed twice"),
         ("bot.py --vary STATES", "as in DEPTH=1,2,3"),
+        ("bot.py --vary bot.STATES=1,2", "write only STATES="),
         ("bot.py --vary PYTHONPATH=a,b", "steers Python"),
         ("bot.py --vary STATES=1,2 --param STATES=3", "STATES is given twice"),
         (&format!("bot.py --vary A={ten} --vary B={ten} --vary C={ten}"), "limit of 500"),

@@ -86,12 +86,31 @@ class Environments(unittest.TestCase):
         is_over = False
         while not is_over:
             _, reward, is_over, _, info = env.step(solve(env.moves).winning_moves[0])
-            self.assertTrue(info["verdict"]["wins"])
-            self.assertFalse(info.get("opponent_verdict", {}).get("wins"))
+            self.assertEqual(info["verdict"]["result"], "wins")
+            self.assertEqual(info.get("opponent_verdict", {}).get("result", "loses"), "loses")
         self.assertEqual(reward, 1)
         env.reset(options={"opening": [4, 5]})
-        self.assertEqual(env.step(7)[4]["verdict"], {"move": 7, "wins": False, "better": 11})
+        self.assertEqual(env.step(7)[4]["verdict"], {"move": 7, "result": "loses", "better": 11})
         self.assertEqual(play_out(env)[0], -1)
+
+    def test_a_vector_environment_keeps_each_verdict(self):
+        for openings, actions, results, better in [
+            ([[4, 5]], [7, 11], ["loses", "wins"], [11, 0]),
+            ([[]], [5, 16], ["loses", "unknown"], [0, 0]),
+        ]:
+            options = {"openings": openings, "agent_first": True, "verdicts": True}
+            vector = gymnasium.make_vec("SylverCoinage-v0", 2, "sync", **options)
+            self.addCleanup(vector.close)
+            vector.reset(seed=1)
+            verdict = vector.step(np.array(actions))[4]["verdict"]
+            self.assertEqual((list(verdict["result"]), list(verdict["better"])), (results, better))
+
+    def test_an_opponent_that_never_moves_is_soon_given_up(self):
+        calls = []
+        env = self.gym(lambda played, remaining: calls.append(1), agent_first=False)
+        with self.assertLogs("sylver_judge"), self.assertRaisesRegex(InputError, "returned None"):
+            env.reset()
+        self.assertEqual(len(calls), 3)
 
     def test_an_illegal_action_loses(self):
         env = self.gym(openings=[[4, 5]], agent_first=True)
@@ -153,7 +172,7 @@ class Environments(unittest.TestCase):
             ({"opponent": any_move, "python": "pypy"}, "no meaning for a function"),
             ({"opponent": "@champion", "openings": [[2]], "agent_first": False}, "ends the game"),
             ({"opponent": len, "agent_first": False}, "len cannot play"),
-            ({"colour": "red"}, "--colour"),
+            ({"opening": [4, 5]}, "no keyword opening. .* openings"),
         ]:
             with self.assertRaisesRegex(InputError, cause):
                 self.gym(**options).reset()

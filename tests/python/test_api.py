@@ -198,6 +198,7 @@ class Commands(InAFolder):
     def test_check_and_grade(self):
         checked = sylver_judge.check(self.bot, fail_fast=True)
         self.assertEqual((checked.passed, checked.checks[0].status), (False, "fail"))
+        self.assertRegex(repr(checked), "does not pass>\n  moves first: .*IndexError")
         Path("r.toml").write_text(RUBRIC)
         with self.assertLogs("sylver_judge") as logs:
             graded = sylver_judge.grade(["@searcher"], rubric="r.toml", pass_=99, sandbox="off")
@@ -226,12 +227,17 @@ class Commands(InAFolder):
         stored = sylver_judge.review("t")
         self.assertEqual(next(it.mistakes for it in stored.games if it.id == 1)[0].better, 8)
         result = sylver_judge.match(*bots, opening=[5, 7])
+        self.assertEqual(sylver_judge.report(result).standings[0].bot, "champion")
+        self.assertRaisesRegex(InputError, "not a Game", sylver_judge.review, Game([4, 5]))
         for given in (result, result.games, result.games[0]):
             mistake = sylver_judge.review(given).games[0].mistakes[0]
             self.assertEqual((mistake.better, mistake.move_command), (8, None))
         self.bot.write_text("import os\ndef nextMove(p, r): return r[int(os.environ['AT'])]")
         given = sylver_judge.move(self.bot, [4, 5], param={"-my bot": {"AT": 3}})
         self.assertEqual(given.move, 6)
+        self.assertIn("KeyError", sylver_judge.move(self.bot, [4, 5], param={"AT": None}).detail)
+        with self.assertRaisesRegex(InputError, "comma"):
+            sylver_judge.tune(self.bot, vary={"AT": ["1,2", 3]}, against="@awkward")
         tuned = sylver_judge.tune(self.bot, vary={"AT": [0, -1]}, against="@awkward", games=2)
         self.assertEqual(sorted(it.params.AT for it in tuned.results), ["-1", "0"])
 
@@ -283,6 +289,7 @@ class Functions(InAFolder):
         mixed = sylver_judge.match(lambda p, r: r[-1], self.bot, opening=[4, 5]).games[0]
         self.assertEqual((mixed.winner, "in_process" in mixed.bots[1]), ("lambda", False))
         self.assertEqual(sylver_judge.move(Counter(), [4, 5]).move, 11)
+        self.assertEqual(sylver_judge.move(Counter, Game([4], 12, "always")).move, 11)
 
     def test_a_function_plays_as_its_file_does_and_leaves_the_callers_randomness(self):
         source = "import random\ndef nextMove(p, r): return random.choice(r[-5:][-len(r) + 1:])"

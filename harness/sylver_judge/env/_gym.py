@@ -17,6 +17,8 @@ from ._table import DEFAULT_CAP, Flags, Table, checked_render_mode, draw_seed
 
 _ID, _ENTRY_POINT = "SylverCoinage-v0", "sylver_judge.env:SylverEnv"
 _MOST_FALSE_STARTS = 100
+# An opponent that has never made a move is given fewer chances, since each may take a whole clock.
+_MOST_FIRST_FORFEITS = 3
 Info = Dict[str, Any]
 
 
@@ -44,7 +46,7 @@ class SylverEnv(gymnasium.Env[Flags, Any]):
         self._table = Table(max_move, openings, verdicts)
         self._opponent = opponent_for(opponent, self._table, flags)
         self._agent_first = agent_first
-        self._has_warned = False
+        self._forfeits, self._has_replied = 0, False
         super().reset(seed=seed)
         self.render_mode = checked_render_mode(render_mode)
         self.action_space = spaces.Discrete(self._table.max_move + 1)
@@ -76,6 +78,8 @@ class SylverEnv(gymnasium.Env[Flags, Any]):
             # An episode cannot be over before the agent has moved.
             if not self._table.is_over:
                 return self._observe(info), info
+            if not self._has_replied and self._forfeits >= _MOST_FIRST_FORFEITS:
+                break
         cause = info.get("forfeit", "the opponent's first move ends the game")
         raise InputError("no game gets as far as the agent's move: %s" % cause)
 
@@ -95,10 +99,11 @@ class SylverEnv(gymnasium.Env[Flags, Any]):
             if not isinstance(error, Forfeit):
                 raise
             info["forfeit"] = error.why
-            if not self._has_warned:
+            if not self._forfeits:
                 log.warning("the opponent is giving games away: %s", error)
-            self._has_warned = True
+            self._forfeits += 1
             return -1.0
+        self._has_replied = True
         return self._table.play(number, info, "opponent_")
 
     def _observe(self, info: Info) -> Flags:

@@ -18,6 +18,8 @@ from .._turns import Surroundings
 from ._table import Table
 
 _USUAL_CLOCK = 30.0
+_FLAGS = """clock clock_kind disk keep_alive max_threads memory param preload python remaining
+    sandbox share startup time_arg warm_up""".split()
 
 
 class Forfeit(Exception):
@@ -156,6 +158,11 @@ class JudgedOpponent:
 def opponent_for(
     bot: object, table: Table, flags: Dict[str, Any]
 ) -> Union[FunctionOpponent, JudgedOpponent]:
+    for unknown in sorted(set(flags) - set(_FLAGS)):
+        raise InputError(
+            "there is no keyword %s. Choose from max_move, openings, agent_first, seed, verdicts, "
+            "render_mode, %s" % (unknown, ", ".join(_FLAGS))
+        )
     if _functions.is_function(bot):
         return FunctionOpponent(bot, table, flags)
     if not isinstance(bot, (str, os.PathLike)):

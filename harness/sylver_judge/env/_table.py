@@ -16,6 +16,7 @@ Flags = NDArray[np.int8]
 DEFAULT_CAP = 100
 _LARGEST_CAP = 1_000_000
 _ONLY_ONE = 0b10
+_RESULTS = {True: "wins", False: "loses", None: "unknown"}
 
 
 def draw_seed(generator: np.random.Generator) -> int:
@@ -57,6 +58,8 @@ class Table:
         return spaces.Box(0, 1, (self.max_move + 1,), np.int8)
 
     def start(self, generator: np.random.Generator, options: Optional[Mapping[str, Any]]) -> None:
+        if options and "openings" in options:
+            raise InputError('a game has one opening, so write options={"opening": [4, 5]}')
         if options and "opening" in options:
             opening = self._playable([options["opening"]])[0]
         elif self._level is None:
@@ -95,7 +98,8 @@ class Table:
         question = {"moves": self.moves, "cap": self.max_move, "number": number}
         found = _engine.ask({"appraise": question})["appraisal"]
         wins, better = (found.wins, found.better) if found.holds_under_cap else (None, None)
-        return {"move": number, "wins": wins, "better": better}
+        # A vector environment gathers each key into an array, so its type must never change.
+        return {"move": number, "result": _RESULTS[wins], "better": better or 0}
 
     def flags(self) -> Flags:
         return np.frombuffer(bytearray(sylver_rules._as_flags(self._legal, self.max_move)), np.int8)
