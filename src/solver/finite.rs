@@ -67,7 +67,7 @@ impl Solver<'_> {
 
     /// Searches for a while, and then sweeps if the states and the memory will be enough for that.
     fn search_or_sweep(&mut self, shape: Shape, gaps: &Gaps, until: u64) -> Outcome {
-        if !self.may_sweep || !Plan::is_narrow_enough(gaps) {
+        if gaps.counts().len() > self.widest_swept {
             return self.search(shape, gaps, until);
         }
         let outcome = self.search(shape, gaps, until.min(self.spent + STATES_BEFORE_A_PLAN));

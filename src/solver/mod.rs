@@ -77,7 +77,8 @@ pub struct Solver<'a> {
     searches: BTreeMap<Shape, Box<dyn Search>>,
     /// The latest sweep, which answers for every position that it covers.
     sweep: Option<Sweep>,
-    may_sweep: bool,
+    /// No position with a larger smallest number is swept.
+    widest_swept: usize,
     infinite: HashMap<Vec<u32>, infinite::Progress>,
     /// `None` for the champion, which does not spend its budget on long positions.
     periodicity: Option<Periodicity>,
@@ -101,7 +102,7 @@ impl<'a> Solver<'a> {
             cap: None,
             searches: BTreeMap::new(),
             sweep: None,
-            may_sweep: true,
+            widest_swept: sweep::WIDEST_WORTH_IT,
             infinite: HashMap::new(),
             periodicity: Some(Periodicity::default()),
             spent: 0,

@@ -5,7 +5,7 @@
 mod lost;
 mod unsolved;
 
-use super::{Outcome, Resources, Solver};
+use super::{Outcome, Resources, Solver, sweep};
 use crate::game::{Board, Position};
 use crate::seed::Seed;
 
@@ -29,7 +29,7 @@ impl Champion {
     /// `clock` is the seconds for the whole game.
     pub fn new(seed: Seed, clock: f64) -> Champion {
         let resources = Resources { bytes: BYTES, ..Resources::default() };
-        let solver = Solver { periodicity: None, may_sweep: false, ..Solver::new(resources) };
+        let solver = Solver { periodicity: None, widest_swept: 0, ..Solver::new(resources) };
         let budget = (clock.min(LONGEST_CLOCK_USED) * STATES_A_SECOND) as u64;
         Champion { solver, seed, budget, detours: 0 }
     }
@@ -63,9 +63,9 @@ impl Champion {
         if !plan.is_some_and(|plan| plan.states_at_most() <= self.left() && plan.fits_in(BYTES)) {
             return self.solver.solve(position, self.share(0.02));
         }
-        self.solver.may_sweep = true;
+        self.solver.widest_swept = sweep::WIDEST;
         let outcome = self.solver.solve(position, self.left());
-        self.solver.may_sweep = false;
+        self.solver.widest_swept = 0;
         outcome
     }
 

@@ -18,8 +18,10 @@ use region::{Count, MOST_LANES, Region};
 use super::search::{Allowance, Portable, Searched, Space};
 use crate::game::Gaps;
 
-/// With a larger modulus the lines are so short that a search is faster.
-const WIDEST: usize = 13;
+/// Up to this modulus a sweep is much faster than a search.
+pub const WIDEST_WORTH_IT: usize = 9;
+/// Up to this one it is about as fast, and the champion uses it because its cost is known beforehand.
+pub const WIDEST: usize = 13;
 /// Within this much memory, every index of a sweep fits in 32 bits.
 const MOST_BYTES: usize = 960 << 20;
 
@@ -51,10 +53,6 @@ impl Plan {
     /// What making the estimate costs, in states.
     pub fn cost_of_making(gaps: &Gaps) -> u64 {
         100 * (gaps.counts().len() as u64).min(32).pow(2)
-    }
-
-    pub fn is_narrow_enough(gaps: &Gaps) -> bool {
-        gaps.counts().len() <= WIDEST
     }
 
     /// The states that a sweep is given, since the estimate may be too low.

@@ -10,7 +10,7 @@ const PLENTY: Allowance =
     Allowance { states: u64::MAX, bytes: 1 << 30, threads: 1, may_go_on: &|_| true };
 
 fn searcher() -> Solver<'static> {
-    Solver { may_sweep: false, periodicity: None, ..Solver::default() }
+    Solver { widest_swept: 0, periodicity: None, ..Solver::default() }
 }
 
 fn sweep_of(gaps: &Gaps) -> (Sweep, u64) {
