@@ -9,6 +9,7 @@ import inspect
 import json
 import os
 import socket
+from contextlib import suppress
 from typing import Any, Callable, Dict, List, Optional, Union
 
 from sylver_harness import faults, loader
@@ -101,11 +102,8 @@ class FunctionBot:
 
 def serve(connection: socket.socket, bots: List[FunctionBot]) -> None:
     """Answers the judge until it ends."""
-    with connection.makefile("rb") as requests:
+    # If the judge goes away in mid-game, its exit code and its stderr say why.
+    with connection.makefile("rb") as requests, suppress(ConnectionError):
         for line in requests:
             slot, allowed, request = line.split(b" ", 2)
-            answer = bots[int(slot)].answer(json.loads(request), float(allowed))
-            try:
-                connection.sendall(answer)
-            except BrokenPipeError:
-                return
+            connection.sendall(bots[int(slot)].answer(json.loads(request), float(allowed)))

@@ -68,7 +68,7 @@ def run(command: str, arguments: Iterable[object], flags: Dict[str, object]) -> 
             except BaseException:
                 # Not a kill, so that it ends its bots and removes their copies.
                 judge.terminate()
-                ours.shutdown(socket.SHUT_RDWR)
+                ours.close()
                 judge.wait()
                 raise
         stderr.seek(0)

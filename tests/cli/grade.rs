@@ -67,7 +67,7 @@ fn a_rubric_without_a_base_builds_on_the_default_and_a_start_must_fit_the_cap() 
         run.tells(&format!("{kept} marked already"));
     }
     let game = &workspace.stored("out/parity")[0];
-    assert!(game["bots"][1]["version"] == 2 && game["opening"][0].is_number());
+    assert!(game["bots"][1]["version"] == 3 && game["opening"][0].is_number());
     workspace.run(&format!("{GRADE} @parity --max-move 12")).exits(2).tells("games.starts");
     workspace.run("grade @parity --rubric @classic").exits(2).tells("from @default, @advanced\n");
 }
