@@ -109,9 +109,12 @@ def serve_opens_the_bot_that_it_was_given(chromium):
         write_bot(page, "edited = 1\n")
         page.reload()
         expect_code(page, "edited = 1\n")
+        # That page may still be reading the bot's files, so it is left before they change.
+        address = page.url
+        page.goto("about:blank")
         with open("mine/bot.py", "a") as file:
             file.write("# From another editor.\n")
-        page.reload()
+        page.goto(address)
         page.get_by_role("button", name="Replace", exact=True).click()
         expect_code(page, BOT + "# From another editor.\n")
 
