@@ -120,7 +120,8 @@ def review(*games: Games, **flags: object) -> Review:
 @contextmanager
 def _as_paths(games: Iterable[Games]) -> Iterator[Tuple[List[object], str]]:
     """Gives the paths to read, and the temporary folder in which it has stored any results."""
-    paths, records = [], []
+    paths: List[object] = []
+    records: List[Result] = []
     for one in _each(games):
         if isinstance(one, (MatchResult, GameRecord)):
             records += one.get("games", [one])
@@ -132,9 +133,11 @@ def _as_paths(games: Iterable[Games]) -> Iterator[Tuple[List[object], str]]:
                 % type(one).__name__
             )
     with tempfile.TemporaryDirectory() as scratch:
-        with open(os.path.join(scratch, "games.jsonl"), "w") as file:
-            file.writelines(json.dumps(record) + "\n" for record in records)
-        yield [*paths, *[scratch] * bool(records)], scratch
+        if records:
+            with open(os.path.join(scratch, "games.jsonl"), "w") as file:
+                file.writelines(json.dumps(record) + "\n" for record in records)
+            paths.append(scratch)
+        yield paths, scratch
 
 
 def _each(arguments: Iterable[object]) -> List[Any]:

@@ -17,11 +17,11 @@ from sylver_harness.lists import Lists
 from sylver_harness.wire import json_object
 
 from ._errors import InputError
+from ._game import LARGEST_SENT
 from ._turns import Stopwatch, Surroundings
 
 Function = Union[Callable[..., object], type]
 NextMove = Callable[[List[int], List[int], float], object]
-_LARGEST_SENT = 10**18
 _PACKAGE = os.path.dirname(__file__)
 
 
@@ -93,7 +93,7 @@ class FunctionBot:
                 fault.pop("place", None)
         if fault is None and (load or "warm_up" in request):
             reply = b'"ready":true'
-        elif fault is None and type(move) is int and abs(move) < _LARGEST_SENT:
+        elif fault is None and type(move) is int and abs(move) < LARGEST_SENT:
             reply = b'"move":%d' % move
         else:
             reply = b'"fault":' + json_object(fault or faults.wrong_answer(move))

@@ -10,7 +10,7 @@ from ._notebook import replay
 from ._results import Result, Solution
 
 DEFAULT_CAP = 1_000_000
-_LARGEST_SENT = 10**18
+LARGEST_SENT = 10**18
 _ids = itertools.count()
 
 
@@ -20,7 +20,7 @@ def _as_int(number: Any) -> Optional[int]:
         whole = operator.index(number)
     except TypeError:
         return None
-    return int(whole) if not isinstance(number, bool) and abs(whole) < _LARGEST_SENT else None
+    return int(whole) if not isinstance(number, bool) and abs(whole) < LARGEST_SENT else None
 
 
 def _as_move(number: object) -> int:

@@ -13,10 +13,6 @@ Openings = Union[str, "os.PathLike[str]", Iterable[Union[Game, Iterable[int]]]]
 _MOST_DRAWN = 10_000
 
 
-def is_named(source: object) -> bool:
-    return isinstance(source, (str, os.PathLike))
-
-
 def checked(listed: Any, max_move: Any) -> List[List[int]]:
     """Gives the moves of each position, and refuses any that no game can start from."""
     positions = list(listed) if isinstance(listed, Iterable) else []
@@ -40,7 +36,7 @@ def checked(listed: Any, max_move: Any) -> List[List[int]]:
 @contextmanager
 def as_argument(source: object, max_move: object) -> Iterator[object]:
     """Gives what `--openings` takes. A list is in a file for as long as this lasts."""
-    if is_named(source):
+    if isinstance(source, (str, os.PathLike)):
         yield source
         return
     lines = ("{%s}\n" % _binary.word(one) for one in checked(source, max_move or DEFAULT_CAP))
