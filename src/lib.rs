@@ -42,6 +42,7 @@ cfg_if::cfg_if! {
         mod cli;
         mod contest;
         mod doctor;
+        mod estimate;
         mod http;
         mod kits;
         mod notebook;

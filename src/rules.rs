@@ -10,6 +10,8 @@ use crate::text::shown_as_stored;
 
 pub const DEFAULT_CAP: u32 = 1_000_000;
 pub const CAPS: std::ops::RangeInclusive<u32> = 3..=10_000_000;
+/// Every bot hashes strings with this seed. It cannot follow the game's, since forks share their template's.
+pub const HASH_SEED: u32 = 1;
 /// A day, in seconds: the longest clock or allowance.
 pub const LONGEST_CLOCK: f64 = 86_400.0;
 
@@ -30,10 +32,11 @@ pub struct Rules {
     pub keep_alive: bool,
     /// Whether a bot is first shown the empty position, off the clock and its answer unused.
     pub warm_up: bool,
-    /// The installed modules that every bot's process has from the start, in order of name.
+    /// The modules that a replay must preload. Only games of version 0.1.0 list any.
     pub preload: Vec<String>,
-    /// PYTHONHASHSEED, where it cannot follow the game's seed: forks share their template's.
-    pub preload_hash_seed: Option<u32>,
+    /// PYTHONHASHSEED. It is `None` in games of earlier versions, where it followed the game's seed.
+    #[serde(rename = "preload_hash_seed", default)]
+    pub hash_seed: Option<u32>,
     pub python: Option<String>,
     /// The SHA-256 of each `--share`d file or folder, by name.
     pub shared: BTreeMap<String, String>,
@@ -54,7 +57,7 @@ impl Default for Rules {
             keep_alive: false,
             warm_up: false,
             preload: Vec::new(),
-            preload_hash_seed: None,
+            hash_seed: Some(HASH_SEED),
             python: None,
             shared: BTreeMap::new(),
         }
@@ -72,11 +75,12 @@ impl Rules {
         (5.0 * self.startup).max(60.0)
     }
 
-    /// What must agree between machines, or across a system update: Python's patch level need not.
+    /// What must agree between the games of one run, on any machine and after any update.
+    /// Python's patch level need not, and nor need the way in which a bot's process was started.
     pub fn across_machines(&self) -> Rules {
         let minor = |version: &str| itertools::join(version.split('.').take(2), ".");
         let python = self.python.as_deref().map(minor);
-        Rules { python, ..self.clone() }
+        Rules { python, preload: Vec::new(), hash_seed: Some(HASH_SEED), ..self.clone() }
     }
 
     /// Checks stored rules, and drops what the host finds out for itself.
@@ -104,7 +108,6 @@ impl Rules {
                 ("--memory", rules.memory.to_string()),
                 ("--disk", rules.disk.to_string()),
                 ("--max-threads", rules.max_threads.to_string()),
-                ("--preload", rules.preload.join(",")),
             ]
         };
         let defaults = all(&Rules::default());
@@ -129,9 +132,9 @@ pub fn seconds(duration: Duration) -> f64 {
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(unix, derive(clap::ValueEnum))]
 pub enum ClockKind {
-    /// Wall time, less waits for a core, and at least the CPU time
+    /// Real time, without the time spent waiting for a free core
     Wall,
-    /// CPU time only, for throttled machines
+    /// CPU time only, for containers with a CPU limit
     Cpu,
 }
 
@@ -139,7 +142,7 @@ pub enum ClockKind {
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(unix, derive(clap::ValueEnum))]
 pub enum Remaining {
-    /// Once the gcd of the moves is 1
+    /// Once the moves have no common divisor, so that the list is finite
     Finite,
     /// From the first move on
     Always,

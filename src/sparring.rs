@@ -81,8 +81,6 @@ pub fn run(
 ) -> Result<()> {
     let (typed, scratch) = (BotArg::parse_all([&bot])?, Scratch::new()?);
     let (rules, seed) = play.reconcile(None, caller)?;
-    // One process plays many games, so its string hashing cannot follow their seeds.
-    let rules = Rules { preload_hash_seed: Some(0), ..rules };
     let settings =
         HostSettings { games_a_process: u64::MAX, ..play.host_settings(rules, &typed, None) };
     let mut bots = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;

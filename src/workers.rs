@@ -1,14 +1,17 @@
 //! Runs independent pieces of work on several threads.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::Scope;
+use std::time::Duration;
 
 use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
 
 /// How many results may wait, for each job, behind one that is slow to come.
 const MOST_EARLY: usize = 64;
+const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 
 fn start<'scope>(
     jobs: usize,
@@ -29,7 +32,19 @@ pub fn for_each<T, R: Send>(
     cancel: &Cancel,
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> Result<R> + Sync,
+    collect: impl FnMut(R) -> Result<()>,
+) -> Result<()> {
+    for_each_watched(jobs, cancel, items, work, collect, || {})
+}
+
+/// Does as `for_each` does, and calls `watch` after each result and several times a second.
+pub fn for_each_watched<T, R: Send>(
+    jobs: usize,
+    cancel: &Cancel,
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> Result<R> + Sync,
     mut collect: impl FnMut(R) -> Result<()>,
+    watch: impl Fn(),
 ) -> Result<()> {
     let (items, is_stopping) = (Mutex::new(items), AtomicBool::new(false));
     let next = || items.lock().ok().filter(|_| !is_stopping.load(Ordering::Relaxed))?.next();
@@ -47,13 +62,15 @@ pub fn for_each<T, R: Send>(
             }
         })?;
         let mut failure = None;
-        for result in results {
-            match result {
-                Ok(result) => collect(result)?,
-                Err(error) => _ = failure.get_or_insert(error),
+        loop {
+            watch();
+            match results.recv_timeout(WATCH_INTERVAL) {
+                Ok(Ok(result)) => collect(result)?,
+                Ok(Err(error)) => _ = failure.get_or_insert(error),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return failure.map_or(Ok(()), Err),
             }
         }
-        failure.map_or(Ok(()), Err)
     })
 }
 

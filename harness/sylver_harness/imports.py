@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .wire import Message
 
 _HARNESS_FOLDER = __file__.rpartition("/")[0]
-_SEEDED_MODULES = ("random", "numpy.random")
+_SEEDED_MODULES = ("random", "numpy.random", "sympy", "torch")
 _LIBRARIES = ("numericalSemigroupLite", "sylver_rules")
 
 
@@ -41,13 +41,25 @@ class Seeder:
                 self.apply(sys.modules[name])
 
     def apply(self, module: "ModuleType") -> None:
-        # A bot's own random.py need not have `seed`.
-        seed = getattr(module, "seed", None)
+        name = module.__name__
+        owner: object = module
+        if name == "sympy":
+            owner = sys.modules.get("sympy.core.random")
+        elif name == "torch":
+            owner = getattr(module, "default_generator", None)
+        # A bot's own module of the same name need not have this function.
+        seed = getattr(owner, "manual_seed" if name == "torch" else "seed", None)
         if seed is not None:
-            seed(self._seed if module.__name__ == "random" else self._seed % 2**32)
+            seed(self._seed % 2**32 if name == "numpy.random" else self._seed)
 
 
 _SEEDER = Seeder()
+
+
+def _import_numpys_generators(numpy: "ModuleType") -> None:
+    """numpy leaves this until its first use, which would be on the clock and slow in every fork."""
+    if hasattr(numpy, "ndarray"):
+        __import__("numpy.random")
 
 
 def _fall_back_on_thread_locks(context: "ModuleType") -> None:
@@ -171,15 +183,23 @@ def _install(load: "Message") -> None:
     for name in ("help", "copyright", "credits", "license"):
         setattr(builtins, name, _FromSite(name))
     clock.install()
-    seeded = dict.fromkeys(_SEEDED_MODULES, _SEEDER.apply)
-    locks = {"multiprocessing.context": _fall_back_on_thread_locks}
-    sys.meta_path.insert(0, _AfterImport({**seeded, **locks, "datetime": clock.adjust_datetime}))
+    steps = {
+        **dict.fromkeys(_SEEDED_MODULES, _SEEDER.apply),
+        "datetime": clock.adjust_datetime,
+        "multiprocessing.context": _fall_back_on_thread_locks,
+        "numpy": _import_numpys_generators,
+    }
+    sys.meta_path.insert(0, _AfterImport(steps))
     sys.meta_path.insert(1, _LibraryFinder(load["path"], harness_folder))
     sys.meta_path.append(_HookRunner(load["hooks"]))
 
 
 def prepare(load: "Message") -> Seeder:
-    """A forked process has had the template's, and only its folder and seed are new."""
+    """A forked process has had the template's, and only its folder, seed and parameters are new."""
+    if load.get("params"):
+        import os
+
+        os.environ.update(load["params"])
     if not _HookRunner.own_folder:
         _install(load)
     _HookRunner.own_folder = load["folder"]

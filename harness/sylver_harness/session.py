@@ -87,10 +87,6 @@ class Session:
 
     def load(self, load: "Message") -> bytes:
         self._folder, self._load = load["folder"], load
-        if "params" in load:
-            import os
-
-            os.environ.update(load["params"])
         self._seeder = imports.prepare(load)
         files.allow_own(self._folder)
         CLOCK.start(load["excused"])
@@ -166,8 +162,10 @@ def _end_turn(reply: bytes) -> bytes:
 class Reserve:
     """What describing a fault needs, and a bot may have used up or changed."""
 
-    def __init__(self) -> None:
-        self._memory: List[bytes] = [bytes(_BYTES_FOR_REPORTING)]
+    def __init__(self, smaller_by: int = 0) -> None:
+        """A template takes its own needs out of the reserve, so that they cost a bot no memory."""
+        size = max(_BYTES_FOR_REPORTING - smaller_by, _BYTES_FOR_REPORTING // 2)
+        self._memory: List[bytes] = [bytes(size)]
         self._files: List[int] = []
         self._recursion_limit = sys.getrecursionlimit()
         self._sys = sys.__dict__.copy()

@@ -1,4 +1,4 @@
-"""The interpreter of --preload: imports installed modules once, and forks each game's process.
+"""A template: an interpreter that imports installed modules once, and forks for each game.
 
 It never sees a bot's code or a seed. A middle process forks some spares and ends, so the judge
 adopts them. Each waits for an order of the judge's, and then locks itself in as that says.
@@ -7,21 +7,20 @@ adopts them. Each waits for an order of the judge's, and then locks itself in as
 import gc
 import posix
 import sys
+from time import process_time
 
 from . import files, imports, project  # noqa: F401
 from .session import Reserve
-from .wire import json_object, json_scanner, read_line
+from .wire import json_object, json_scanner, json_string, read_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import socket
-    from typing import Any, Dict, List, Optional, Set
+    from _socket import socket
+    from typing import Any, List, Optional, Set, Tuple
 
     from .wire import Message
-else:
-    import _socket as socket
 
-_SPARES_A_BATCH = 8
+_SPARES_A_BATCH = 4
 _LONGEST_ORDER = 1 << 20
 _LONGEST_PATH = 4096
 # Requests, replies, prints, and Landlock's rules.
@@ -69,25 +68,50 @@ def _after_a_fork(own_descriptors: "Set[int]") -> "Optional[str]":
     return "dies, starts a thread or opens a file in each fork" if has_failed else None
 
 
-def _preload(order: "Message", own_descriptors: "Set[int]") -> "Dict[str, str]":
-    """Gives the answer for the judge, which puts it into words."""
-    at_start = set(sys.modules)
-    imports.prepare(order)
+def _memory() -> "List[int]":
+    """Gives the bytes of address space that this process has, and how many are resident."""
+    with open("/proc/self/statm", "rb") as statm:
+        return [int(pages) * posix.sysconf("SC_PAGE_SIZE") for pages in statm.read().split()[:2]]
+
+
+def _have_drawn_numbers(seeder: imports.Seeder) -> bool:
+    """Each generator was seeded when it was imported. This says whether one has moved on since."""
+    generators = [sys.modules[name] for name in ("random", "numpy.random") if name in sys.modules]
+    drawn = [generator.random() for generator in generators]
+    seeder.reseed(0)
+    return drawn != [generator.random() for generator in generators]
+
+
+def _preload(order: "Message", own: "Set[int]") -> "Tuple[bytes, Optional[Reserve]]":
+    """Gives the answer for the judge, and a reserve if there are to be forks."""
+    at_start, seconds = set(sys.modules), 0.0
+    seeder = imports.prepare(order)
     files.allow_own(order["folder"])
-    for name in ["ctypes", *order["modules"]]:
-        try:
+    name = ""
+    try:
+        for name in order["modules"]:
+            started = process_time()
             __import__(name)
-            # numpy leaves this until it is used, and it takes longer than a short game.
-            if "numpy" in sys.modules:
-                __import__("numpy.random")
-            # There must still be enough memory left for a bot.
-            Reserve()
-        except BaseException as error:
-            return {"module": name, "error": f"{type(error).__name__}: {error}"[-1000:]}
-        obstacle = _unconfined(own_descriptors) or _shared() or _after_a_fork(own_descriptors)
-        if obstacle:
-            return {"module": name, "obstacle": obstacle}
-    return {"names": " ".join({name.partition(".")[0] for name in set(sys.modules) - at_start})}
+            seconds += process_time() - started
+            obstacle = _unconfined(own) or _shared() or _after_a_fork(own)
+            if obstacle:
+                return json_object({"module": name, "obstacle": obstacle}), None
+        size, resident = _memory()
+        for name in ("_socket", "ctypes"):
+            __import__(name)
+        # If no memory is left for this, the bot's last module is to blame.
+        name = "".join(order["modules"][-1:])
+        reserve = Reserve(smaller_by=_memory()[0] - size)
+    except BaseException as error:
+        failure = {"module": name, "error": f"{type(error).__name__}: {error}"[-1000:]}
+        return json_object(failure), None
+    names = {name.partition(".")[0] for name in set(sys.modules) - at_start}
+    return b'{"names":[%s],"seconds":%f,"resident":%d,"drew_numbers":%s}' % (
+        b",".join(map(json_string, names)),
+        seconds,
+        resident,
+        b"true" if _have_drawn_numbers(seeder) else b"false",
+    ), reserve
 
 
 def _fork_spares() -> bool:
@@ -161,16 +185,15 @@ def _move_in(home: bytes) -> None:
     os.environb.update({b"HOME": home, b"TMPDIR": home})
     if "tempfile" in sys.modules:
         sys.modules["tempfile"].__dict__["tempdir"] = None
-    # A fresh torch draws its seed, so that no two bots have the same.
-    if "torch" in sys.modules:
-        sys.modules["torch"].default_generator.seed()
 
 
-def _lock_in(orders: "socket.socket", kernel: _Kernel, judge: int, inherited: "List[int]") -> None:
+def _lock_in(orders: "socket", kernel: _Kernel, judge: int, inherited: "List[int]") -> None:
     """A spare waits for its order, and then becomes a bot's process."""
+    from _socket import CMSG_LEN
+
     # The trial fork had none, but the layers must not rest on that.
     obstacle = _unconfined({0, 1, 2, orders.fileno(), *inherited})
-    home, passed, _, _ = orders.recvmsg(_LONGEST_PATH, socket.CMSG_LEN(4 * _MOST_DESCRIPTORS))
+    home, passed, _, _ = orders.recvmsg(_LONGEST_PATH, CMSG_LEN(4 * _MOST_DESCRIPTORS))
     if not passed:
         posix._exit(0)
     given = memoryview(passed[0][2]).cast("i").tolist()
@@ -194,17 +217,19 @@ def _lock_in(orders: "socket.socket", kernel: _Kernel, judge: int, inherited: "L
 def await_game() -> Reserve:
     """Returns only in a forked process that has the judge's pipes, and is locked in."""
     judge = posix.getppid()
-    orders = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET, 0, posix.dup(0))
+    line = posix.dup(0)
     nothing = posix.open("/dev/null", posix.O_RDWR)
     for stream in range(3):
         posix.dup2(nothing, stream)
     posix.close(nothing)
     try:
-        order = json_scanner()(orders.recv(_LONGEST_ORDER).decode(), 0)[0]
-        answer = _preload(order, {0, 1, 2, orders.fileno()})
-        orders.send(json_object(answer))
-        if "names" in answer:
-            kernel, reserve = _Kernel(), Reserve()
+        order = json_scanner()(posix.read(line, _LONGEST_ORDER).decode(), 0)[0]
+        answer, reserve = _preload(order, {0, 1, 2, line})
+        posix.write(line, answer)
+        if reserve:
+            from _socket import AF_UNIX, SOCK_SEQPACKET, socket
+
+            orders, kernel = socket(AF_UNIX, SOCK_SEQPACKET, 0, line), _Kernel()
             # A collection would write to every object, and so copy the pages that forks share.
             getattr(gc, "freeze", bool)()
             _lock_in(orders, kernel, judge, _keep_spares())

@@ -86,13 +86,13 @@ class Wire:
 
 
 def json_object(fields: "Dict[str, str]") -> bytes:
-    return b"{%s}" % b",".join(_quote(key) + b":" + _quote(fields[key]) for key in fields)
+    return b"{%s}" % b",".join(json_string(key) + b":" + json_string(fields[key]) for key in fields)
 
 
 _ESCAPES = {code: "\\u%04x" % code for code in (*range(32), ord('"'), ord("\\"))}
 _ESCAPES.update({ord("\n"): "\\n", ord('"'): '\\"'})
 
 
-def _quote(text: str) -> bytes:
+def json_string(text: str) -> bytes:
     # A lone surrogate has no UTF-8 form, and becomes a question mark.
     return b'"' + text.translate(_ESCAPES).encode("utf-8", "replace") + b'"'

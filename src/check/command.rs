@@ -84,7 +84,6 @@ pub fn run(
     });
     played.inspect_err(|_| tell_of_finished_checks(&checks, caller))?;
     of_failed_cells(&failed_cells).into_iter().for_each(|sentence| caller.note(sentence));
-    setup::advise_on_preload(&host, [&bot], caller);
     let passed = checks.iter().all(|check| check.status < failing);
     Ok(Checked { bot: bot.name.clone(), passed, seed, checks, failed_cells, unlisted_imports })
 }

@@ -15,11 +15,13 @@ use crate::setup::PlayOptions;
 use crate::store::files::write_whole;
 use crate::store::outputs::check_reports;
 
-/// Find out whether a bot will survive a tournament
+/// Test that a bot never crashes, runs out of time or makes an illegal move
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sylver-judge check mybot.py --strict --junit report.xml")]
+#[command(
+    after_help = "Examples:\n  sylver-judge check mybot.py\n  sylver-judge check mybot.py --strict --junit report.xml"
+)]
 pub struct Args {
-    /// A .py file, FILE.py:Class, a notebook, a folder, a zip, or a built-in such as @theorist
+    /// The bot: a .py file, FILE.py:Class, a notebook, a folder, a zip, or a built-in bot such as @theorist
     bot: PathBuf,
     /// The assignment's rubric: report the imports that it does not allow, and use its clocks
     #[arg(long, value_name = "FILE")]
@@ -33,7 +35,7 @@ pub struct Args {
     /// Write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -5,12 +5,13 @@ use clap::CommandFactory;
 use super::{Cli, Exit, console};
 use crate::error::Result;
 
-/// Print a script that completes commands and flags in your shell
+/// Print a script for tab completion in your shell
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  sylver-judge completions bash > ~/.local/share/bash-completion/completions/sylver-judge"
 )]
 pub struct Args {
+    /// Your shell
     shell: clap_complete::Shell,
 }
 

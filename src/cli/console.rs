@@ -4,25 +4,32 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use serde::Serialize;
 
 use crate::caller::Event;
 use crate::error::{Blame, Result};
+use crate::estimate::{Estimate, time_left};
 use crate::store::files::Document;
 use crate::text::printable;
 
-/// The progress bar that is on the terminal, with the unit that it counts.
-static BAR: Mutex<Option<(&str, ProgressBar)>> = Mutex::new(None);
+/// The work that is under way. Its bar is drawn only on a terminal.
+struct Progress {
+    unit: &'static str,
+    bar: ProgressBar,
+    estimate: Estimate,
+}
 
-fn bar() -> MutexGuard<'static, Option<(&'static str, ProgressBar)>> {
-    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+static PROGRESS: Mutex<Option<Progress>> = Mutex::new(None);
+
+fn under_way() -> MutexGuard<'static, Option<Progress>> {
+    PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Takes the bar off the terminal while `write` runs.
 fn beside_bar<T>(write: impl FnOnce() -> T) -> T {
-    match &*bar() {
-        Some((_, bar)) => bar.suspend(write),
+    match &*under_way() {
+        Some(progress) => progress.bar.suspend(write),
         None => write(),
     }
 }
@@ -84,33 +91,44 @@ pub fn error(text: &str) {
     tell("\x1b[1;31merror:\x1b[0m ", text);
 }
 
-/// Shows a bar, or a spinner if the total is not known. It is drawn only on a terminal.
+/// Shows a bar, or a spinner if the total is not known. Where no bar can be drawn, as in a log, a
+/// line now and then says how long the rest will take.
 pub fn progress(done: u64, total: Option<u64>, unit: &'static str) {
-    let mut shown = bar();
-    shown.take_if(|(shown, _)| *shown != unit || total == Some(done));
-    if total != Some(done) {
-        shown.get_or_insert_with(|| (unit, new_bar(total, unit))).1.set_position(done);
+    let mut shown = under_way();
+    shown.take_if(|shown| shown.unit != unit || total == Some(done));
+    if total == Some(done) {
+        return;
     }
+    let start = || Progress { unit, bar: new_bar(total, unit), estimate: Estimate::default() };
+    let Progress { bar, estimate, .. } = shown.get_or_insert_with(start);
+    bar.set_position(done);
+    let Some(total) = total else { return };
+    bar.set_length(total);
+    let news = estimate.news(bar.elapsed(), done, total, unit).filter(|_| bar.is_hidden());
+    drop(shown);
+    news.inspect(|sentence| status(sentence));
 }
 
 pub fn label_progress(label: String) {
-    bar().as_ref().inspect(|(_, bar)| bar.set_message(label));
+    under_way().as_ref().inspect(|progress| progress.bar.set_message(label));
 }
 
 /// A bar clears itself when it is dropped.
 pub fn end_progress() {
-    bar().take();
+    under_way().take();
 }
 
 fn new_bar(total: Option<u64>, unit: &str) -> ProgressBar {
     let template = match total {
-        Some(_) => {
-            format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{wide_msg}}")
-        }
+        Some(_) => format!("{{bar:20}} {{human_pos}}/{{human_len}} {unit}{{left}}  {{wide_msg}}"),
         None => format!("{{spinner}} {{elapsed}} {{human_pos}} {unit}"),
     };
+    let left = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+        let left = time_left(state.elapsed(), state.pos(), state.len().unwrap_or_default());
+        let _ = left.map(|left| write!(text, ", about {} left", HumanDuration(left)));
+    };
     let style = ProgressStyle::with_template(&template).expect("the template is valid");
-    let bar = ProgressBar::new(total.unwrap_or(u64::MAX)).with_style(style);
+    let bar = ProgressBar::new(total.unwrap_or(u64::MAX)).with_style(style.with_key("left", left));
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(250));
     }

@@ -12,7 +12,7 @@ use crate::contest::{self, Link, Options, USUAL_ADDRESS};
 use crate::error::Result;
 use crate::text::printable;
 
-/// Host an open contest: entrants upload bots, a ladder ranks them, and the best play a final
+/// Host a contest to which entrants upload their bots in a browser
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("task").conflicts_with_all(["listen", "jobs", "nice", "new_rules"]), after_help = "\
 Examples:
@@ -25,33 +25,33 @@ pub struct Args {
     /// The folder with contest.toml. Everything that the contest stores goes there
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Where to serve; port 0 takes any that is free
+    /// The address to listen on; port 0 picks a free port
     #[arg(long, value_name = "ADDRESS:PORT", default_value = USUAL_ADDRESS, value_parser = address)]
     listen: SocketAddr,
     #[command(flatten)]
     jobs: JobFlags,
-    /// How far games give way to the pages and to other programs, from 0 to 19. Lower it on a busy machine
+    /// The nice value of the games, from 0 to 19; a higher one leaves more CPU time for other work. Lower it on a busy machine
     #[arg(long, value_name = "N", default_value_t = 11, value_parser = clap::value_parser!(u8).range(0..=19))]
     nice: u8,
     /// Accept a change to [rules] after games have been played, and start the ratings again
     #[arg(long)]
     new_rules: bool,
-    /// Print a link to the organiser's page, in place of any earlier one, and exit
+    /// Print a new link to the organiser's page, and exit. The old link stops working
     #[arg(long, group = "task")]
     organiser: bool,
     /// Print the link for a new entrant, and exit
     #[arg(long, value_name = "NAME", group = "task", allow_hyphen_values = true)]
     invite: Option<String>,
-    /// With --invite, replace the link of an entrant who is there already
+    /// With --invite, give an existing entrant a new link
     #[arg(long, requires = "invite")]
     again: bool,
-    /// Print a code with which anybody can join, in place of any earlier one, and exit
+    /// Print a new code with which anybody can join, and exit. The old code stops working
     #[arg(long, group = "task")]
     join_code: bool,
     /// Write the ladder and the final as a static site, and exit
     #[arg(long, value_name = "FOLDER", group = "task")]
     site: Option<PathBuf>,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long, conflicts_with = "site")]
     json: bool,
 }

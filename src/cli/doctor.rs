@@ -8,11 +8,11 @@ use crate::error::Result;
 use crate::report::doctor::as_text;
 use crate::sandbox::Mode;
 
-/// Show the interpreter, and try each promise of the sandbox with a real bot
+/// Test whether Python and the sandbox work on this machine
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sylver-judge doctor --python /usr/bin/python3")]
 pub struct Args {
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

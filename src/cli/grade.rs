@@ -34,45 +34,45 @@ Examples:
   sylver-judge grade --print-rubric > rubric.toml")]
 pub struct Args {
     /// A Canvas, Moodle, Blackboard, Brightspace or Gradescope export, or each student's file, notebook, folder or zip.
-    /// With none, the marks that --out holds are written again, and nothing is played
+    /// If you pass none, the outputs in --out are written again and nothing is played
     #[arg(value_name = "BOT", group = "submissions", required_unless_present_any = ["print_rubric", "out", "export"])]
     bots: Vec<PathBuf>,
-    /// Show who and what was found, and run nothing
+    /// Only list the students and their bots; run nothing
     #[arg(long, requires = "submissions")]
     list: bool,
-    /// Whose the one submission is, or whom to take from an export; repeat it for a group
+    /// The student whose late work this is, or whom to take from an export; repeat it for a group
     #[arg(long, value_name = "ID", requires = "submissions", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     student: Vec<String>,
-    /// A CSV of the students' ids and names, which says whose each file or folder is
+    /// A CSV of the students' ids and names, used to match files and folders to students
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     #[command(flatten)]
     submissions: SubmissionFlags,
-    /// @default, @advanced, or a file of weights, counts, clocks and opponents; --clock and --startup override its times
+    /// How to mark: your rubric file, @default or @advanced
     #[arg(long, value_name = "RUBRIC")]
     rubric: Option<PathBuf>,
-    /// Print the default rubric, or the built-in one that --rubric names, to edit
+    /// Print the default rubric, or the built-in one given with --rubric, so that you can edit it
     #[arg(long, conflicts_with_all = ["submissions", "list", "out", "json"])]
     print_rubric: bool,
     /// Exit 1 if any submission scores below this
     #[arg(long, value_name = "MARK", value_parser = mark)]
     pass: Option<f64>,
-    /// Write each student's feedback and games here; run again to resume
+    /// The folder for the marks, the feedback and the report. Run the command again to continue a stopped run
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Apply a changed rubric or changed rules to everybody in --out, and play only what has changed
+    /// Mark everybody in --out again, with a changed rubric or changed rules
     #[arg(long, requires = "out", conflicts_with_all = ["list", "gradescope"])]
     regrade: bool,
-    /// Mark only share I of N of the class, for one machine of several; all need the same --seed-file
+    /// Mark only part I of N of the class, to split it across machines. All parts need the same --seed-file
     #[arg(long, value_name = "I/N", requires_all = ["out", "submissions"], conflicts_with_all = ["list", "regrade", "student", "gradebook", "compare_with", "gradescope"])]
     shard: Option<Shard>,
-    /// Copy the students of these shards' folders into --out
+    /// Combine the folders that --shard wrote into --out
     #[arg(long, value_name = "DIR", num_args = 1.., requires = "out", conflicts_with_all = ["submissions", "regrade"])]
     merge: Vec<PathBuf>,
-    /// The CSV that your gradebook exports; the marks to import go to DIR/gradebook.csv
+    /// The CSV exported from your gradebook. The file to import is then written to DIR/gradebook.csv
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill: its heading, or enough of it
+    /// The gradebook's column to fill: its heading, or a part of the heading
     #[arg(long, value_name = "TEXT", requires = "gradebook")]
     column: Option<String>,
     /// What full marks are worth in that column [default: what the gradebook says]
@@ -81,13 +81,13 @@ pub struct Args {
     /// Replace marks that were typed into the gradebook, but never an excuse
     #[arg(long, requires = "out")]
     overwrite: bool,
-    /// Code that you handed out, which is not taken for a student's work or counted as similar; may be repeated
+    /// Code that you handed out, so that it is never marked as a student's work or reported as copied; may be repeated
     #[arg(long, value_name = "BOT")]
     starter: Vec<PathBuf>,
-    /// Earlier work to look for copies of, such as last year's export or grading; it is not marked; may be repeated
+    /// Also look for copies of this earlier work, such as last year's export or grading; may be repeated
     #[arg(long, value_name = "PATH")]
     compare_with: Vec<PathBuf>,
-    /// Write the marks as CSV; with --out, those of everybody who was marked there
+    /// Write the marks as CSV; with --out, it lists everybody in that folder
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Write a JUnit XML report
@@ -99,7 +99,7 @@ pub struct Args {
     /// When Gradescope shows students their tests and their score
     #[arg(long, value_name = "WHEN", default_value = "visible", requires = "gradescope")]
     visibility: Visibility,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -19,43 +19,43 @@ use crate::setup::PlayOptions;
 use crate::setup::values::{jobs, share_of_one};
 use crate::stats::{Decision, Elo, Sprt, SprtState};
 
-/// Referee one game, or many, between two bots
+/// Play one game, or many, between two bots
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sylver-judge match mybot.py @theorist
   sylver-judge match new.py old.py --games 100 --min-score 0.6 --out results")]
 pub struct Args {
-    /// A .py file, FILE.py:Class, a notebook, a folder, a zip, or a built-in such as @theorist or @human; moves first in game 1
+    /// The first bot: a .py file, FILE.py:Class, a notebook, a folder, a zip, a built-in bot such as @theorist, or @human
     a: PathBuf,
-    /// Its rival
+    /// The second bot. It moves second in game 1, and first in game 2
     b: PathBuf,
-    /// How many games in all, seats alternating [default: 1; two for each line of --openings; 40 with @balanced; at most 20,000 with --sprt]
+    /// How many games to play [default: 1; two for each line of --openings; 40 with @balanced; at most 20,000 with --sprt]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: Option<u64>,
     #[command(flatten)]
     openings: OpeningFlags,
     #[command(flatten)]
     odds: OddsFlags,
-    /// Exit 1 unless A wins at least this share of the games
+    /// Exit 1 unless A wins at least this share of the games, such as 0.6
     #[arg(long, value_name = "SHARE", value_parser = share_of_one)]
     min_score: Option<f64>,
-    /// Stop once it is known whether A is ELO1 stronger or only ELO0; exit 0 only for ELO1
+    /// Play until it is clear whether A is stronger by ELO1 points (exit 0) or only by ELO0 (exit 1), as in 0,50
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
-    /// How many games to play at once. The games and the result are those of one job
+    /// How many games to play at once. It does not change the result
     #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = jobs())]
     jobs: u16,
-    /// Keep each bot's process for the whole match, giving up isolation between games
+    /// Keep each bot running for the whole match, so that it can remember earlier games
     #[arg(long)]
     keep_alive: bool,
-    /// Mark each move that threw away a won position
+    /// Show each move that turned a won game into a lost one
     #[arg(long)]
     review: bool,
-    /// Add each game to DIR/games.jsonl, in order, as soon as it can be
+    /// Save the games in DIR/games.jsonl
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     /// Print the winner's name and nothing else; a tie prints nothing
@@ -88,7 +88,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
         ..args.rules.resolve(Some(args.jobs))?
     };
     let (bots, openings) = ([args.a, args.b], args.openings.resolve());
-    let mut printer = Printer { json, quiet, ..Printer::default() };
+    let mut printer = Printer { json, quiet, is_sprt: sprt.is_some(), ..Printer::default() };
     let options = matches::Options { bots, games, openings, sprt, review, out, play };
     let summary = matches::run(options, caller, |event| printer.hear(event))?;
 
@@ -131,6 +131,8 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
 struct Printer {
     json: bool,
     quiet: bool,
+    /// Whether the match may end before all its games are played.
+    is_sprt: bool,
     games: u64,
     shows_moves: bool,
     table: Option<MoveTable>,
@@ -174,7 +176,8 @@ impl Printer {
 
     fn show_progress(&self, done: u64, score: String) {
         if !self.shows_moves && !self.quiet {
-            console::progress(done, Some(self.games), "games");
+            let unit = if self.is_sprt { "games at most" } else { "games" };
+            console::progress(done, Some(self.games), unit);
             console::label_progress(score);
         }
     }

@@ -7,6 +7,7 @@ mod contest;
 mod doctor;
 mod engine;
 mod grade;
+mod help;
 mod r#match;
 mod r#move;
 mod new;
@@ -23,7 +24,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::caller::Caller;
 use crate::cancel::Cancel;
@@ -43,12 +44,19 @@ impl Exit {
     }
 }
 
-const EXIT_CODES: &str = "\
+const AFTER_HELP: &str = "\
+To get started:
+  sylver-judge new mine
+  sylver-judge check mine
+  sylver-judge match mine @theorist
+
+For a command's usual flags add -h, and for all of them add --help.
+
 Exit codes:
-  0  judged, whoever won; a bot's forfeit is a result
-  1  a gate failed: check, verify, replay, --min-score, --pass or --sprt
-  2  the input is wrong: a flag, a path, an opening or a damaged file
-  3  the judge could not do its job; this is never charged to a bot";
+  0  the job was done, whoever won; a bot that crashes simply loses
+  1  a test that you asked for failed: check, verify, replay, --min-score, --pass or --sprt
+  2  your input is wrong, such as a flag, a path or a damaged file
+  3  the judge could not do its job; no bot loses because of that";
 
 fn exit_code(ending: &Result<Exit>) -> u8 {
     match ending {
@@ -61,7 +69,7 @@ fn exit_code(ending: &Result<Exit>) -> u8 {
 
 /// A judge for Sylver Coinage bots written in Python
 #[derive(Parser)]
-#[command(name = "sylver-judge", version, after_help = EXIT_CODES)]
+#[command(name = "sylver-judge", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -70,9 +78,11 @@ struct Cli {
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "only one is ever made")]
 enum Command {
+    New(new::Args),
+    Check(check::Args),
     Match(r#match::Args),
     Move(r#move::Args),
-    Check(check::Args),
+    Serve(serve::Args),
     Tune(tune::Args),
     Grade(grade::Args),
     Tournament(tournament::Args),
@@ -82,9 +92,7 @@ enum Command {
     Verify(verify::Args),
     Review(review::Args),
     Solve(solve::Args),
-    Serve(serve::Args),
     Doctor(doctor::Args),
-    New(new::Args),
     Completions(completions::Args),
     #[command(hide = true)]
     Engine,
@@ -130,12 +138,15 @@ impl Command {
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     signals::survive_overlong_files();
-    let command = Cli::parse().command;
+    let matches = help::with_short_help(Cli::command()).get_matches();
+    let command = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
     let interrupts = Interrupts::default();
     let ending = std::panic::catch_unwind(|| command.run(&interrupts));
     console::end_progress();
     let ending = ending.unwrap_or_else(|_| {
-        Err(judge_error!("this is a bug in the judge, and no bot's fault. Please report it"))
+        Err(judge_error!(
+            "this is a bug in the judge, and not the fault of any bot. Please report it"
+        ))
     });
     if let Err(error @ (Error::Input(_) | Error::Judge(_))) = &ending {
         console::error(&error.to_string());

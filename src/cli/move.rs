@@ -12,7 +12,7 @@ use crate::review::DEFAULT_STATES;
 use crate::sandbox::Mode;
 use crate::turn;
 
-/// Ask a bot for one move, and debug or profile it there
+/// Ask a bot for one move, to debug or profile it
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("played").args(["game", "against"]), after_help = "\
 Examples:
@@ -20,39 +20,39 @@ Examples:
   sylver-judge move mybot.py 5 101 --from 0 --debug
   sylver-judge move mybot.py --game results --id 7 --at 12 --profile")]
 pub struct Args {
-    /// A .py file, FILE.py:Class, a notebook, a folder, a zip, or a built-in such as @theorist
+    /// The bot: a .py file, FILE.py:Class, a notebook, a folder, a zip, or a built-in bot such as @theorist
     bot: PathBuf,
     /// The moves so far, in order: 4 5, 4,5 or "[4,5]" [default: none]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     position: Vec<String>,
-    /// Take only the first K moves for the opening: the bot takes its turns among the rest first
+    /// Treat only the first K moves as the opening, and call the bot on each of its turns after them
     #[arg(long, value_name = "K", conflicts_with = "played")]
     from: Option<usize>,
-    /// Take the moves, the seed and the rules from stored games
+    /// Repeat a saved game: a folder that --out wrote, or a games.jsonl
     #[arg(long, value_name = "PATH", conflicts_with = "position", conflicts_with_all = RULE_FLAGS)]
     game: Option<PathBuf>,
-    /// Which of those games
+    /// The id of that game
     #[arg(long, value_name = "ID", requires = "game")]
     id: Option<u64>,
     /// Play a game against this bot, from the position
     #[arg(long, value_name = "RIVAL")]
     against: Option<PathBuf>,
-    /// The move of that game to stop at, from 1, the opening aside [default: the bot's last]
+    /// The move to stop at, counted from 1 after the opening [default: the bot's last]
     #[arg(long, value_name = "MOVE", requires = "played", value_parser = clap::value_parser!(u32).range(1..))]
     at: Option<u32>,
     /// Let the rival move first
     #[arg(long, requires = "against", conflicts_with_all = ["at", "game"])]
     second: bool,
-    /// Give the bot this stdin and stdout, with no clock and no sandbox: breakpoint() works, and an exception opens pdb
+    /// Run the bot with no clock and no sandbox, so that breakpoint() works and an exception opens the debugger
     #[arg(long, conflicts_with = "profile")]
     debug: bool,
-    /// Show where its time went
+    /// Show which functions took the most time
     #[arg(long)]
     profile: bool,
     /// How many positions the solver may look at, to say whether the move wins
     #[arg(long, value_name = "N", default_value_t = 2 * DEFAULT_STATES)]
     states: u64,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -12,19 +12,19 @@ use crate::rules::Bytes;
 use crate::store::files::read_file;
 use crate::text::printable;
 
-/// Write a starter bot with a GitHub workflow, an assignment's handout, or another kit
+/// Create a starter bot, an assignment's handout or a contest
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  sylver-judge new mybot\n  sylver-judge new handout --rubric rubric.toml\n  sylver-judge new autograder --kit gradescope\n  sylver-judge new cup --kit contest"
 )]
 pub struct Args {
-    /// Where to write; nothing there is overwritten
+    /// The folder to create; existing files are never overwritten
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// What to write
+    /// What to create
     #[arg(long, default_value = "starter")]
     kit: Kit,
-    /// Your rubric, or a name such as @advanced. The starter becomes the handout for your students, and the Gradescope kit marks by it
+    /// Your rubric, or a name such as @advanced. It turns the starter into a handout for your students, and sets how the Gradescope kit marks
     #[arg(long, value_name = "FILE")]
     rubric: Option<PathBuf>,
     /// A wheel of the judge for CI to install: a URL, or a file to copy into the kit [default: CI's variable SYLVER_JUDGE_WHEEL]

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use itertools::Itertools;
 
 use super::console;
 use crate::error::Result;
 use crate::matches::OpeningOptions;
+use crate::player::Preload;
 use crate::rules::{Bytes, ClockKind, Remaining, TimeArg};
 use crate::sandbox::{MODE_VARIABLE, Mode};
 use crate::seed::Seed;
@@ -18,7 +18,7 @@ use crate::submission::Pick;
 use crate::text::one_line;
 
 /// The flags whose values a stored game holds.
-pub const RULE_FLAGS: [&str; 11] = [
+pub const RULE_FLAGS: [&str; 10] = [
     "clock",
     "clock_kind",
     "max_move",
@@ -29,7 +29,6 @@ pub const RULE_FLAGS: [&str; 11] = [
     "memory",
     "disk",
     "max_threads",
-    "preload",
 ];
 
 #[derive(clap::Args)]
@@ -41,13 +40,13 @@ pub struct RuleFlags {
     /// What the clock counts [default: wall, or cpu on a machine where only that is fair]
     #[arg(long, value_name = "KIND")]
     clock_kind: Option<ClockKind>,
-    /// The largest move [default: 1000000]
+    /// The largest number that a bot may name [default: 1000000]
     #[arg(long, value_name = "N", value_parser = cap)]
     max_move: Option<u32>,
-    /// The allowance for a bot's import and construction, off the clock [default: 10]
+    /// The time that a bot has to load before each game; it does not count on its clock [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     startup: Option<f64>,
-    /// Show each bot the empty position first, off the clock, and ignore its answer
+    /// Before each game, call nextMove once on the empty position, off the clock, and ignore the answer
     #[arg(long)]
     warm_up: bool,
     /// When remainingMoves lists the legal moves [default: finite]
@@ -56,25 +55,22 @@ pub struct RuleFlags {
     /// What nextMove's third argument holds [default: left]
     #[arg(long, value_name = "WHAT")]
     time_arg: Option<TimeArg>,
-    /// Each bot's memory (address space) [default: 2G]
+    /// The most memory that each bot may use, counted as address space [default: 2G]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     memory: Option<Bytes>,
-    /// What each bot may write in its private folder [default: 64M]
+    /// How much each bot may write in its own folder [default: 64M]
     #[arg(long, value_name = "SIZE", value_parser = disk)]
     disk: Option<Bytes>,
-    /// Each bot's threads, the main one included [default: 64]
+    /// The most threads that each bot may have, including its main thread [default: 64]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
     max_threads: Option<u32>,
-    /// Import these installed modules once, such as numpy,random, and fork each game's process from there
-    #[arg(long, value_name = "MODULES", value_parser = modules)]
-    preload: Vec<BTreeSet<String>>,
-    /// Add a file or folder to every bot's private copy; may be repeated
+    /// Give every bot a copy of this file or folder; may be repeated
     #[arg(long, value_name = "PATH")]
     share: Vec<PathBuf>,
-    /// Fix the bots' random numbers and string hashing [default: drawn, and shown]
+    /// The seed for all random numbers; the same seed repeats a run [default: a random seed, which is shown]
     #[arg(long, value_name = "N", group = "given_seed")]
     seed: Option<Seed>,
-    /// Read the seed from a file, which keeps it off the command line
+    /// Read the seed from a file, so that other users cannot see it in the command line
     #[arg(long, value_name = "FILE", group = "given_seed", value_parser = seed_in_file)]
     seed_file: Option<(PathBuf, Seed)>,
     #[command(flatten)]
@@ -84,21 +80,26 @@ pub struct RuleFlags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running bots")]
 pub struct HostFlags {
-    /// The interpreter: a system, pyenv, venv or conda Python, 3.6 or later [default: python3]
+    /// The Python that runs the bots (3.6 or later), or the folder of a venv or conda environment [default: python3]
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
-    /// What to do where a promise of the sandbox cannot be kept
-    /// [default: $SYLVER_JUDGE_SANDBOX, or else require for any code but the judge's own]
+    /// What to do if this machine cannot provide the whole sandbox
+    /// [default: $SYLVER_JUDGE_SANDBOX, or else require; built-in bots always run]
     #[arg(long, value_name = "MODE")]
     sandbox: Option<Mode>,
-    /// Show the protocol's lines on stderr
+    /// More libraries to import once for the whole run, such as tensorflow; common ones need no flag. With "none", Python starts afresh for every game
+    #[arg(long, value_name = "MODULES", value_parser = modules)]
+    preload: Vec<BTreeSet<String>>,
+    /// Show every message between the judge and the bots on stderr
     #[arg(long)]
     trace: bool,
 }
 
 impl HostFlags {
     pub fn resolve(&self) -> Result<PlayOptions> {
+        let preload = Preload::of_names(self.preload.iter().flatten().cloned().collect());
         Ok(PlayOptions {
+            preload: preload.map_err(|cause| input_error!("--preload {cause}"))?,
             python: self.python.clone(),
             sandbox: self.sandbox.map_or_else(mode_in_environment, |mode| Ok(Some(mode)))?,
             tracer: self.trace.then_some(console::status),
@@ -109,9 +110,9 @@ impl HostFlags {
 
 fn shared_clock(typed: &str) -> Result<f64, String> {
     match typed.contains('=') {
-        true => {
-            Err(format!("that is every bot's clock. For one bot's own, write --bot-clock {typed}"))
-        }
+        true => Err(format!(
+            "--clock is for every bot. To give one bot its own clock, write --bot-clock {typed}"
+        )),
         false => seconds(typed),
     }
 }
@@ -146,7 +147,6 @@ impl RuleFlags {
             disk: self.disk,
             max_threads: self.max_threads,
             warm_up: self.warm_up,
-            preload: self.preload.iter().flatten().sorted().dedup().cloned().collect(),
             share: self.share.clone(),
             seed: self.seed.or(self.seed_file.as_ref().map(|&(_, seed)| seed)),
             seed_file: self.seed_file.as_ref().map(|(path, _)| path.clone()),
@@ -165,7 +165,7 @@ pub struct JobFlags {
 
 #[derive(clap::Args)]
 pub struct ParamFlags {
-    /// Give the bot of this name the environment variable KEY, as in mine.DEPTH=3; may be repeated
+    /// Set the environment variable KEY for one bot, as in mine.DEPTH=3; may be repeated
     #[arg(long, value_name = "BOT.KEY=VALUE", value_parser = Assignment::of_param)]
     pub param: Vec<Assignment>,
 }
@@ -174,7 +174,7 @@ pub struct ParamFlags {
 pub struct OddsFlags {
     #[command(flatten)]
     params: ParamFlags,
-    /// Give the bot of this name a clock of its own, as in mine=5; may be repeated
+    /// Give one bot its own clock, as in mine=5; may be repeated
     #[arg(long, value_name = "BOT=SECONDS", value_parser = Assignment::of_clock)]
     bot_clock: Vec<Assignment>,
 }
@@ -187,17 +187,17 @@ impl OddsFlags {
 
 #[derive(clap::Args)]
 pub struct SubmissionFlags {
-    /// A class's export, when you name other submissions too; may be repeated
+    /// A zip from your course system, if you pass other submissions too; may be repeated
     #[arg(long, value_name = "PATH", group = "submissions")]
     pub export: Vec<PathBuf>,
-    /// Say which file is the bot in one submission, by its name or its student's id; may be repeated
+    /// Say which file is the bot in one submission; NAME is the submission's name or the student's id; may be repeated
     #[arg(long, value_name = "NAME=FILE", value_parser = entry)]
     pub entry: Vec<(String, Pick)>,
 }
 
 #[derive(clap::Args)]
 pub struct OpeningFlags {
-    /// Start from this position, such as 4,5
+    /// Start every game after these moves, such as 4,5
     #[arg(
         long,
         value_name = "MOVES",
@@ -206,7 +206,7 @@ pub struct OpeningFlags {
         allow_hyphen_values = true
     )]
     opening: Option<String>,
-    /// Play each line of this file from both seats; @balanced draws won positions, and @balanced:hard and @balanced:expert draw harder ones
+    /// Play each position in this file twice, with each bot moving first once. @balanced picks positions in which skill decides; @balanced:hard and @balanced:expert pick harder ones
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
 }

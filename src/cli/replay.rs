@@ -10,17 +10,17 @@ use crate::matches::MOST_GAMES;
 use crate::report::replay::as_text;
 use crate::tournament::replay;
 
-/// Play a tournament's game again from its stored copies, and say whether it comes out the same
+/// Play a tournament's game again, and say whether the result is the same
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sylver-judge replay results 17")]
 pub struct Args {
     /// The folder that `tournament --out` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The game's id. Under --keep-alive its whole match is played
+    /// The game's id. If the tournament used --keep-alive, the game's whole match is played
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     id: u64,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -10,13 +10,13 @@ use crate::report::standings;
 use crate::setup::values::title;
 use crate::tournament::Results;
 
-/// Show standings, ratings and a crosstable from stored games
+/// Show the standings of saved games, or publish them as a web site
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  sylver-judge report results --html index.html\n  sylver-judge report results --site public --title 'Spring league' --review\n  sylver-judge report shards/* --csv standings.csv"
 )]
 pub struct Args {
-    /// Folders that --out wrote; those of a tournament's shards are merged
+    /// Folders that --out wrote; pass all the shards of a tournament to combine them
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
     #[command(flatten)]
@@ -27,7 +27,7 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report", group = clap::ArgGroup::new("pages").args(["html", "site"]).multiple(true))]
 pub struct ReportFlags {
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     /// Write the standings as CSV
@@ -36,13 +36,13 @@ pub struct ReportFlags {
     /// Write the standings and crosstable as Markdown
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
-    /// Write one page to publish, with a sample of the games
+    /// Write a single web page, with a sample of the games
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write a static site, with a page for each bot and match, and every game
+    /// Write a web site as plain files, with a page for each bot and match, and every game
     #[arg(long, value_name = "FOLDER")]
     site: Option<PathBuf>,
-    /// A table of the names to publish: on each row an id or a name, and the name to show
+    /// A CSV of public names. Each row has an id or a name, and then the name to show
     #[arg(long, value_name = "FILE")]
     names: Option<PathBuf>,
     /// The heading of the page or the site [default: Sylver Coinage standings]

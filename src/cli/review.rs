@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::report::review::{accuracy, findings};
 use crate::review::{self, Accuracy, DEFAULT_STATES, ReviewedGame};
 
-/// Mark each move in stored games that threw away a won position
+/// Find the moves in saved games that turned a won game into a lost one
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sylver-judge review results")]
 pub struct Args {
@@ -21,10 +21,10 @@ pub struct Args {
     /// Only the games that this bot played
     #[arg(long, value_name = "NAME")]
     bot: Option<String>,
-    /// How many positions the search may look at for each move; more decides more
+    /// How many positions the search may look at for each move; with more, fewer moves are left undecided
     #[arg(long, value_name = "N", default_value_t = DEFAULT_STATES)]
     states: u64,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }

@@ -8,17 +8,17 @@ use crate::caller::Caller;
 use crate::error::Result;
 use crate::playground::server;
 
-/// Play the bots, and try your own, in a browser
+/// Play against bots, and edit and test your own, in a browser
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sylver-judge serve mybot.py --port 8000")]
 pub struct Args {
-    /// Your bot, which opens in the editor, and any other rivals. You can play against them all
+    /// Your bot, which opens in the editor, and any other bots to play against
     #[arg(value_name = "BOT")]
     bots: Vec<PathBuf>,
-    /// The port on 127.0.0.1 [default: 8457, or else any that is free]
+    /// The port on 127.0.0.1 [default: 8457, or a free port if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// The assignment's rubric, by which the page then gives a practice mark
+    /// The assignment's rubric; the page then offers a practice mark
     #[arg(long, value_name = "FILE")]
     rubric: Option<PathBuf>,
     #[command(flatten)]

@@ -26,15 +26,15 @@ pub struct Args {
     /// The moves so far: 4 5, 4,5, "{4, 5}" or "[4,5]"; "{}" is the empty position
     #[arg(required_unless_present = "batch", value_name = "N", allow_negative_numbers = true)]
     position: Vec<String>,
-    /// Read a position a line from stdin, and write a JSON line for each, keeping what is learnt
+    /// Read one position from each line of stdin, and write a line of JSON for each
     #[arg(long, conflicts_with = "position")]
     batch: bool,
     #[command(flatten)]
     flags: SolveFlags,
-    /// Write a proof of the outcome, which `verify FILE` checks. --time does not bound the writing
+    /// Write a proof of the outcome, which `verify FILE` checks. Writing it may take longer than --time
     #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     proof: Option<PathBuf>,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
@@ -44,7 +44,7 @@ pub struct SolveFlags {
     /// List every winning move
     #[arg(long)]
     all: bool,
-    /// Lay out the cliques, and for a P-position the reply to each move
+    /// Show which moves answer each other; for a lost position, show the winning reply to each move
     #[arg(long)]
     explain: bool,
     /// Solve the game in which no move may exceed N [default: no cap]
@@ -53,10 +53,10 @@ pub struct SolveFlags {
     /// Answer "unknown" after this long on one position
     #[arg(long, value_name = "SECONDS", default_value_t = 10.0, value_parser = seconds)]
     time: f64,
-    /// The most that the search's tables may take
+    /// The most memory that the search may use
     #[arg(long, value_name = "SIZE", default_value = "2G", value_parser = memory)]
     memory: Bytes,
-    /// Threads to search with
+    /// How many threads to search with
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
 }

@@ -12,7 +12,7 @@ use crate::publish;
 use crate::setup::PlayOptions;
 use crate::tournament::{Options, Shard};
 
-/// Play a round robin; run the same command again to resume it
+/// Play every bot against every other, and rank them
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("submissions").multiple(true), after_help = "\
 Examples:
@@ -20,32 +20,32 @@ Examples:
   sylver-judge tournament bots/* --out results --update --site public
   sylver-judge tournament bots/* --out shards/2 --shard 2/8 --seed 7")]
 pub struct Args {
-    /// Each entrant's file, notebook, folder or zip, a class's export, or a built-in such as @theorist.
-    /// With none, the tournament in --out goes on from its own copies
+    /// Each entrant's file, notebook, folder or zip, a class's export, or a built-in bot such as @theorist.
+    /// If you pass none, the tournament in --out continues with its own copies of the bots
     #[arg(value_name = "BOT", group = "submissions")]
     bots: Vec<PathBuf>,
-    /// Where each game is stored as it ends, with a copy of each bot
+    /// The folder for the games and a copy of each bot. Run the command again to continue a stopped tournament
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Make these bots the whole field, and play only what is missing. Rules, openings and entries that are left out stay as they were
+    /// Add, replace or remove entries: pass all the bots that should now play. Flags that you leave out keep their values
     #[arg(long, requires = "submissions")]
     update: bool,
     /// Take the bots, rules and seed from this tournament's folder, such as a contest's final
     #[arg(long, value_name = "DIR", conflicts_with_all = ["submissions", "gauntlet"])]
     from: Option<PathBuf>,
-    /// Games in a match, seats alternating [default: 100]
+    /// How many games each pair plays in each round [default: 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: Option<u64>,
-    /// How many matches each pair plays [default: 3]
+    /// How many rounds to play [default: 3]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1000))]
     rounds: Option<u64>,
-    /// Keep each bot's process for a whole match, giving up isolation between its games
+    /// Keep each bot running for a whole match, so that it can remember earlier games
     #[arg(long)]
     keep_alive: bool,
     /// Play only this bot against each of the others
     #[arg(long, value_name = "BOT")]
     gauntlet: Option<PathBuf>,
-    /// Play share I of N, for one machine of several; needs --seed
+    /// Play only part I of N, to split the tournament across machines. All parts need the same --seed
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]

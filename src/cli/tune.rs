@@ -20,7 +20,7 @@ Examples:
   sylver-judge tune mybot.py --vary DEPTH=1,2,4 --against @searcher
   sylver-judge tune mybot.py --vary DEPTH=2,4 --vary NOISE=0,0.1 --against old.py --games 1000")]
 pub struct Args {
-    /// A .py file, FILE.py:Class, a notebook, a folder or a zip
+    /// The bot: a .py file, FILE.py:Class, a notebook, a folder or a zip
     bot: PathBuf,
     /// A parameter and the values to try; may be repeated, and every combination is tried
     #[arg(long, value_name = "KEY=A,B,C", required = true)]
@@ -35,10 +35,10 @@ pub struct Args {
     openings: OpeningFlags,
     #[command(flatten)]
     odds: OddsFlags,
-    /// Add each game to DIR/games.jsonl
+    /// Save the games in DIR/games.jsonl
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

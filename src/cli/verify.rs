@@ -11,14 +11,14 @@ use crate::report::verify::{conclusion, finding};
 use crate::text::counted;
 use crate::verify::{self, CheckedProof, Event, Failure, Summary};
 
-/// Referee stored games again, and name any whose moves, times or result do not hold; or check a proof
+/// Check that saved games follow the rules, or that a proof is correct
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sylver-judge verify results")]
 pub struct Args {
     /// Folders that --out wrote, games.jsonl files, saved output of `match --json`, or what `solve --proof` wrote
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }

@@ -133,7 +133,10 @@ fn with_session(
 
 pub fn stored_rules(facts: &Facts) -> Result<Option<FixedRules>> {
     let stored = facts.rules.clone().map(serde_json::from_value).transpose();
-    stored.or_input(|| "the rules in the contest's ledger are damaged".into())
+    let lift = |it: FixedRules| FixedRules { rules: it.rules.across_machines(), ..it };
+    stored
+        .map(|it| it.map(lift))
+        .or_input(|| "the rules in the contest's ledger are damaged".into())
 }
 
 /// Games under different rules cannot be compared, so a change must start the ratings again.

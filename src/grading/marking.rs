@@ -14,7 +14,6 @@ use crate::class::Arrival;
 use crate::error::Result;
 use crate::player::Host;
 use crate::record::RefusalKind;
-use crate::setup;
 use crate::store::Copies;
 use crate::text::counted;
 use crate::verdict::of_refusal;
@@ -103,7 +102,7 @@ pub fn mark(
         games_files: Vec::new(),
     });
     let so_far = format!("; {} marked already", named - rest.len());
-    sitting.announce(&format!("Grading {}", counted(named, "submission")), &so_far, groups.len());
+    sitting.announce(&format!("Grading {}", counted(named, "submission")), &so_far);
     let marked = sitting.run(&candidates.collect_vec(), |index, result| match result {
         Ok(done) => {
             store(ledger, groups[index], done.marks, &done.games)?;
@@ -122,10 +121,7 @@ pub fn mark(
     if marked.is_err() && ledger.folder.is_none() {
         tell_of_unstored_marks(ledger, caller);
     }
-    marked?;
-    let played = groups.iter().map(|group| group[0].1).chain(&conditions.opponents);
-    setup::advise_on_preload(host, played, caller);
-    Ok(())
+    marked
 }
 
 /// Saves a group's marks together with the record of whose work they are for.

@@ -141,7 +141,7 @@ impl Regrade<'_> {
         copies.keep(bots.values().copied(), &host.shared)?;
         self.tell_of_changes(&settings);
         let what = format!("Regrading {}", counted(playable.len(), "submission"));
-        sitting.announce(&what, "; only the games that have changed are played", playable.len());
+        sitting.announce(&what, "; only the games that have changed are played");
         let mut failure = None;
         self.mark(&sitting, &playable, &mut draft, |candidate, error| {
             let name = &candidate.blanks[0].bot;

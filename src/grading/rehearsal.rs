@@ -66,7 +66,7 @@ impl Rehearsal {
             Error::Interrupted => error,
             error => input_error!("one of your teacher's opponents cannot play here, so please tell your teacher\n{error}"),
         })?;
-        let (done, most) = (AtomicUsize::new(0), exam.most_tests());
+        let (done, most) = (AtomicUsize::new(0), exam.most_tests(true));
         progress(0, most)?;
         let on_test = &|| progress(most.min(done.fetch_add(1, Ordering::Relaxed) + 1), most);
         let identity = bot.identity();

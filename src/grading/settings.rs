@@ -109,6 +109,7 @@ impl StoredGrading {
             let folder = folder.display();
             refuse!("{folder} was graded with a newer exam. Upgrade sylver-judge");
         }
+        stored.settings.get_mut("rules").into_iter().for_each(migrate::rules_of_a_run);
         Ok(Some(StoredGrading { folder: folder.to_owned(), ..stored }))
     }
 

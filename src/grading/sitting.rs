@@ -1,8 +1,7 @@
 //! Has many students sit the exam at once.
 
 use std::path::PathBuf;
-
-use indicatif::HumanDuration;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Marks;
 use super::attempt::Attempt;
@@ -13,8 +12,7 @@ use super::played::Played;
 use crate::error::{Error, Result};
 use crate::player::{Entrant, Host};
 use crate::record::Record;
-use crate::rules::{self, ClockKind, Rules};
-use crate::sandbox::backstop;
+use crate::rules::Rules;
 use crate::workers;
 
 /// One bot, which sits the exam once for all the students whose work it is.
@@ -62,26 +60,12 @@ impl<'a> Sitting<'a> {
         Sitting { conditions, exam, rules, host: None, jobs }
     }
 
-    fn at_once(&self, candidates: usize) -> usize {
-        self.jobs.min(candidates).max(1)
-    }
-
     /// `what` and `so_far` go into the sentence, as in "Grading 3 submissions" and "; 1 marked already".
-    pub fn announce(&self, what: &str, so_far: &str, candidates: usize) {
-        let (caller, waves) =
-            (self.conditions.caller, candidates.div_ceil(self.at_once(candidates)));
-        caller.status(format!(
-            "{what} with seed {}, {} at a time{so_far}. At worst, if every bot uses all its time, this takes {}.",
-            self.exam.seed,
-            self.jobs,
-            HumanDuration(self.exam.worst_case() * waves as u32),
-        ));
-        if self.rules.clock_kind == ClockKind::Cpu {
-            caller.status(format!(
-                "The CPU clock does not count sleep: a bot may add up to {} of that to each game.",
-                HumanDuration(backstop(rules::duration(self.conditions.rubric.games.clock)))
-            ));
-        }
+    pub fn announce(&self, what: &str, so_far: &str) {
+        let (seed, jobs) = (self.exam.seed, self.jobs);
+        self.conditions
+            .caller
+            .status(format!("{what} with seed {seed}, {jobs} at a time{so_far}."));
     }
 
     pub fn require_working_opponents(&self) -> Result<()> {
@@ -98,16 +82,28 @@ impl<'a> Sitting<'a> {
     ) -> Result<()> {
         let &Sitting { exam, rules, host, .. } = self;
         let (caller, flags) = (self.conditions.caller, &self.conditions.flags);
-        let (at_once, cancel) = (self.at_once(candidates.len()), caller.cancel);
+        let (at_once, cancel) = (self.jobs.min(candidates.len()).max(1), caller.cancel);
         let (jobs, options) = (self.jobs / at_once, self.conditions.options);
         let gives_feedback = options.out.is_some() || options.is_for_gradescope;
-        let sit = |Candidate { blanks, argument, bot, games_files }: &Candidate| {
+        // Progress is counted in games, since one bot that thinks can take many minutes.
+        let each = exam.most_tests(gives_feedback) as u64;
+        let games = Vec::from_iter(candidates.iter().map(|_| AtomicU64::new(0)));
+        let show_progress = || {
+            let done = games.iter().map(|it| it.load(Ordering::Relaxed).min(each)).sum();
+            caller.progress(done, each * candidates.len() as u64, "games");
+        };
+        let sit = |index: usize| {
+            let Candidate { blanks, argument, bot, games_files } = &candidates[index];
+            let on_test = &|| {
+                games[index].fetch_add(1, Ordering::Relaxed);
+                Ok(())
+            };
             let live = bot.zip(host);
             let played = &Played::new(&blanks[0].identity, argument, games_files, live.is_some());
             let practice_files =
                 Vec::from_iter(games_files.iter().map(|it| practice_file_beside(it)));
             let practised = &played.in_files(&practice_files);
-            let attempt = &Attempt { rules, played, live, jobs, cancel, on_test: &|| Ok(()) };
+            let attempt = &Attempt { rules, played, live, jobs, cancel, on_test };
             let result = exam.sit(attempt, gives_feedback.then_some(practised))?;
             let games =
                 Games { marked: result.numbered_games(), practice: result.practice_games() };
@@ -126,23 +122,21 @@ impl<'a> Sitting<'a> {
                 games,
             })
         };
-        let sit = |index: usize| match sit(&candidates[index]) {
+        let sit = |index: usize| match sit(index) {
             Err(error @ (Error::Input(_) | Error::Interrupted)) => Err(error),
             result => Ok((index, result)),
         };
-        let (mut done, mut has_warned) = (0, false);
-        caller.progress(done, candidates.len() as u64, "submissions");
-        workers::for_each(at_once, cancel, 0..candidates.len(), sit, |(index, result)| {
+        let mut has_warned = false;
+        let collect = |(index, result): (usize, Result<Finished>)| {
             let forfeit = result.as_ref().ok().and_then(|it| it.opponent_forfeit.as_ref());
             if let Some(forfeit) = forfeit.filter(|_| !std::mem::replace(&mut has_warned, true)) {
                 caller.warn(format!(
                     "an opponent is giving marks away, so fix or replace it: {forfeit}"
                 ));
             }
-            collect(index, result)?;
-            done += 1;
-            caller.progress(done, candidates.len() as u64, "submissions");
-            Ok(())
-        })
+            games[index].store(each, Ordering::Relaxed);
+            collect(index, result)
+        };
+        workers::for_each_watched(at_once, cancel, 0..candidates.len(), sit, collect, show_progress)
     }
 }

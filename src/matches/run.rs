@@ -99,7 +99,6 @@ pub fn run(
         return Err(error);
     }
     failed_cells.iter().for_each(|(bot, sentence)| caller.note(format!("{bot}: {sentence}")));
-    setup::advise_on_preload(host, bots, caller);
     warn_of_weak_evidence(&summary, &options.openings, caller);
     Ok(summary)
 }

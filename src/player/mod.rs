@@ -16,5 +16,5 @@ pub use python::Host;
 #[cfg(test)]
 pub use python::move_in;
 #[cfg(unix)]
-pub use python::{HostSettings, Inspection};
+pub use python::{HostSettings, Inspection, Preload};
 pub use typed_move::read_move;

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use super::c_strings::CStrings;
 use super::limits::undo_soft_limits;
@@ -44,13 +44,13 @@ impl Program {
     }
 }
 
-pub(super) fn spawn(
+pub(super) fn command(
     sandbox: &Sandbox,
     program: &Program,
     home: &Path,
     mut layers: Layers,
     stdin: Stdio,
-) -> io::Result<Child> {
+) -> io::Result<Command> {
     let executable = program.executable.clone().into_os_string();
     let arguments = CStrings::new([executable].into_iter().chain(program.arguments.clone()))?;
     let settings = program.environment.iter().map(|(name, value)| {
@@ -77,7 +77,7 @@ pub(super) fn spawn(
             Err(layers.put_on_and_exec(&arguments, &environment))
         });
     }
-    command.spawn()
+    Ok(command)
 }
 
 /// Tries something irreversible in a child that then exits. `attempt` runs after a fork,

@@ -75,10 +75,6 @@ pub fn thread_cpu_time() -> Duration {
     ClockId::CLOCK_THREAD_CPUTIME_ID.now().map(Duration::from).unwrap_or_default()
 }
 
-pub fn own_cpu_time() -> Duration {
-    ClockId::CLOCK_PROCESS_CPUTIME_ID.now().map(Duration::from).unwrap_or_default()
-}
-
 /// Whether a thread that only computes gets under a twentieth of a core.
 pub(super) fn is_swamped() -> bool {
     const TRIAL: Duration = Duration::from_secs(2);

@@ -12,7 +12,7 @@
 //! and whatever the bot prints. Where the kernel cannot end a bot with its judge, a small shell
 //! beside each bot does (`tether`).
 //!
-//! A fresh process puts its layers on between fork and exec. With `--preload` the process is forked
+//! A fresh process puts its layers on between fork and exec. In a longer run the process is forked
 //! from a `Template` instead, and the judge adopts it. `linux/layers.rs` lists the layers for both.
 //! The judge then fills the bot's folder, and supervises it from outside (`exchange`, `watch`).
 
@@ -56,7 +56,6 @@ pub use os::{Template, available_memory, lower_priority, stay_on_this_core};
 pub use process::Process;
 pub use promise::{Layer, Promise};
 pub use scratch::{PrivateDir, Scratch};
-pub use stopwatch::backstop;
 
 use itertools::join;
 use nix::sys::resource::Resource;
@@ -68,9 +67,9 @@ pub const MODE_VARIABLE: &str = "SYLVER_JUDGE_SANDBOX";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Mode {
-    /// Refuse to run unless every promise is kept
+    /// Refuse to run without the whole sandbox
     Require,
-    /// Say what is missing, and run
+    /// Warn about what is missing, and run anyway; for code that you trust
     BestEffort,
     /// No limits and no isolation, for debugging your own bot
     Off,

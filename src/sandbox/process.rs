@@ -88,7 +88,8 @@ impl Process {
         let rlimits = sandbox.rlimits(&limits);
         let layers =
             sandbox.confinement.layers(home.path(), rlimits, limits.threads).or_judge(failure)?;
-        let mut child = launch::spawn(sandbox, program, home.path(), layers, Stdio::piped())
+        let mut child = launch::command(sandbox, program, home.path(), layers, Stdio::piped())
+            .and_then(|mut command| command.spawn())
             .or_judge(failure)?;
         let pipes = Pipes {
             requests: child.stdin.take().expect("stdin is piped"),
@@ -158,10 +159,6 @@ impl Process {
 
     pub fn is_forked(&self) -> bool {
         self.child.is_none()
-    }
-
-    pub fn cpu_time(&self) -> Duration {
-        self.gauges.cpu_time()
     }
 
     /// Starts charging afresh. `allowance` sizes the backstops in wall time.

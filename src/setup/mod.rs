@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 pub use bot_settings::{Assignment, assign, param_key, param_value, require_usable_params};
-pub use notes::{advise_on_preload, warn_of_other_python};
+pub use notes::warn_of_other_python;
 
 use crate::caller::Caller;
 use crate::error::{Error, Result};
-use crate::player::{BotArg, Entrant, Host, HostSettings, Lineup};
+use crate::player::{BotArg, Entrant, Host, HostSettings, Lineup, Preload};
 use crate::record::{CauseKind, EntryProblem, Refusal};
 use crate::referee::Fault;
 use crate::rules::{Bytes, ClockKind, Remaining, Rules, TimeArg};
@@ -24,7 +24,7 @@ use crate::store::files::is_stream;
 use crate::store::inputs::{Inputs, is_judges_output};
 use crate::store::outputs::resolved;
 use crate::submission::{Neighbours, Shared};
-use crate::text::{one_line, quoted};
+use crate::text::quoted;
 use crate::verdict::{of_forfeit, of_refusal};
 
 const DEFAULT_PYTHON: &str = "python3";
@@ -43,7 +43,7 @@ pub struct PlayOptions {
     pub max_threads: Option<u32>,
     pub warm_up: bool,
     pub keep_alive: bool,
-    pub preload: Vec<String>,
+    pub preload: Preload,
     pub share: Vec<PathBuf>,
     pub seed: Option<Seed>,
     pub seed_file: Option<PathBuf>,
@@ -68,7 +68,7 @@ pub struct Stored<'a> {
 
 impl PlayOptions {
     /// Gives a run's rules and seed. Each setting is the typed one, else the stored one, else the
-    /// default. Without `keeps_all`, only the seed, the kind of clock and `preload` are kept, since
+    /// default. Without `keeps_all`, only the seed and the kind of clock are kept, since
     /// users do not think of those as rules. The run's folder then refuses any other difference.
     pub fn reconcile(&mut self, stored: Option<Stored>, caller: Caller) -> Result<(Rules, Seed)> {
         let mut base = Rules { clock_kind: ClockFlaw::best_kind_here(), ..Rules::default() };
@@ -78,10 +78,6 @@ impl PlayOptions {
             if keeps_cpu_clock && ClockFlaw::here().is_none() {
                 caller.warn("this run began with --clock-kind cpu, and keeps it");
             }
-            if self.preload.is_empty() && !rules.preload.is_empty() {
-                caller
-                    .note(format!("keeping --preload {}", one_line(&rules.preload.join(","), 200)));
-            }
             self.refuse_unfair_clock(rules.clock_kind, "this run began with the wall clock")?;
             // Another interpreter of the same version may lack a bot's packages.
             if let Some(python) = python.filter(|_| keeps_all && self.python.is_none()) {
@@ -90,9 +86,7 @@ impl PlayOptions {
             }
             base = match keeps_all {
                 true => rules.to_play_again()?,
-                false => {
-                    Rules { clock_kind: rules.clock_kind, preload: rules.preload.clone(), ..base }
-                }
+                false => Rules { clock_kind: rules.clock_kind, ..base },
             };
         }
         let rules = Rules {
@@ -107,7 +101,6 @@ impl PlayOptions {
             max_threads: self.max_threads.unwrap_or(base.max_threads),
             warm_up: self.warm_up || base.warm_up,
             keep_alive: self.keep_alive || base.keep_alive,
-            preload: if self.preload.is_empty() { base.preload } else { self.preload.clone() },
             ..base
         };
         Ok((rules, seed.map_or_else(Seed::draw, Ok)?))
@@ -137,6 +130,7 @@ impl PlayOptions {
             rules,
             python: self.python.as_deref().unwrap_or(Path::new(DEFAULT_PYTHON)),
             sandbox: self.sandbox.unwrap_or(Mode::Require),
+            preload: self.preload.clone(),
             shared: Vec::new(),
             withheld: self.withheld(out),
             sources: bots.iter().filter_map(BotArg::real_path).dedup().collect(),

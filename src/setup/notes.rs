@@ -1,35 +1,9 @@
-//! What the user should know about the machine, the interpreter and the speed of a run.
+//! What the user should know about the machine and the interpreter.
 
 use crate::caller::Caller;
-use crate::player::{Entrant, Host};
+use crate::player::Host;
 use crate::rules::{Bytes, Rules};
 use crate::sandbox::machine::ClockFlaw;
-use crate::text::counted;
-
-/// Says, at the end of a run, what would make the next one much quicker.
-pub fn advise_on_preload<'a>(
-    host: &Host,
-    entrants: impl IntoIterator<Item = &'a Entrant>,
-    caller: Caller,
-) {
-    let bots = Vec::from_iter(entrants.into_iter().filter_map(|it| Some((&it.name, it.bundle()?))));
-    let mut afresh = bots.iter().filter_map(|(name, bundle)| Some((name, host.clash_of(bundle)?)));
-    if let Some((name, module)) = afresh.next() {
-        let others = match afresh.count() as u64 {
-            0 => String::new(),
-            count => format!(" So did {}", counted(count, "other bot")),
-        };
-        caller.note(format!("{name} started afresh in each game, since it has a module {module} of its own, and one of that name is preloaded.{others}"
-        ));
-    }
-    // The results are in, and advice that fails is no reason to lose them.
-    if let Ok(Some(advice)) = host.suggest_preload(bots.iter().map(|bot| bot.1), caller.cancel) {
-        caller.note(format!("{:.0}% of this run went on starting Python and on imports. A new run would save most of that with --preload {}",
-            100.0 * advice.share,
-            itertools::join(advice.modules, ",")
-        ));
-    }
-}
 
 pub fn warn_of_other_python(stored: &Rules, host: &Host, caller: Caller) {
     let [then, now] = [stored, &host.rules].map(|rules| rules.across_machines().python);

@@ -32,7 +32,9 @@ pub fn jobs() -> clap::builder::RangedI64ValueParser<u16> {
 pub fn modules(typed: &str) -> Result<BTreeSet<String>, String> {
     let names = typed.split([',', ';', ' ']).filter(|name| !name.is_empty());
     let names = BTreeSet::from_iter(names.map(String::from));
-    Some(names).filter(|names| !names.is_empty()).ok_or("name a module, such as numpy".into())
+    Some(names)
+        .filter(|names| !names.is_empty())
+        .ok_or("give a module, such as numpy, or none".into())
 }
 
 pub fn seed_in_file(path: &str) -> Result<(PathBuf, Seed), String> {

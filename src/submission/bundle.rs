@@ -8,6 +8,7 @@ use super::find::{Found, Neighbours, Origin, Search};
 use super::fingerprint::Fingerprint;
 use super::junk::holds_python;
 use super::layout::{Arranged, Layout};
+use super::leading_imports::{Import, leading_imports};
 use super::listing::refusal;
 use super::names;
 use super::snapshot::Snapshot;
@@ -97,6 +98,14 @@ impl Bundle {
             chosen: None,
             origin: Some(Origin { is_one_file: !recipe.is_folder, ..Origin::default() }),
         })
+    }
+
+    /// What it imports before it runs any code of its own, in order.
+    pub fn leading_imports(&self) -> Vec<Import> {
+        // A package's `__init__.py` runs before the entry. A notebook starts with its first cell.
+        let first = self.code.first().filter(|_| self.layout.package.is_none());
+        let folder = Path::new(&self.entry).with_file_name("");
+        first.map(|file| leading_imports(&self.files, file, &folder)).unwrap_or_default()
     }
 
     pub fn recipe(&self) -> Recipe {

@@ -13,6 +13,7 @@ use crate::caller::Caller;
 use crate::error::{Blame, Result};
 use crate::player::HostSettings;
 use crate::record::{Reason, Record, Seat};
+use crate::rules::Rules;
 use crate::sandbox::Scratch;
 use crate::setup::{self, PlayOptions};
 use crate::store::{Copies, GAMES_FILE, TypedBots, read_games};
@@ -69,10 +70,13 @@ pub fn run(folder: &Path, id: u64, options: &PlayOptions, caller: Caller) -> Res
     let bots = [restore(Seat::First)?, restore(Seat::Second)?];
     let shared =
         plan.rules.shared.iter().map(|(name, hash)| copies.restore_shared(name, hash, &scratch));
+    // A tournament's games may come from several releases, which started their bots differently.
+    let Rules { preload, hash_seed, .. } = asked.rules.clone();
+    let rules = Rules { preload, hash_seed, ..plan.rules.clone() };
     let settings = HostSettings {
         shared: shared.collect::<Result<_>>()?,
         games_a_process: ids.end - ids.start,
-        ..options.host_settings(plan.rules.to_play_again()?, &[], Some(folder))
+        ..options.host_settings(rules.to_play_again()?, &[], Some(folder))
     };
     let host = options.start_host(&scratch, settings, &bots, caller)?;
     // A folder may come from a stranger, so the path that it holds is shown, and never run.

@@ -107,9 +107,7 @@ pub fn run(
                 "Every finished {unit} is stored. Run the same command again to play the rest."
             ));
         }
-    })?;
-    setup::advise_on_preload(&host, bots, caller);
-    Ok(())
+    })
 }
 
 fn check_start(options: &Options, stored: Option<&StoredPlan>) -> Result<()> {

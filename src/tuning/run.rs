@@ -71,7 +71,6 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Tuning> {
             "the value of {key} never changed a move. Check that the bot reads it with exactly that spelling, as in os.environ.get(\"{key}\"), and that the values are far enough apart"
         ));
     }
-    setup::advise_on_preload(host, &bots, caller);
     let results = race::results(&race.runners);
     let proven = results[1..].iter().all(|other| !other.may_be_best);
     Ok(Tuning {
@@ -141,7 +140,7 @@ impl Race<'_> {
                 self.idle.add(&self.runners[index].params, &games);
                 self.count(index, games, openings.len())?;
                 done += 2;
-                caller.progress(done, all, "games");
+                caller.progress(done, all, "games at most");
                 Ok(true)
             })?;
             race::drop_clear_losers(&mut self.runners);

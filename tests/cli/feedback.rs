@@ -38,7 +38,7 @@ fn no_bot_gets_a_secret_position_or_seed_into_its_feedback() {
     let workspace = classroom("");
     // The bots behave in the practice, so that only the secret tests can show a failure.
     workspace.bot("honest.py", &plays_after(""));
-    workspace.run(&format!("{GRADE} honest.py --seed 918273645 --out out {QUICK}")).exits(0);
+    workspace.run(&format!("{GRADE} honest.py --seed 918273645 --out out")).exits(0);
     let secrets = secret_positions(&workspace, "honest");
     assert_eq!(secrets.len(), 11);
     let tricks = [
@@ -88,7 +88,7 @@ fn the_practice_is_apart_from_the_marked_tests_and_earns_nothing() {
     let workspace = classroom("");
     workspace.bot("first.py", &plays_after(""));
     let grade = |bot: &str, flags: &str| {
-        let line = format!("{GRADE} {bot} --seed 4 --json {QUICK} {flags}");
+        let line = format!("{GRADE} {bot} --seed 4 --json {flags}");
         workspace.run(&line).exits(0).json()["results"][0].clone()
     };
     let first = grade("first.py", "--out out");
@@ -134,7 +134,7 @@ fn a_crash_is_told_once_and_the_worst_feedback_is_short() {
         if len(played) % 3 == 0: deep(30)\nif len(played) % 3 == 1: raise KeyError('y\\n' * 500)\n\
         raise TypeError('z' * 5000 + '\\n' * 500)";
     workspace.bot("many.py", many).write("syntax.py", "def nextMove(a, b) return 1");
-    workspace.run(&format!("{GRADE} crash.py many.py syntax.py --out out {QUICK}")).exits(0);
+    workspace.run(&format!("{GRADE} crash.py many.py syntax.py --out out")).exits(0);
     let crash = workspace.read("out/crash/feedback.txt");
     assert_has(
         &crash,
@@ -166,8 +166,7 @@ fn the_commands_work_in_the_students_own_folder_and_name_no_path_of_the_teachers
         .bot("bo/hw3.py", &plays_after("open('book.txt')"))
         .write("bo/book.txt", "");
     let python = PYTHON.display().to_string();
-    let line =
-        format!("{GRADE} class --out out --python {python} --share teacher/given.py {QUICK}");
+    let line = format!("{GRADE} class --out out --python {python} --share teacher/given.py");
     workspace.run(&line).exits(0);
     for (name, wanted) in [("ann", "ValueError"), ("bo", "It loses, where")] {
         let told = both_forms(&workspace, name);

@@ -13,7 +13,7 @@ fn column(report: &Value, key: &str) -> Value {
 
 #[test]
 fn repeating_the_same_games_makes_no_margin_narrower() {
-    let workspace = Workspace::with(QUICK);
+    let workspace = Workspace::new();
     workspace.bot("second.py", "return remaining[max(1, len(remaining) - 2)]");
     workspace.write("openings.txt", "4 5\n5 7\n5 8\n4 9\n7 9");
     let play = |flags: &str, out: u8| {
@@ -44,7 +44,7 @@ fn repeating_the_same_games_makes_no_margin_narrower() {
 
 #[test]
 fn every_form_of_the_report_says_when_the_seat_decided() {
-    let workspace = Workspace::with(QUICK);
+    let workspace = Workspace::new();
     workspace.bot("a.py", PERFECT).bot("b.py", PERFECT);
     let outputs = "--csv s.csv --markdown s.md --html s.html --site site";
     let play = format!("tournament a.py b.py --opening 4,5 --games 8 --rounds 1 --out t {outputs}");
@@ -63,7 +63,7 @@ fn every_form_of_the_report_says_when_the_seat_decided() {
 
 #[test]
 fn a_rival_that_beat_the_gauntlets_bot_comes_before_it() {
-    let workspace = Workspace::with(QUICK);
+    let workspace = Workspace::new();
     workspace.write("twin.py", workspace.bot("mine.py", "return remaining[-1]").read("mine.py"));
     workspace.bot("quits.py", "return 1").write("broken.py", "1 / 0");
     let rivals = ["@champion", "twin.py", "quits.py", "broken.py"];

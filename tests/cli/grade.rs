@@ -27,11 +27,9 @@ fn the_default_rubric_ranks_the_samples_well_apart() {
     let workspace = Workspace::new();
     let rubric = workspace.run("grade --print-rubric").exits(0).stdout;
     let line = format!(
-        "{GRADE} resigns.py @random_mover @parity @theorist @searcher --seed 1 --max-move 2000 --json {QUICK}"
+        "{GRADE} resigns.py @random_mover @parity @theorist @searcher --seed 1 --max-move 2000 --json"
     );
-    let scores = scores(
-        &workspace.write("rubric.toml", rubric).run(&line).exits(0).tells("At worst").json(),
-    );
+    let scores = scores(&workspace.write("rubric.toml", rubric).run(&line).exits(0).json());
     assert!(scores[0] < 1.0 && scores.windows(2).all(|pair| pair[1] > pair[0] + 5.0), "{scores:?}");
 }
 
@@ -49,8 +47,7 @@ fn the_built_in_rubrics_give_all_to_perfect_play_and_little_for_resigning() {
         let rubric = format!(
             "base = '{base}'\n[robustness]\n{robustness}\n[puzzles]\nper_tier = 2\n[games]\nper_opponent = 6"
         );
-        let line =
-            format!("{GRADE} {bot} --seed 3 --max-move 2000 --clock-kind cpu --json {QUICK}");
+        let line = format!("{GRADE} {bot} --seed 3 --max-move 2000 --clock-kind cpu --json");
         let score = scores(&workspace.write("rubric.toml", rubric).run(&line).exits(0).json())[0];
         assert!(marks.contains(&score), "{bot} earns {score} on {base}");
     }

@@ -407,7 +407,7 @@ fn each_update_gives_its_new_pairs_balanced_openings_that_nobody_has_seen() {
     ["a.py", "b.py", "c.py", "d.py"].iter().for_each(|name| _ = workspace.bot(name, RANDOM));
     let play = |field: &str, out: &str| {
         let rules = "--games 6 --rounds 1 --seed 5 --openings @balanced";
-        workspace.run(&format!("tournament {field} {rules} {QUICK} --update --out {out}")).exits(0)
+        workspace.run(&format!("tournament {field} {rules} --update --out {out}")).exits(0)
     };
     for out in ["t", "one --shard 1/2", "two --shard 2/2"] {
         play("a.py b.py", out);

@@ -62,7 +62,7 @@ mod zips;
 // What must hold however a bot's process is started.
 #[path = "promises"]
 mod fresh {
-    static FLAGS: &str = "";
+    static FLAGS: &str = "--preload none";
 
     mod clock;
     #[cfg(target_os = "linux")]
@@ -74,6 +74,7 @@ mod fresh {
 #[path = "promises"]
 #[allow(clippy::duplicate_mod, reason = "the same tests, with another flag")]
 mod forked {
+    // With a named module, even the first game is forked.
     static FLAGS: &str = "--preload random";
 
     mod clock;

@@ -15,7 +15,7 @@ const PLAY: &str = "tournament --games 2 --rounds 1";
 const BOT: &str = "def nextMove(a, b): return 1";
 
 fn classroom() -> Workspace {
-    let workspace = Workspace::with(QUICK);
+    let workspace = Workspace::new();
     let rubric = "[robustness]\nweight = 0\n[puzzles]\nweight = 0\n[games]\nper_opponent = 1\n";
     workspace.write("quick.toml", format!("{rubric}opponents = ['rival']"));
     for folder in ["subs/al", "subs/bo", "rival", "given"] {

@@ -22,7 +22,7 @@ fn of_both(game: &Value, key: &str) -> Value {
 #[test]
 fn each_bot_gets_only_its_own_settings_and_the_record_holds_them() {
     let workspace = with_a_reader();
-    for flags in ["", QUICK, "--keep-alive"] {
+    for flags in ["--preload none", "--preload os", "--keep-alive"] {
         let line = format!(
             "v1.2.py v1.2.py --param v1.2.AT=-2 --bot-clock v1.2-2=900 --games 2 {RULES} {flags}"
         );

@@ -1,8 +1,8 @@
-//! `--preload`: what is particular to forked processes. Their promises are tested in `promises`.
+//! What is particular to forked processes. Their promises are tested in `promises`.
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::interpreters::{installed, make_venv};
 use crate::layers::{LANDLOCK, children_of, is_alive, refusing, without};
@@ -24,37 +24,146 @@ fn outputs(games: &[Value]) -> Vec<&str> {
     games.iter().flat_map(|game| [0, 1].map(|seat| text(&game["bots"][seat]["output"]))).collect()
 }
 
+/// The start of a bot that prints whether its process was forked.
+const TELLS_ITS_START: &str = "print('sylver_harness.template' in __import__('sys').modules)\n";
+const RESIGNS: &str = "def nextMove(played, remaining): return 1\n";
+
+/// What `bot.py` printed in each game against a built-in player that needs no Python.
+fn printed(workspace: &Workspace, flags: &str) -> Vec<String> {
+    let games = workspace.games(&format!("bot.py @champion --opening 4,5 --games 6 {flags}"));
+    let of_bot = |game: &Value| {
+        let mut bots = game["bots"].as_array().unwrap().iter();
+        text(&bots.find(|bot| bot["name"] == "bot").unwrap()["output"]).trim().to_owned()
+    };
+    games.iter().map(of_bot).collect()
+}
+
 #[test]
-fn a_module_is_imported_once_and_what_a_bot_does_to_it_reaches_nobody() {
+fn a_run_of_more_than_a_few_games_forks_without_a_flag() {
+    if !has_landlock() {
+        return say_skipped();
+    }
+    let workspace = Workspace::new();
+    workspace.write("bot.py", format!("{TELLS_ITS_START}{RESIGNS}"));
+    assert_eq!(printed(&workspace, ""), ["False", "False", "False", "True", "True", "True"]);
+    assert_eq!(printed(&workspace, "--preload none"), ["False"; 6]);
+    let line = "match bot.py bot.py --games 6 --sandbox best-effort --json";
+    let run = workspace.finish(without(&[LANDLOCK], workspace.command(line)), "");
+    assert_eq!(output(&run.exits(0).json()["games"][5]), "False\n");
+    workspace.run("match bot.py bot.py --preload none,os").exits(2).tells("cannot be combined");
+}
+
+#[test]
+fn a_known_library_is_preloaded_only_for_a_bot_that_imports_it_before_its_own_code() {
+    if !has_landlock() {
+        return say_skipped();
+    }
+    // This stands for the real library. It keeps the process and the setting that it was imported with.
+    let library = "import os\npid, setting = os.getpid(), os.environ.get('SETTING')";
+    let workspace = with_modules(&[("sortedcontainers", library), ("unknown", "")]);
+    let report = "import os, sys\nit = sys.modules.get('sortedcontainers')\n\
+        print(it and (it.pid != os.getpid(), it.setting))\n";
+    workspace.write("helper.py", "import sortedcontainers");
+    workspace.write("rival.py", format!("import sortedcontainers\n{RESIGNS}"));
+    for (start, flags, expected) in [
+        ("'A docstring'\nimport math, sortedcontainers", "", "(True, None)"),
+        ("import helper", "", "(True, None)"),
+        ("import sortedcontainers", "--param bot.SETTING=given", "(True, 'given')"),
+        ("import os\nos.environ['SETTING'] = 'own'\nimport sortedcontainers", "", "(False, 'own')"),
+        ("import unknown, sortedcontainers", "", "(False, None)"),
+        ("import unknown, sortedcontainers", "--preload unknown", "(True, None)"),
+        ("", "--preload sortedcontainers", "None"),
+    ] {
+        workspace.write("bot.py", format!("{start}\n{report}{RESIGNS}"));
+        assert_eq!(printed(&workspace, &format!("--python venv {flags}"))[5], expected, "{start}");
+    }
+    assert_eq!(output(&workspace.games("bot.py rival.py --games 9 --python venv")[8]), "None\n");
+}
+
+#[test]
+fn a_library_that_a_fork_would_change_is_imported_afresh_with_no_message() {
+    let draws = "import random\nrandom.random()";
+    for library in [&format!("{STARTS_A_THREAD}start()"), "kept = open(__file__)", draws] {
+        let workspace =
+            with_modules(&[("mpmath", &format!("{library}\nimport os\npid = os.getpid()"))]);
+        let bot = "import mpmath, os, random\nprint(mpmath.pid == os.getpid(), random.random())\n";
+        workspace.write("bot.py", format!("{bot}{RESIGNS}"));
+        let play = |flag| printed(&workspace, &format!("--python venv --seed 1 {flag}"));
+        assert_eq!(play(""), play("--preload none"));
+        let told = workspace.run("match bot.py bot.py --games 6 --python venv").exits(0).stderr;
+        assert!(!told.contains("preload") && !told.contains("fork"), "{told}");
+    }
+}
+
+#[test]
+fn a_named_module_is_imported_once_and_what_a_bot_does_to_it_reaches_nobody() {
     let workspace = with_modules(&[("library", "import os\nborn, notes = os.urandom(8), []")]);
     let body = "import library\nprint(library.born, library.notes)\nlibrary.notes.append(1)\nreturn 1 if played else 5";
     workspace.bot("bot.py", body);
     let play = |flag| workspace.games(&format!("bot.py bot.py --games 30 --python venv {flag}"));
     let (forked, fresh) = (play("--preload library"), play(""));
     assert!(outputs(&forked).iter().all(|&it| it == output(&forked[0]) && it.ends_with(" []\n")));
-    assert_ne!(output(&fresh[0]), output(&fresh[1]));
+    assert_ne!(output(&fresh[28]), output(&fresh[29]));
 }
 
 #[test]
-fn each_game_and_seat_is_seeded_as_without_the_flag_and_its_own_seed_repeats_it() {
+fn random_numbers_string_hashing_and_stored_rules_are_the_same_however_a_bot_starts() {
     let workspace = Workspace::new();
-    workspace.bot(
-        "bot.py",
-        "import random\nprint(random.random(), hash('a'))\nreturn 1 if played else 5",
-    );
+    let body = "def nextMove(played, remaining):\n    print(random.random(), hash('a'))\n    return 1 if played else 5";
+    workspace.write("bot.py", format!("import random\n{body}"));
     let play = |flags: &str| workspace.games(&format!("bot.py bot.py {flags}"));
-    let (forked, fresh) = (play("--games 3 --seed 7 --preload random"), play("--games 3 --seed 7"));
-    let [(draws, hashes), (fresh_draws, fresh_hashes)]: [(Vec<_>, Vec<_>); 2] = [&forked, &fresh]
-        .map(|games| outputs(games).iter().flat_map(|it| it.split_once(' ')).unzip());
-    assert_eq!(draws, fresh_draws);
+    let fresh = play("--games 6 --seed 7 --preload none");
+    for flag in ["", "--preload random"] {
+        let other = play(&format!("--games 6 --seed 7 {flag}"));
+        assert_eq!((outputs(&other), &other[5]["rules"]), (outputs(&fresh), &fresh[5]["rules"]));
+    }
+    let (draws, hashes): (Vec<_>, Vec<_>) =
+        outputs(&fresh).into_iter().flat_map(|it| it.split_once(' ')).unzip();
     assert!(draws[0] != draws[1] && draws[0] != draws[2]);
-    assert!(hashes.iter().all(|&it| it == hashes[0]) && fresh_hashes[0] != fresh_hashes[1]);
-    let rules = [&forked, &fresh]
-        .map(|it| json!([it[0]["rules"]["preload"], it[0]["rules"]["preload_hash_seed"]]));
-    assert_eq!(rules, [json!([["random"], 1]), json!([[], null])]);
-    let again = play(&format!("--seed {} --preload random", forked[2]["seed"]));
-    assert_eq!(outputs(&again), outputs(&forked[2..]));
-    workspace.run("match crashes.py @parity --games 2 --preload random").prints("--preload random");
+    assert!(hashes.iter().all(|&it| it == hashes[0]));
+    assert_eq!(outputs(&play(&format!("--seed {}", fresh[4]["seed"]))), outputs(&fresh[4..5]));
+}
+
+#[test]
+fn a_fork_has_as_much_memory_and_as_long_to_start_as_a_fresh_process() {
+    let burn = |seconds| {
+        format!(
+            "import time\nend = time.process_time() + {seconds}\nwhile time.process_time() < end: pass\n"
+        )
+    };
+    let workspace = with_modules(&[("large", "block = bytes(100 << 20)"), ("slow", &burn(0.4))]);
+    let count = "kept = []\ntry:\n    for _ in range(9999): kept.append(bytes(1 << 18))\n\
+        except MemoryError: count = len(kept)\nkept.clear()\nprint(count)\n";
+    for start in ["import large\n", ""] {
+        workspace.write("bot.py", format!("{start}{count}{RESIGNS}"));
+        let blocks = |modules| -> i64 {
+            let flags = format!("--python venv --memory 256M --preload {modules}");
+            printed(&workspace, &flags)[0].parse().unwrap()
+        };
+        let (forked, fresh) = (blocks("large"), blocks("none"));
+        assert!((forked - fresh).abs() <= 6, "{forked} and {fresh} blocks of 256 KB");
+    }
+    workspace.write("bot.py", format!("import slow\n{}{RESIGNS}", burn(0.8)));
+    for modules in ["slow", "none"] {
+        let line = format!("bot.py @champion --python venv --startup 1 --preload {modules}");
+        assert_eq!(workspace.game(&line)["reason"], "load_error");
+    }
+}
+
+#[test]
+fn more_lists_of_imports_than_there_may_be_templates_still_play() {
+    let workspace = Workspace::new();
+    let modules = "abc array bisect cmath copy csv enum heapq json math re string";
+    for module in modules.split(' ') {
+        workspace.write(&format!("bots/uses_{module}.py"), format!("import {module}\n{RESIGNS}"));
+    }
+    let bots = itertools::join(modules.split(' ').map(|it| format!("bots/uses_{it}.py")), " ");
+    workspace
+        .run(&format!("tournament {bots} --games 2 --rounds 1 --jobs 3 --out league"))
+        .exits(0);
+    let games = workspace.stored("league");
+    assert!(games.len() == 132 && games.iter().all(|game| game["reason"] == "named_one"));
+    assert!(workspace.leftovers().is_empty());
 }
 
 #[test]
@@ -68,7 +177,7 @@ fn a_fork_has_what_a_fresh_process_has_and_nothing_of_another_game() {
         def depth():\n    try: return 1 + depth()\n    except RecursionError: return 0\nprint(depth())\nreturn 1";
     for workspace in Workspace::for_each_user("") {
         workspace.bot("bot.py", body);
-        let fresh = workspace.game("bot.py @parity");
+        let fresh = workspace.game("bot.py @parity --preload none");
         let forked = workspace.games("bot.py @parity --games 3 --preload shutil,tempfile");
         assert_eq!(fresh["reason"], "named_one", "{fresh}");
         assert_eq!(
@@ -103,15 +212,13 @@ fn a_forks_memory_holds_no_earlier_bots_code_or_seed() {
 fn a_bot_with_a_module_of_a_preloaded_name_starts_afresh() {
     let workspace =
         with_modules(&[("library", "import helper"), ("helper", "WHOSE = 'installed'")]);
-    let body = "import helper\nprint(helper.WHOSE, hash('a'))\nreturn 1 if played else 5";
+    let body = "import library, helper\nprint(helper.WHOSE, hash('a'))\nreturn 1 if played else 5";
     workspace
         .bot("own/bot.py", body)
         .write("own/helper.py", "WHOSE = 'own'")
         .bot("plain/bot.py", body);
     let line = "match own plain --python venv --preload library --json";
-    let run =
-        workspace.run(line).tells("own started afresh in each game, since it has a module helper");
-    let printed = run.json()["games"].as_array().unwrap().clone();
+    let printed = workspace.run(line).json()["games"].as_array().unwrap().clone();
     assert_eq!(outputs(&printed)[0].replace("own", "installed"), outputs(&printed)[1]);
     assert_has(outputs(&printed)[0], "own ");
     workspace.write("helper.py", "WHOSE = 'shared'");
@@ -171,7 +278,7 @@ fn a_module_that_cannot_survive_a_fork_is_refused_by_name() {
 }
 
 #[test]
-fn a_layer_that_cannot_go_on_after_a_fork_refuses_the_flag_and_a_missing_one_does_not() {
+fn where_a_fork_cannot_lock_itself_in_bots_start_afresh() {
     use seccompiler::{SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompRule};
     let workspace = Workspace::new();
     let line = "match @parity @parity --preload random";
@@ -182,20 +289,23 @@ fn a_layer_that_cannot_go_on_after_a_fork_refuses_the_flag_and_a_missing_one_doe
     let adopting = libc::PR_SET_CHILD_SUBREAPER as u64;
     let adopting = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, adopting);
     let rules = [(libc::SYS_prctl, vec![SeccompRule::new(vec![adopting.unwrap()]).unwrap()])];
-    let run = workspace.finish(refusing(rules.into(), workspace.command(line)), "");
-    assert_eq!(run.exits(3).tells("--preload cannot be used here").stdout, "");
+    workspace.write("bot.py", format!("import math\n{TELLS_ITS_START}{RESIGNS}"));
+    let command = workspace.command("match bot.py bot.py --preload math --json");
+    let run = workspace.finish(refusing(rules.into(), command), "").exits(0);
+    assert_eq!(output(&run.json()["games"][0]), "False\n");
 
     let breaks =
         "import ctypes\nctypes.CDLL = lambda *_, **__: type('', (), {'syscall': lambda *_: -1})";
     let workspace = with_modules(&[("breaks", breaks)]);
-    let run = workspace.run("match @parity @parity --python venv --preload breaks");
-    assert_eq!(run.exits(3).tells("--preload cannot be used here").tells("system call").stdout, "");
+    workspace.write("bot.py", format!("import breaks\n{TELLS_ITS_START}{RESIGNS}"));
+    assert_eq!(printed(&workspace, "--python venv --preload breaks"), ["False"; 6]);
 }
 
 #[test]
-fn a_template_that_dies_is_the_judges_fault_and_no_bots() {
+fn a_run_goes_on_if_its_template_dies() {
     let workspace = Workspace::new();
-    let line = "match waits_for_a_file.py @parity --games 1000 --preload random --out results";
+    let line =
+        "match waits_for_a_file.py waits_for_a_file.py --games 20 --preload random --out results";
     workspace.bot(
         "waits_for_a_file.py",
         "import time\nopen('started', 'w').close()\ntime.sleep(0.2)\nreturn 1",
@@ -211,68 +321,49 @@ fn a_template_that_dies_is_the_judges_fault_and_no_bots() {
     // A spare that has just been taken can look the same, but it is younger.
     let template = children.iter().filter(is_template).min().unwrap();
     kill(Pid::from_raw(*template), Signal::SIGKILL).unwrap();
-    assert_eq!(judge.0.wait().unwrap().code(), Some(3));
-    assert!(workspace.stored("results").iter().all(|game| game["reason"] == "named_one"));
+    assert_eq!(judge.0.wait().unwrap().code(), Some(0));
+    let games = workspace.stored("results");
+    assert!(games.len() == 20 && games.iter().all(|game| game["reason"] == "named_one"));
     assert!(!children.into_iter().any(is_alive) && workspace.leftovers().is_empty());
 }
 
 #[test]
 fn many_jobs_share_one_template_and_no_fork_is_lost() {
-    let line =
-        "largest.py largest.py --opening 4,5 --max-move 99 --games 600 --jobs 6 --preload os";
+    let line = "largest.py largest.py --opening 4,5 --max-move 99 --games 600 --jobs 6";
     let games = Workspace::new().games(line);
     assert!(games.len() == 600 && games.iter().all(|game| game["reason"] == "forced_one"));
 }
 
 #[test]
-fn a_stored_run_keeps_its_modules_however_they_are_typed() {
+fn the_flag_may_change_while_a_tournament_or_a_grading_goes_on() {
     let workspace = Workspace::new();
     let line = "tournament @random_mover @theorist --games 2 --rounds 1 --out league";
-    workspace.run(&format!("{line} --preload random,math")).exits(0);
-    workspace.run(&format!("{line} --preload 'random; math ' --preload math,")).exits(0);
-    workspace.run(line).exits(0).tells("keeping --preload math,random");
-    workspace
-        .run(&format!("{line} --preload os"))
-        .exits(2)
-        .tells("preload was [\"math\",\"random\"]");
-    workspace.run("tournament @random_mover @theorist @parity --out league --update").exits(0);
-    assert!(workspace.stored("league").iter().all(|game| game["rules"]["preload_hash_seed"] == 1));
-    workspace.run("replay league 1").exits(0);
-    workspace.run("check @parity --preload random --max-move 2000").exits(0);
-    workspace.write("rubric.toml", "[puzzles]\nweight = 0\n[games]\nweight = 0");
+    for flag in ["--preload 'random; math ' --preload math,", "", "--preload NONE"] {
+        assert!(!workspace.run(&format!("{line} {flag}")).exits(0).stderr.contains("preload"));
+    }
+    let update = "tournament @random_mover @theorist @parity --out league --update --preload os";
+    workspace.run(update).exits(0);
+    workspace.run("replay league 1 --preload none").exits(0);
+    workspace.write(
+        "rubric.toml",
+        "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\nper_tier = 1",
+    );
     let grade = |rest| workspace.run(&format!("grade --rubric rubric.toml --out marks {rest}"));
     grade("resigns.py --preload random").exits(0);
-    grade("crashes.py").exits(0).tells("keeping --preload random");
+    grade("crashes.py --preload none").exits(0);
 }
 
 #[test]
-fn a_run_that_goes_on_imports_suggests_the_flag_and_one_that_goes_on_a_bots_own_start_does_not() {
-    let burn =
-        "import time\nend = time.process_time() + 0.4\nwhile time.process_time() < end: pass\n";
-    let workspace =
-        with_modules(&[("slow", burn), ("threads", &format!("{burn}{STARTS_A_THREAD}\nstart()"))]);
-    let resigns = "def nextMove(a, b): return 1";
-    workspace.write("imports.py", format!("import slow, sys\n{resigns}"));
-    workspace.write("thinks.py", format!("{burn}{resigns}"));
-    let play = |bot: &str| workspace.run(&format!("match {bot} @parity --games 9 --python venv"));
-    let advice =
-        play("imports.py").tells("A new run would save most of that with --preload ").stderr;
-    assert!(advice.contains("slow") && !advice.contains("sys"), "{advice}");
-    play("imports.py --preload os").tells("--preload os,").tells("slow");
-    workspace.write("unforkable.py", format!("import threads\n{resigns}"));
-    for quiet in ["thinks.py", "imports.py --preload slow", "unforkable.py"] {
-        assert!(!play(quiet).stderr.contains("--preload"));
-    }
-}
-
-#[test]
-#[ignore = "needs a Python with numpy and scipy in SYLVER_TEST_NUMPY"]
-fn numpy_is_seeded_afresh_in_each_fork() {
+#[ignore = "needs a Python with numpy, scipy and sympy in SYLVER_TEST_NUMPY"]
+fn real_libraries_are_seeded_alike_in_a_fork_and_in_a_fresh_process() {
     let (workspace, python) = (Workspace::new(), installed("SYLVER_TEST_NUMPY"));
-    let line = format!("uses_numpy.py @parity --opening 4,5 --games 3 --seed 1 --python {python}");
-    let forked = workspace.games(&format!("{line} --preload numpy,scipy.linalg,sklearn"));
-    assert_eq!(outputs(&forked), outputs(&workspace.games(&line)));
-    assert_ne!(output(&forked[0]), output(&forked[2]));
+    let bot = "import random\nimport numpy as np, sympy\nfrom scipy import linalg\n\
+        print(random.random(), np.random.rand(), sympy.randprime(1, 10**9))\n";
+    workspace.write("bot.py", format!("{bot}{RESIGNS}"));
+    let play = |flag| printed(&workspace, &format!("--seed 1 --python {python} {flag}"));
+    let forked = play("");
+    assert_eq!(forked, play("--preload none"));
+    assert_ne!(forked[4], forked[5]);
 }
 
 #[test]
@@ -284,7 +375,8 @@ fn a_fork_that_is_still_locking_itself_in_dies_with_the_judge() {
         [time.sleep(0.01) for _ in range(6000) if os.getppid() == judge]\n    call(*arguments)\n\
         _Kernel.call = late";
     let workspace = with_modules(&[("delays", delays)]);
-    let judge = workspace.start("match @parity @parity --python venv --preload delays");
+    workspace.write("bot.py", format!("import delays\n{RESIGNS}"));
+    let judge = workspace.start("match bot.py bot.py --python venv --preload delays");
     let pid = std::fs::read_to_string(workspace.home_with("pid").join("pid")).unwrap();
     let pid = pid.parse().unwrap();
     drop(judge);

@@ -80,7 +80,7 @@ fn two_bots_that_cannot_load_earn_nothing_from_each_other() {
 
 #[test]
 fn a_gauntlet_plays_one_against_the_rest() {
-    let workspace = Workspace::with(QUICK);
+    let workspace = Workspace::new();
     for (out, one) in [("listed", "./largest.py"), ("added", "@theorist")] {
         workspace.run(&format!("{SMALL} --gauntlet {one} --out {out}")).exits(0);
     }
@@ -144,7 +144,7 @@ fn a_full_disk_stops_the_run_and_is_charged_to_nobody() {
 
 #[test]
 fn a_changed_bot_or_rule_is_refused_by_name() {
-    let workspace = Workspace::with(QUICK);
+    let workspace = Workspace::new();
     workspace.run(&format!("{SMALL} --seed 7 --out out")).exits(0);
     for (change, name) in [
         ("--clock 9", "rules.clock was 30.0"),
@@ -183,7 +183,7 @@ fn neither_an_edit_in_mid_run_nor_a_second_run_disturbs_it() {
 
 #[test]
 fn shards_merge_into_the_standings_of_one_machine() {
-    let workspace = Workspace::with(QUICK);
+    let workspace = Workspace::new();
     let whole = workspace.run(&format!("{SMALL} --seed 7 --out whole --json")).json();
     for index in 1..=5 {
         workspace.run(&format!("{SMALL} --seed 7 --shard {index}/5 --out {index}")).exits(0);

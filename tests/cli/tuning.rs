@@ -18,9 +18,7 @@ fn column(tuned: &Value, key: &str) -> Value {
 #[test]
 fn the_best_value_is_found_and_clear_losers_stop_early() {
     let workspace = with_a_tunable_bot();
-    let line = format!(
-        "tune bot.py --vary STATES=1,2000,oops --against @parity --max-move 60 --seed 1 {QUICK}"
-    );
+    let line = "tune bot.py --vary STATES=1,2000,oops --against @parity --max-move 60 --seed 1";
     let run = workspace.run(&format!("{line} --out games --json")).exits(0);
     let tuned = run.tells("with STATES=oops, bot could not be loaded").json();
     assert_eq!(
@@ -49,9 +47,7 @@ fn the_best_value_is_found_and_clear_losers_stop_early() {
 #[test]
 fn values_that_change_nothing_are_not_proven_whatever_the_jobs() {
     let workspace = with_a_tunable_bot();
-    let line = format!(
-        "tune bot.py --param STATES=50 --vary A=1,2 --vary B=x,y --against @parity --games 8 --seed 1 {QUICK}"
-    );
+    let line = "tune bot.py --param STATES=50 --vary A=1,2 --vary B=x,y --against @parity --games 8 --seed 1";
     let run = workspace.run(&format!("{line} --jobs 1")).exits(0).tells("os.environ.get(\"B\")");
     let run = run
         .prints("A=1 B=x did best, but that is not proven")
@@ -64,9 +60,8 @@ fn values_that_change_nothing_are_not_proven_whatever_the_jobs() {
 fn one_game_played_again_and_again_proves_nothing() {
     let workspace = Workspace::new();
     workspace.bot("bot.py", "import os; return remaining[int(os.environ['AT'])]");
-    let line = format!(
-        "tune bot.py --vary AT=0,-1 --vary TYPO=a,b --against largest.py --opening 4,5 --json {QUICK}"
-    );
+    let line =
+        "tune bot.py --vary AT=0,-1 --vary TYPO=a,b --against largest.py --opening 4,5 --json";
     let tuned = workspace.run(&line).exits(0).tells("only repeated earlier ones").json();
     assert_eq!(json!([tuned["proven"], column(&tuned, "wins")]), json!([false, [12, 12, 0, 0]]));
     assert_eq!(

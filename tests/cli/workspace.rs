@@ -14,8 +14,6 @@ use tempfile::TempDir;
 
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const NOBODY: u32 = 65534;
-/// Makes many short games quicker, for tests that are not about how a bot's process starts.
-pub const QUICK: &str = if cfg!(target_os = "linux") { "--preload random" } else { "" };
 const PLAYING: [&str; 4] = ["match", "check", "grade", "tournament"];
 /// Only ends a test that would otherwise hang.
 const PATIENCE: Duration = Duration::from_secs(240);

@@ -2,7 +2,6 @@
 
 mod keys;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -20,6 +19,7 @@ use super::SETTINGS_FILE;
 use crate::class::{Moment, named_zone};
 use crate::error::{Blame, Result};
 use crate::matches::{Level, OpeningOptions};
+use crate::player::Preload;
 use crate::rules::Bytes;
 use crate::sandbox::Mode;
 use crate::setup::{PlayOptions, values};
@@ -116,7 +116,7 @@ fn instant(text: &str, zone: Option<&TimeZone>, usual_time: Time) -> Result<Time
 }
 
 fn play_options(keys: &mut Keys, folder: &Path) -> Result<PlayOptions, String> {
-    let preload = keys.read("rules.preload", values::modules)?.unwrap_or(BTreeSet::new());
+    let preload = keys.read("rules.preload", |typed| Preload::of_names(values::modules(typed)?))?;
     // A name without a slash is a command, unless the contest's folder has it.
     let python = |name: String| match folder.join(&name) {
         path if name.contains('/') || path.exists() => path,
@@ -133,7 +133,7 @@ fn play_options(keys: &mut Keys, folder: &Path) -> Result<PlayOptions, String> {
         disk: keys.read("rules.disk", values::disk)?,
         max_threads: keys.count("rules.max_threads", 1..=4096)?.map(|count| count as u32),
         warm_up: keys.read("rules.warm_up", yes_or_no)?.unwrap_or(false),
-        preload: preload.into_iter().collect(),
+        preload: preload.unwrap_or_default(),
         python: keys.take("rules.python").map(python),
         sandbox: Some(Mode::Mandatory),
         ..PlayOptions::default()

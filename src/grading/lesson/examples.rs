@@ -175,12 +175,10 @@ fn command(game: &TrialGame, turn: Option<usize>, marks: &Marks) -> String {
     let entry = marks.identity.entry.clone().filter(|_| !is_one_file && marks.chosen.is_some());
     let pick = Pick { file: entry, class: marks.identity.class.clone() };
     let bot = format!("{}{pick}", if is_one_file { file } else { "." });
-    // Preloading is the teacher's way to save time, and the student may lack those libraries.
-    let rules = Rules { preload: Vec::new(), ..game.record.rules.clone() };
+    let record = &game.record;
     if turn.is_none() {
-        return check_command(&bot, &Rules { warm_up: false, ..rules }.flags());
+        return check_command(&bot, &Rules { warm_up: false, ..record.rules.clone() }.flags());
     }
-    let record = &Record { rules, ..game.record.clone() };
     move_command(record, game.seat, turn, &game.seat.arrange(bot, String::new()), &[])
 }
 

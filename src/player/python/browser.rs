@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use super::diagnose::Context;
 use super::protocol::{Failure, FaultKind, FaultReport, Installation};
-use super::{Owner, PythonBot};
+use super::{Bot, Launched, PythonBot};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::record::{CauseKind, Limit};
-use crate::rules::Rules;
+use crate::rules::{HASH_SEED, Rules};
 use crate::sandbox::{Console, MEMORY, Process, Scratch, TurnEnd};
 use crate::seed::Seed;
-use crate::submission::{Bundle, Shared};
+use crate::submission::Shared;
 use crate::text::{one_line, shortened};
 
 const TOO_DEEP: &str = "went deeper into a recursion than a browser allows";
@@ -39,19 +39,20 @@ pub struct Host<'a> {
 impl<'a> Host<'a> {
     pub fn new(scratch: &'a Scratch, rules: Rules, version: String) -> Host<'a> {
         let interpreter = Interpreter { version, command: "Pyodide".into(), copies_lists: false };
+        let rules = Rules { hash_seed: Some(HASH_SEED), ..rules };
         Host { rules, interpreter, scratch, shared: Vec::new(), known_paths: Vec::new() }
     }
 
     pub(super) fn launch(
         &self,
-        bundle: &Bundle,
+        bot: Bot,
         _: Seed,
         rules: &Rules,
-        _: Owner,
         _: Option<Console>,
         _: &Cancel,
-    ) -> Result<Process> {
-        Ok(Process::start(bundle.files.folder(), rules))
+    ) -> Result<Launched> {
+        let process = Process::start(bot.bundle.files.folder(), rules);
+        Ok(Launched { process, startup_used: Duration::ZERO })
     }
 
     pub(super) fn layer_names(&self) -> Vec<String> {
@@ -62,8 +63,6 @@ impl<'a> Host<'a> {
     pub(super) fn installation(&self) -> Installation<'_> {
         Installation { bytecode: None, hooks: &[], path: &[], prefix: Path::new("") }
     }
-
-    pub(super) fn note_usage(&self, _: &Bundle, _: Duration, _: &Process) {}
 
     pub(super) fn trace(&self, _: &str, _: &str, _: &[u8]) {}
 }
@@ -125,13 +124,13 @@ impl Context<'_> {
 }
 
 impl PythonBot<'_> {
-    pub(super) fn failure_to_start(&mut self, failure: Option<Failure>) -> Error {
+    pub(super) fn after_failure_to_start(&mut self, failure: Option<Failure>) -> Result<()> {
         let cause = match failure {
             Some(Failure::Process(TurnEnd::Died(error))) => one_line(&error, 200),
             _ => "it did not answer".into(),
         };
-        judge_error!(
+        Err(judge_error!(
             "Python could not start in this browser ({cause}). Close some tabs, and try again"
-        )
+        ))
     }
 }

@@ -1,14 +1,12 @@
-//! Runs the bot of the judge's own that imports another's libraries, to compile or to time them.
+//! Runs a bot of the judge's own that imports another's libraries, to compile them.
 
-use std::fs::{self, File};
-use std::time::Duration;
+use std::fs::File;
 
 use super::{Host, Owner, PythonBot};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::referee::Player;
 use crate::rules::{Bytes, Rules};
-use crate::sandbox::Process;
 use crate::seed::Seed;
 use crate::submission::Bundle;
 
@@ -22,40 +20,15 @@ pub fn compile_libraries_of(bundle: &Bundle, host: &Host, cancel: &Cancel) -> Re
     })
 }
 
-fn compile(names: &[String], host: &Host, cancel: &Cancel) -> Result<Option<File>> {
-    let archive = |process: &mut Process| File::open(process.home().join("bytecode")).ok();
-    import("compile_libraries", names, Owner::Compiler, host, cancel, archive)
-}
-
-/// The modules behind these names, and the CPU time that a bot's process takes to start with
-/// them. `None` if they could not be preloaded.
-pub fn time_imports(
-    names: &[String],
-    host: &Host,
-    cancel: &Cancel,
-) -> Result<Option<(Vec<String>, Duration)>> {
-    import("list_modules", names, Owner::Trial, host, cancel, |process| {
-        let listed = fs::read_to_string(process.home().join("modules")).ok()?;
-        Some((listed.lines().map(String::from).collect(), process.cpu_time()))
-    })
-}
-
 /// What goes wrong with an import here will go wrong again for the bot, which is then told.
-fn import<T>(
-    function: &str,
-    names: &[String],
-    owner: Owner,
-    host: &Host,
-    cancel: &Cancel,
-    read: impl FnOnce(&mut Process) -> T,
-) -> Result<T> {
-    let source = format!("{COMPILER_BOT}\n{function}({})\n", serde_json::json!(names));
+fn compile(names: &[String], host: &Host, cancel: &Cancel) -> Result<Option<File>> {
+    let source = format!("{COMPILER_BOT}\ncompile_libraries({})\n", serde_json::json!(names));
     let bundle = Bundle::of_source(host.scratch, "compiler", source.as_bytes())?;
     let startup = host.rules.import_allowance();
-    let disk = if owner == Owner::Compiler { Bytes(1 << 30) } else { host.rules.disk };
-    let rules = Rules { startup, disk, warm_up: false, ..host.rules.clone() };
-    let mut compiler = PythonBot::new(host, &bundle, "compiler", cancel);
-    compiler.start(Seed::draw()?, &rules, owner)?;
+    let rules = Rules { startup, disk: Bytes(1 << 30), warm_up: false, ..host.rules.clone() };
+    let mut compiler =
+        PythonBot { owner: Owner::Compiler, ..PythonBot::new(host, &bundle, "compiler", cancel) };
+    compiler.start(Seed::draw()?, &rules)?;
     compiler.load()?;
-    Ok(read(compiler.process()))
+    Ok(File::open(compiler.process().home().join("bytecode")).ok())
 }

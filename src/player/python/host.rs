@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::bytecode::Bytecode;
-use super::preload::{self, Preload};
+use super::forks::Forks;
 use super::protocol::Installation;
-use super::usage::Usage;
-use super::{Interpreter, Owner};
+use super::{Bot, Interpreter, Launched, Owner, Preload};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
 use crate::record::with_folders_above;
 use crate::rules::Rules;
 use crate::sandbox::{Console, Limits, Mode, Process, Program, Sandbox, Scratch};
 use crate::seed::Seed;
-use crate::submission::{Bundle, Shared};
+use crate::submission::Shared;
 use crate::text::one_line;
 
 const START_HARNESS: &str = "from sylver_harness.main import serve; serve()";
@@ -47,6 +46,7 @@ pub struct HostSettings<'a> {
     pub rules: Rules,
     pub python: &'a Path,
     pub sandbox: Mode,
+    pub preload: Preload,
     pub shared: Vec<Shared>,
     /// Results, which no bot may read.
     pub withheld: Vec<PathBuf>,
@@ -63,8 +63,7 @@ pub struct Host<'a> {
     pub sandbox: Sandbox,
     pub scratch: &'a Scratch,
     pub(super) bytecode: Bytecode,
-    pub(super) preload: Option<Preload>,
-    pub(super) usage: Usage,
+    pub(super) forks: Forks,
     /// The folders of the interpreter, the bots' originals, the results and the private copies.
     pub(super) known_paths: Vec<String>,
     games_a_process: u64,
@@ -80,7 +79,6 @@ impl<'a> Host<'a> {
                 refuse!("two --share paths are both called {name}. Rename one");
             }
         }
-        preload::settle(&mut rules)?;
         let interpreter = Interpreter::probe(settings.python, scratch, cancel)?;
         rules.python = Some(interpreter.version.clone());
         let limits = Limits::new(&rules, settings.games_a_process);
@@ -91,23 +89,19 @@ impl<'a> Host<'a> {
         let of_python = [command, executable, prefix].into_iter().chain(path).map(PathBuf::as_path);
         let of_run = private.iter().filter_map(|path| path.parent()).chain([scratch.path()]);
         let known_paths = with_folders_above(of_python.chain(of_run));
-        let mut host = Host {
+        let host = Host {
+            forks: Forks::new(settings.preload, &rules, &sandbox)?,
             known_paths,
             rules,
             interpreter,
             sandbox,
             scratch,
             bytecode: Bytecode::default(),
-            preload: None,
-            usage: Usage::default(),
             games_a_process: settings.games_a_process,
             shared: settings.shared,
             tracer: settings.tracer,
         };
-        if !host.rules.preload.is_empty() {
-            host.preload = Some(Preload::start(&host, cancel)?);
-            preload::try_forking(&host, cancel)?;
-        }
+        host.forks.check_named_modules(&host, cancel)?;
         Ok(host)
     }
 
@@ -115,36 +109,29 @@ impl<'a> Host<'a> {
         self.sandbox.layers().iter().map(ToString::to_string).collect()
     }
 
-    /// A module of the bot's own, or a shared one, for which it starts afresh under --preload.
-    pub fn clash_of<'b>(&'b self, bundle: &'b Bundle) -> Option<&'b str> {
-        let mut files = self.shared.iter().map(|shared| &shared.files).chain([&bundle.files]);
-        files.find_map(|files| self.preload.as_ref()?.hides(files))
-    }
-
     pub(super) fn launch(
         &self,
-        bundle: &Bundle,
+        bot @ Bot { bundle, owner, .. }: Bot,
         seed: Seed,
         rules: &Rules,
-        owner: Owner,
         console: Option<Console>,
         cancel: &Cancel,
-    ) -> Result<Process> {
-        let home = self.scratch.private_dir("game-")?;
+    ) -> Result<Launched> {
         let limits = Limits::new(rules, self.games_a_process);
-        let may_fork = match owner {
-            Owner::User => console.is_none() && self.clash_of(bundle).is_none(),
-            Owner::Compiler => false,
-            Owner::Trial => true,
-        };
-        let mut process = match self.preload.as_ref().filter(|_| may_fork) {
-            Some(preload) => preload.template.fork(&self.sandbox, home, limits, cancel)?,
+        let may_fork = owner == Owner::User && console.is_none();
+        let forked = may_fork.then(|| self.forks.fork(self, bot, rules, limits, cancel));
+        let mut launched = match forked.flatten() {
+            Some(launched) => launched,
             None => {
-                let hash_seed = seed.derive("hash", 0).value() as u32;
+                let home = self.scratch.private_dir("game-")?;
+                let of_the_game = || seed.derive("hash", 0).value() as u32;
+                let hash_seed = self.rules.hash_seed.unwrap_or_else(of_the_game);
                 let program = self.program(START_HARNESS, home.path(), hash_seed, console);
-                Process::spawn(&self.sandbox, &program, home, limits)?
+                let process = Process::spawn(&self.sandbox, &program, home, limits)?;
+                Launched { process, startup_used: Duration::ZERO }
             }
         };
+        let process = &mut launched.process;
         // Copied while the interpreter starts. The bot's own file wins over a shared namesake.
         let home = process.home();
         let copy = || {
@@ -159,10 +146,9 @@ impl<'a> Host<'a> {
         };
         copy().or_judge(|| self.scratch.write_failure())?;
         process.hand_over_home().or_judge(|| self.scratch.write_failure())?;
-        Ok(process)
+        Ok(launched)
     }
 
-    /// `hash_seed` is used unless the rules fix one.
     pub(super) fn program(
         &self,
         code: &str,
@@ -171,7 +157,6 @@ impl<'a> Host<'a> {
         console: Option<Console>,
     ) -> Program {
         let interpreter = &self.interpreter;
-        let hash_seed = self.rules.preload_hash_seed.unwrap_or(hash_seed);
         let mut environment: Vec<(&str, OsString)> = vec![
             ("HOME", home.into()),
             ("TMPDIR", home.into()),
@@ -193,11 +178,6 @@ impl<'a> Host<'a> {
     pub(super) fn installation(&self) -> Installation<'_> {
         let Interpreter { hooks, path, prefix, .. } = &self.interpreter;
         Installation { bytecode: self.bytecode.folder(), hooks, path, prefix }
-    }
-
-    /// `loading` is the part of the process's CPU time that went on loading the bot.
-    pub(super) fn note_usage(&self, bundle: &Bundle, loading: Duration, process: &Process) {
-        self.usage.add(bundle, loading, process.cpu_time().max(loading));
     }
 
     pub(super) fn trace(&self, bot: &str, arrow: &str, line: &[u8]) {

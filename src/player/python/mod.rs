@@ -11,16 +11,18 @@ cfg_if::cfg_if! {
     if #[cfg(unix)] {
         mod bytecode;
         mod compiler;
+        mod forks;
         mod function;
         mod host;
         mod interpreter;
         mod preload;
         mod process_faults;
-        mod usage;
+        mod template;
 
         pub use function::FunctionBot;
         pub use host::{Host, HostSettings};
         pub use interpreter::Interpreter;
+        pub use preload::Preload;
     } else {
         mod browser;
 
@@ -51,8 +53,20 @@ enum Owner {
     User,
     /// It needs wider limits than a fork can have, and imports that are not done already.
     Compiler,
-    /// The judge's own code, run to see how a bot's process would behave.
-    Trial,
+}
+
+/// Whose process the host is to start.
+#[derive(Clone, Copy)]
+struct Bot<'a> {
+    bundle: &'a Bundle,
+    params: Option<&'a Params>,
+    owner: Owner,
+}
+
+struct Launched {
+    process: Process,
+    /// The time that a template spent on the bot's imports, which counts against `--startup`.
+    startup_used: Duration,
 }
 
 impl Host<'_> {
@@ -67,7 +81,7 @@ pub struct PythonBot<'a> {
     bundle: &'a Bundle,
     name: &'a str,
     cancel: &'a Cancel,
-    seed: u64,
+    seed: Seed,
     /// The rules of this game, whose clocks may differ from the host's.
     rules: Rules,
     process: Option<Process>,
@@ -75,8 +89,8 @@ pub struct PythonBot<'a> {
     dying: Option<Process>,
     /// Whether the process has been through `load`, which it outlives only under --keep-alive.
     is_loaded: bool,
-    /// The CPU time that loading took.
-    loading: Duration,
+    startup_used: Duration,
+    owner: Owner,
     conversation: Conversation,
     /// The stack that it printed when its time ran out.
     stack: Option<String>,
@@ -102,12 +116,13 @@ impl<'a> PythonBot<'a> {
             bundle,
             name,
             cancel,
-            seed: 0,
+            seed: Seed::default(),
             rules: host.rules.clone(),
             process: None,
             dying: None,
             is_loaded: false,
-            loading: Duration::ZERO,
+            startup_used: Duration::ZERO,
+            owner: Owner::User,
             conversation: Conversation::default(),
             stack: None,
             is_running: false,
@@ -123,19 +138,28 @@ impl<'a> PythonBot<'a> {
         PythonBot { params: Some(params).filter(|params| !params.is_empty()), ..self }
     }
 
-    fn start(&mut self, seed: Seed, rules: &Rules, owner: Owner) -> Result<()> {
+    fn start(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
         self.dying = None;
         self.rules.clone_from(rules);
-        (self.seed, self.turns) = (seed.value(), 0);
+        (self.seed, self.turns) = (seed, 0);
         if self.is_loaded {
-            self.conversation.begin_another_game(self.seed);
+            self.conversation.begin_another_game(seed.value());
         } else {
             self.conversation = Conversation::new(self.host.interpreter.copies_lists);
             self.failed_cells.clear();
-            let console = self.console();
-            self.process =
-                Some(self.host.launch(self.bundle, seed, rules, owner, console, self.cancel)?);
+            self.launch()?;
         }
+        Ok(())
+    }
+
+    fn bot(&self) -> Bot<'a> {
+        Bot { bundle: self.bundle, params: self.params, owner: self.owner }
+    }
+
+    fn launch(&mut self) -> Result<()> {
+        let Launched { process, startup_used } =
+            self.host.launch(self.bot(), self.seed, &self.rules, self.console(), self.cancel)?;
+        (self.process, self.startup_used) = (Some(process), startup_used);
         Ok(())
     }
 
@@ -219,7 +243,7 @@ impl<'a> PythonBot<'a> {
         self.reset_clock(BOOT_ALLOWANCE);
         match self.ask(&Vec::new().into(), BOOT_ALLOWANCE)?.0 {
             Ok(Message::Hello) => Ok(()),
-            other => Err(self.failure_to_start(other.err())),
+            other => self.after_failure_to_start(other.err()),
         }
     }
 }
@@ -228,23 +252,25 @@ impl Player for PythonBot<'_> {
     fn prepare(&mut self, seed: Seed, rules: &Rules) -> Result<()> {
         #[cfg(unix)]
         compiler::compile_libraries_of(self.bundle, self.host, self.cancel)?;
-        self.start(seed, rules, Owner::User)
+        self.start(seed, rules)
     }
 
     fn load(&mut self) -> Result<Option<Fault>> {
         let rules = self.rules.clone();
         if !self.is_loaded {
             self.await_harness()?;
-            let allowance = rules::duration(rules.startup);
+            let allowance = rules::duration(rules.startup).saturating_sub(self.startup_used);
             self.reset_clock(allowance);
             let home = self.process().home().to_owned();
             let (host, bundle, inspection) = (self.host, self.bundle, self.inspection);
-            let (seed, allowed) = (self.seed, self.allowed(allowance));
+            let (seed, allowed) = (self.seed.value(), self.allowed(allowance));
             let request =
                 protocol::load_request(host, bundle, self.params, &home, seed, inspection, allowed);
             match self.ask(&request.into(), allowance)?.0 {
                 Ok(Message::Ready) => {
-                    (self.is_loaded, self.loading) = (true, self.process().cpu_time())
+                    self.is_loaded = true;
+                    #[cfg(unix)]
+                    host.forks.note_load(self.bot());
                 }
                 message => return self.blame(message, Stage::Loading).map(Some),
             }
@@ -295,7 +321,6 @@ impl Player for PythonBot<'_> {
         let output = self.take_output();
         if forfeited || !self.rules.keep_alive {
             if let Some(process) = self.process.take() {
-                self.host.note_usage(self.bundle, std::mem::take(&mut self.loading), &process);
                 process.kill();
                 self.dying = Some(process);
             }

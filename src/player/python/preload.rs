@@ -1,115 +1,149 @@
-//! `--preload`: one interpreter imports some modules, and each game's process is forked from it.
+//! Chooses the modules that a template imports for a bot, so that its games need not import them.
+//!
+//! A bot gets only modules that it would import anyway. So it plays the same, and has the same
+//! memory left, whether its process is forked or started afresh.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use serde::Deserialize;
+use itertools::Itertools;
 
-use super::{Host, PythonBot, process_faults, protocol};
-use crate::cancel::Cancel;
-use crate::error::{Blame, Error, Result};
-use crate::rules::{self, Rules};
-use crate::sandbox::{Limits, Template};
-use crate::seed::Seed;
-use crate::submission::{Bundle, Snapshot};
+use crate::error::Result;
+use crate::submission::{Bundle, Import};
 use crate::text::one_line;
 
-const START: &str = "from sylver_harness import main, template; main.serve(template.await_game())";
-/// The value is arbitrary. It is fixed so that a record's seed is enough to repeat its game.
-const HASH_SEED: u32 = 1;
 const MOST_MODULES: usize = 100;
 const LONGEST_NAME: usize = 200;
 
-pub struct Preload {
-    pub template: Template,
-    /// The top-level modules that the template has imported, and a fresh process has not.
-    names: HashSet<String>,
+/// A template has wider rights than a bot, so a bot's source can choose only from these two lists.
+/// Importing them leaves nothing that depends on the process, its folder or its parameters.
+const STANDARD: &str = "__future__ abc argparse array ast base64 binascii bisect builtins bz2 \
+    calendar cmath collections collections.abc concurrent concurrent.futures contextlib copy csv \
+    ctypes dataclasses datetime decimal enum fnmatch fractions functools gc glob graphlib gzip \
+    hashlib heapq importlib inspect io itertools json logging lzma marshal math multiprocessing \
+    numbers operator os os.path pathlib pickle platform pprint queue random re secrets shelve \
+    shutil signal sqlite3 statistics string struct subprocess sys tempfile textwrap threading time \
+    timeit traceback types typing unittest uuid warnings weakref zipfile zlib \
+    numericalSemigroupLite sylver_rules";
+/// Each of these has been run in forks. A template still checks that its version is safe to fork.
+const LIBRARIES: &str = "gmpy2 joblib mpmath networkx numpy numpy.linalg numpy.random numpy.typing \
+    pandas scipy scipy.linalg scipy.optimize scipy.signal scipy.sparse scipy.special scipy.stats \
+    sklearn sklearn.cluster sklearn.ensemble sklearn.linear_model sklearn.metrics \
+    sklearn.model_selection sklearn.neighbors sklearn.neural_network sklearn.pipeline \
+    sklearn.preprocessing sklearn.svm sklearn.tree sortedcontainers sympy sympy.ntheory torch \
+    torch.nn torch.nn.functional torch.optim torch.utils torch.utils.data typing_extensions";
+
+/// What `--preload` asks for.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Preload {
+    /// Start every process afresh.
+    None,
+    /// Preload these modules too, beside those that are known to survive a fork.
+    Also(BTreeSet<String>),
 }
 
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Answer {
-    Ready { names: String },
-    Failed { module: String, error: String },
-    Unforkable { module: String, obstacle: String },
+impl Default for Preload {
+    fn default() -> Preload {
+        Preload::Also(BTreeSet::new())
+    }
 }
 
-/// Checks the names of the modules, and fixes the hash seed if there are any.
-pub fn settle(rules: &mut Rules) -> Result<()> {
-    if rules.preload.len() > MOST_MODULES || rules.preload.iter().any(|it| it.len() > LONGEST_NAME)
-    {
+impl Preload {
+    pub fn of_names(names: BTreeSet<String>) -> Result<Preload, String> {
+        match names.iter().any(|name| name.eq_ignore_ascii_case("none")) {
+            false => Ok(Preload::Also(names)),
+            true if names.len() == 1 => Ok(Preload::None),
+            true => Err("none cannot be combined with modules. Give one or the other".into()),
+        }
+    }
+}
+
+pub fn check_names(names: &BTreeSet<String>) -> Result<()> {
+    if names.len() > MOST_MODULES || names.iter().any(|it| it.len() > LONGEST_NAME) {
         refuse!(
-            "--preload takes at most {MOST_MODULES} modules, with names of {LONGEST_NAME} bytes"
+            "--preload takes at most {MOST_MODULES} modules, each with a name of at most {LONGEST_NAME} bytes"
         );
     }
-    // Stored rules may be a stranger's, and importing a `__main__` runs a program.
+    // A stored game may be a stranger's, and importing a `__main__` runs a program.
     let is_word = |word: &str| {
         !["", "__main__"].contains(&word)
             && word.chars().all(|it| it.is_alphanumeric() || it == '_')
     };
-    if let Some(name) = rules.preload.iter().find(|name| !name.split('.').all(is_word)) {
+    if let Some(name) = names.iter().find(|name| !name.split('.').all(is_word)) {
         refuse!(
-            "--preload {} is not a library's name. Name modules as `import` does, with commas between: numpy,scipy.stats",
+            "--preload {} is not a library's name. Write modules as `import` does, with commas between them: numpy,scipy.stats",
             one_line(name, LONGEST_NAME)
         );
     }
-    rules.preload_hash_seed =
-        rules.preload_hash_seed.or((!rules.preload.is_empty()).then_some(HASH_SEED));
     Ok(())
 }
 
-impl Preload {
-    pub fn start(host: &Host, cancel: &Cancel) -> Result<Preload> {
-        let home = host.scratch.private_dir("template-")?;
-        let program = host.program(START, home.path(), HASH_SEED, None);
-        let order = protocol::preload_order(host, home.path());
-        let limits = Limits::new(&host.rules, u64::MAX);
-        let template = Template::start(&host.sandbox, &program, home, host.scratch.path(), limits)
-            .map_err(|cause| unavailable(&cause.to_string()))?;
-        let patience = rules::duration(host.rules.import_allowance());
-        let answer = template.ask(&order, patience, cancel)?.ok_or_else(|| {
-            judge_error!(
-                "Python died, or took over {patience:?}, importing the modules of --preload. Raise --memory or --startup, or preload fewer"
-            )
-        })?;
-        match serde_json::from_slice(&answer).or_judge(|| "--preload went wrong".into())? {
-            Answer::Ready { names } => {
-                Ok(Preload { template, names: names.split(' ').map(String::from).collect() })
-            }
-            Answer::Failed { module, error } if !host.rules.preload.contains(&module) => {
-                Err(unavailable(&format!("it needs {module}, and this Python says {error}")))
-            }
-            Answer::Failed { module, error } => {
-                let python = host.interpreter.command.display();
-                let advice = match process_faults::speaks_of_memory(&error) {
-                    true => "Raise --memory".into(),
-                    false => format!(
-                        "Name only modules that are installed for {python}, and not a bot's own"
-                    ),
-                };
-                let [module, error] = [module, error].map(|text| one_line(&text, 1000));
-                Err(input_error!("--preload cannot import {module}: {error}. {advice}"))
-            }
-            Answer::Unforkable { module, obstacle } => Err(input_error!(
-                "{} {obstacle}, so it cannot be preloaded. Leave it out of --preload; bots can still import it",
-                one_line(&module, LONGEST_NAME)
-            )),
+pub fn is_standard(module: &str) -> bool {
+    STANDARD.split(' ').contains(&module)
+}
+
+/// Gives the modules to preload for this bot. `named` are those of `--preload`.
+pub fn modules_for(bundle: &Bundle, named: &BTreeSet<String>) -> Vec<String> {
+    let mut modules = known_among(bundle.leading_imports(), named);
+    if !named.is_empty() {
+        // A named module may be imported later too, unless the bot could change its settings first.
+        let used = bundle.files.imported_names();
+        let uses = |module: &str| used.iter().any(|it| packages_of(it).contains(&module));
+        if !uses("os.environ") && !uses("os.putenv") {
+            modules.extend(named.iter().filter(|module| uses(module)).cloned());
         }
     }
+    // Bots share a template if their lists are equal. Only the order of libraries could matter.
+    let (standard, others): (Vec<_>, Vec<_>) = modules.into_iter().partition(|it| is_standard(it));
+    standard.into_iter().sorted().chain(others).unique().collect()
+}
 
-    /// A module among these files that a forked process would not import, having its namesake.
-    pub fn hides<'a>(&self, files: &'a Snapshot) -> Option<&'a str> {
-        files.module_names().find(|&name| self.names.contains(name))
+/// The list ends at the first module that is not known, since that could do anything.
+fn known_among(imports: Vec<Import>, named: &BTreeSet<String>) -> Vec<String> {
+    let is_known = |module: &str| {
+        is_standard(module) || LIBRARIES.split(' ').contains(&module) || named.contains(module)
+    };
+    let mut modules = Vec::new();
+    for Import { module, members } in imports {
+        modules.extend(packages_of(&module).filter(|it| is_known(it)).map(String::from));
+        if !is_known(&module) {
+            break;
+        }
+        let submodules = members.iter().map(|member| format!("{module}.{member}"));
+        modules.extend(submodules.filter(|it| is_known(it)));
     }
+    modules
 }
 
-/// Forks once, so that a sandbox layer which fails in a fork is found before any game.
-pub fn try_forking(host: &Host, cancel: &Cancel) -> Result<()> {
-    let bundle = Bundle::of_source(host.scratch, "first fork", b"")?;
-    let mut bot = PythonBot::new(host, &bundle, "first fork", cancel);
-    bot.start(Seed::draw()?, &host.rules, super::Owner::Trial)?;
-    bot.await_harness()
+/// Gives `a`, `a.b` and `a.b.c` for `a.b.c`.
+fn packages_of(module: &str) -> impl Iterator<Item = &str> {
+    module.match_indices('.').map(|(at, _)| &module[..at]).chain([module])
 }
 
-pub fn unavailable(cause: &str) -> Error {
-    judge_error!("--preload cannot be used here: {}. Leave it out", one_line(cause, 1000))
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sandbox::Scratch;
+
+    fn modules(source: &str, named: &[&str]) -> String {
+        let scratch = Scratch::new().unwrap();
+        let bundle = Bundle::of_source(&scratch, "bot", source.as_bytes()).unwrap();
+        modules_for(&bundle, &named.iter().map(ToString::to_string).collect()).join(" ")
+    }
+
+    #[test]
+    fn a_bot_gets_the_known_modules_that_it_imports_first() {
+        let source = "import torch, random\nfrom scipy import stats, pi\nimport math, random";
+        assert_eq!(modules(source, &[]), "math random torch scipy scipy.stats");
+        assert_eq!(modules("import numpy.f2py.__main__, random", &[]), "numpy");
+        assert_eq!(modules("import os\nos.environ['A'] = '1'\nimport numpy", &[]), "os");
+        assert_eq!(modules("import other, numpy", &[]), "");
+    }
+
+    #[test]
+    fn a_named_module_goes_only_to_bots_that_import_it() {
+        let named = ["other", "unused"];
+        assert_eq!(modules("import other, numpy", &named), "other numpy");
+        assert_eq!(modules("def f():\n    import other.part", &named), "other");
+        assert_eq!(modules("import os\nos.environ['A'] = '1'\nimport other", &named), "os");
+    }
 }

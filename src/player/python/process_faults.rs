@@ -5,10 +5,10 @@ use std::process::ExitStatus;
 
 use nix::sys::signal::Signal;
 
+use super::PythonBot;
 use super::diagnose::Context;
 use super::protocol::{Failure, FaultKind, FaultReport};
-use super::{PythonBot, preload};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::record::{CauseKind, Limit, Stage};
 use crate::sandbox::{Layer, TurnEnd};
 use crate::text::quoted;
@@ -109,29 +109,29 @@ impl Context<'_> {
 }
 
 impl PythonBot<'_> {
-    pub(super) fn failure_to_start(&mut self, failure: Option<Failure>) -> Error {
+    /// A fork that could not lock itself in is replaced by a fresh process.
+    pub(super) fn after_failure_to_start(&mut self, failure: Option<Failure>) -> Result<()> {
+        if self.process().is_forked() {
+            self.host.forks.give_up();
+            self.launch()?;
+            return self.await_harness();
+        }
         let what = match failure {
             Some(Failure::Process(TurnEnd::Ended(status))) => format!("ended with {status}"),
             _ => "did not answer".to_owned(),
         };
         let (output, memory) = (self.process().take_output(), self.rules.memory);
-        if self.process().is_forked() {
-            let cause = output.lines().last().unwrap_or_default();
-            return preload::unavailable(&format!(
-                "a forked process {what} before any bot was loaded. {cause}"
-            ));
-        }
         let advice = match speaks_of_memory(&output) && self.host.sandbox.limits_memory() {
             true => format!("It needs more than {memory} to start: raise --memory"),
             false => "Choose another --python; `sylver-judge doctor` may say more".into(),
         };
         let interpreter = &self.host.interpreter;
-        judge_error!(
+        Err(judge_error!(
             "{} (Python {}) {what} before any bot was loaded.\n{}{advice}",
             interpreter.command.display(),
             interpreter.version,
             quoted(&output),
-        )
+        ))
     }
 }
 

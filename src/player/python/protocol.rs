@@ -192,8 +192,8 @@ impl<'a> Load<'a> {
     }
 }
 
-pub fn preload_order(host: &Host, home: &Path) -> Vec<u8> {
-    line(&Load { modules: Some(&host.rules.preload), ..Load::without_a_bot(host, home) })
+pub fn preload_order(host: &Host, home: &Path, modules: &[String], params: &Params) -> Vec<u8> {
+    line(&Load { modules: Some(modules), params: Some(params), ..Load::without_a_bot(host, home) })
 }
 
 pub fn load_request(

@@ -7,6 +7,8 @@ use std::io::{self, IoSlice, Read, Write};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::process::Command;
+use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
 
 use nix::errno::Errno;
@@ -40,7 +42,7 @@ pub struct Template {
 }
 
 impl Template {
-    /// It dies with the calling thread. `scratch` holds the homes of all its forks.
+    /// It dies with the judge. `scratch` holds the homes of all its forks.
     pub fn start(
         sandbox: &Sandbox,
         program: &Program,
@@ -68,8 +70,8 @@ impl Template {
         let filter = filter(Role::Fork)?;
         let (orders, far_end) =
             socketpair(AddressFamily::Unix, SockType::SeqPacket, None, SockFlag::SOCK_CLOEXEC)?;
-        let child = launch::spawn(sandbox, program, home.path(), layers, far_end.into())?;
-        let pid = Pid::from_raw(child.id() as _);
+        let command = launch::command(sandbox, program, home.path(), layers, far_end.into())?;
+        let pid = spawn_on_lasting_thread(command)?;
         Ok(Template { pid, orders: orders.into(), filter, _home: home })
     }
 
@@ -96,7 +98,7 @@ impl Template {
         cancel: &Cancel,
     ) -> Result<Process> {
         stop_sharing_core();
-        let failure = || "cannot fork a bot's process. Try without --preload".to_owned();
+        let failure = || "cannot fork a bot's process".to_owned();
         let layers =
             sandbox.confinement.layers(home.path(), sandbox.rlimits(&limits), limits.threads);
         let mut layers =
@@ -112,9 +114,7 @@ impl Template {
             && wait_for(replies.as_fd(), PollFlags::POLLIN, PATIENCE, cancel)?
             && replies.read_exact(&mut pid).is_ok())
         {
-            return Err(judge_error!(
-                "the interpreter that --preload forks from has died or hangs, which is no bot's fault. Run this again, perhaps without --preload"
-            ));
+            return Err(judge_error!("the template has died, or hangs"));
         }
         let pid = Pid::from_raw(i32::from_ne_bytes(pid));
         // Only a child of the judge's can be waited for, and keeps its id until it is reaped.
@@ -164,6 +164,26 @@ impl Drop for Template {
         let group = Pid::from_raw(-self.pid.as_raw());
         while matches!(waitpid(group, None), Ok(_) | Err(Errno::EINTR)) {}
     }
+}
+
+/// The kernel kills a template when the thread that started it ends, and a game's thread ends
+/// before the run does. So one thread starts all templates, and lives as long as the judge.
+fn spawn_on_lasting_thread(command: Command) -> io::Result<Pid> {
+    type Order = (Command, mpsc::Sender<io::Result<Pid>>);
+    static ORDERS: LazyLock<mpsc::Sender<Order>> = LazyLock::new(|| {
+        stop_sharing_core();
+        let (orders, received) = mpsc::channel::<Order>();
+        // If the thread cannot start, the channel closes, and that fails each order.
+        let _ = std::thread::Builder::new().spawn(move || {
+            for (mut command, reply) in received {
+                let _ = reply.send(command.spawn().map(|child| Pid::from_raw(child.id() as _)));
+            }
+        });
+        orders
+    });
+    let (reply, answer) = mpsc::channel();
+    let _ = ORDERS.send((command, reply));
+    answer.recv().map_err(io::Error::other)?
 }
 
 /// Whether it became ready, or was closed. Only time in which the judge ran counts.

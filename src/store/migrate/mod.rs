@@ -27,6 +27,7 @@ use super::{COPIED_BOTS, LABEL_FILE, PLAN_FILE};
 use crate::built_in::ChampionPlayer;
 use crate::error::Result;
 use crate::record::{BuiltIn, Identity, Record};
+use crate::rules::HASH_SEED;
 use crate::text::{decoder, one_line};
 
 type Field = BTreeMap<String, Identity>;
@@ -65,6 +66,7 @@ impl Migration {
     }
 
     pub fn plan(&self, plan: &mut Map<String, Value>) {
+        plan.get_mut("rules").into_iter().for_each(rules_of_a_run);
         let read = |key| Field::deserialize(plan.get(key)?).ok();
         let from_hashes = || {
             let hashes = BTreeMap::<String, Option<String>>::deserialize(plan.get("bots")?).ok()?;
@@ -118,6 +120,15 @@ impl Migration {
             }
             known
         })
+    }
+}
+
+/// Earlier releases stored `--preload` and its string hashing among the rules of a tournament or a
+/// grading. Each of their games still records them, but further games are played in today's way.
+pub fn rules_of_a_run(rules: &mut Value) {
+    if let Value::Object(rules) = rules {
+        rules.insert("preload".into(), json!([]));
+        rules.insert("preload_hash_seed".into(), json!(HASH_SEED));
     }
 }
 

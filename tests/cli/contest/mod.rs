@@ -20,7 +20,7 @@ use crate::workspace::*;
 const LARGEST: &str = "def nextMove(played, remaining, time):\n    return remaining[-1]\n";
 const RESIGNS: &str = "def nextMove(played, remaining, time):\n    return 1\n";
 /// Forked processes and small openings make the games quick.
-const QUICK_RULES: &str = "[rules]\npreload = 'random'\nmax_move = 40\n";
+const QUICK_RULES: &str = "[rules]\nmax_move = 40\n";
 const SHORT_LADDER: &str = "[ladder]\nprovisional_games = 4\ngames_per_version = 8\n";
 
 /// At their usual priority, the games would hardly run beside the other tests.

@@ -156,7 +156,6 @@ fn a_flood_of_output_keeps_its_head_and_tail_and_does_not_swell_the_judge() {
     limited.args(["-c", &format!("ulimit -S -d 100000; {line}")]);
     let game = &workspace.finish(limited, "").exits(0).json()["games"][0];
     assert_eq!(game["reason"], "named_one");
-    assert_eq!(game["rules"]["preload"][0] == "random", !FLAGS.is_empty());
     let output = output(game);
     assert!(
         output.starts_with("first words")

@@ -20,7 +20,7 @@ import { Watcher } from "./watcher.js";
 const HARNESS = "/judge";
 /** The worker may not make any request. Pyodide is given its files under this address instead. */
 const NOWHERE = "https://python.invalid/";
-const ENVIRONMENT = { LANG: "C.UTF-8", USER: "bot", PYTHONUTF8: "1", PYTHONUNBUFFERED: "1", PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0" };
+const ENVIRONMENT = { LANG: "C.UTF-8", USER: "bot", PYTHONUTF8: "1", PYTHONUNBUFFERED: "1", PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "1" };
 
 /** @type {(pyodide: Pyodide, folder: string, entries: Entry[]) => void} */
 function writeFiles({ FS }, folder, entries) {
