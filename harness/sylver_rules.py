@@ -53,7 +53,7 @@ def _legal_bits(moves: "Iterable[int]", max_move: int) -> int:
 
 def _without(legal: int, move: int) -> int:
     if move < 1:
-        raise ValueError("a move is a positive number, and %r is not" % move)
+        raise ValueError("a move must be a positive number, not %r" % move)
     while move < legal.bit_length():
         legal &= legal << move | (1 << move) - 1
         move *= 2

@@ -89,7 +89,7 @@ impl Options {
         if let Some(file) = &self.names {
             if self.site.as_ref().is_some_and(|site| resolved(file).starts_with(resolved(site))) {
                 refuse!(
-                    "{} would be published with the site, and it says who is who. Move it out of the site's folder",
+                    "{} would be published with the site, and it shows who is behind each published name. Move it out of the site's folder",
                     file.display()
                 );
             }
@@ -129,7 +129,7 @@ impl Options {
         let mut replaced = self.site.iter().flat_map(|site| site::paths_in(site));
         match replaced.find_map(|path| inputs.find_inside(&path)) {
             Some(input) => Err(input_error!(
-                "the site would replace {}. Give --site a folder of its own",
+                "the site would replace {}. Give --site a separate folder",
                 input.display()
             )),
             None => Ok(()),
@@ -140,7 +140,7 @@ impl Options {
         let site = self.site.as_deref().map(resolved);
         match site.and_then(|site| private.find(|path| resolved(path).starts_with(&site))) {
             Some(path) => Err(input_error!(
-                "{} would be published with the site. It holds the seed or a bot's code, so it must stay private. Give --site a folder of its own",
+                "{} would be published with the site. It contains the seed or a bot's code, so it must stay private. Give --site a separate folder",
                 path.display()
             )),
             None => Ok(()),

@@ -14,7 +14,8 @@ impl Seed {
     #[cfg(unix)]
     pub fn draw() -> crate::error::Result<Seed> {
         use crate::error::Blame;
-        let bits = getrandom::u64().or_judge(|| "cannot draw a seed; pass --seed N".into())?;
+        let bits =
+            getrandom::u64().or_judge(|| "cannot generate a random seed; pass --seed N".into())?;
         Ok(Seed(bits & Self::LARGEST))
     }
 
@@ -39,7 +40,7 @@ impl TryFrom<u64> for Seed {
 
     fn try_from(value: u64) -> Result<Seed, String> {
         if value > Self::LARGEST {
-            return Err(format!("a seed is at most {}", Self::LARGEST));
+            return Err(format!("a seed must be at most {}", Self::LARGEST));
         }
         Ok(Seed(value))
     }
@@ -49,7 +50,7 @@ impl std::str::FromStr for Seed {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Seed, String> {
-        let wanted = |_| format!("a seed is a whole number from 0 to {}", Self::LARGEST);
+        let wanted = |_| format!("a seed must be a whole number from 0 to {}", Self::LARGEST);
         text.parse::<u64>().map_err(wanted)?.try_into()
     }
 }

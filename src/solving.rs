@@ -101,7 +101,7 @@ pub fn run_batch(
         match bad {
             0 => Ok(()),
             _ => Err(input_error!(
-                "{} held no position, and the rest were solved. Each has an \"error\" in the output",
+                "{} had no valid position, and the rest were solved. Each has an \"error\" in the output",
                 counted(bad, "line")
             )),
         }
@@ -132,7 +132,8 @@ impl Session<'_> {
         options: &Options,
     ) -> Result<Analysis, String> {
         let position = moves.and_then(|moves| position_after(&moves, options.max_move));
-        let position = position.map_err(|cause| format!("that is no position: {cause}"))?;
+        let position =
+            position.map_err(|cause| format!("that is not a valid position: {cause}"))?;
         self.allow(Some(options.time), options.memory, options.threads);
         self.solver.set_cap(options.max_move);
         Ok(self.solver.analyse(&position, options.wanted, u64::MAX))
@@ -178,7 +179,7 @@ fn position_after(numbers: &[u32], cap: Option<u32>) -> Result<Position, String>
     }
     if !Position::is_quick_to_make(numbers) {
         return Err(format!(
-            "its smallest number times their count is over the limit of {}. Use fewer",
+            "the smallest number times the count of numbers is over the limit of {}. Use fewer numbers",
             grouped(Position::MOST_WORK)
         ));
     }

@@ -57,7 +57,7 @@ class _Debugger(Inspector):
         if entry is None or is_debuggers_exit(error):
             return
         self._switch(self._console, self._set_trace)
-        print("The bot raised %r. This is where; q ends the debugger." % error)
+        print("The bot raised %r. The debugger is at that line; type q to quit." % error)
         self._pdb.post_mortem(entry)
 
 

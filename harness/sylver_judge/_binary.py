@@ -29,8 +29,8 @@ def find() -> str:
         if os.path.isfile(binary):
             return binary
     raise JudgeError(
-        "cannot find the sylver-judge binary. Install the wheel again, or name the binary in "
-        "SYLVER_JUDGE. " + _NOT_FOR_BOTS
+        "cannot find the sylver-judge binary. Install the wheel again, or set SYLVER_JUDGE to "
+        "the binary's path. " + _NOT_FOR_BOTS
     )
 
 

@@ -129,7 +129,7 @@ def _as_paths(games: Iterable[Games]) -> Iterator[Tuple[List[object], str]]:
             paths.append(one)
         else:
             raise InputError(
-                "give a folder of games, the result of a match or one of its games, and not a %s"
+                "pass a folder of games, the result of a match or one of its games, not a %s"
                 % type(one).__name__
             )
     with tempfile.TemporaryDirectory() as scratch:

@@ -41,7 +41,7 @@ class _Engine:
                 if not answer.endswith(b"\n"):
                     self.end()
         if not answer.endswith(b"\n"):
-            raise JudgeError("the judge's engine died, perhaps for want of memory. Ask again")
+            raise JudgeError("the judge's engine died, perhaps from a lack of memory. Try again")
         reply: Result = parse(answer.decode())
         if "error" in reply:
             raise InputError(reply["error"])

@@ -27,14 +27,14 @@ def _as_move(number: object) -> int:
     whole = _as_int(number)
     if whole is None:
         kind = type(number).__name__
-        raise IllegalMove("a move is an int from 1 to the cap, and this %s is not" % kind)
+        raise IllegalMove("a move must be an int from 1 to the cap, and this %s is not" % kind)
     return whole
 
 
 def _listed(moves: Any) -> List[Any]:
     listed = list(moves) if hasattr(moves, "__iter__") else None
     if listed is None or any(hasattr(one, "__len__") and type(one) is not str for one in listed):
-        raise InputError("a position is one flat list of moves, such as [4, 5]")
+        raise InputError("a position must be one flat list of moves, such as [4, 5]")
     return listed
 
 
@@ -50,7 +50,7 @@ class Game:
         self, moves: Iterable[int] = (), max_move: int = DEFAULT_CAP, remaining: str = "finite"
     ) -> None:
         if remaining not in ("finite", "always"):
-            raise InputError('remaining is "finite" or "always", and not %r' % (remaining,))
+            raise InputError('remaining must be "finite" or "always", not %r' % (remaining,))
         self._lists_always = remaining == "always"
         self._moves = [_as_move(number) for number in _listed(moves)]
         self._max_move = max_move

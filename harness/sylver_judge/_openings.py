@@ -18,7 +18,7 @@ def checked(listed: Any, max_move: Any) -> List[List[int]]:
     positions = list(listed) if isinstance(listed, Iterable) else []
     if not positions or not all(isinstance(one, (Game, Iterable)) for one in positions):
         raise InputError(
-            "openings is a list of positions, such as [[4, 5], [5, 7]], or a file, or "
+            "openings must be a list of positions, such as [[4, 5], [5, 7]], or a file, or "
             '"@balanced". For one position, write [[4, 5]]'
         )
     openings = []
@@ -55,9 +55,9 @@ def openings(
 ) -> List[List[int]]:
     """The first `count` openings that a match with this seed draws, or all those of a file."""
     if type(count) is not int or not 1 <= count <= _MOST_DRAWN:
-        raise InputError("count is a whole number from 1 to {:,}".format(_MOST_DRAWN))
+        raise InputError("count must be a whole number from 1 to {:,}".format(_MOST_DRAWN))
     if seed is not None and (type(seed) is not int or not 0 <= seed < 2**53):
-        raise InputError("a seed is a whole number from 0 to 2**53 - 1")
+        raise InputError("a seed must be a whole number from 0 to 2**53 - 1")
     # The engine may have been started in another folder.
     path = os.path.abspath(source) if os.path.exists(source) else os.fspath(source)
     request = {"source": path, "cap": str(max_move), "seed": seed, "count": count}

@@ -39,7 +39,7 @@ impl std::str::FromStr for Script {
         let steps =
             text.split(',').filter(|word| !word.is_empty()).map(step).collect::<Option<_>>();
         steps.map(Script).ok_or_else(|| {
-            "its steps are numbers, largest=N and shared=N, with commas between".into()
+            "write its steps as numbers, largest=N or shared=N, separated by commas".into()
         })
     }
 }

@@ -88,9 +88,11 @@ impl CheckReport {
         lines.extend(self.position.iter().map(|moves| format!("Position: [{}]", listed(moves))));
         lines.extend(self.traceback.iter().map(|traceback| traceback.trim_end().to_owned()));
         lines.extend(self.reproduce.iter().map(|command| format!("To reproduce: {command}")));
-        lines.extend(self.move_command.iter().map(|command| {
-            format!("To look into it, add --debug or --profile to this:\n  {command}")
-        }));
+        lines.extend(
+            self.move_command.iter().map(|command| {
+                format!("To debug it, add --debug or --profile to this:\n  {command}")
+            }),
+        );
         lines.join("\n")
     }
 }
@@ -113,16 +115,16 @@ fn explain(Check { problem, game, .. }: &Check) -> Explanation {
     let (what, advice) = match (problem, of_loss(record, game.seat)) {
         (Some(Problem::Forfeit | Problem::NamedOne), Some(loss)) => return loss,
         (Some(Problem::CrashInMidGame), _) => (
-            "It crashes only when its first call is in mid-game, as with --opening; set up its state in __init__".into(),
+            "It crashes only when its first call comes in the middle of a game, as with --opening. Set up its state in __init__".into(),
             record.detail.clone(),
         ),
         (Some(Problem::Slow), _) => (
             format!("It used {time:.2} s of its {} s, so on a slower machine it may lose on time", record.rules.clock),
-            "Think less".into(),
+            "Make it faster".into(),
         ),
         (Some(Problem::NeedsNeighbours(files)), _) => (
-            format!("It imports {} from beside it, and in grade and tournament a file gets only itself", files.join(", ")),
-            "Submit it as a folder".into(),
+            format!("It imports {} from its folder, but grade and tournament copy only the one file that you pass", files.join(", ")),
+            "Put the bot and those files in a folder, and submit the folder".into(),
         ),
         _ => (format!("{}, {time:.2} s", counted(record.moves.len(), "move")), String::new()),
     };

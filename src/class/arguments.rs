@@ -71,7 +71,7 @@ impl Reader<'_> {
             |one: &&Found| matches!(one, Found::Bot(bot) if self.is_named_as_export(bot));
         if let Some(Found::Bot(bot)) = found.iter().find(is_false_export) {
             refuse!(
-                "--export {} is not an export from Canvas, Moodle, Blackboard, Brightspace or Gradescope. If it is one submission, name it without --export",
+                "--export {} is not an export from Canvas, Moodle, Blackboard, Brightspace or Gradescope. If it is one submission, pass it without --export",
                 one_line(&bot.to_string(), 300)
             );
         }
@@ -122,9 +122,7 @@ pub fn export_among_others(bot: &BotArg, Export { system, hand_ins, .. }: &Expor
     let quoted = |word: &str| shell_words::quote(&one_line(word, 300)).into_owned();
     let path = quoted(&bot.to_string());
     input_error!(
-        "{path} looks like a {system:?} export of {}, but you named other submissions too.\n\
-        If it is your class's export, add --export {path}\n\
-        If it is one person's work, pick the file that is their bot with --entry {path}=FILE",
+        "{path} looks like a {system:?} export of {}, but you passed other submissions too.\nIf it is your class's export, add --export {path}\nIf it is one person's work, pick the file that is their bot with --entry {path}=FILE",
         counted(hand_ins.len(), "submission"),
     )
 }
@@ -133,9 +131,7 @@ pub fn unzipped_among_others(folder: &Path, Export { system, hand_ins, .. }: &Ex
     let folder = if folder.as_os_str().is_empty() { ".".into() } else { shown(folder) };
     let example = hand_ins.iter().flat_map(|hand_in| &hand_in.parts).next();
     input_error!(
-        "{} in {folder} are named as in a {system:?} export, but you named other submissions too.\n\
-        If they are your class's export, name the folder with --export {} in place of its files\n\
-        If each file is a submission of its own, rename those that look like {}",
+        "{} in {folder} are named as in a {system:?} export, but you passed other submissions too.\nIf they are your class's export, pass the folder with --export {} instead of its files\nIf each file is a submission of its own, rename those that look like {}",
         counted(hand_ins.len(), "submission"),
         shell_words::quote(&folder),
         example.map(|name| shown(name)).unwrap_or_default(),

@@ -169,10 +169,10 @@ impl Lists {
                 "Brightspace's download and its gradebook have no id in common, and this gradebook has no names. Export it again with First Name and Last Name ticked".into()
             }
             Some(_) => format!(
-                "the submissions are from students such as {own}, but it lists students such as {theirs}. Check that it is this course's gradebook, or say who is who with --roster"
+                "the submissions are from students such as {own}, but it lists students such as {theirs}. Check that it is this course's gradebook, or match the submissions to students with --roster"
             ),
             None => format!(
-                "a submission's name, such as {own}, is not the id or the login of a student in it, such as {theirs}. Say who is who with --roster"
+                "a submission's name, such as {own}, is not the id or the login of a student in it, such as {theirs}. Match the submissions to students with --roster"
             ),
         })
     }
@@ -180,7 +180,7 @@ impl Lists {
     fn why_not_found(&self, typed: &str, class: &[Named]) -> String {
         let advice = match (&self.gradebook, &self.roster) {
             (None, None) => {
-                "Give one that the results show. For a student who submitted nothing, add a --gradebook or a --roster that lists them"
+                "Use an id or a name from the results. For a student who submitted nothing, add a --gradebook or a --roster that lists them"
             }
             _ => "Give an id from the results or from your list of students",
         };
@@ -232,7 +232,7 @@ impl Lists {
                 ([], None) => return Err(self.why_not_found(&student, class)),
                 _ => {
                     return Err(format!(
-                        "{student} could be {}. Give that name",
+                        "{student} could be {}. Write one of those names instead",
                         names.join(" or ")
                     ));
                 }

@@ -69,7 +69,7 @@ impl Moment {
         match words.iter().find(|word| !is_short_for(word, weekday)) {
             None => Ok(moment),
             Some(word) if WEEKDAYS.iter().any(|day| is_short_for(word, day)) => Err(format!(
-                "names the wrong day of the week, since {}. Correct the day or the date",
+                "has the wrong day of the week, since {}. Correct the day or the date",
                 moment.date.strftime("%-d %B %Y is a %A")
             )),
             Some(word) if word == "midnight" => {
@@ -84,7 +84,7 @@ impl Moment {
         let has_year = text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() == 4);
         let moment = Moment::typed(text).map_err(|why| match why.contains("not understood") {
             true => format!(
-                "{why}. A time zone goes in a key of its own, like timezone = \"America/Chicago\""
+                "{why}. Put the time zone on a separate line, like timezone = \"America/Chicago\""
             ),
             false => why,
         })?;

@@ -70,7 +70,7 @@ pub fn of_students(
             one_line(&missing.student.id, 200)
         )),
         _ => Err(input_error!(
-            "--student says whose one submission is, and there are {}. Put that student's files in a folder, and name it",
+            "--student needs exactly one submission, but there are {}. Put that student's files in one folder, and pass the folder",
             all.len()
         )),
     }

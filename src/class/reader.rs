@@ -65,7 +65,7 @@ impl Reader<'_> {
             found.retain(|one| path_of(one).is_none());
             if found.is_empty() {
                 refuse!(
-                    "the roster matches none of those files and folders, or those inside them. Add a column headed submission to it, with the name of each student's file or folder"
+                    "the roster matches none of those files and folders, or those inside them. Add a column with the heading submission to the roster, with the name of each student's file or folder"
                 );
             }
         }
@@ -110,7 +110,7 @@ impl Reader<'_> {
             }
         }
         if class.len() + others == 0 {
-            refuse!("none of those is a bot. Name files or folders that define nextMove");
+            refuse!("none of those is a bot. Pass files or folders that define nextMove");
         }
         let mut class = with_latest_only(class, self.caller);
         apply_picks(self.entries, &mut class)?;
@@ -142,7 +142,7 @@ impl Reader<'_> {
             path.join(name).canonicalize().is_ok_and(|real| own_files.contains(&real))
         };
         for stray in export.strays.iter().filter(|name| !is_own(name)) {
-            self.caller.note(format!("skipped {} in it: {system:?} names no submission so. If it is one, grade it with --student",
+            self.caller.note(format!("skipped {} in it: {system:?} does not use such names for submissions. If it is a student's work, grade it with --student",
                 shown(stray)
             ));
         }
@@ -185,15 +185,15 @@ impl Reader<'_> {
             return Ok(());
         };
         let each = match folder {
-            Some(folder) => format!("name {}/*", shell_words::quote(&shown(&folder))),
-            None => "unzip it, and name that FOLDER/*".into(),
+            Some(folder) => format!("pass {}/*", shell_words::quote(&shown(&folder))),
+            None => "unzip it, and pass the unzipped folder as FOLDER/*".into(),
         };
         let or_roster = match self.expects {
-            Expects::Students => ", or say whose each is with --roster FILE",
+            Expects::Students => ", or match them to students with --roster FILE",
             _ => "",
         };
         Err(input_error!(
-            "{0} looks like a class, and not like one bot. It holds {1}. To take each as a submission, {each}{or_roster}. If it is one person's work, pick the bot, as in {0}:{2}",
+            "{0} looks like a class, not like one bot. It contains {1}. To treat each as a separate submission, {each}{or_roster}. If it is one person's work, pick the bot, as in {0}:{2}",
             shown(path),
             first_few(&names, 12, ", "),
             names[0],
@@ -209,7 +209,10 @@ fn with_latest_only(mut class: Vec<Submission>, caller: Caller) -> Vec<Submissio
         let Some(account) = &one.account else { return true };
         let is_latest = seen.insert(account.key());
         if !is_latest {
-            caller.note(format!("{} is named twice, and the later counts", account.student.name));
+            caller.note(format!(
+                "{} was passed twice, so only the later submission is used",
+                account.student.name
+            ));
         }
         is_latest
     });
@@ -226,7 +229,7 @@ fn apply_picks(entries: &[(String, Pick)], class: &mut [Submission]) -> Result<(
         let found = class.iter().find(has_id).or(class.iter().filter(has_name).exactly_one().ok());
         let Some(bot) = found.map(|one| one.bot.clone()) else {
             refuse!(
-                "--entry: no one submission has the name or the id {}. `grade --list` shows them",
+                "--entry: the name or id {} does not match exactly one submission. `grade --list` shows the names and ids",
                 one_line(who, 200)
             );
         };

@@ -14,25 +14,27 @@ pub fn explain(record: &Record, seat: Seat) -> Option<String> {
             RefusalKind::Encrypted | RefusalKind::UnknownPacking(_) => {
                 "Upload a .py file, a notebook, or an ordinary zip without a password"
             }
-            _ => "Upload one zip that holds only what the bot needs",
+            _ => "Upload one zip that contains only what the bot needs",
         },
         CauseKind::Raised { hint: Some(hint), .. } => match hint {
             Hint::NotInstalled(_) => {
-                "Use only the libraries that the rules list. If the module is your own, upload a zip that holds both files"
+                "Use only the libraries that the rules list. If the module is your own, upload a zip that contains both files"
             }
             Hint::NeedsNewerPython { .. } => {
                 "Rewrite that part for the version of Python that the rules give"
             }
             Hint::ForbiddenFile | Hint::WantsJunk(_) | Hint::WantsNeighbour(_) => {
-                "A bot can use only its own files. Upload a zip that holds them, and none that is hidden"
+                "A bot can use only its own files. Upload a zip that contains them all. Hidden files are left out"
             }
             Hint::Breakpoint => "Remove the breakpoint",
             _ => &advice,
         },
         CauseKind::OutOfTime | CauseKind::Blocked if cause.stage != Stage::Playing => {
-            "Do less before the first move"
+            "Do less work before the first move"
         }
-        CauseKind::OverLimit { limit: Limit::Memory | Limit::Disk | Limit::Threads } => "Use less",
+        CauseKind::OverLimit { limit: Limit::Memory | Limit::Disk | Limit::Threads } => {
+            "Change your bot so that it stays within that limit"
+        }
         _ => &advice,
     };
     Some(record.without_paths(&format!("{}.", Explanation { what, advice: advice.into() })))

@@ -33,7 +33,7 @@ pub fn write_site(folder: &Path, out: &Path, caller: Caller) -> Result<PathBuf> 
         [UPLOADS, LADDER, PRACTICE, FINAL, SHARDS].map(|name| resolved(&folder.join(name)));
     if private.iter().any(|it| it.starts_with(resolved(out)) || resolved(out).starts_with(it)) {
         refuse!(
-            "{} would publish the entrants' code and the seeds with the site. Give --site a folder of its own",
+            "{} would publish the entrants' code and the seeds with the site. Give --site a separate folder",
             out.display()
         );
     }
@@ -41,7 +41,7 @@ pub fn write_site(folder: &Path, out: &Path, caller: Caller) -> Result<PathBuf> 
     let facts = ledger.facts();
     let Some(rules) = stored_rules(facts)? else {
         refuse!(
-            "the contest in {} has never been served, so there is nothing to publish. Start it first",
+            "the contest in {} has never been started, so there is nothing to publish. Start it first",
             folder.display()
         );
     };

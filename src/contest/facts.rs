@@ -242,8 +242,7 @@ impl Facts {
             self.unchecked.push(index);
             Status::Checking
         } else {
-            let why =
-                "The contest was restored from a backup that lacks this file. Upload it again.";
+            let why = "The contest was restored from a backup that does not have this file. Upload it again.";
             Status::Rejected { why: why.into(), log: String::new() }
         };
         let (number, rated_as, follows) = (versions.len(), index, None);

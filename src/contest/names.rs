@@ -40,7 +40,7 @@ pub fn entrant(typed: &str) -> Outcome<String> {
     wrong.unless(is_right_length, format!("Give a name of 1 to {LONGEST_NAME} characters."))?;
     wrong.unless(
         printable(&name) == name,
-        "A name cannot hold control characters. Type it again.",
+        "A name cannot contain control characters. Type it again.",
     )?;
     wrong.unless(
         !key(&name).starts_with('@'),

@@ -143,7 +143,7 @@ impl Contest {
             let name = stored_name(facts, name)?;
             let account = facts.account_named(&name);
             let is_unused = account.is_some_and(|it| facts.accounts[it].last_accepted.is_none());
-            Ground::Conflict.unless(is_unused, "An entrant whose bot has been accepted keeps their name, since games are stored under it.")?;
+            Ground::Conflict.unless(is_unused, "This entrant cannot be renamed, because their bot has been accepted and its games are stored under that name.")?;
             check_name_is_free(facts, &new_name, account)?;
             Ok(Event::Renamed { name, new_name })
         })
@@ -168,7 +168,7 @@ impl Contest {
                     facts.open_cases.get(&game).is_some_and(|case| case.replay.is_some());
                 Ground::Conflict.unless(
                     is_replayed,
-                    "Replay the game first, and rule when its result is shown.",
+                    "Replay the game first, and make your ruling when its result is shown.",
                 )?;
                 check_not_void(facts, game, &played)?;
                 Ok(Event::Ruled { game, ruling: Ruling { is_void, reason, players, record } })

@@ -222,7 +222,7 @@ impl Contest {
                 let rival = other.map(receipt).or(LADDER.contains(&rival).then(|| rival.into()));
                 let rival = rival.ok_or_else(|| {
                     Ground::Missing.because(format!(
-                        "Choose another entrant from the standings, or one of {}.",
+                        "That rival is not available. Choose another entrant from the standings, or one of {}.",
                         LADDER.join(", ")
                     ))
                 })?;
@@ -232,7 +232,7 @@ impl Contest {
     }
 
     pub fn appeal(&self, account: usize, game: GameName, message: &str) -> Outcome<()> {
-        let message = names::message(message, "the grounds of your appeal")?;
+        let message = names::message(message, "the reason for your appeal")?;
         Ground::Malformed.unless(
             game.stage != Stage::Practice,
             "A practice game does not count, so it needs no appeal.",

@@ -52,10 +52,7 @@ pub fn run(
     let only_server =
         File::open(folder).or_input(|| format!("cannot read {}", folder.display()))?;
     lock(&only_server, folder).map_err(|_| {
-        input_error!(
-            "the contest in {} is being served already. Stop that one first",
-            folder.display()
-        )
+        input_error!("the contest in {} is already running. Stop it first", folder.display())
     })?;
     let listener = TcpListener::bind(options.listen).or_input(|| {
         format!("cannot listen on {}; choose another address with --listen", options.listen)
@@ -150,11 +147,11 @@ fn fix_rules(session: &Session, may_change: bool, caller: Caller) -> Result<()> 
             return Ok(());
         } else if !facts.finalists.is_empty() {
             refuse!(
-                "the final has begun under other rules: {changes}. Restore that in {SETTINGS_FILE}"
+                "the final has begun under other rules: {changes}. Restore the earlier rules in {SETTINGS_FILE}"
             );
         } else if first_game > facts.first_game && !may_change {
             refuse!(
-                "the ladder's games were played under other rules: {changes}. Restore that in {SETTINGS_FILE}. Or start with --new-rules, which keeps the entries and starts the ratings again"
+                "the ladder's games were played under other rules: {changes}. Restore the earlier rules in {SETTINGS_FILE}. Or start with --new-rules, which keeps the entries and starts the ratings again"
             );
         }
         caller.status(format!(
@@ -169,7 +166,7 @@ fn fix_rules(session: &Session, may_change: bool, caller: Caller) -> Result<()> 
 fn tell_how_to_go_on(contest: &Contest, options: &Options, caller: Caller) {
     let (state, folder) = (contest.state(), options.folder.to_string_lossy());
     caller.status(format!(
-        "{} Ctrl-C stops the contest, and the same command carries on.",
+        "{} Ctrl-C stops the contest, and running the same command again continues it.",
         views::news(&state)
     ));
     if state.facts().organiser.is_none() {
@@ -179,6 +176,6 @@ fn tell_how_to_go_on(contest: &Contest, options: &Options, caller: Caller) {
         ));
     }
     if !options.listen.ip().is_loopback() {
-        caller.warn("tokens cross the network unencrypted at this address. On the internet, listen on 127.0.0.1 behind a proxy that adds TLS");
+        caller.warn("sign-in tokens are sent over the network unencrypted at this address. On the internet, listen on 127.0.0.1 behind a proxy that adds TLS");
     }
 }

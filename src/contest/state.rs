@@ -137,7 +137,7 @@ impl Contest {
             size > 0 && free < more + RESERVE.min(size / 20)
         });
         let problem = match state.settings.quotas.disk {
-            _ if is_disk_full => "the disk is nearly full, so uploads and games have stopped. Free some space, and they go on".into(),
+            _ if is_disk_full => "the disk is nearly full, so uploads and games have stopped. Free some space, and they will continue".into(),
             quota if used + more > quota.0 => format!("the contest has used its {quota} of disk, so uploads and games have stopped. Raise disk under [quotas]"),
             _ => return false,
         };

@@ -52,7 +52,9 @@ pub(super) fn check(probe: &Probe) -> Result<PromiseCheck> {
     let detail = match flaw {
         Some(flaw) => format!("{seen}; but {flaw}. {}", flaw.advice(kind)),
         None if trial.is_fair() => seen,
-        None => format!("{seen}. Try --clock-kind cpu, and keep the machine quiet"),
+        None => {
+            format!("{seen}. Try --clock-kind cpu, and avoid running other programs during games")
+        }
     };
     let holds = trial.is_fair() && flaw.is_none();
     Ok(PromiseCheck { promise: Promise::FairClock, holds, detail })

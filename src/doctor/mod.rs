@@ -153,10 +153,12 @@ impl Probe<'_> {
             (true, []) => "it was stopped".to_owned(),
             (false, []) => "it got through; please report this".to_owned(),
             (true, _) => format!(
-                "it was stopped, but other ways are open without {}",
+                "it was stopped, but a bot could still do it in other ways without {}",
                 join(&lacking, " and ")
             ),
-            (false, _) => format!("it got through, for want of {}", join(&lacking, " and ")),
+            (false, _) => {
+                format!("it got through, because this machine lacks {}", join(&lacking, " and "))
+            }
         };
         Ok(PromiseCheck { promise, holds: was_stopped && lacking.is_empty(), detail })
     }

@@ -52,9 +52,9 @@ impl Opening {
         let mut board = Board::new(cap);
         for &number in moves {
             if number == 1 {
-                return Err("it names 1, which ends the game".into());
+                return Err("it contains 1, which ends the game".into());
             }
-            board.play(number.into()).map_err(|illegal| format!("it names {illegal}"))?;
+            board.play(number.into()).map_err(|illegal| format!("it contains {illegal}"))?;
         }
         Ok(board)
     }
@@ -113,7 +113,7 @@ pub fn parse_openings(bytes: &[u8], cap: u32) -> Result<OpeningsFile, String> {
         file.openings.push(opening);
     }
     if file.openings.is_empty() {
-        return Err("it holds no opening. Write one a line, such as 4,5".into());
+        return Err("it has no openings. Write one on each line, such as 4,5".into());
     }
     Ok(file)
 }
@@ -202,15 +202,15 @@ mod tests {
     #[test]
     fn a_bad_line_is_refused_by_its_number() {
         for (file, refusal) in [
-            ("4,5\r\n\r\n4,5,13", "line 3: it names 13 = 2×4 + 5"),
+            ("4,5\r\n\r\n4,5,13", "line 3: it contains 13 = 2×4 + 5"),
             ("4,x\n4,5", "line 1: \"x\" is not"),
             ("x,4\n4,5", "line 1: \"x\" is not"),
             ("4,5\nfour", "line 2: \"four\" is not"),
             ("4,#N/A", "line 1: \"#N/A\" is not"),
             ("6,,16", "line 1: it has an empty cell"),
-            ("5,1", "line 1: it names 1"),
-            ("1001", "line 1: it names 1001, which is over the cap"),
-            ("moves\n", "it holds no opening"),
+            ("5,1", "line 1: it contains 1"),
+            ("1001", "line 1: it contains 1001, which is over the cap"),
+            ("moves\n", "it has no opening"),
         ] {
             assert!(openings(file.as_bytes()).unwrap_err().starts_with(refusal), "{file}");
         }

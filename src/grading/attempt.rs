@@ -86,7 +86,7 @@ impl Attempt<'_> {
         let tests = fixtures.iter().zip(games).map(|(&Fixture { rival, number, .. }, game)| {
             if game.as_ref().is_some_and(|game| game.is_won() && game.record.reason == Reason::LoadError) {
                 refuse!(
-                    "the rubric's opponent {} could not be loaded in one game. `sylver-judge check` on it may say why",
+                    "the rubric's opponent {} could not be loaded in one game. Run `sylver-judge check` on it to look for the cause",
                     rival.name
                 );
             }

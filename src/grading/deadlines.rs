@@ -132,7 +132,7 @@ impl Deadline {
             });
             tell(&|case| case.entry.extension.is_some(), &|who| {
                 format!(
-                    "the extension in overrides.csv has no effect for {who}, since your course system applies the penalty. Give it there"
+                    "the extension in overrides.csv has no effect for {who}, since your course system applies the penalty. Enter the extension in your course system"
                 )
             });
             return lines;
@@ -173,7 +173,7 @@ impl Deadline {
                 &|case| is_in_moodle(case) && self.penalty(case).is_some_and(|it| it.marks > 0.0),
                 &|who| {
                     format!(
-                        "the marks of {who} include a late penalty. Moodle 5 takes off its own too if this assignment has grade penalties switched on, which its worksheet does not show. If it has, add applied_by = \"system\" to the rubric's [late] section before you import; if not, applied_by = \"judge\" silences this"
+                        "the marks of {who} include a late penalty. Moodle 5 takes off a second penalty if this assignment has grade penalties switched on, and its worksheet does not show that setting. If they are on, add applied_by = \"system\" to the rubric's [late] section before you import. If they are off, add applied_by = \"judge\" to turn off this warning"
                     )
                 },
             );

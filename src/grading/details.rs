@@ -21,7 +21,7 @@ pub(super) fn name_of(test: &Test) -> String {
 pub(super) fn why_marks_were_lost(test: &Test, flags: &[String]) -> String {
     match test {
         Test::Scenario { fails_on_turn: Some(turn), .. } => format!(
-            "This game ended before the bot's turn {turn}, which it failed in every game that got so far. Fix that to earn these marks."
+            "This game ended before the bot's turn {turn}, and the bot failed on that turn in every game that reached it. Fix that failure to earn these marks."
         ),
         Test::Scenario { check: Some(check), .. } => CheckReport::of(check, flags).in_full(),
         Test::Puzzle { puzzle, game: Some(game), .. } => {
@@ -35,7 +35,7 @@ pub(super) fn why_marks_were_lost(test: &Test, flags: &[String]) -> String {
             }
         }
         Test::Game { game: Some(game), .. } => format!(
-            "{}.\n{}Moves, from {}'s first: {}\nTo reproduce: {}",
+            "{}.\n{}Moves ({} moved first): {}\nTo reproduce: {}",
             game.record.detail,
             match &game.record.opening[..] {
                 [] => String::new(),
@@ -56,7 +56,7 @@ fn why_it_lost(opening: &Opening, number: u32, reply: Option<u32>) -> String {
     let reply = match reply {
         Some(reply) => reply,
         None if number == 1 => return "Whoever names 1 loses.".into(),
-        None => return "It leaves the rival a won position.".into(),
+        None => return "After that move, the rival can force a win.".into(),
     };
     let position = Position::new(opening.moves()).with(number).with(reply);
     let left: Vec<u32> = position.gaps().map(|gaps| gaps.numbers().collect()).unwrap_or_default();

@@ -78,7 +78,7 @@ impl GradingFolder {
         let _lock = lock_folder(folder)?;
         if folder.join(GRADING_FILE).exists() {
             refuse!(
-                "another run has just begun to grade into {}. Run this again",
+                "another run has just started grading into {}. Run this command again",
                 folder.display()
             );
         }
@@ -105,7 +105,7 @@ impl GradingFolder {
         let stored = Settings { champion: settings.champion, ..self.stored.settings()? };
         first_difference(&stored, settings).map_or(Ok(()), |difference| {
             Err(input_error!(
-                "{} was graded differently: {difference}. To change that for the whole class, add --regrade. To keep it, leave out the flag that changes it",
+                "{} was graded differently: {difference}. To apply the new setting to the whole class, add --regrade. To keep the old setting, leave out the flag that changes it",
                 self.path().display()
             ))
         })

@@ -17,7 +17,7 @@ use crate::store::{CLASS_PAGE, GRADEBOOK_FILE};
 
 pub fn check_outputs(options: &Options) -> Result<()> {
     if options.gradebook.is_some() && options.out.is_none() {
-        refuse!("--gradebook writes {GRADEBOOK_FILE} under --out. Add --out DIR");
+        refuse!("--gradebook needs an --out folder to write {GRADEBOOK_FILE} into. Add --out DIR");
     }
     let (reports, out) = (&options.play.reports, &options.out);
     let inputs = out.iter().fold(inputs_of(options), |inputs, out| inputs.with_those_of(out));
@@ -87,7 +87,7 @@ pub fn check_apart_from(class: &[Submission], out: &Path) -> Result<()> {
         [] => Ok(()),
         [ref only] if only.is_file() => Ok(()),
         _ => Err(input_error!(
-            "--out {} holds the submissions, and the feedback must be kept apart from them. Give --out a folder of its own, such as feedback",
+            "--out {} contains the submissions, and the feedback must be kept apart from them. Give --out a separate folder, such as feedback",
             out.display()
         )),
     }

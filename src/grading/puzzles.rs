@@ -93,7 +93,7 @@ pub fn draw(seed: Seed, wanted: &Puzzles, cap: u32, cancel: &Cancel) -> Result<V
         cancel.check()?;
         drawer.next(seed, tier, cap).ok_or_else(|| {
             input_error!(
-                "there are not {count} puzzles with {tier} legal moves under --max-move {cap}. Raise that, or change the rubric's tiers"
+                "there are fewer than {count} puzzles with {tier} legal moves under --max-move {cap}. Raise --max-move, or change the rubric's tiers"
             )
         })
     };

@@ -132,7 +132,7 @@ impl Regrade<'_> {
         })?;
         if !missing.is_empty() {
             refuse!(
-                "new games must be played, but {} has no whole copy of the work of {}. Nothing was changed. Name their submissions in this command too. For work that you graded with --student, first run that command again. To drop a student, remove their folder",
+                "new games must be played, but {} has no complete copy of the work of {}. Nothing was changed. Pass their submissions in this command too. For work that you graded with --student, first run that command again. To drop a student, remove their folder",
                 self.folder.path().display(),
                 missing.iter().sorted().join("; ")
             );

@@ -81,7 +81,7 @@ impl Rehearsal {
         }
         marks.set_total(rubric.manual_part().as_ref(), &Entry::default(), None);
         let gift = result.opponent_forfeit().map(|verdict| {
-            format!("An opponent gave games away, so this mark may be too high. Please tell your teacher: {verdict}.")
+            format!("An opponent forfeited a game, so this mark may be too high. Please tell your teacher: {verdict}.")
         });
         Ok((marks, self.differences.iter().cloned().chain(gift).collect()))
     }

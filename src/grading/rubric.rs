@@ -125,7 +125,7 @@ impl Rubric {
         let base = given.remove("base").unwrap_or(DEFAULT_RUBRIC.into());
         let base = built_in_rubric(base.as_str().unwrap_or(base.type_str()));
         let mut table: Table = base
-            .map_err(|cause| format!("its base: {cause}"))?
+            .map_err(|cause| format!("its base is wrong: {cause}"))?
             .parse()
             .expect("the built-in rubrics are valid");
         migrate::rubric_file(&mut given)?;
@@ -244,7 +244,7 @@ fn check_sections(given: &Table) -> Result<(), String> {
     let sections = given.iter().filter_map(|(name, value)| Some((name, value.as_table()?)));
     match sections.cartesian_product(TOP_KEYS).find(|((_, keys), key)| keys.contains_key(*key)) {
         Some(((section, _), key)) => Err(format!(
-            "{key} is in the section [{section}], but belongs to no section. Move it to the top of the file"
+            "{key} is in the section [{section}], but must not be in any section. Move it to the top of the file"
         )),
         None => Ok(()),
     }

@@ -21,8 +21,10 @@ fn built_in_name(path: &Path) -> Option<&str> {
 
 pub fn rubric_to_print(typed: Option<&Path>) -> Result<&'static str> {
     let name = typed.map_or(Some(DEFAULT_RUBRIC), built_in_name);
-    let name =
-        name.ok_or("--print-rubric prints a built-in one. Give --rubric such as @advanced".into());
+    let name = name.ok_or(
+        "--print-rubric can print only a built-in rubric. Pass one to --rubric, such as @advanced"
+            .into(),
+    );
     name.and_then(built_in_rubric).map_err(Error::Input)
 }
 

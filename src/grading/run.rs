@@ -29,11 +29,11 @@ pub fn run(
     check_outputs(&options)?;
     if options.shard.is_some() && options.play.seed.is_none() {
         refuse!(
-            "all shards must set the same tests. Give each the same --seed-file, with a large secret number in it"
+            "all shards must use the same tests. Give each the same --seed-file, with a large secret number in it"
         );
     }
     if options.bots.is_empty() && !options.entries.is_empty() {
-        refuse!("--entry chooses a file in a submission, so name the submissions too");
+        refuse!("--entry chooses a file in a submission, so pass the submissions too");
     }
     before_work()?;
     let scratch = Scratch::new()?;
@@ -124,11 +124,11 @@ fn open_folder(options: &Options) -> Result<Option<GradingFolder>> {
     let folder = options.out.as_deref().map_or(Ok(None), GradingFolder::open)?;
     match &options.out {
         Some(out) if folder.is_none() && options.regrade => Err(input_error!(
-            "{} holds no grading, so there is nothing to regrade. Give --out the folder of an earlier grading, or leave out --regrade",
+            "{} has no stored marks, so there is nothing to regrade. Give --out the folder of an earlier grading, or leave out --regrade",
             out.display()
         )),
         Some(out) if folder.is_none() && options.bots.is_empty() => Err(input_error!(
-            "{} holds no grading. Name the submissions to mark, or give --out the folder of an earlier grading",
+            "{} has no stored marks. Pass the submissions to mark, or give --out the folder of an earlier grading",
             out.display()
         )),
         _ => Ok(folder),
@@ -143,11 +143,12 @@ fn write_again(
     comparison: Comparison,
 ) -> Result<Graded> {
     let Some(folder) = ledger.folder.as_ref().filter(|_| !ledger.marks.is_empty()) else {
-        refuse!("nobody has been marked there yet. Name the submissions too");
+        refuse!("nobody has been marked there yet. Pass the submissions too");
     };
     let (seed, caller) = (folder.stored.seed, comparison.caller);
     if options.merge.is_empty() {
-        caller.note("no submission was named, so these are the stored marks and nothing is played");
+        caller
+            .note("no submission was passed, so these are the stored marks and nothing is played");
     }
     if options.rubric.is_some() {
         caller.warn("--rubric is not used without submissions. To apply it to the whole class, add --regrade");

@@ -107,7 +107,7 @@ impl StoredGrading {
         stored.settings.remove("format");
         if stored.settings.get("exam").and_then(Value::as_u64) > Some(EXAM_VERSION) {
             let folder = folder.display();
-            refuse!("{folder} was graded with a newer exam. Upgrade sylver-judge");
+            refuse!("{folder} was graded with the tests of a newer version. Upgrade sylver-judge");
         }
         Ok(Some(StoredGrading { folder: folder.to_owned(), ..stored }))
     }

@@ -49,7 +49,7 @@ pub fn take_share(class: &mut Class, shard: Shard, folder: &mut GradingFolder) -
     let is_new = folder.stored.remembered.share_of_class.is_none() && folder.class(&[])?.is_empty();
     if !is_new && folder.stored.remembered.share_of_class.as_ref() != Some(&share) {
         refuse!(
-            "{} is not shard {} of this class: it holds other students. Give each shard a new folder. Late work goes into the merged folder, with no --shard",
+            "{} is not shard {} of this class: it contains other students. Give each shard a new folder. Late work goes into the merged folder, with no --shard",
             folder.path().display(),
             String::from(shard)
         );
@@ -76,7 +76,7 @@ pub fn merge(paths: &[PathBuf], out: &Path, scratch: &Scratch, caller: Caller) -
     };
     if let Some(difference) = first_difference(&merged.stored.settings()?, &settings) {
         refuse!(
-            "{} holds another grading than the shards: {difference}. Merge them into a new folder",
+            "{} was graded differently from the shards: {difference}. Merge them into a new folder",
             out.display()
         );
     }
@@ -121,7 +121,7 @@ pub fn merge(paths: &[PathBuf], out: &Path, scratch: &Scratch, caller: Caller) -
     caller.status(format!("Merged {students} from {shards} into {}.", out.display()));
     if !kept.is_empty() {
         caller.note(format!(
-            "these students keep the marks that they have there, although their shards have others: {}. To take the shards' marks, merge into a new folder",
+            "these students keep the marks that they already have in --out, although their shards have different marks: {}. To use the shards' marks, merge into a new folder",
             kept.iter().sorted().join("; ")
         ));
     }
@@ -141,7 +141,7 @@ fn take_teachers_files(changes: &mut Transaction, shard: &Path, out: &Path) -> R
 
 fn open_shard(path: &Path, out: &Path) -> Result<(GradingFolder, Share)> {
     if resolved(path) == resolved(out) {
-        refuse!("{} is both a shard and --out. Merge into a folder of its own", path.display());
+        refuse!("{} is both a shard and --out. Merge into a separate folder", path.display());
     }
     let folder = GradingFolder::open(path)?;
     let share = folder.as_ref().and_then(|it| it.stored.remembered.share_of_class.clone());
@@ -173,7 +173,7 @@ fn require_whole_class(shards: &[(GradingFolder, Share)]) -> Result<()> {
         if let unmarked @ 1.. = unmarked.count() {
             let unmarked = counted(unmarked, "student");
             refuse!(
-                "{b} has not finished: it lacks {unmarked}. Run that shard again, and then merge"
+                "{b} has not finished: it has no marks for {unmarked}. Run that shard again, and then merge"
             );
         }
     }

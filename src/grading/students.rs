@@ -76,7 +76,7 @@ impl Class {
         sources.for_each(|source| starters.add(&source));
         if !given.is_empty() && options.bots.is_empty() {
             caller.note(
-                "--starter changes which file is marked only if you name the submissions too",
+                "--starter changes which file is marked only if you pass the submissions too",
             );
         }
         let mut withheld = options.play.withheld(options.out.as_deref());
@@ -112,7 +112,7 @@ impl Class {
         }
         if options.is_for_gradescope && submissions.len() > 1 {
             refuse!(
-                "--gradescope is for one submission, and there are {}. Name their folder as one bot",
+                "--gradescope is for one submission, and there are {}. If they are the files of one bot, pass the folder that contains them",
                 submissions.len()
             );
         }
@@ -143,7 +143,7 @@ fn tell_of_choices(bots: &[Entrant], caller: Caller) {
     let choices = choices.collect_vec();
     if !choices.is_empty() {
         caller.note(format!(
-            "in {} there is more than one bot, so the files' names decide. To choose another, add --entry NAME=FILE. If you handed one of them out, add --starter.{}{}",
+            "in {} there is more than one bot, so the judge chose one by its file name. To choose another, add --entry NAME=FILE. If you handed one of them out, add --starter.{}{}",
             counted(choices.len(), "submission"),
             choices.iter().take(MOST_CHOICES_SHOWN).join(""),
             if choices.len() > MOST_CHOICES_SHOWN { "\n  …" } else { "" },

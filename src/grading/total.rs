@@ -100,7 +100,7 @@ impl Marks {
             let judged = judged.map_or("no mark".into(), |score| format!("{score:.2}"));
             let whom = if self.manual.is_some() { " your bot alone" } else { "" };
             format!(
-                "Your teacher set this mark, where the judge gave{whom} {judged}. The reason: {reason}"
+                "Your teacher set this mark. The judge gave{whom} {judged}. The teacher's reason: {reason}"
             )
         });
         manual.chain(penalty).chain(set).collect()
@@ -118,7 +118,7 @@ impl Marks {
                 "Their {name} is not marked yet. Enter its mark in overrides.csv, and run `grade --out` on this folder again."
             ),
             _ if !self.needs.is_empty() => format!(
-                "Their bot needs {}, which this machine lacks. Install it and grade again, or {set_it}.",
+                "Their bot needs {}, which is not installed on this machine. Install it and grade again, or {set_it}.",
                 self.needs.join(" and ")
             ),
             _ if self.file.is_empty() => {

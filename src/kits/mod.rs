@@ -110,7 +110,7 @@ impl Kit {
         match self {
             Kit::Starter if path.is_file() && resolved(path).starts_with(resolved(folder)) => {
                 refuse!(
-                    "your rubric lies inside {}, so the students would get it with the handout. Give the handout a folder of its own",
+                    "your rubric is inside {}, so the students would get it with the handout. Write the handout to a separate folder",
                     folder.display()
                 )
             }
@@ -123,7 +123,7 @@ impl Kit {
                 let files = gradescope::rubric_with_its_files(path, folder)?;
                 if seconds > gradescope::MOST_SECONDS {
                     caller.warn(format!(
-                        "with this rubric a slow bot takes up to {} minutes to mark, and only {} fit Gradescope's default limits. Lower the rubric's startup, clocks or counts. Or raise the limits on Gradescope, and the timeout in run_autograder",
+                        "with this rubric a slow bot takes up to {} minutes to mark, but Gradescope's default limits allow only {}. Lower the rubric's startup, clocks or counts. Or raise the limits on Gradescope, and the timeout in run_autograder",
                         grouped((seconds / 60.0).ceil()),
                         gradescope::MOST_SECONDS / 60.0
                     ));
@@ -141,7 +141,9 @@ impl Kit {
         let mut files = Vec::new();
         let wheel = match judge.wheel {
             Some(_) if matches!(self, Kit::Slurm | Kit::Training) => {
-                refuse!("the {self:?} kit uses the judge on your path. Leave --judge-wheel out");
+                refuse!(
+                    "the {self:?} kit uses the sylver-judge on your PATH. Leave --judge-wheel out"
+                );
             }
             Some(_) if self == Kit::Contest => {
                 refuse!("a contest uses the judge that serves it. Leave --judge-wheel out");
@@ -185,10 +187,7 @@ fn write_all(folder: &Path, files: impl Iterator<Item = KitFile>) -> Result<Vec<
     // Two opponents may be classes in one file.
     let (paths, files): (Vec<_>, Vec<_>) = files.map(placed).unique_by(|it| it.0.clone()).unzip();
     if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        refuse!(
-            "{} is there already, so nothing was written. Choose another folder",
-            path.display()
-        );
+        refuse!("{} already exists, so nothing was written. Choose another folder", path.display());
     }
     for (done, KitFile { mode, contents, .. }) in files.into_iter().enumerate() {
         Writing { mode, may_replace: false }.write(&paths[done], &contents[..]).inspect_err(

@@ -73,7 +73,7 @@ impl OpeningOptions {
         let file = parse_openings(&read_file(path, LARGEST_OPENINGS_FILE)?, cap)
             .or_input(|| path.display().to_string())?;
         if let Some((line, header)) = file.header {
-            caller.note(format!("{} line {line} is taken for a header: {header}", path.display()));
+            caller.note(format!("{} line {line} is skipped as a header: {header}", path.display()));
         }
         Ok(file.openings)
     }

@@ -84,7 +84,7 @@ impl BotArg {
             return steps
                 .parse()
                 .map(BotArg::Awkward)
-                .or_input(|| format!("{} is no rival", one_line(&text, 300)));
+                .or_input(|| format!("{} is not a valid rival", one_line(&text, 300)));
         }
         // A dangling link exists as far as a glob is concerned, and is that bot's problem.
         let Err(cause) = typed.symlink_metadata() else {
@@ -101,7 +101,7 @@ impl BotArg {
         Err(Error::Input(match text.starts_with('@') {
             true => format!("there is no built-in bot {shown}. Choose from {built_ins}"),
             false => format!(
-                "cannot find the bot {shown}: {cause}. Give a .py file, a notebook, a folder, a zip, or one of {built_ins}"
+                "cannot find the bot {shown}: {cause}. Pass a .py file, a notebook, a folder, a zip, or one of {built_ins}"
             ),
         }))
     }
@@ -109,7 +109,7 @@ impl BotArg {
     /// For commands in which nobody is there to type moves.
     pub fn parse_unattended(typed: &Path) -> Result<BotArg> {
         match BotArg::parse(typed)? {
-            BotArg::Human => Err(input_error!("@human can play only in `match`. Name a bot here")),
+            BotArg::Human => Err(input_error!("@human can play only in `match`. Pass a bot here")),
             bot => Ok(bot),
         }
     }

@@ -18,7 +18,7 @@ pub struct Untimed<'a> {
 
 fn judges_fault(fault: Fault) -> Error {
     judge_error!(
-        "a built-in opponent could not play ({}). A `match` between built-ins, with the same flags, says why",
+        "a built-in opponent could not play ({}). To see why, run `match` between two built-in bots with the same flags",
         fault.cause.reason()
     )
 }

@@ -59,7 +59,7 @@ fn fault_in_path(path: &str) -> Option<String> {
         Some(format!("may be at most {LONGEST_FILE_NAME} bytes long"))
     } else if one_line(path, usize::MAX) != path {
         // A command would show it escaped, and so name another file.
-        Some("may not hold control characters, or ##[".into())
+        Some("may not contain control characters, or ##[".into())
     } else {
         let stays_inside =
             Path::new(path).components().all(|it| matches!(it, Component::Normal(_)));
@@ -69,7 +69,7 @@ fn fault_in_path(path: &str) -> Option<String> {
 
 fn fault_in_script_name(file: &str) -> Option<String> {
     if file.contains('/') {
-        return Some("may not hold a folder".into());
+        return Some("may not include a folder".into());
     }
     stem(file).map_or(Some(format!("must be a name followed by {ENDING}")), |_| fault_in_path(file))
 }
@@ -98,7 +98,8 @@ impl SentBot {
         names.find_map(fault_in_path).map(misnamed).map_or(Ok(()), Err)?;
         let decode = |SentFile { name, text, base64 }| {
             let bytes = base64.map_or(Ok(text.into_bytes()), |it| BASE64_STANDARD.decode(it));
-            let damaged = |_| Refusal::bad(format!("{name} did not arrive whole. Open it again."));
+            let damaged =
+                |_| Refusal::bad(format!("{name} was not received completely. Open it again."));
             let bytes = Arc::from(bytes.map_err(damaged)?);
             Ok::<_, Refusal>((name, bytes))
         };

@@ -38,7 +38,7 @@ impl Job<'_> {
             Outcome::Loss => (
                 None,
                 format!(
-                    "Every move loses against perfect play{proviso}. Keep the game large, and hope."
+                    "Every move loses against perfect play{proviso}. Leave many legal moves, and hope that your rival makes a mistake."
                 ),
             ),
             Outcome::Unknown => (None, "The solver could not decide this position in time.".into()),

@@ -157,7 +157,7 @@ impl Offer {
 
     fn draft(&self, sent: Option<SentBot>) -> Result<Option<Draft>, Refusal> {
         match sent.map(SentBot::checked).transpose()?.flatten() {
-            Some(_) if !self.runs_bots => Err(Refusal(Refusal::FORBIDDEN, "Pasted bots need the whole sandbox, which this server lacks. `sylver-judge doctor` says why.".into())),
+            Some(_) if !self.runs_bots => Err(Refusal(Refusal::FORBIDDEN, "Pasted bots need the whole sandbox, which this server does not have. `sylver-judge doctor` says why.".into())),
             draft => Ok(draft),
         }
     }

@@ -151,7 +151,7 @@ impl Job<'_> {
 
 fn conclusion(rungs: &[Rung]) -> String {
     if rungs.iter().any(|rung| rung.is_hopeless) {
-        return "Your bot did not get as far as playing. Open a lost game to see why.".into();
+        return "Your bot failed before it could play. Open a lost game to see why.".into();
     }
     let findings = [
         (Standing::Stronger, "Your bot is stronger than"),
@@ -167,7 +167,7 @@ fn conclusion(rungs: &[Rung]) -> String {
     let forfeits = |side: usize| {
         Some(rungs.iter().map(|rung| rung.forfeits[side]).sum::<usize>()).filter(|&it| it > 0)
     };
-    let how = "by a crash, an illegal move or the clock";
+    let how = "by a crash, an illegal move or running out of time";
     sentences.extend(
         forfeits(0)
             .map(|count| format!("It lost {} {how}, so fix that first.", counted(count, "game"))),

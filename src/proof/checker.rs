@@ -88,7 +88,7 @@ impl Checker {
         within(modulus <= LARGEST_MODULUS, "10,000,000 for its smallest number")?;
         let mut goal = position_of(modulus, &claim.position)?;
         if let Some(number) = claim.winning_move {
-            ensure(claim.outcome == Value::N, || "a P-position has no winning move".into())?;
+            ensure(claim.outcome == Value::N, || "a P-position cannot have a winning move".into())?;
             // The smallest number is not a sum of the others, unless it was named already.
             let is_sum = if number == modulus {
                 claim.position.contains(&number)
@@ -128,7 +128,7 @@ impl Checker {
             &Step::Odd { ref position, number, reply } => {
                 let (sums, number) = (self.position(position)?, u64::from(number));
                 ensure(sums.gcd() == 2 && number % 2 == 1 && number > 1, || {
-                    format!("{number} is no odd move in a position with a gcd of 2")
+                    format!("{number} is not an odd move in a position with a gcd of 2")
                 })?;
                 self.need_odd_moves(&sums, number - 2)?;
                 self.answer(&sums, number, reply)?;
@@ -168,7 +168,7 @@ impl Checker {
     fn need_odd_moves(&self, evens: &Sums, through: u64) -> Result<(), Flaw> {
         let shown = self.odd_through.get(evens).copied().unwrap_or(1);
         ensure(shown >= through, || {
-            format!("nothing before shows that {} loses in {evens}", shown + 2)
+            format!("no earlier step shows that {} loses in {evens}", shown + 2)
         })
     }
 
@@ -177,14 +177,16 @@ impl Checker {
         let after = sums.clone().with(number.try_into().map_err(too_large)?);
         if reply == ENDER {
             self.theorems.insert(Theorem::Enders);
-            return ensure(is_ender(&after), || format!("in {sums}, {number} leaves no ender"));
+            return ensure(is_ender(&after), || {
+                format!("in {sums}, {number} does not leave an ender")
+            });
         }
         let is_legal = reply > 1 && !after.has(reply.into());
-        ensure(is_legal, || format!("in {sums}, {reply} is no legal reply to {number}"))?;
+        ensure(is_legal, || format!("in {sums}, {reply} is not a legal reply to {number}"))?;
         let left = after.with(reply);
         ensure(self.lost.contains(&left), || {
             format!(
-                "in {sums}, {number} and the reply {reply} leave {left}, which nothing before shows to be P"
+                "in {sums}, {number} and the reply {reply} leave {left}, which no earlier step shows to be P"
             )
         })
     }
@@ -192,7 +194,7 @@ impl Checker {
     pub fn conclude(mut self) -> Result<Proved, Flaw> {
         if self.claim.outcome == Value::N && self.claim.winning_move.is_none() {
             ensure(is_ender(&self.goal), || {
-                "its claim names no winning move, and is of no ender".into()
+                "its claim gives no winning move, and the position is not an ender".into()
             })?;
             self.theorems.insert(Theorem::Enders);
         } else if is_lone_prime(&self.goal) {

@@ -120,6 +120,6 @@ fn read_claim(line: &[u8]) -> Result<Claim, Flaw> {
 fn parse<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Result<T, Flaw> {
     serde_json::from_slice(line).map_err(|error| match error.is_eof() {
         true => Flaw::Wrong("it is cut short".into()),
-        false => Flaw::Refused(format!("it is no line of a proof: {error}")),
+        false => Flaw::Refused(format!("it is not a valid line of a proof: {error}")),
     })
 }

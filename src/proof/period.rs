@@ -22,13 +22,15 @@ struct Window {
 impl Checker {
     pub fn add_period(&mut self, start: u64, length: u64, steps: &[Step]) -> Result<(), Flaw> {
         let is_period = start % 2 == 1 && length > 0 && length.is_multiple_of(2);
-        ensure(is_period, || "a period has an odd start and an even length".into())?;
+        ensure(is_period, || "a period must have an odd start and an even length".into())?;
         let mut window = Window { start, length, lost: HashSet::new(), odd: HashMap::new() };
         for step in steps {
             let (position, number) = match step {
                 Step::Lost { position, kind: Kind::Long, .. } => (position, None),
                 Step::Odd { position, number, .. } => (position, Some(u64::from(*number))),
-                _ => return Err(Flaw::Wrong("a period holds only long and odd steps".into())),
+                _ => {
+                    return Err(Flaw::Wrong("a period may contain only long and odd steps".into()));
+                }
             };
             self.add(step)?;
             let sums = self.position(position)?;

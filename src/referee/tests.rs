@@ -144,7 +144,7 @@ fn verify_names_each_kind_of_tampering() {
         (|r| r.bots[1].cause = r.bots[0].cause.clone(), "disagree on who forfeited"),
         (|r| r.reason = Reason::NotAnInteger, "disagree on who forfeited, and why"),
         (|r| r.reason = Reason::Crash, "returned a value"),
-        (|r| r.bots.reverse(), "not those in its seats"),
+        (|r| r.bots.reverse(), "does not match the names of its two players"),
         (|r| r.winner = Some("alice".into()), "the winner is bob, not alice"),
         (|r| r.winner = None, "the winner is bob, not nobody"),
         (|r| r.moves[1] = 8, "move 2 is illegal: 8 = 2×4"),

@@ -15,13 +15,13 @@ pub fn verify(record: &Record) -> Result<(), String> {
     if !CAPS.contains(&record.rules.max_move)
         || Seat::BOTH.iter().any(|&seat| record.clock(seat) <= 0.0)
     {
-        return Err("its rules hold a clock or a cap that no game can have".into());
+        return Err("its rules have an invalid clock or cap".into());
     }
     if record.first == record.second {
         return Err("both seats have the same name".into());
     }
     if !record.bots.iter().map(|bot| &bot.name).eq(record.names()) {
-        return Err("its bots are not those in its seats".into());
+        return Err("its list of bots does not match the names of its two players".into());
     }
     let board = replay(record)?;
     check_times(record)?;
@@ -109,7 +109,7 @@ fn expected_loser(record: &Record, board: &Board) -> Result<Option<Seat>, String
             Err(format!("the moves end in {ending}, not {reason}"))
         }
         Some(_) if record.forfeit.is_some() => {
-            Err("it ended on the board, yet holds a forfeit".into())
+            Err("it ended without a forfeit, but a forfeit is recorded".into())
         }
         Some((_, loser)) => Ok(Some(loser)),
         None if reason.is_forfeit() => {
@@ -156,7 +156,7 @@ fn check_forfeit(record: &Record, board: &Board, loser: Seat) -> Result<(), Stri
     }
     let returned = match &record.forfeit {
         Some(forfeit) => forfeit.returned.as_deref(),
-        None => return Err(format!("the reason is {reason}, but it holds no forfeit")),
+        None => return Err(format!("the reason is {reason}, but no forfeit is recorded")),
     };
     match (reason, returned) {
         (Reason::IllegalMove | Reason::NotAnInteger, None) => {
@@ -167,7 +167,7 @@ fn check_forfeit(record: &Record, board: &Board, loser: Seat) -> Result<(), Stri
                 Err(format!("the reason is illegal_move, but {number} was legal"))
             }
             Err(_) if !is_huge(returned) => {
-                Err("the reason is illegal_move, but what was returned is no number".into())
+                Err("the reason is illegal_move, but what was returned is not a number".into())
             }
             _ => Ok(()),
         },

@@ -87,7 +87,7 @@ pub fn listing(class: &[&Marks]) -> String {
 
 pub fn moved(moved: &[Moved]) -> String {
     if moved.is_empty() {
-        return "\nNo mark moved.\n".into();
+        return "\nNo mark changed.\n".into();
     }
     let row = |Moved { bot, before, after }: &Moved| {
         let change = before.zip(*after).map(|(before, after)| signed(after - before, 2));
@@ -96,7 +96,7 @@ pub fn moved(moved: &[Moved]) -> String {
     let table = table(&["bot", "before", "after", "change"], moved.iter().map(row).collect());
     let count = counted(moved.len(), "mark");
     format!(
-        "\n{count} moved. Each student's old marks are in their folder, under earlier/.\n{table}"
+        "\n{count} changed. Each student's old marks are in their folder, under earlier/.\n{table}"
     )
 }
 
@@ -131,8 +131,7 @@ pub fn unmet_needs(needs: &[(&String, Vec<&String>)]) -> Option<String> {
     let lines =
         needs.iter().map(|(need, names)| format!("\n  {need}: {}", names.iter().join("; ")));
     (!needs.is_empty()).then(|| format!(
-        "these students have no mark yet, since their bots need something that this machine lacks:{}\n\
-        Install it or choose another --python, and run this again. If they forgot a file of their own or may not use it, set their mark in overrides.csv",
+        "these students have no mark yet, since their bots need something that is not installed on this machine:{}\nInstall it or choose another --python, and run this again. If they forgot a file of their own or may not use it, set their mark in overrides.csv",
         lines.format("")
     ))
 }

@@ -33,9 +33,11 @@ pub fn as_text(diagnosis: &Diagnosis) -> String {
     let is_contained =
         (diagnosis.promises.iter()).all(|check| check.holds || check.promise == Promise::FairClock);
     text + match (diagnosis.all_hold(), is_contained) {
-        (true, _) => "Every promise holds: this machine can run bots that you have not read.\n",
+        (true, _) => {
+            "The sandbox passed every test: this machine can run bots that you have not read.\n"
+        }
         (_, true) => {
-            "This machine can run bots that you have not read, but its load can cost them time.\n"
+            "This machine can run bots that you have not read, but bots can lose time when it is busy.\n"
         }
         _ => {
             "Run only bots that you trust here, or get the missing layers. To run such a bot, add\n--sandbox best-effort, or set SYLVER_JUDGE_SANDBOX=best-effort.\n"

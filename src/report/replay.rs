@@ -23,7 +23,7 @@ pub fn as_text(Replayed { same, games, differences, asked, .. }: &Replayed) -> S
         text += &format!("Game {} {}", other.id, difference(other));
     }
     if !same {
-        text += "The seed fixes a game unless a bot plays by the clock, draws randomness of its own or meets other packages, or a flag falls. The stored result stands; `sylver-judge verify` checks it.\n";
+        text += "A game with the same seed can differ if a bot chooses moves by the time left, uses its own source of randomness, runs with different packages or runs out of time. The stored result still counts; `sylver-judge verify` checks it.\n";
     }
     text
 }
@@ -32,7 +32,7 @@ pub fn difference(Difference { index, stored, replayed, .. }: &Difference) -> St
     let [then, now] =
         [stored, replayed].map(|game| format!("{}; {}", event(game, *index), outcome(game)));
     let mut text =
-        format!("parted at move {}.\n  stored:   {then}\n  replayed: {now}\n", index + 1);
+        format!("differed at move {}.\n  stored:   {then}\n  replayed: {now}\n", index + 1);
     if replayed.reason.is_forfeit() {
         text += &format!("In the replay {}", explanation(replayed));
     }

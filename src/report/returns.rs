@@ -28,7 +28,7 @@ pub fn summary(returned: &Returned) -> Option<String> {
         returned.changes.as_ref().filter(|it| !returned.blocked.contains(&it.0))
     {
         text += &format!(
-            "\nIf you have uploaded it before, upload {} instead, which holds only what has changed: {}. After either upload, delete {0}, so that the next one starts afresh.",
+            "\nIf you have uploaded it before, upload {} instead, which holds only what has changed: {}. After either upload, delete {0}, so that the next one contains only later changes.",
             path.display(),
             first_few(names, MOST_NAMED, "; ")
         );
@@ -47,16 +47,16 @@ pub fn warnings(returned: &Returned) -> impl Iterator<Item = String> {
                 return Some(format!("feedback.zip leaves out the {} students who have no mark yet", names.len()));
             }
             LeftOut::NoMark => "they have no mark yet".into(),
-            LeftOut::NotInExport => "the folder does not know their upload's name in the course system. Name the export again, as in `grade submissions.zip --out DIR`".into(),
+            LeftOut::NotInExport => "the name of their upload in the course system is not known. Pass the export again, as in `grade submissions.zip --out DIR`".into(),
             LeftOut::NoUpload => format!("the export has no file of theirs to attach it to. {by_hand}, or tell them their mark yourself"),
             LeftOut::NotInWorksheet => "their participant number is not known. Pass a grading worksheet that lists them with --gradebook".into(),
-            LeftOut::SharedWithGroup => "the course system gives a whole group the same files, and their mark is their own. Send it to them yourself".into(),
-            LeftOut::UnclearNumber => format!("the course system could take their number for somebody else's. {by_hand}"),
+            LeftOut::SharedWithGroup => "the course system gives a whole group the same files, but their mark differs from the group's. Send them their feedback yourself".into(),
+            LeftOut::UnclearNumber => format!("the course system could mistake their number for somebody else's. {by_hand}"),
         };
         Some(format!("feedback.zip does not cover {}, since {why}", names.join("; ")))
     });
     let blocked = returned.blocked.iter().map(|path| {
-        format!("{} is not as the judge wrote it, so it was left alone. Move it away, and run `grade --out` on this folder again", path.display())
+        format!("{} has changed since the judge wrote it, so it was not replaced. Move it away, and run `grade --out` on this folder again", path.display())
     });
     left_out.chain(blocked)
 }

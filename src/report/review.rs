@@ -21,7 +21,7 @@ pub fn findings(game: &ReviewedGame) -> String {
     for Finding { mistake, move_command } in mistakes {
         let Mistake { index, bot, position, number, better, without_cap } = mistake;
         text += &format!(
-            "  move {}: {} threw away {{{}}} with {number}; {}{}\n",
+            "  move {}: {} could have won {{{}}} but played {number}; {}{}\n",
             index + 1,
             one_line(bot, 200),
             listed(position),
@@ -55,7 +55,7 @@ pub fn accuracy(bots: &BTreeMap<String, Accuracy>) -> String {
     };
     let header = ["bot", "accuracy", "decided", "winnable", "mistakes", "undecided"];
     let mut text = format!(
-        "\nOver each bot's moves:\n{}No move is a mistake in a lost position, so compare mistakes with winnable too.\n",
+        "\nTotals for each bot:\n{}A bot can make a mistake only in a position that it could win, so compare the columns mistakes and winnable.\n",
         table(&header, bots.iter().map(row).collect())
     );
     let sum = |count: fn(&Accuracy) -> u64| bots.values().map(count).sum::<u64>();
@@ -65,7 +65,7 @@ pub fn accuracy(bots: &BTreeMap<String, Accuracy>) -> String {
     }
     if without_cap > 0 {
         text += &format!(
-            "For {} the cap took legal moves away, and the verdict speaks of the game without a cap.\n",
+            "For {} the cap removed some legal moves, so the verdict is for the game without a cap.\n",
             counted(without_cap, "decided move")
         );
     }

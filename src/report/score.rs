@@ -61,11 +61,11 @@ fn strength(name: &str, elo: &Elo, sprt: Option<&SprtState>) -> String {
     };
     if let Some(SprtState { test, llr, bound, result }) = sprt {
         let finding = match result {
-            Decision::Better if test.elo0 < 0.0 => "is shown better than the lower of the two",
-            Decision::Better => "is shown better",
+            Decision::Better if test.elo0 < 0.0 => "is shown to be above the lower Elo bound",
+            Decision::Better => "is shown to be better",
             Decision::NotBetter => "is not better",
             Decision::Undecided => {
-                "is not yet shown better; play more --games, or from more --openings"
+                "is not yet shown to be better; play more --games, or use more --openings"
             }
         };
         text += &format!(

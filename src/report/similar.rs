@@ -24,7 +24,10 @@ impl SimilarPair {
         let [a, b] = sides.each_ref().map(evidence);
         let mut why = format!("{a} matches {b}");
         if *others > 0 {
-            why += &format!(". Other pairs link them to {}", counted(others, "more submission"));
+            why += &format!(
+                ". They are also linked, through other similar pairs, to {}",
+                counted(others, "more submission")
+            );
         }
         if *others >= MANY_OTHERS {
             why += ". If you handed this code out, pass it with --starter";
@@ -62,7 +65,7 @@ pub fn list(pairs: &[SimilarPair]) -> String {
         format!("  {score:.2}  {a} and {b}: {why}\n")
     };
     let mut text = format!(
-        "\nSimilar code, with a score from 0 to 1. It changes no mark, and is no proof of copying:\n{}",
+        "\nSimilar code, with a score from 0 to 1. It changes no mark, and is not proof of copying:\n{}",
         pairs.iter().take(MOST_PAIRS_SHOWN).map(line).format("")
     );
     if pairs.len() > MOST_PAIRS_SHOWN {

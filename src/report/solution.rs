@@ -50,7 +50,7 @@ fn cliques(analysis: &Analysis) -> String {
     let closing = analysis.cliques.iter().zip(&groups);
     let closing = closing.filter_map(|(group, shown)| group.closes.then_some(shown));
     let mut note = format!(
-        "The first number of each pair loses to the second. A clique is complete after {}: up to there the reply to a member is a member, and the two together exclude everything else.",
+        "The first number of each pair loses to the second. A clique is complete after {}: up to that point, the reply to each number in the clique is also in the clique, and those two moves together exclude every number outside it.",
         join(closing, ", after ")
     );
     if let Outcome::Win(_) = analysis.outcome {
@@ -69,7 +69,7 @@ fn replies(analysis: &Analysis) -> String {
     let lines = analysis.replies.iter().map(|refutation| match refutation.reply {
         Some(reply) => format!("  {} → {reply}\n", refutation.number),
         None => format!(
-            "  {} → a reply exists, but was not found in its share of the time\n",
+            "  {} → a reply exists, but was not found in the time allowed\n",
             refutation.number
         ),
     });

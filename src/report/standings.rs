@@ -21,7 +21,7 @@ type Name = fn(&Standing) -> &str;
 pub fn legend(results: &Results) -> String {
     let order = match results.ranked_by {
         Ranking::Points => {
-            "Equal points are split by games won, then by games won among those still tied, then by fewer forfeits."
+            "Bots with equal points are ranked by games won, then by games won among those still tied, then by fewer forfeits."
         }
         Ranking::Gauntlet(_) => {
             "This is a gauntlet, so the places do not follow the points. Each rival is placed by its share of the games against the gauntlet's bot. A rival that won more than half is placed above that bot."
@@ -117,10 +117,10 @@ fn summary(results: &Results, seed: Option<Seed>) -> String {
 pub fn caveats(results: &Results) -> Vec<Explanation> {
     let unverified = (results.unverified > 0).then(|| Explanation {
         what: format!(
-            "These standings count {} whose moves, times or result do not hold",
+            "These standings count {} whose moves, times or result failed verification",
             counted(results.unverified, "game")
         ),
-        advice: "`sylver-judge verify` on the same folders names each".into(),
+        advice: "Run `sylver-judge verify` on the same folders to list them".into(),
     });
     let rules = results
         .differing_rules
@@ -128,7 +128,7 @@ pub fn caveats(results: &Results) -> Vec<Explanation> {
         .map(|(rule, values)| format!("{rule} was {}", values.join(" or ")));
     let rules = (!results.differing_rules.is_empty()).then(|| Explanation {
         what: format!("The games had differing rules: {}", join(rules, "; ")),
-        advice: "To compare like with like, give each its own --out".into(),
+        advice: "To compare bots fairly, use a separate --out for each set of rules".into(),
     });
     [shortfall(results), unverified, rules, odds(results), seat(results), repeats(results)]
         .into_iter()
@@ -158,7 +158,7 @@ fn parameters(results: &Results) -> String {
 fn seat(results: &Results) -> Option<Explanation> {
     let seat = results.deciding_seat?;
     let what = format!(
-        "The seat decided these games: whoever moved {} won {} of {}, so the standings say little about skill",
+        "The order of play decided these games: whoever moved {} won {} of {}, so the standings say little about skill",
         seat.word(),
         grouped(results.wins_by_seat[seat]),
         grouped(results.games)
@@ -186,7 +186,7 @@ fn shortfall(results: &Results) -> Option<Explanation> {
     const MOST_NAMED: usize = 30;
     let planned = results.planned.filter(|_| !results.complete)?;
     let shards = results.missing_shards.iter().take(MOST_NAMED).map(|&shard| String::from(shard));
-    let (named, advice) = (join(shards, ", "), "Give `report` the folders of all of them");
+    let (named, advice) = (join(shards, ", "), "Pass the folders of all the shards to `report`");
     let advice = match results.missing_shards.len() {
         0 => "Run the tournament's command again to play the rest".to_owned(),
         1..=MOST_NAMED => format!("Missing shards: {named}. {advice}"),

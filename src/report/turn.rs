@@ -45,7 +45,7 @@ impl<'a> TurnReport<'a> {
                 matches!(cause.kind, CauseKind::Raised { hint: Some(Hint::Breakpoint), .. })
             });
         let detail = |cause| match was_quit {
-            true => format!("The debugger was quit before {bot} had moved"),
+            true => format!("You quit the debugger before {bot} had moved"),
             false => of_forfeit(bot, cause, rules).to_string(),
         };
         TurnReport {
@@ -72,7 +72,7 @@ impl<'a> TurnReport<'a> {
         let mut text = format!("{bot} after [{position}], seed {seed}\n");
         let has_played = self.cause.is_none_or(|cause| cause.stage == Stage::Playing);
         if !self.reached && has_played {
-            text += "That is before the turn that was asked for.\n";
+            text += "That happened before the turn that you asked for.\n";
         }
         text += &match (self.number, self.reason.zip(self.detail.as_ref())) {
             (Some(number), None) => format!("Move: {number}, which is legal. {}\n", self.worth()),
@@ -98,9 +98,9 @@ impl<'a> TurnReport<'a> {
         let worth = match (wins, outcome, better) {
             (None, ..) => return "The solver cannot tell whether it wins.".into(),
             (Some(true), ..) => "It wins".into(),
-            (_, _, Some(better)) => format!("It loses, where {better} wins"),
+            (_, _, Some(better)) => format!("It loses, but {better} would win"),
             (_, Outcome::Loss, _) => "It loses, as every move here does".into(),
-            (_, Outcome::Win(_), _) => "It loses, where some other move wins".into(),
+            (_, Outcome::Win(_), _) => "It loses, but some other move would win".into(),
             (_, Outcome::Unknown, _) => "It loses".into(),
         };
         worth + if holds_under_cap { "." } else { ", in the game without a cap." }

@@ -10,7 +10,7 @@ pub fn finding(event: &Event) -> String {
     match event {
         Event::ProofHolds(proof) => proof_text(proof),
         Event::ProofFails(Failure { path, line, detail, .. }) => format!(
-            "{} line {line}: {detail}.\nThe proof does not hold. Write it again with `solve --proof`.\n",
+            "{} line {line}: {detail}.\nThe proof is not valid. Write it again with `solve --proof`.\n",
             one_line(path, 500)
         ),
         Event::GameFails(Failure { path, line, id, detail }) => {
@@ -24,9 +24,9 @@ pub fn conclusion(&Summary { games, wrong, .. }: &Summary) -> String {
     let checked = counted(games, "game");
     match (games, wrong) {
         (0, _) => String::new(),
-        (_, 0) => format!("{checked} checked: every move, time and result holds.\n"),
+        (_, 0) => format!("{checked} checked: every move, time and result is valid.\n"),
         _ => format!(
-            "{checked} checked: {wrong} did not hold. Play those again, or restore the file.\n"
+            "{checked} checked: {wrong} failed verification. Play those again, or restore the file.\n"
         ),
     }
 }

@@ -316,7 +316,7 @@ impl Process {
 fn is_stalling(trial: u32) -> Result<bool> {
     match machine::is_swamped() {
         true => Err(judge_error!(
-            "this machine is too busy to run a bot, so the game has no result. Try again when it is quieter"
+            "this machine is too busy to run a bot, so the game has no result. Try again when it is less busy"
         )),
         false => Ok(trial > 1),
     }

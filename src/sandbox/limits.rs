@@ -50,13 +50,13 @@ impl Limits {
         for (resource, wanted, due, flag) in sizes.into_iter().chain([cpu]).chain(threads) {
             if hard_limit(resource) < wanted {
                 return Err(judge_error!(
-                    "a bot is due {due}, which this shell's ulimit does not allow. Raise the ulimit, or lower {flag}"
+                    "each bot must be allowed {due}, but this shell's ulimit is lower. Raise the ulimit, or lower {flag}"
                 ));
             }
         }
         if hard_limit(Resource::RLIMIT_NOFILE) < MOST_OPEN_FILES {
             return Err(judge_error!(
-                "a bot is due {MOST_OPEN_FILES} open files, which this shell's ulimit does not allow. Raise `ulimit -n`"
+                "each bot must be allowed {MOST_OPEN_FILES} open files, but this shell's ulimit is lower. Raise `ulimit -n`"
             ));
         }
         Ok(())

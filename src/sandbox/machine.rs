@@ -47,7 +47,7 @@ impl ClockFlaw {
     pub fn advice(self, kind: ClockKind) -> &'static str {
         match (self, kind) {
             (ClockFlaw::NoWaitsOrCpu, _) | (_, ClockKind::Cpu) => {
-                "No clock is fair here: keep the machine quiet, or use an ordinary Linux kernel where results matter"
+                "No clock is fair here: avoid running other programs, or use an ordinary Linux kernel where results matter"
             }
             _ => "Start a new run with --clock-kind cpu, on every shard if it has any",
         }
@@ -60,9 +60,9 @@ impl std::fmt::Display for ClockFlaw {
             ClockFlaw::Quota(cores) => {
                 write!(f, "a CPU quota of {cores:.2} cores pauses the bots here")
             }
-            ClockFlaw::NoWaits => f.write_str("this kernel does not report waits for a core"),
+            ClockFlaw::NoWaits => f.write_str("this kernel does not report how long a process waits for a core"),
             ClockFlaw::NoWaitsAndSampledCpu => f.write_str(
-                "this kernel, like gVisor, does not report waits for a core, and only samples CPU time",
+                "this kernel, like gVisor, does not report how long a process waits for a core, and only samples CPU time",
             ),
             ClockFlaw::NoWaitsOrCpu => {
                 f.write_str("a bot's CPU time and waits for a core can be read only on Linux")

@@ -31,8 +31,8 @@ impl Layer {
             }
             Layer::Landlock => {
                 "run on Linux 5.13 or later with landlock in the kernel's lsm= list, and Docker 23 or later if in a container. \
-                Where the kernel is not yours to change, as in Docker Desktop or gVisor, use a Linux virtual machine; \
-                or pass --sandbox best-effort, as root with a Python that every user can run, and close private folders with chmod 700"
+                If you cannot change the kernel, as in Docker Desktop or gVisor, use a Linux virtual machine. \
+                Or run as root with --sandbox best-effort and a Python that every user can run, and protect private folders with chmod 700"
             }
             Layer::Uid => {
                 "pass --python with an interpreter that every user can run, such as /usr/bin/python3"

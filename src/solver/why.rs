@@ -21,7 +21,7 @@ impl Solver<'_> {
                 let how = match number {
                     Some(number) => self.why_move_wins(position, number),
                     None => format!(
-                        "That proof names no move, and the search for one {}",
+                        "That proof does not say which move wins, and the search for one {}",
                         self.what_ran_out()
                     ),
                 };
@@ -51,7 +51,7 @@ impl Solver<'_> {
                 "It is a short position, so only finitely many moves could win, but their search {ran_out}"
             ),
             None if periodicity::applies_to(position) => format!(
-                "Its gcd is 2, so its odd moves are periodic in the end, and only finitely many others could win. But the search for a win or a period {ran_out}"
+                "Its gcd is 2, so the outcomes of its odd moves eventually repeat, and only finitely many others could win. But the search for a win or a period {ran_out}"
             ),
             None => "It has infinitely many legal moves, so a search can find a win but never rule one out. This one found none. If there is one, a larger --time may find it.".into(),
         }
@@ -80,7 +80,7 @@ impl Solver<'_> {
         let basis = basis.unwrap_or_default();
         if let Some(period) = progress.and_then(|progress| progress.period) {
             return format!(
-                "Its gcd is 2, so by the periodicity theorem what its odd moves leave repeats in the end: {}. Its even moves are finitely many, and the search showed that each of them loses.{basis}",
+                "Its gcd is 2, so by the periodicity theorem the outcomes of its odd moves eventually repeat: {}. Its even moves are finitely many, and the search showed that each of them loses.{basis}",
                 why_periodic(period)
             );
         }
@@ -146,6 +146,6 @@ fn why_paired(position: &Position, pairing: Pairing) -> String {
         None => format!("those that are left of {}", pairing.pairs()),
     };
     format!(
-        "By the pairing of {base}, its legal moves besides 1 fall into pairs: {pairs}. Each move can be answered by its mate, which leaves another P-position, until only 1 is left."
+        "By the pairing of {base}, its legal moves besides 1 fall into pairs: {pairs}. Each move can be answered by the other move of its pair, which leaves another P-position, until only 1 is left."
     )
 }

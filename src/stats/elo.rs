@@ -84,7 +84,8 @@ impl std::str::FromStr for Sprt {
         match text.split_once(',').map(|(low, high)| (number(low), number(high))) {
             Some((Some(elo0), Some(elo1))) if elo0 < elo1 => Ok(Sprt { elo0, elo1 }),
             _ => {
-                Err("give two Elo differences within 1000, the smaller first, such as 0,50".into())
+                Err("give two Elo differences from -1000 to 1000, the smaller first, such as 0,50"
+                    .into())
             }
         }
     }

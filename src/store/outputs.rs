@@ -47,10 +47,7 @@ pub fn resolved(path: &Path) -> PathBuf {
 }
 
 pub(super) fn would_overwrite(path: &Path) -> Error {
-    input_error!(
-        "a report would overwrite {}. Give the flag a file name of its own",
-        path.display()
-    )
+    input_error!("a report would overwrite {}. Give the flag a different file name", path.display())
 }
 
 /// Whether it is surely no earlier report. A flag whose file name was forgotten takes the next

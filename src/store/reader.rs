@@ -26,7 +26,7 @@ pub struct Entry {
 #[derive(Debug, thiserror::Error)]
 pub enum Damage {
     #[error(
-        "the last line is cut short, as by a run that was killed. Run that command again to repair it"
+        "the last line is cut short, probably because a run was killed. Run that command again to repair it"
     )]
     Torn,
     #[error("it is in format {0}, and this version reads format {FORMAT}. Upgrade sylver-judge")]
@@ -43,7 +43,7 @@ impl Entry {
         let line = self.line;
         let record = self.into_record(path)?;
         verify(&record).or_input(|| {
-            format!("{} line {line} does not hold, so restore or delete it", path.display())
+            format!("{} line {line} failed verification, so restore or delete it", path.display())
         })?;
         Ok(record)
     }
@@ -75,7 +75,7 @@ pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         match file.metadata() {
             Ok(_) => Ok(file),
             Err(cause) => Err(input_error!(
-                "cannot read {}: {cause}. Give a file of games, or a folder with a games.jsonl; for folders of those, give DIR/*/",
+                "cannot read {}: {cause}. Pass a file of games, or a folder with a games.jsonl. If DIR contains several such folders, pass DIR/*/",
                 file.display()
             )),
         }
@@ -121,7 +121,7 @@ pub fn read_games_up_to(
         }
         if bytes.len() as u64 == LONGEST_LINE {
             refuse!(
-                "{} line {line} is longer than the limit of {}, so it is no game record",
+                "{} line {line} is longer than the limit of {}, so it is not a game record",
                 path.display(),
                 Bytes(LONGEST_LINE)
             );

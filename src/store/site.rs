@@ -41,7 +41,7 @@ pub fn check(site: &Path) -> Result<()> {
     };
     match paths_in(site).find(|path| path.symlink_metadata().is_ok() && !is_replaceable(path)) {
         Some(path) => Err(input_error!(
-            "the site would replace {}, which no earlier site wrote. Give --site a folder of its own, or move that away",
+            "the site would replace {}, which no earlier site wrote. Give --site a separate folder, or move that away",
             path.display()
         )),
         None => Ok(()),

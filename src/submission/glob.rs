@@ -58,17 +58,17 @@ pub fn why_no_submission(
         let has_code = || scan.as_ref().map_or(holds_python(path), |scan| scan.resembles_a_bot);
         let is_junk = is_junk(path) && !has_code();
         if path.canonicalize().is_ok_and(|real| not_bots.contains(&real)) {
-            Some("it is one of this command's own files")
+            Some("this command uses it as another input or output")
         } else if is_junk || ["README", "LICENSE"].contains(&stem) {
             Some("it is not a bot")
         } else if rank(path) > best[&without_ending(path)] {
-            Some("it is no .py file, and lies beside a bot of the same name")
+            Some("it is not a .py file, and there is a bot of the same name in its folder")
         } else if path.is_file()
             && !names::may_hold_a_bot(path)
             && (names::is_document(path) || !(has_code() || is_zip(path)))
         {
             Some(
-                "it holds no Python code. If it is all that a student handed in, they have no mark",
+                "it contains no Python code. If it is all that a student handed in, they have no mark",
             )
         } else {
             is_helper.then_some("it is a helper module, with no nextMove. To give it to every bot, pass it with --share")

@@ -96,12 +96,12 @@ impl Archive {
             let difference = match (&plans[0], stored) {
                 (Some(first), Some(other)) => first.plan.difference_to(&other.plan),
                 (None, None) => None,
-                _ => Some("only one of them holds a tournament".into()),
+                _ => Some("only one of them contains a tournament".into()),
             };
             if let Some(difference) = difference {
                 let (first, other) = (paths[0].display(), path.display());
                 refuse!(
-                    "{other} is not from the same tournament as {first}: {difference}. Until they agree, report on each by itself"
+                    "{other} is not from the same tournament as {first}: {difference}. Run `report` on each folder separately"
                 );
             }
         }

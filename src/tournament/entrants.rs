@@ -83,7 +83,7 @@ impl Gathering<'_> {
         }
         if !kept.is_empty() && !options.bots.is_empty() {
             self.caller.note(format!(
-                "the stored copies stand in for {} that cannot be found: {}",
+                "using the stored copies of {} that cannot be found: {}",
                 counted(kept.len(), "bot"),
                 one_line(&kept.keys().join(", "), 500)
             ));
@@ -91,7 +91,7 @@ impl Gathering<'_> {
         if let Some(one) = gauntlet.iter().find(|&one| entrants.iter().all(|bot| bot.name != *one))
         {
             refuse!(
-                "this tournament is the gauntlet of {one}, who cannot leave it. Name that bot too"
+                "this tournament is the gauntlet of {one}, so that bot cannot be withdrawn. Pass it too"
             );
         }
         entrants.sort_by(|a, b| a.name.cmp(&b.name));

@@ -49,11 +49,11 @@ impl<'a> Folder<'a> {
         let (stored, shown) = (StoredPlan::read(path)?, path.display());
         let is_new = stored.is_none();
         if is_new && !store.is_empty() {
-            refuse!("{shown} holds games that are not a tournament's. Choose another --out");
+            refuse!("{shown} contains games that are not from a tournament. Choose another --out");
         }
         let refusal = |difference: String, advice: &str| {
             input_error!(
-                "{shown} holds a tournament that differs from this one: {difference}. {advice} that, or choose another --out{}",
+                "{shown} contains a tournament that differs from this one: {difference}. {advice} the earlier setting, or choose another --out{}",
                 migrate::why_files_may_differ(path, &difference)
             )
         };
@@ -75,7 +75,7 @@ impl<'a> Folder<'a> {
         let (before, past) = (plan.plan.field(), plan.plan.versions());
         let mut update = Update::between(&before, &field);
         if let Some(update) = update.as_ref().filter(|_| !may_update) {
-            let advice = "To change the field, add --update. Otherwise restore";
+            let advice = "To change which bots take part, add --update. Otherwise restore";
             return Err(refusal(update.first_change(&before), advice));
         }
         if let Some(update) = update.as_mut().filter(|update| !update.entered.is_empty()) {

@@ -26,7 +26,7 @@ pub fn read_openings(
         stored.filter(|_| gone.is_some() || (options.inherits() && !typed.are_given()))
     {
         gone.inspect(|path| {
-            caller.note(format!("the stored openings stand in for {}", path.display()))
+            caller.note(format!("using the stored openings instead of {}", path.display()))
         });
         return Ok(plan.openings.clone());
     }
@@ -62,7 +62,7 @@ pub fn draw_for_update(plan: &Plan, cancel: &Cancel) -> Result<Vec<Vec<u32>>> {
     let openings = moves_of(drawn.take(plan.openings.len()), cancel)?;
     if openings.is_empty() {
         refuse!(
-            "this tournament has used every @balanced opening that fits under its --max-move, so a new bot could know them all. Begin another, with a new --out"
+            "this tournament has used every @balanced opening that fits under its --max-move, so a new bot could know them all. Start a new tournament, with a new --out"
         );
     }
     Ok(openings)

@@ -118,7 +118,7 @@ impl Plan {
             Some(index) => Some(format!("their update {} was not the same", index + 1)),
             None => (own != others).then(|| {
                 let taken = counted(others, "update");
-                format!("it has taken {taken}, and the other {own}. Run each --update on every shard, in the same order")
+                format!("it has had {taken}, and the other has had {own}. Run each --update on every shard, in the same order")
             }),
         }
     }

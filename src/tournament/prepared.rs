@@ -58,7 +58,10 @@ pub fn prepare(out: &Path, bots: &[Entrant], format: Format, caller: Caller) -> 
 /// Without `shard` it keeps its own.
 pub fn follow(source: &Path, out: &Path, shard: Option<Shard>) -> Result<()> {
     let Some(original) = StoredPlan::read(source)? else {
-        refuse!("{} holds no tournament. Give --from the folder of one", source.display());
+        refuse!(
+            "{} contains no tournament. Pass a tournament's folder to --from",
+            source.display()
+        );
     };
     let store = Store::open(out)?;
     let before = StoredPlan::read(out)?;
@@ -71,7 +74,7 @@ pub fn follow(source: &Path, out: &Path, shard: Option<Shard>) -> Result<()> {
     });
     if !fits {
         refuse!(
-            "{} holds other games than that shard of {}. Choose another --out",
+            "{} contains games that are not from that shard of {}. Choose another --out",
             out.display(),
             source.display()
         );

@@ -118,7 +118,7 @@ impl Schedule {
             schedule.add_stage(pairs.filter(|&pair| planned.insert(pair)).collect(), openings);
             if planned.len() > MOST_PAIRS {
                 refuse!(
-                    "a tournament takes {} pairs over all its updates. Begin another, with a new --out",
+                    "a tournament can have at most {} pairs over all its updates. Start a new tournament, with a new --out",
                     grouped(MOST_PAIRS)
                 );
             }
@@ -147,13 +147,13 @@ impl Schedule {
     fn check_length(&self, plan: &Plan) -> Result<()> {
         if !(1..=MOST_GAMES).contains(&self.last_id()) || plan.openings.is_empty() {
             refuse!(
-                "a tournament takes from 1 to {} games. Change --games or --rounds",
+                "a tournament must have from 1 to {} games. Change --games or --rounds",
                 grouped(MOST_GAMES)
             );
         }
         if plan.rules.keep_alive && plan.games > MOST_GAMES_KEPT_ALIVE {
             refuse!(
-                "with --keep-alive a match takes at most {} games. Lower --games, and raise --rounds",
+                "with --keep-alive a match can have at most {} games. Lower --games, and raise --rounds",
                 grouped(MOST_GAMES_KEPT_ALIVE)
             );
         }
@@ -232,7 +232,7 @@ fn check_field(bots: usize) -> Result<()> {
     match bots {
         2..=MOST_BOTS => Ok(()),
         _ => Err(input_error!(
-            "a tournament takes from 2 to {} bots, and this has {bots}. Name the whole field",
+            "a tournament needs from 2 to {} bots, and this has {bots}. Pass all the bots that should take part",
             grouped(MOST_BOTS)
         )),
     }

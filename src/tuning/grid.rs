@@ -23,7 +23,7 @@ impl std::str::FromStr for Axis {
         let (key, values) = typed.split_once('=').ok_or(FORM)?;
         if let Some((_, key)) = key.rsplit_once('.') {
             return Err(format!(
-                "it is always for the bot that is tuned, so write only {}=...",
+                "--vary always applies to the bot that is being tuned, so write only {}=...",
                 one_line(key, 100)
             ));
         }
@@ -48,7 +48,7 @@ pub fn combinations(axes: &[Axis], fixed: &Params) -> Result<Vec<Params>> {
         ),
         ..=MOST_COMBINATIONS => {}
         _ => refuse!(
-            "--vary gives more than the limit of {MOST_COMBINATIONS} combinations. Vary fewer keys at a time, and fix the others with --param"
+            "--vary gives more than the limit of {MOST_COMBINATIONS} combinations. Vary fewer keys at a time, and set the others with --param"
         ),
     }
     let pairs =

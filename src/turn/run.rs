@@ -46,7 +46,7 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Outcome> {
         (BotArg::parse_all([&options.bot].into_iter().chain(&options.against))?, caller.cancel);
     let inspection = match options.debug {
         true => Some(Inspection::Debug(
-            Console::of_judge().or_judge(|| "cannot lend the bot stdin".into())?,
+            Console::of_judge().or_judge(|| "cannot connect stdin to the bot".into())?,
         )),
         false => options.profile.then_some(Inspection::Profile),
     };
@@ -79,7 +79,7 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Outcome> {
         None => bot.player(&host, cancel),
         Some(inspection) => bot.inspected_player(&host, inspection, cancel).ok_or_else(|| {
             input_error!(
-                "{} is not written in Python, or is not a file. Name a bot that is",
+                "{} is not written in Python, or is not a file. Pass a bot that is a Python file",
                 bot.name
             )
         })?,
@@ -90,7 +90,7 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Outcome> {
     drop(player);
     if let Some(Departure { index, scripted, named }) = answer.departure {
         caller.warn(format!(
-            "{} named {named} at move {}, where the game has {scripted}, so its state may not be what it was",
+            "{} named {named} at move {}, but the game has {scripted} there, so its state may differ from the original game",
             bot.name,
             index + 1
         ));
@@ -120,7 +120,7 @@ fn typed_question(options: &Options, seed: Seed, cap: u32) -> Result<Question> {
     }
     let from = options.from.unwrap_or(opening.len());
     if from > opening.len() {
-        refuse!("--from is past the last move. Give 0 to {}", opening.len());
+        refuse!("--from is past the last move. Give a number from 0 to {}", opening.len());
     }
     let moves = opening.split_off(from);
     let (asked, seat) = match (options.at, &options.against) {

@@ -53,11 +53,11 @@ pub fn find_game(
     let path = path.display();
     match found {
         Some(_) if count > 1 && id.is_none() && seed.is_none() => {
-            Err(input_error!("{path} holds {count} games. Pick one with --id"))
+            Err(input_error!("{path} contains {count} games. Pick one with --id"))
         }
         Some(record) => Ok(StoredGame { record, earlier }),
         None => Err(input_error!(
-            "{path} holds no such game that can be read. `sylver-judge verify` shows any damaged line"
+            "{path} has no such game, or the game cannot be read. `sylver-judge verify` shows any damaged line"
         )),
     }
 }
@@ -75,7 +75,7 @@ impl StoredGame {
         let index = match (at, self.seat_of(bot)) {
             (Some(at), _) if at > turns => Err(format!("has only {turns} turns. Lower --at")),
             (Some(at), Some(seat)) if Seat::to_move_after(at - 1) != seat => Err(format!(
-                "has {} at move {at}, and not {}. Choose the move before or after it",
+                "has {} to play at move {at}, not {}. Choose the move before or after it",
                 one_line(record.names()[seat.other()], 200),
                 bot.name
             )),

@@ -19,9 +19,9 @@ use crate::text::{grouped, one_line};
 
 const SIGNATURE: &str = "nextMove(movesPlayed, remainingMoves, remainingTime)";
 const ONE_ZIP: &str = "Put the bot in one zip";
-const BY_HAND: &str = "Unpack it, and name the folder; in a class, with --student";
-const LEAVE_DESCRIPTORS: &str =
-    "Return the move from nextMove, and leave alone any descriptor that the bot did not open";
+const BY_HAND: &str =
+    "Unpack it, and pass the folder instead. If you are grading a class, add --student";
+const LEAVE_DESCRIPTORS: &str = "Return the move from nextMove, and do not write to or close a file descriptor that the bot did not open";
 
 /// What happened and what to do about it, as two sentences without the last full stop.
 pub struct Explanation {
@@ -69,13 +69,13 @@ pub fn of_forfeit(name: &str, cause: &Cause, rules: &Rules) -> Explanation {
         (CauseKind::Refused(_), _) => format!("{name} could not be loaded: {what}"),
         (_, Stage::Loading) => format!("{name} could not be loaded: {file} {what}"),
         (_, Stage::WarmingUp) => {
-            format!("{name} could not be loaded: shown the empty position, {file} {what}")
+            format!("{name} could not be loaded: when called with no moves played, {file} {what}")
         }
     };
     Explanation { what, advice }
 }
 
-/// Says which cells of a notebook were passed over, without the last full stop. It quotes the bot.
+/// Says which cells of a notebook were skipped, without the last full stop. It quotes the bot.
 pub fn of_failed_cells(cells: &[FailedCell]) -> Option<String> {
     const MOST_QUOTED: usize = 3;
     let numbers = cells.iter().map(|failed| failed.cell).join(", ");
@@ -91,7 +91,7 @@ pub fn of_failed_cells(cells: &[FailedCell]) -> Option<String> {
     };
     let was = if cells.len() == 1 { "was" } else { "were" };
     Some(format!(
-        "{which} failed and {was} passed over, which matters only if the bot needs that code ({errors})"
+        "{which} failed and {was} skipped, which matters only if the bot needs that code ({errors})"
     ))
 }
 
@@ -101,17 +101,18 @@ fn predicate(cause: &Cause, rules: &Rules) -> Explanation {
     match &cause.kind {
         IllegalMove { why: why @ Illegal::Sum(_) } => explanation(
             format!("played {why}"),
-            "Name a number that is not a sum of earlier moves; remainingMoves lists them once their gcd is 1",
+            "Return a number that is not a sum of earlier moves. Once the gcd of the moves is 1, remainingMoves lists the legal numbers",
         ),
-        IllegalMove { why } => {
-            explanation(format!("played {why}"), "Name a number from 2 up to the cap")
-        }
+        IllegalMove { why } => explanation(
+            format!("played {why}"),
+            "Return a number from 2 up to the cap, which is the largest move allowed",
+        ),
         HugeMove { value } => explanation(
             format!(
                 "played {value}, which is not between 1 and the cap of {}",
                 grouped(rules.max_move)
             ),
-            "Name a number in that range",
+            "Return a number in that range",
         ),
         NotAnInteger { value, type_name } => explanation(
             format!("returned {value} of type {type_name}, which is not an int"),
@@ -131,7 +132,7 @@ fn predicate(cause: &Cause, rules: &Rules) -> Explanation {
             "Return a move instead of exiting",
         ),
         Aborted { signal } => explanation(
-            format!("died of {signal}"),
+            format!("crashed with {signal}"),
             "Look for a very deep recursion, or a fault in compiled code or ctypes",
         ),
         Killed { signal } => explanation(
@@ -164,14 +165,14 @@ fn reason_alone(reason: Reason, returned: &str) -> String {
         Reason::Crash => "crashed".into(),
         Reason::ResourceLimit => "went past a limit of the sandbox".into(),
         Reason::LoadError => "could not be loaded".into(),
-        _ => "did not answer as a bot must".into(),
+        _ => "did not reply to the judge correctly".into(),
     }
 }
 
 fn advice_for_type(type_name: &str) -> &'static str {
     match type_name {
         "NoneType" => "Make every path through nextMove return a move",
-        "bool" => "Return the move itself, not the result of a test",
+        "bool" => "Return the move itself, not True or False",
         "float" => "Wrap it in int(...), or divide with // rather than /",
         "list" | "tuple" | "set" | "LongList" => "Return one number from it",
         "coroutine" | "generator" => "Make nextMove a plain function, without async or yield",
@@ -182,23 +183,26 @@ fn advice_for_type(type_name: &str) -> &'static str {
 fn out_of_time(cause: &Cause, rules: &Rules) -> Explanation {
     match cause.stage {
         Stage::Loading => explanation(
-            format!("took more than the {} s allowed for import and construction", rules.startup),
-            "Do less at start-up, or raise --startup",
+            format!(
+                "took more than the {} s allowed for importing its file and creating the bot",
+                rules.startup
+            ),
+            "Do less work at start-up, or raise --startup",
         ),
         Stage::WarmingUp => explanation(
-            format!("ran out of time: {} s are allowed for that", rules.warm_up_allowance()),
-            "Think less about the first move, or raise --startup",
+            format!("ran out of time: {} s are allowed for that call", rules.warm_up_allowance()),
+            "Spend less time on the first move, or raise --startup",
         ),
         Stage::Playing if cause.kind == CauseKind::Blocked => explanation(
             format!(
                 "ran out of time: it slept or blocked for many times its {} s clock",
                 rules.clock
             ),
-            "Do not wait in nextMove",
+            "Do not sleep or wait in nextMove",
         ),
         Stage::Playing => explanation(
             format!("ran out of time: it has {} s for the whole game", rules.clock),
-            "Look for an endless loop or a slow step on long lists, and keep an eye on remainingTime",
+            "Look for an endless loop or a slow step on long lists, and stop searching before remainingTime runs out",
         ),
     }
 }
@@ -207,21 +211,21 @@ fn over_limit(limit: Limit, rules: &Rules) -> Explanation {
     match limit {
         Limit::Memory => explanation(
             format!("ran out of memory: the limit is {}", rules.memory),
-            "Use less, or raise --memory",
+            "Use less memory, or raise --memory",
         ),
         Limit::Disk => explanation(
             format!(
-                "ran out of disk: the limit is {}, deleted files that are still open included",
+                "ran out of disk: the limit is {}, including deleted files that are still open",
                 rules.disk
             ),
-            "Write less, or raise --disk",
+            "Write less data, or raise --disk",
         ),
         Limit::FileCount => explanation(
             format!(
-                "made too many files on disk: the limit is {}, at most {DEEPEST_FOLDER} folders deep, whatever --disk says",
+                "made too many files on disk: the limit is {}, at most {DEEPEST_FOLDER} folders deep, and --disk does not change that",
                 grouped(MOST_NEW_FILES)
             ),
-            "Make fewer",
+            "Create fewer files and folders",
         ),
         Limit::OpenFiles => explanation(
             format!("had too many files open: the limit is {MOST_OPEN_FILES}"),
@@ -232,7 +236,7 @@ fn over_limit(limit: Limit, rules: &Rules) -> Explanation {
                 "started too many threads: the limit is {}, and each takes 8M of --memory",
                 rules.max_threads
             ),
-            "Start fewer, or raise --max-threads",
+            "Start fewer threads, or raise --max-threads",
         ),
     }
 }
@@ -240,24 +244,24 @@ fn over_limit(limit: Limit, rules: &Rules) -> Explanation {
 fn advice_for_hint(hint: &Hint) -> String {
     match hint {
         Hint::WantsRival(file) => format!(
-            "{file} is its rival, whose files a bot never gets. Move the code that both need into a module of its own"
+            "{file} is its rival, and a bot cannot read its rival's files. Move the code that both need into a separate module"
         ),
         Hint::WantsJunk(file) => format!(
-            "{file} was left out of its private copy, as hidden files, virtual environments and links that lead outside are. Make it an ordinary file in the folder, or pass it with --share"
+            "{file} was left out, because the judge does not copy hidden files, virtual environments or links that lead outside the bot's folder. Make it an ordinary file in the folder, or pass it with --share"
         ),
         Hint::WantsNeighbour(file) => format!(
-            "{file} lies beside it, but was left out of its private copy. Put both in a folder and name the folder as the bot, or pass {file} with --share"
+            "{file} is in the same folder, but was left out because the judge copies only the file that you pass. Put both in a folder and pass the folder as the bot, or pass {file} with --share"
         ),
         Hint::NotInstalled(python) => format!(
-            "Install it (not as editable) for {python}, choose another --python, or put it in the bot's folder or pass it with --share"
+            "Install that module for {python} (not as an editable install), or choose another --python. If it is your own module, put it in the bot's folder or pass it with --share"
         ),
-        Hint::ForbiddenProcess => "The sandbox forbids starting processes, and so multiprocessing and subprocess. Use threading or ThreadPoolExecutor".into(),
+        Hint::ForbiddenProcess => "The sandbox forbids starting processes, so multiprocessing and subprocess do not work. Use threading or ThreadPoolExecutor".into(),
         Hint::ForbiddenNetwork => "The sandbox forbids the network and all sockets. Put what the bot needs in its folder".into(),
         Hint::ForbiddenFile => "The sandbox forbids files outside the bot's own folder, and links within it. Put what the bot needs in its folder, or pass it with --share".into(),
-        Hint::ForbiddenCall => "The sandbox forbids this call, as it does all that reach other processes, sockets or shared memory, set priorities or reserve disk. Do without it, or for mmap pass mmap.MAP_PRIVATE".into(),
+        Hint::ForbiddenCall => "The sandbox forbids this call. A bot may not reach other processes, use sockets or shared memory, set priorities or reserve disk space. Remove the call, or for mmap pass mmap.MAP_PRIVATE".into(),
         Hint::TooComplex => "Its source nests too deeply for Python to compile: split the longest expression".into(),
-        Hint::Breakpoint => "It stopped at a breakpoint, where nobody can type. Remove that, or use `sylver-judge move --debug`".into(),
-        Hint::NotPython => "It is no .py file, notebook or zip: save the code as one of those".into(),
+        Hint::Breakpoint => "It stopped at a breakpoint, but nobody can type here. Remove the breakpoint, or use `sylver-judge move --debug`".into(),
+        Hint::NotPython => "It is not a .py file, a notebook or a zip. Save the code as one of those".into(),
         Hint::NotText => "It is not Python text: save it as UTF-8".into(),
         Hint::InputWhileLoading => "It asks for keyboard input when it is loaded, and nobody can type here. Move the code that reads input under `if __name__ == \"__main__\":`".into(),
         Hint::InputWhilePlaying => "It asks for keyboard input during a game, and nobody can type here. Remove input() and sys.stdin from nextMove, and choose the move from its arguments".into(),
@@ -305,23 +309,26 @@ fn no_entry(problem: EntryProblem, names: &str, class: &str) -> Explanation {
         EntryProblem::MissingSelf => {
             explanation("has a nextMove method without self", format!("Put self before {names}"))
         }
-        EntryProblem::StraySelf => {
-            explanation("has self in a nextMove that is no method", "Remove it, or indent the def")
-        }
+        EntryProblem::StraySelf => explanation(
+            "has self in a nextMove that is not inside a class",
+            "Remove self, or indent the def so that it is inside the class",
+        ),
         EntryProblem::NoSuchClass => explanation(
             format!("defines no class {class} with a nextMove method"),
             match names {
-                "none" => format!("Leave :{class} out, since no class there has one"),
-                _ => format!("Name one of the classes that have one: {names}"),
+                "none" => {
+                    format!("Leave :{class} out, since no class in that file has a nextMove method")
+                }
+                _ => format!("Pick one of the classes that have one: {names}"),
             },
         ),
         EntryProblem::SeveralClasses => explanation(
             format!("has several classes with a nextMove method: {names}"),
-            "Call one of them myBot, or pick one with FILE.py:ClassName",
+            "Rename one of them to myBot, or pick one with FILE.py:ClassName",
         ),
         EntryProblem::ClassNeedsArguments => explanation(
             format!("needs arguments to build class {names}"),
-            "Give each parameter of __init__ a default",
+            "Give each parameter of __init__ a default value",
         ),
     }
 }
@@ -330,13 +337,13 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Explanation {
     let excess = |excess: String| {
         explanation(
             format!("{path} {excess}"),
-            "Remove what the bot does not need, such as old logs. For a folder, you can list that in its .gitignore instead, or name the bot's own file",
+            "Remove what the bot does not need, such as old logs. For a folder, you can instead list those files in its .gitignore, or pass only the bot's own file",
         )
     };
     match why {
         RefusalKind::Unreadable(error) => explanation(
             format!("cannot read {path}: {error}"),
-            "Check that it exists, and its permissions",
+            "Check that it exists, and that you have permission to read it",
         ),
         RefusalKind::NeitherFileNorFolder => explanation(
             format!("{path} is neither a file nor a folder"),
@@ -346,16 +353,16 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Explanation {
             excess(format!("is larger than the limit of {}", Bytes(*limit)))
         }
         RefusalKind::TooManyFiles(limit) => {
-            excess(format!("holds more than the limit of {} files and folders", grouped(limit)))
+            excess(format!("contains more than the limit of {} files and folders", grouped(limit)))
         }
         RefusalKind::TooDeep(limit) => {
             excess(format!("is nested deeper than the limit of {limit} folders"))
         }
         RefusalKind::PathTooLong(limit) => {
-            excess(format!("holds a path longer than the limit of {limit} bytes"))
+            excess(format!("contains a path longer than the limit of {limit} bytes"))
         }
         RefusalKind::TooManyEntries(limit) => excess(format!(
-            "holds more than the limit of {} entries, with those that are left out",
+            "contains more than the limit of {} files and folders, counting those that the judge ignores",
             grouped(limit)
         )),
         RefusalKind::TooManyZips(limit) => explanation(
@@ -363,7 +370,7 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Explanation {
             ONE_ZIP,
         ),
         RefusalKind::ZipsTooDeep(limit) => explanation(
-            format!("{path} lies deeper than the limit of {limit} zips in one another"),
+            format!("{path} is nested deeper than the limit of {limit} zips inside one another"),
             ONE_ZIP,
         ),
         RefusalKind::NoEntryFile => explanation(
@@ -373,7 +380,7 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Explanation {
         RefusalKind::SeveralEntryFiles(files) => explanation(
             format!("several files in {path} define nextMove: {}", files.join(", ")),
             format!(
-                "Call the one that should play bot.py, or pick it as BOT:FILE, or in grade and tournament with --entry NAME=FILE. If each is a bot of its own, name {path}/*"
+                "Rename the one that should play to bot.py. Or pick it as BOT:FILE, or with --entry NAME=FILE in grade and tournament. If each file is a separate bot, pass {path}/*"
             ),
         ),
         RefusalKind::NoSuchFile { wanted, files } => explanation(
@@ -382,7 +389,7 @@ pub fn of_refusal(Refusal { path, why }: &Refusal) -> Explanation {
         ),
         RefusalKind::Damaged(error) => explanation(
             format!(
-                "cannot read {path}, which is damaged or is not what its name says: {}",
+                "cannot read {path}, which is damaged or has the wrong file extension: {}",
                 one_line(error, 200)
             ),
             "Get a fresh copy of it",

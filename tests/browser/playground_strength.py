@@ -53,7 +53,7 @@ def is_compared_with_its_previous_version(page):
     expect(status).to_have_text("Your bot is stronger than the previous version.")
     write_bot(page, "def nextMove(a, b)")
     measure(page, 1)
-    expect(status).to_contain_text("did not get as far as playing")
+    expect(status).to_contain_text("failed before it could play")
     write_bot(page, "import time\ndef nextMove(a, b): time.sleep(0.2); return b[-1]")
     measure(page, 2)
     expect(page.locator("#score-rows")).to_contain_text("Not finished")

@@ -187,7 +187,7 @@ fn a_missing_neighbour_is_named_with_its_cure() {
     assert_lost(
         &workspace.game("bot.py largest.py"),
         "crash",
-        "book.txt lies beside it, but was left out",
+        "book.txt is in the same folder, but was left out",
     );
     workspace.write("thief.py", "from largest import nextMove");
     assert_lost(&workspace.game("thief.py largest.py"), "load_error", "largest.py is its rival");

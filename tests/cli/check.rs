@@ -62,9 +62,9 @@ fn living_dangerously_warns_and_fails_only_when_strict() {
         .run("match resigns.py --help");
     workspace.bot("slow.py", "import time\nif not played: time.sleep(1.6)\nreturn remaining[-1] if remaining else 1 if played else 5");
     for (bot, warning) in [
-        ("sets_up_at_the_start.py", "only when its first call is in mid-game"),
+        ("sets_up_at_the_start.py", "only when its first call comes in the middle of a game"),
         ("resigns.py", "named 1 with other moves left"),
-        ("needy.py", "Submit it as a folder"),
+        ("needy.py", "submit the folder"),
         ("slow.py --clock 3", "of its 3 s"),
     ] {
         workspace.run(&format!("check {bot} {SMALL}")).exits(0).prints(warning);

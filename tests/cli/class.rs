@@ -180,7 +180,7 @@ fn a_plain_class_is_never_marked_as_one_bot() {
     workspace
         .run(&format!("{GRADE} c0"))
         .tells("ann/bot.py, bo/src/mine.py")
-        .tells("name c0/all/*");
+        .tells("pass c0/all/*");
     // Beside others it may be one student's, so it waits for the teacher.
     let marks = workspace.run(&format!("{GRADE} c0 c1 c3")).exits(0).json();
     assert_eq!(column(&marks, "/score"), json!([null, null, null]));
@@ -238,7 +238,7 @@ fn marks_go_back_into_the_gradebook_and_the_week_after_loses_nothing() {
     workspace.write("all.zip", zip(export)).run(&all).exits(0);
     assert_eq!(imported(&workspace), "1=0.00 4=20.00");
     assert_eq!(workspace.read("marks.csv").lines().count(), 6);
-    let told = "cy: 50.00 of 100\nYour teacher set this mark, where the judge gave 100.00. The reason: ill, with a note\n";
+    let told = "cy: 50.00 of 100\nYour teacher set this mark. The judge gave 100.00. The teacher's reason: ill, with a note\n";
     assert!(workspace.read("out/cy/feedback.txt").starts_with(told));
     workspace
         .write("out/overrides.csv", "")
@@ -257,7 +257,7 @@ fn a_slip_with_student_or_the_gradebook_is_refused() {
         .write("all.zip", zip(files!["ann_1_701_bot.py" => RESIGNS, "bo_2_702_bot.py" => RESIGNS]));
     for (flags, cause) in [
         ("all.zip --student 9", "nobody with the id 9"),
-        ("largest.py resigns.py --student 9", "whose one submission is"),
+        ("largest.py resigns.py --student 9", "needs exactly one submission"),
         ("all.zip --gradebook book.csv --column HW3", "Add --out"),
         ("all.zip --gradebook book.csv --column HW3 --out o --csv book.csv", "would overwrite"),
         (

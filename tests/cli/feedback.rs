@@ -169,7 +169,7 @@ fn the_commands_work_in_the_students_own_folder_and_name_no_path_of_the_teachers
     let line =
         format!("{GRADE} class --out out --python {python} --share teacher/given.py {QUICK}");
     workspace.run(&line).exits(0);
-    for (name, wanted) in [("ann", "ValueError"), ("bo", "It loses, where")] {
+    for (name, wanted) in [("ann", "ValueError"), ("bo", "It loses, but")] {
         let told = both_forms(&workspace, name);
         let home = PYTHON.ancestors().nth(2).unwrap().display().to_string();
         for private in [&python, "teacher/", "class/", "--preload", &format!("{home}/lib")] {
@@ -220,7 +220,7 @@ fn a_command_repeats_a_failure_that_comes_before_the_first_move() {
     workspace.write("notes/helper.py", "x = 1").write("notes/other.py", "y = 2");
     workspace.run(&format!("{GRADE} early.py broken.py notes --startup 17 --out out")).exits(0);
     for (name, start, wanted) in
-        [("early", "move", "empty position"), ("broken", "check", "at the top")]
+        [("early", "move", "no moves played"), ("broken", "check", "at the top")]
     {
         let text = workspace.read(&format!("out/{name}/feedback.txt"));
         let command = text.lines().find_map(|line| line.strip_prefix("  sylver-judge ")).unwrap();

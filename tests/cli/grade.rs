@@ -84,8 +84,8 @@ fn without_a_submission_the_stored_marks_take_overrides_and_are_written_again() 
     assert_eq!(workspace.read("out/parity/feedback.txt"), feedback);
     workspace.run(&format!("{GRADE} --out out --pass 100")).exits(1).tells("--rubric is not used");
     for (flags, cause) in [
-        ("--out nowhere --csv marks.csv", "holds no grading"),
-        ("--out out/parity", "holds no grading"),
+        ("--out nowhere --csv marks.csv", "has no stored marks"),
+        ("--out out/parity", "has no stored marks"),
         ("--out out --csv out/parity/marks.json", "would overwrite"),
         ("--out out --student 1", "<BOT|--export <PATH>>"),
         ("--out out --gradescope results.json", "<BOT>"),
@@ -161,7 +161,7 @@ fn every_submission_gets_a_row_with_its_cause() {
         (Some("bot,score,puzzles,games,cause"), 8)
     );
     for (start, cause) in [
-        ("'=cmd(),0.00", "mine.py lies beside it"),
+        ("'=cmd(),0.00", "mine.py is in the same folder"),
         ("big,0.00", "limit of 100M"),
         ("empty,0.00", "no nextMove"),
         ("loop,0.00", "out of time"),

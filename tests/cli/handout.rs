@@ -41,7 +41,7 @@ fn the_statement_follows_the_rubric_and_shows_no_path() {
     assert_has(&workspace.read("hard/README.md"), "is given 72 positions");
     assert_has(&workspace.read("hard/README.md"), "If that call takes more than 10 seconds");
     assert_has(&workspace.read("hard/.github/workflows/check.yml"), " --rubric rubric.toml");
-    workspace.run("new . --rubric hw.toml").exits(2).tells("a folder of its own");
+    workspace.run("new . --rubric hw.toml").exits(2).tells("a separate folder");
     workspace.run("new x --kit gitlab --rubric hw.toml").exits(2).tells("Leave --rubric out");
     assert!(!workspace.path("x").exists() && !workspace.path("handout/.github").exists());
 }

@@ -86,7 +86,7 @@ fn a_venv_gives_its_packages_and_hooks_but_not_an_editable_install() {
     assert_lost(
         &workspace.game("me/bot.py class/rival.py --python venv/bin/python"),
         "crash",
-        "not as editable",
+        "not as an editable install",
     );
 }
 

@@ -169,7 +169,7 @@ fn the_doctor_tries_each_promise_for_real() {
             .run("doctor --sandbox require")
             .exits(0)
             .prints("Python 3.")
-            .prints("Every promise holds");
+            .prints("The sandbox passed every test");
     }
     let off = Workspace::new().run("doctor --sandbox off --json").json();
     let promises = off["promises"].as_array().unwrap();

@@ -100,7 +100,7 @@ fn an_update_changes_the_field_and_nothing_else() {
         ("b.py @parity --share notes.txt", "notes.txt was absent"),
         ("b.py @parity --gauntlet b.py", "gauntlet was absent"),
         ("b.py typo.py", "cannot find the bot typo.py"),
-        ("", "Name the whole field"),
+        ("", "Pass all the bots"),
     ] {
         workspace.run(&format!("{RUN} a.py {more} --out t --update")).exits(2).tells(complaint);
     }
@@ -208,7 +208,7 @@ fn shards_merge_only_after_the_same_updates() {
     };
     shard(1, "1", &["a.py b.py", "a.py b.py @parity"]);
     shard(2, "2", &["a.py b.py"]);
-    workspace.run("report 1 2").exits(2).tells("it has taken 0 updates, and the other 1");
+    workspace.run("report 1 2").exits(2).tells("it has had 0 updates, and the other has had 1");
     workspace.run(&format!("{RUN} a.py b.py @parity --out 2 --update --shard 2/2")).exits(0);
     assert_eq!(without_times(workspace.run("report 2 1 --json").json()), without_times(whole));
     shard(2, "other", &["a.py b.py", "a.py @parity", "a.py b.py @parity"]);
@@ -246,7 +246,7 @@ fn a_resume_and_a_replay_need_no_originals() {
     let whole = play_of(&workspace, &["t"]);
     fs::remove_dir_all(workspace.path("in")).unwrap();
     keep_lines(&workspace, 1);
-    through_a_shell().tells("stand in for 3 bots").tells("stands in for in/notes");
+    through_a_shell().tells("stored copies of 3 bots").tells("stands in for in/notes");
     assert_eq!(play_of(&workspace, &["t"]), whole);
     keep_lines(&workspace, 1);
     workspace.run(&format!("{RUN} --out t")).exits(0).tells("1 stored already");
@@ -301,7 +301,7 @@ fn a_replay_says_where_a_game_parted() {
     (changed["moves"], changed["times"]) = (json!([game["moves"][0], 1]), json!([0, 0]));
     (changed["winner"], changed["reason"]) = (json!("a"), json!("named_one"));
     workspace.write("t/games.jsonl", format!("{changed}\n"));
-    let run = workspace.run("replay t 1").exits(1).prints("a against b, parted at move 2");
+    let run = workspace.run("replay t 1").exits(1).prints("a against b, differed at move 2");
     run.prints("stored:   b named 1").prints(&format!("replayed: b named {}", game["moves"][1]));
     let report = workspace.run("replay t 1 --json").exits(1).json();
     let parting = &report["partings"][0];

@@ -133,7 +133,7 @@ fn a_kernel_that_refuses_one_scope_keeps_landlock_and_every_promise() {
     in_shell(workspace.write("mock.c", REFUSES_A_SCOPE), "cc -shared -fPIC mock.c -o mock.so -ldl")
         .exits(0);
     let run = |line| in_shell(&workspace, &format!("LD_PRELOAD=./mock.so sylver-judge {line}"));
-    run("doctor --sandbox require").exits(0).prints("Every promise holds");
+    run("doctor --sandbox require").exits(0).prints("The sandbox passed every test");
     run("match @parity @parity --preload random --sandbox require --json").prints("landlock");
 }
 

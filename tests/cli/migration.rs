@@ -113,7 +113,10 @@ fn the_folder_of_a_grading_stands_for_its_students_games() {
 #[test]
 fn a_record_with_only_a_sentence_gets_its_cause() {
     let (workspace, stored) = (Workspace::new(), format!("'{PROJECT}/tests/{FIRST}'"));
-    workspace.run(&format!("review {stored}")).exits(0).prints("threw away {5, 7} with 1; 8 wins");
+    workspace
+        .run(&format!("review {stored}"))
+        .exits(0)
+        .prints("could have won {5, 7} but played 1; 8 wins");
     let report = workspace.run(&format!("report {stored} --json")).exits(0).json();
     let last = &report["standings"][5];
     assert_eq!(json!([last["bot"], last["forfeits"]]), json!(["broken", {"load_error": 10}]));
@@ -140,7 +143,7 @@ fn an_older_grading_is_regraded_from_its_games_and_gains_copies_from_its_origina
 
     workspace.write("new.toml", rubric.replace("per_tier = 1", "per_tier = 2"));
     let before = files_in(&workspace, "grading");
-    workspace.run(regrade).exits(2).tells("no whole copy of the work of ann; bo; theorist");
+    workspace.run(regrade).exits(2).tells("no complete copy of the work of ann; bo; theorist");
     assert_eq!(files_in(&workspace, "grading"), before);
     workspace.run("grade class --out grading").exits(0).tells("2 marked already");
     fs::remove_dir_all(workspace.path("class")).unwrap();

@@ -13,7 +13,7 @@ fn keys(document: &Value, wanted: &[&str]) -> Value {
 fn follow(workspace: &Workspace, offered: &Value) -> Value {
     let line = text(offered).strip_prefix("sylver-judge ").unwrap();
     let run = workspace.run(&format!("{line} --json")).exits(0);
-    assert!(!run.stderr.contains("its state may not"), "{line}: {}", run.stderr);
+    assert!(!run.stderr.contains("its state may differ"), "{line}: {}", run.stderr);
     run.json()
 }
 
@@ -46,7 +46,7 @@ fn a_move_is_shown_with_its_legality_and_its_worth() {
     workspace.bot("bot.py", "print('::error::\\x1b')\nreturn 7");
     let run = workspace
         .run("move bot.py 4 5")
-        .prints("Move: 7, which is legal. It loses, where 11 wins.");
+        .prints("Move: 7, which is legal. It loses, but 11 would win.");
     run.prints("  | ::error::\\u{1b}");
     workspace.run("move bot.py").prints("It wins, in the game without a cap.");
     workspace.write("bot.py", "def").run("move bot.py").exits(0).prints("could not be loaded");
@@ -59,12 +59,12 @@ fn a_question_that_cannot_be_asked_is_refused() {
     for (line, cause) in [
         ("largest.py 4 8", "8 = 2×4"),
         ("largest.py 2 3", "only 1 is left"),
-        ("largest.py 4 5 --from 3", "Give 0 to 2"),
+        ("largest.py 4 5 --from 3", "Give a number from 0 to 2"),
         ("largest.py --debug --sandbox require", "Leave --sandbox out"),
         ("@champion --profile", "not written in Python"),
         ("largest.py --game out", "Pick one with --id"),
         ("largest.py --game out --id 3", "no such game"),
-        ("largest.py --game out --id 1 --at 2", "has parity at move 2"),
+        ("largest.py --game out --id 1 --at 2", "has parity to play at move 2"),
         ("largest.py --game out --id 1 --at 99", "Lower --at"),
         ("largest.py --game out --id 1 --clock 5", "cannot be used with"),
         ("resigns.py --game out --id 1", "Add --at"),
@@ -154,7 +154,7 @@ fn an_earlier_turn_that_goes_otherwise_is_told() {
     let workspace = Workspace::new();
     workspace.run("move largest.py 5 7 18 23 --from 2").exits(2);
     let run = workspace.run("move largest.py 5 7 18 16 --from 2").exits(0).prints("Move: 13");
-    run.tells("named 23 at move 1, where the game has 18");
+    run.tells("named 23 at move 1, but the game has 18");
     workspace.bot("early.py", "return 1 // (len(played) - 2)");
     let document = workspace.run("move early.py 5 7 18 16 --from 2 --json").json();
     assert_eq!(
@@ -174,7 +174,7 @@ pub fn the_debugger_and_the_profiler_work(python: &str) {
     let line = format!("bot 5 7 23 18 --from 2 --clock 0.2 --python {python}");
     let typed = "p calls\n!__import__('time').sleep(0.4)\nc\n";
     debug(&workspace, &line, typed).prints("[6, 6]").prints("Move: 16").prints("with no clock");
-    debug(&workspace, &line, "q\ny\n").prints("The debugger was quit");
+    debug(&workspace, &line, "q\ny\n").prints("You quit the debugger");
     workspace.bot("raises.py", "secret = 6 * 7\nraise KeyError('oh')");
     let run = debug(&workspace, &format!("raises.py 4 5 --python {python} --json"), "p secret\n");
     let last: Value = serde_json::from_str(run.stdout.lines().last().unwrap()).unwrap();

@@ -125,7 +125,7 @@ fn a_missing_library_that_the_bot_needs_is_named_as_the_cause() {
         (&["def nextMove(a, b): return net", "import no_such_library as n", "net = n.x"], "crash"),
     ] {
         let game = play(cells, "");
-        assert_lost(&game, reason, "Install it");
+        assert_lost(&game, reason, "Install that module");
         assert_eq!(game["bots"][0]["cause"]["module"], "no_such_library");
     }
     let game = play(&["def nextMove(a, b): return typo", "import no_such_library"], "");
@@ -200,7 +200,7 @@ fn a_failed_cell_is_mentioned_once_and_costs_nothing() {
         "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [12]\nper_tier = 2";
     workspace.write("r.toml", rubric).write("clean.ipynb", notebook(&[bot]));
     workspace.write("hw.ipynb", notebook(&[bot, "raise OSError('secret')"]));
-    let sentence = "Cell 3 of the notebook failed and was passed over";
+    let sentence = "Cell 3 of the notebook failed and was skipped";
     let run = workspace.run("match hw.ipynb resigns.py --games 2 --out games").exits(0);
     assert_eq!(run.stderr.matches(sentence).count(), 1);
     workspace.run("report games --html page.html").exits(0);

@@ -52,8 +52,8 @@ fn a_position_that_cannot_be_a_puzzle_stops_the_run_before_anybody_is_marked() {
         ("4,6", "4, 6: its numbers share a factor"),
         ("5,7\n7,5", "7, 5: it is the same position as 5, 7"),
         ("101,103", "more than the limit of 200 legal moves"),
-        ("4,5\n4,8", "line 2: it names 8"),
-        ("# Nothing yet", "it holds no"),
+        ("4,5\n4,8", "line 2: it contains 8"),
+        ("# Nothing yet", "it has no openings"),
         (&"5,7\n".repeat(1001), "the limit is 1,000"),
     ] {
         workspace.write("set/own.txt", positions).run(&line).exits(2).tells(cause);

@@ -299,5 +299,5 @@ fn a_name_that_two_students_have_never_picks_one_of_them() {
             .write(&format!("{out}/overrides.csv"), "student,mark,reason\n\"lee, sam\",5,ill\n");
         workspace.run(&format!("grade --out {out}")).exits(2).tells(refusal);
     }
-    workspace.run("grade --out marked --entry 1=bot.py").exits(2).tells("name the submissions too");
+    workspace.run("grade --out marked --entry 1=bot.py").exits(2).tells("pass the submissions too");
 }

@@ -141,7 +141,7 @@ fn what_is_ambiguous_lists_its_candidates_and_can_be_picked() {
         .run("grade hw.zip --list --entry hw=v3.py")
         .exits(2)
         .tells("Pick one of: v1/bot.py, v2/bot.py");
-    workspace.run("grade hw.zip --list --entry who=a.py").exits(2).tells("name or the id who");
+    workspace.run("grade hw.zip --list --entry who=a.py").exits(2).tells("name or id who");
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn a_bad_archive_costs_only_its_owner_and_an_unreadable_one_no_mark() {
     let cases: [(Vec<u8>, &str, bool); 12] = [
         (patched(with("data"), 24, &huge), "limit of 100M", true),
         (patched(zip(files!["in.zip" => plain()]), 24, &huge), "limit of 1G", true),
-        (nested, "limit of 5 zips in one another", true),
+        (nested, "limit of 5 zips inside one another", true),
         (many("zip", 21), "limit of 20 zips", true),
         (many("dat", 2001), "limit of 2,000 files", true),
         (with(&"n".repeat(300)), "limit of 255 bytes", true),

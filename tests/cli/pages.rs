@@ -266,7 +266,7 @@ fn a_publication_replaces_the_last_and_nothing_else() {
     for (flags, complaint) in [
         ("--site mine", "would replace mine/bots"),
         ("--site other", "would replace other/index.html"),
-        ("--site .", "holds the seed"),
+        ("--site .", "contains the seed"),
         ("--site s --csv s/data/a.csv", "would overwrite"),
         ("--site largest.py", "would overwrite largest.py"),
         ("--site s --title ' '", "from 1 to 200"),

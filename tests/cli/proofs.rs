@@ -76,9 +76,13 @@ fn a_proof_that_was_tampered_with_is_rejected_with_the_place() {
     rejects(
         changed(last, &|it| it["lost"]["replies"][1] = json!(8)),
         last,
-        "8 is no legal reply to 4",
+        "8 is not a legal reply to 4",
     );
-    rejects(changed(last, &|it| it["lost"]["replies"][1] = json!(7)), last, "nothing before shows");
+    rejects(
+        changed(last, &|it| it["lost"]["replies"][1] = json!(7)),
+        last,
+        "no earlier step shows",
+    );
     rejects(changed(last, &|it| it["lost"]["kind"] = json!("short")), last, "is not short");
     rejects(changed(period, &|it| it["period"]["length"] = json!(4)), period, "outside it");
     rejects(changed(period, &|it| it["period"]["length"] = json!(16)), period, "lacks an odd move");

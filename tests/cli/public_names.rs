@@ -147,7 +147,7 @@ fn pseudonyms_replace_every_real_name_and_stay_text() {
     workspace
         .run("report t --names pub/site/names.csv --site pub/site")
         .exits(2)
-        .tells("who is who");
+        .tells("who is behind each published name");
 }
 
 #[test]

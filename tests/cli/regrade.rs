@@ -122,11 +122,11 @@ fn overrides_and_late_work_survive_a_regrade_which_lists_the_marks_that_moved() 
     regrade.env("PATH", "");
     let run =
         workspace.finish(regrade, "").exits(0).tells("puzzles.weight was 1.0, and is now 3.0");
-    let moved = run.stdout.split("2 marks moved").nth(1).expect(&run.stdout).lines().skip(2);
+    let moved = run.stdout.split("2 marks changed").nth(1).expect(&run.stdout).lines().skip(2);
     let moved = Vec::from_iter(moved.map(|row| itertools::join(row.split_whitespace(), " ")));
     assert_eq!(moved, ["Qi, Di 50.00 75.00 +25.00", "ann 50.00 75.00 +25.00"]);
     assert_eq!(imported(&workspace), "1=15.00 2=12.00 4=15.00");
-    assert_has(&workspace.read("out/bo/feedback.txt"), "where the judge gave 75.00");
+    assert_has(&workspace.read("out/bo/feedback.txt"), "The judge gave 75.00");
     assert_has(&workspace.read("out/ann/earlier/1/feedback.txt"), "ann: 50.00 of 100");
 
     let again = workspace.run("grade --out out --regrade --rubric new.toml --json").exits(0);

@@ -94,7 +94,7 @@ fn canvas_gets_each_students_feedback_under_their_own_upload() {
 
     // The earlier releases kept no record of the uploads.
     fs::remove_file(workspace.path("out/.copies/returns.json")).unwrap();
-    workspace.run("grade --out out").exits(0).tells("Name the export again");
+    workspace.run("grade --out out").exits(0).tells("Pass the export again");
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn a_moodle_group_is_never_named_by_a_number_that_could_be_anothers() {
         .write("all.zip", zip(export))
         .write("out/overrides.csv", "id,mark,reason\n13,50,did less");
     let run = workspace.run(&format!("{GRADE} all.zip --out out --gradebook book.csv"));
-    run.exits(0).tells("does not cover A, since the course system could take their number");
+    run.exits(0).tells("does not cover A, since the course system could mistake their number");
     assert_eq!(delivered(&workspace, ZIP, moodle_reads), "11=A 13= 14=B 5=B");
     let files = unzipped(&workspace, ZIP).into_iter();
     let private = files.filter(|(_, text)| text.contains("did less")).map(|it| moodle_reads(&it.0));
@@ -187,7 +187,7 @@ fn brightspace_gets_its_own_names_and_any_other_class_gets_folders() {
 
     let workspace = classroom();
     workspace.write("ann.py", perfect()).write("bo.py", RESIGNS).write(ZIP, "the teacher's own");
-    workspace.run(&format!("{GRADE} ann.py bo.py --out out")).exits(0).tells("left alone");
+    workspace.run(&format!("{GRADE} ann.py bo.py --out out")).exits(0).tells("was not replaced");
     assert_eq!(workspace.read(ZIP), "the teacher's own");
     fs::remove_file(workspace.path(ZIP)).unwrap();
     workspace.run("grade --out out").exits(0);

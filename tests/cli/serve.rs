@@ -352,7 +352,7 @@ fn a_practice_mark_says_when_an_opponent_gives_games_away() {
     let server = Playground::start(&workspace, "--rubric rubric.toml");
     let end =
         server.post("mark", json!({"source": "def nextMove(a, b): return b[-1]"})).until("end");
-    assert_has(text(&end["notes"][0]), "An opponent gave games away");
+    assert_has(text(&end["notes"][0]), "An opponent forfeited a game");
 }
 
 #[test]

@@ -56,8 +56,11 @@ fn the_slurm_kit_marks_shards_that_merge_into_the_same_marks() {
     // Merging again must not undo late work, and the folder needs neither the shards nor the class.
     workspace.write("late.py", perfect());
     workspace.run("grade late.py --student 2 --out out --sandbox best-effort").exits(0);
-    let again =
-        workspace.run(&format!("{MERGE} {shards}")).exits(0).tells("have others: bo").json();
+    let again = workspace
+        .run(&format!("{MERGE} {shards}"))
+        .exits(0)
+        .tells("have different marks: bo")
+        .json();
     assert_eq!(column(&again, "/score"), json!([100.0, 100.0, 100.0, null]));
     for gone in ["grading-shards", "class"] {
         std::fs::remove_dir_all(workspace.path(gone)).unwrap();
@@ -105,7 +108,7 @@ fn a_merge_that_would_lose_a_student_or_mix_two_exams_is_refused() {
         ("a ./a", "shards are missing: 2"),
         ("a twin", "two of the folders are shard 1/2"),
         ("a other-seed", "seed was 1"),
-        ("a unfinished", "it lacks 1 student"),
+        ("a unfinished", "it has no marks for 1 student"),
         ("a other-class", "shards of different classes"),
         ("a class", "class is not a shard"),
         ("a out", "both a shard and --out"),

@@ -89,7 +89,7 @@ fn review_marks_each_thrown_win_with_a_move_that_keeps_it() {
     let line = "match careless.py resigns.py --opening 4,5 --out out";
     workspace
         .run(&format!("{line} --review"))
-        .prints("move 1: careless threw away {4, 5} with 7; 11 wins");
+        .prints("move 1: careless could have won {4, 5} but played 7; 11 wins");
     let review = workspace.run("review out --json").exits(0).json();
     assert_eq!(
         review["games"][0]["mistakes"][1],
@@ -105,7 +105,7 @@ fn review_marks_each_thrown_win_with_a_move_that_keeps_it() {
         .write("out/games.jsonl", workspace.read("out/games.jsonl").replace("[7,1]", "[8,1]"))
         .run("review out")
         .exits(2)
-        .tells("line 1 does not hold");
+        .tells("line 1 failed verification");
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn review_judges_the_opening_by_the_theorems_and_lists_what_it_left() {
         (words, workspace.run(&format!("review {opens} --states 10000 --json")).json())
     };
     let (words, document) = review(10);
-    words.prints("opens threw away {} with 10").prints("without a cap");
+    words.prints("opens could have won {} but played 10").prints("without a cap");
     let mistake = &document["games"][0]["mistakes"][0];
     assert_eq!(
         json!([mistake["index"], mistake["better"], mistake["without_cap"]]),

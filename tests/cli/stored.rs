@@ -197,7 +197,9 @@ fn a_record_that_does_not_hold_is_flagged_in_every_report() {
         .write("m/games.jsonl", forged)
         .run("report m --markdown m.md --html m.html")
         .prints("sylver-judge verify");
-    ["m.md", "m.html"].iter().for_each(|file| assert_has(&workspace.read(file), "do not hold"));
+    ["m.md", "m.html"]
+        .iter()
+        .for_each(|file| assert_has(&workspace.read(file), "failed verification"));
     assert_eq!(
         workspace.run("report m --json").tells("sylver-judge verify").json()["unverified"],
         1

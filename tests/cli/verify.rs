@@ -41,7 +41,7 @@ fn a_record_that_does_not_hold_is_named() {
         .run("verify out")
         .exits(1)
         .prints("line 2, game 2: the winner is largest-2, not largest")
-        .prints("1 did not hold");
+        .prints("1 failed verification");
     let document = workspace.run("verify out --json").exits(1).json();
     assert_eq!((&document["passed"], &document["failures"][0]["id"]), (&false.into(), &2.into()));
     workspace

@@ -81,7 +81,7 @@ class SylverEnv(gymnasium.Env[Flags, Any]):
             if not self._has_replied and self._forfeits >= _MOST_FIRST_FORFEITS:
                 break
         cause = info.get("forfeit", "the opponent's first move ends the game")
-        raise InputError("no game gets as far as the agent's move: %s" % cause)
+        raise InputError("every game ends before the agent's first move: %s" % cause)
 
     def step(self, action: Any) -> Tuple[Flags, float, bool, bool, Info]:
         info: Info = {}
@@ -100,7 +100,7 @@ class SylverEnv(gymnasium.Env[Flags, Any]):
                 raise
             info["forfeit"] = error.why
             if not self._forfeits:
-                log.warning("the opponent is giving games away: %s", error)
+                log.warning("the opponent is forfeiting games: %s", error)
             self._forfeits += 1
             return -1.0
         self._has_replied = True

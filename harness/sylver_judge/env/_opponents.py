@@ -55,8 +55,8 @@ class FunctionOpponent:
             return _functions.build(self._function)
         except NoEntry:
             raise InputError(
-                "%s cannot play. A function takes (movesPlayed, remainingMoves, remainingTime), "
-                "and a class needs no arguments" % _functions.name_of(self._function)
+                "%s cannot play. A function must take (movesPlayed, remainingMoves, remainingTime), "
+                "and a class must need no arguments" % _functions.name_of(self._function)
             ) from None
 
     def move(self) -> int:
@@ -166,5 +166,7 @@ def opponent_for(
     if _functions.is_function(bot):
         return FunctionOpponent(bot, table, flags)
     if not isinstance(bot, (str, os.PathLike)):
-        raise InputError('opponent is a path, a built-in such as "@parity", a function or a class')
+        raise InputError(
+            'opponent must be a path, a built-in such as "@parity", a function or a class'
+        )
     return JudgedOpponent(bot, table, flags)

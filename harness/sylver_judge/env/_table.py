@@ -30,7 +30,7 @@ class Table:
         self, max_move: int, openings: Optional[_openings.Openings], verdicts: bool
     ) -> None:
         if not isinstance(max_move, (int, np.integer)) or not 3 <= max_move <= _LARGEST_CAP:
-            raise InputError("max_move is a whole number from 3 to {:,}".format(_LARGEST_CAP))
+            raise InputError("max_move must be a whole number from 3 to {:,}".format(_LARGEST_CAP))
         self.max_move, self._gives_verdicts = int(max_move), verdicts
         self._level: Optional[str] = None
         self._openings: List[List[int]] = [[]]
@@ -80,7 +80,7 @@ class Table:
         try:
             number = operator.index(action)
         except TypeError:
-            raise InputError("an action is one whole number, and not %r" % (action,)) from None
+            raise InputError("an action must be one whole number, not %r" % (action,)) from None
         if not self.is_legal(number):
             info[prefix + "illegal"], self.is_over = number, True
             return -1.0
@@ -116,5 +116,5 @@ class Table:
 
 def checked_render_mode(mode: Optional[str]) -> Optional[str]:
     if mode not in (None, "ansi", "human"):
-        raise InputError('render_mode is None, "ansi" or "human", and not %r' % (mode,))
+        raise InputError('render_mode must be None, "ansi" or "human", not %r' % (mode,))
     return mode

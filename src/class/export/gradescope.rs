@@ -79,7 +79,8 @@ fn account(Submitter { name, sid, email }: &Submitter, folder: &str) -> Account 
 }
 
 fn read(metadata: &FileSource) -> Result<HashMap<String, Submission>, String> {
-    let bytes = metadata.open().map_err(|_| "it is damaged or closed to this user")?;
+    let bytes =
+        metadata.open().map_err(|_| "it is damaged or you do not have permission to read it")?;
     let options = serde_saphyr::options! {
         budget: None,
         duplicate_keys: DuplicateKeyPolicy::FirstWins,

@@ -142,7 +142,7 @@ impl Export {
 
 fn too_large(path: &Path) -> Error {
     input_error!(
-        "{} holds more than the limit of {} students or {} files. Unzip it, and grade it in parts into one --out",
+        "{} has more than the limit of {} students or {} files. Unzip it, and grade it in parts into one --out",
         path.display(),
         grouped(MOST_STUDENTS),
         grouped(CLASS.kept)

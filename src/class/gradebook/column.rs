@@ -63,7 +63,7 @@ pub fn find(sheet: &Sheet, people: &People, typed: &str) -> Result<usize, String
     match &found.unwrap_or_default()[..] {
         [only] => Ok(*only),
         [] if choices.is_empty() => {
-            Err("it has no column for marks. Create the assignment, and export it again".into())
+            Err("it has no column for marks. Create the assignment in your course system, and export the gradebook again".into())
         }
         [] if wanted.is_empty() && people.worksheet.is_some() && choices.len() == 1 => {
             Ok(choices[0])

@@ -45,7 +45,7 @@ impl Gradebook {
             ids + usize::from(worksheet::may_be_header(headings, below))
         });
         let sheet = sheet?.ok_or(
-            "it has no column of ids, such as ID, Identifier, Username or SID. Give the CSV that your system exports",
+            "it has no column of ids, such as ID, Identifier, Username or SID. Pass the CSV file that your course system exports",
         )?;
         let people = People::of(&sheet)?;
         let column = column::find(&sheet, &people, &target.column)?;

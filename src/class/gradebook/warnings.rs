@@ -15,7 +15,7 @@ impl Filled {
             (
                 &self.unknown,
                 "not in the gradebook",
-                "If an id was mistyped, remove that student's folder. Otherwise export the gradebook again, or say who is who with --roster",
+                "If an id was mistyped, remove that student's folder. Otherwise export the gradebook again, or match the submissions to students with --roster",
             ),
             (
                 &self.contested,

@@ -86,11 +86,11 @@ impl Columns {
                 warnings.extend(is_filled(place).then_some(warning));
             };
             match column_of(heading, assignment) {
-                Some(Column::Manual) if assignment.manual.is_none() => {
-                    ignore("the rubric has no [manual] weight. To count it, add one and --regrade")
-                }
+                Some(Column::Manual) if assignment.manual.is_none() => ignore(
+                    "the rubric has no [manual] weight. To count it, add a weight to the rubric and run with --regrade",
+                ),
                 Some(Column::Extension | Column::HandedIn) if !assignment.has_due_date => ignore(
-                    "the rubric has no [late] section. To set a due date, add one and --regrade",
+                    "the rubric has no [late] section. To set a due date, add that section and run with --regrade",
                 ),
                 Some(column @ (Column::Student | Column::Reason | Column::Comment)) => {
                     places.entry(column).or_insert(place);
@@ -108,7 +108,7 @@ impl Columns {
                     && !heading.starts_with("note") =>
                 {
                     ignore(
-                        "its heading is not known. Head it \"extension\" or \"handed in\", or \"notes\" if it is your own",
+                        "its heading is not known. Rename it to \"extension\" or \"handed in\", or to \"notes\" if it is only for you",
                     )
                 }
                 None => {}
@@ -147,7 +147,7 @@ impl Columns {
                     return Err(unclear(place, &name));
                 }
                 columns.warnings.push(format!(
-                    "the column {} is taken to be out of {}, which is that part's share of the 100 marks. To be sure, head it like \"{name} out of {1}\"",
+                    "the column {} is assumed to be out of {}, which is that part's share of the 100 marks. To confirm that, write its heading like \"{name} out of {1}\"",
                     shown(place),
                     part.marks
                 ));

@@ -110,7 +110,7 @@ pub fn parse(bytes: &[u8], assignment: &Assignment) -> Result<Table, String> {
     }
     let lacks_header = || {
         let header = decoded(&template(assignment, &[]));
-        format!("it lacks its header. Put this line first: {}", header.trim())
+        format!("it has no header row. Put this line first: {}", header.trim())
     };
     let score = |headings: &[String], _: Option<&_>| {
         let known =

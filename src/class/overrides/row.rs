@@ -35,7 +35,7 @@ pub fn read(
     };
     if sheet.continued_lines(row).any(is_a_row) {
         return Err(format!(
-            "the row of {student} opens a quote (\") that runs on into the next row. Close the quote on the same line"
+            "the row of {student} opens a quote (\") that is not closed before the next row. Close the quote on the same line"
         ));
     }
     // Whoever types a row by hand puts no quotes around a last cell with a comma in it.
@@ -112,7 +112,7 @@ pub fn read(
     let entry = Entry { student, set: set.transpose()?, manual, comment, extension, handed_in };
     match (entry.filled().contains(&true), &entry.student) {
         (true, student) if student.is_empty() => {
-            Err("one of its rows names no student. Put their id in the student column".into())
+            Err("one of its rows has no student. Put their id in the student column".into())
         }
         (true, _) => Ok(Some(entry)),
         // The row may belong to a column that the rubric no longer uses, which has its own warning.

@@ -67,7 +67,7 @@ fn a_wrong_row_is_refused_by_name() {
         assert!(refusal.contains(cause), "{refusal}");
     }
     for (table, cause) in [
-        ("bob,5,x", "lacks its header"),
+        ("bob,5,x", "has no header row"),
         ("student,mark out of 20,reason\nbob,85,x", "from 0 to 20"),
         ("student,mark 20,reason\nbob,17,x", "not clear what \"mark 20\" is out of"),
         ("student,score,mark,reason\nbob,1,2,x", "both \"score\" and \"mark\""),
@@ -139,7 +139,7 @@ fn a_cell_that_may_be_misread_is_refused() {
         (format!("{header}\n7,15,,,,,,Ann"), "move it to the column \"report\""),
         (format!("{header}\n7,,15,,,,,Ann"), "but no mark"),
         (format!("{header}\n7,,,8,5"), "decimal comma"),
-        (format!("{header}\n,,,8"), "names no student"),
+        (format!("{header}\n,,,8"), "has no student"),
     ] {
         let refusal = parse(text.as_bytes(), &assignment).err().unwrap();
         assert!(refusal.contains(cause), "{text}: {refusal}");

@@ -101,7 +101,7 @@ impl Roster {
             let Some((id, other_ids)) = own_ids.split_first() else { continue };
             if sheet.is_too_wide(row) || sheet.continued_lines(row).next().is_some() {
                 return Err(format!(
-                    "the row of {} does not fit the header. Put a quote (\") before and after each cell that holds a comma",
+                    "the row of {} does not match the columns of the header. Put a quote (\") before and after each cell that holds a comma",
                     one_line(id.lines().next().unwrap_or_default(), 80)
                 ));
             }
@@ -270,8 +270,8 @@ mod tests {
         for (text, cause) in [
             ("1,ann\n2,bo", "no column that says who"),
             ("id,name", "lists no student"),
-            ("id,name\n1,Ng, Ann", "the row of 1 does not fit"),
-            ("id,name\n1,\"Ann\n2,Bo", "the row of 1 does not fit"),
+            ("id,name\n1,Ng, Ann", "the row of 1 does not match"),
+            ("id,name\n1,\"Ann\n2,Bo", "the row of 1 does not match"),
         ] {
             let refusal = Roster::read(text.as_bytes()).err().unwrap();
             assert!(refusal.contains(cause), "{refusal}");

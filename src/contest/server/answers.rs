@@ -39,7 +39,7 @@ impl IntoResponse for Denial {
 
 fn malformed(why: &str) -> Denial {
     Ground::Malformed.because(format!(
-        "The request is not in the form that this address takes: {}",
+        "The request has the wrong format for this address: {}",
         one_line(why, 300)
     ))
 }

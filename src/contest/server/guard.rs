@@ -100,7 +100,7 @@ impl FromRequestParts<App> for AsOrganiser {
     type Rejection = Denial;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Outcome<AsOrganiser> {
-        let text = "This is for the organiser, who gets a link from `sylver-judge contest FOLDER --organiser`.";
+        let text = "Only the organiser can do this. To get the organiser's link, run `sylver-judge contest FOLDER --organiser`.";
         match Visitor::from_request_parts(parts, app).await? {
             Visitor::Organiser => Ok(AsOrganiser),
             Visitor::Entrant(_) => Err(Ground::Forbidden.because(text)),

@@ -110,7 +110,7 @@ fn instant(text: &str, zone: Option<&TimeZone>, usual_time: Time) -> Result<Time
     let seconds = SECONDS.captures(text).and_then(|it| it[1].parse().ok());
     let written = moment.date.to_datetime(moment.time.unwrap_or(usual_time));
     let instant = zone.to_ambiguous_timestamp(written).unambiguous().map_err(
-        |_| "the clocks change then, so that time is skipped or comes twice. Choose another",
+        |_| "the clocks change then, so that time is skipped or comes twice. Choose another time",
     )?;
     Ok(instant + SignedDuration::from_secs(seconds.unwrap_or(0)))
 }
@@ -155,11 +155,14 @@ impl Settings {
     pub fn read(folder: &Path) -> Result<Settings> {
         let path = folder.join(SETTINGS_FILE);
         if folder.is_file() {
-            refuse!("{} is a file. Give the folder that holds {SETTINGS_FILE}", folder.display());
+            refuse!(
+                "{} is a file. Pass the folder that contains {SETTINGS_FILE}",
+                folder.display()
+            );
         } else if !path.exists() {
             let folder = folder.to_string_lossy();
             refuse!(
-                "{folder} has no {SETTINGS_FILE}. Give a contest's folder, or start one with: sylver-judge new {} --kit contest",
+                "{folder} has no {SETTINGS_FILE}. Pass a contest's folder, or start one with: sylver-judge new {} --kit contest",
                 shell_words::quote(&folder)
             );
         }

@@ -87,7 +87,7 @@ export async function send(path, token, body) {
   if (error && response.status === 401) /** @type {Role[]} */ (["entrant", "organiser"]).filter((role) => tokenOf(role) === token).forEach((role) => keepToken(role));
   if (error) throw new Refusal(error);
   if (response.status === 413) throw new Refusal("That is larger than the contest's proxy allows. Send a smaller file, or tell the organiser.");
-  throw new Error(`The answer had the status ${response.status}.`);
+  throw new Error(`The server answered with HTTP status ${response.status}.`);
 }
 
 /** @type {(path: string, token?: string, body?: object) => Promise<any>} */

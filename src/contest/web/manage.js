@@ -34,12 +34,12 @@ async function carryOut(action) {
 
 /** @param {Entrant} entrant */
 function entrantRow({ name, can_sign_in, can_be_renamed, disqualified, uploads, playing, last_upload }) {
-  const entry = disqualified ? `Disqualified, for the reason "${disqualified}".` : playing ? `Version ${playing} plays.` : "No version plays.";
+  const entry = disqualified ? `Disqualified, for the reason "${disqualified}".` : playing ? `Version ${playing} plays.` : "No version is playing.";
   const facts = [entry, last_upload && `${counted(uploads, "upload")}, the last on ${when(last_upload)}.`, !can_sign_in && "The link is revoked."];
   const actions = buttons(
     button("New link", { action: "invite_again", name }, `Make a new link for ${name}? The old one will stop working.`),
     can_be_renamed && button("Rename", { action: "rename", name, new_name: "" }, `Rename ${name}? Their link stays the same.`),
-    can_sign_in && button("Revoke", { action: "revoke", name }, `Revoke the link of ${name}? They cannot sign in or upload without a new one. Their bot plays on.`),
+    can_sign_in && button("Revoke", { action: "revoke", name }, `Revoke the link of ${name}? They cannot sign in or upload without a new one. Their bot keeps playing.`),
     disqualified ? button("Reinstate", { action: "reinstate", name }) : button("Disqualify", { action: "disqualify", name, reason: "" }, `Disqualify ${name}? Their bot leaves the ladder and the final, and its games stop counting.`),
   );
   return element("li", {}, element("p", {}, element("b", {}, element("a", { href: linkTo({ bot: name }) }, name)), " ", element("span", { className: "quiet" }, facts.filter(Boolean).join(" "))), actions);
@@ -76,7 +76,7 @@ export async function manage() {
     show(byId("problems"), ...problems.map(({ text, at }) => element("li", { className: "bad typed" }, `${when(at)}: ${text}`)));
     show(
       byId("switches"),
-      is_paused ? button("Resume", { action: "resume" }) : button("Pause", { action: "pause" }, "Stop all checks and games? Uploads are still stored, and the deadline still holds."),
+      is_paused ? button("Resume", { action: "resume" }) : button("Pause", { action: "pause" }, "Stop all checks and games? Uploads are still stored, and the deadline still applies."),
       button("Make a join code", { action: "new_join_code" }, `Anybody who has the code can join.${has_join_code ? " The old code will stop working." : ""}`),
       has_join_code && button("Cancel the join code", { action: "stop_joining" }),
     );

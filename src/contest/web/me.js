@@ -27,9 +27,9 @@ function detailsOf({ status, receipt, same_as, goes_back_to, note, wins = 0, los
   if (status === "accepted") {
     const record = `Won ${grouped(wins)} and lost ${grouped(losses)}, for a rating of ${signed(elo ?? 0)}.`;
     if (same_as) return [...text(`It is the same program as version ${same_as}, so it shares that rating.`), ...text(note)];
-    const again = goes_back_to && `It is the program of version ${goes_back_to} again. Its rating starts from that of the version before it, and new games will move it.`;
+    const again = goes_back_to && `It is the same program as version ${goes_back_to}. It starts with the rating of the version that it replaces, and new games will change that rating.`;
     const link = element("a", { href: linkTo({ me: 1, only: "forfeits", at: "my-games" }) }, "See why");
-    const warning = forfeits ? [element("p", { className: "bad" }, `It has forfeited ${counted(forfeits, "game")}, as by a crash or by running out of time. `, link)] : [];
+    const warning = forfeits ? [element("p", { className: "bad" }, `It has forfeited ${counted(forfeits, "game")}, for example by crashing or running out of time. `, link)] : [];
     return [...text(wins + losses ? record : ""), ...warning, ...text(again || ""), ...text(note)];
   }
   const shown = log ?? oldLogs.get(receipt);
@@ -127,14 +127,14 @@ onSubmit("upload", async () => {
   const { version, receipt, is_new } = await ask("submissions", tokenOf("entrant"), form);
   // A browser will not read a chosen file again once it has been edited.
   byId("file").value = "";
-  if (!is_new) return `That file is version ${version} already, so nothing has changed.`;
+  if (!is_new) return `You have already uploaded that file as version ${version}, so nothing has changed.`;
   awaited = receipt;
   return `Version ${version} is stored, with the receipt ${receipt}. ${isPaused ? "It will be checked when the pause is over." : "It is being checked."}`;
 });
 
 onSubmit("practice", async () => {
   await ask("practice", tokenOf("entrant"), { rival: byId("practice-rival").value });
-  return "The match has been asked for. Its result appears below.";
+  return "The match is waiting to be played. Its result will appear below.";
 });
 
 byId("open-final").onsubmit = (event) => {

@@ -73,7 +73,7 @@ fn circumstances(game: &TrialGame) -> String {
     let moves = first_few(&[&record.opening[..], &record.moves].concat(), 100, ", ");
     let is_first_call =
         record.moves.len() < 2 && !record.opening.is_empty() && !record.rules.warm_up;
-    let reminder = " That was its first call. Games here start from an opening, so the first call has moves in that list already.";
+    let reminder = " That was the first call of nextMove. Games here start from an opening, so movesPlayed is not empty even in the first call.";
     format!(
         " It happened in a trial game, when movesPlayed was [{moves}].{}",
         if is_first_call { reminder } else { "" }

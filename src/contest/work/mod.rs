@@ -57,7 +57,7 @@ pub fn checkers(jobs: usize) -> usize {
 /// A panic in one job must not take the whole contest down.
 pub fn guarded(job: impl FnOnce() -> Result<()>) -> Result<()> {
     catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|_| {
-        Err(judge_error!("this is a bug in the judge, and no bot's fault. Please report it"))
+        Err(judge_error!("this is a bug in the judge, not a fault in any bot. Please report it"))
     })
 }
 

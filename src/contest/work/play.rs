@@ -175,7 +175,7 @@ fn play_again(session: &Session, game: GameName, cancel: &Cancel) -> Result<Repl
             .player(version.ok_or_else(|| input_error!("One of its uploads is no longer stored."))?)
     };
     if stored.rules.across_machines() != session.host.rules.across_machines() {
-        refuse!("The rules have changed since.");
+        refuse!("The rules have changed since it was played.");
     }
     let (first, second) = (player(&receipts[0])?.0, player(&receipts[1])?.0);
     let opening =

@@ -62,7 +62,7 @@ impl Steward {
                 self.settings_problem = self
                     .follow_settings(session)
                     .err()
-                    .map(|error| format!("{error}\nThe earlier settings stay in force."));
+                    .map(|error| format!("{error}\nThe earlier settings still apply."));
             }
         }
         self.settings_problem.iter().for_each(|problem| contest.problems.report_state(problem));

@@ -66,7 +66,7 @@ pub fn in_general(reason: Reason) -> &'static str {
         Reason::Crash => "crashed",
         Reason::ResourceLimit => "used too much memory, disk space or threads",
         Reason::LoadError => "did not load",
-        _ => "did not answer as a bot must",
+        _ => "did not reply to the judge correctly",
     }
 }
 
@@ -117,7 +117,7 @@ pub fn advice(game: &TrialGame) -> String {
         },
         CauseKind::Raised { place, .. } => match place.as_ref().and_then(|it| it.rsplit_once(':')) {
             Some((file, line)) => format!("Fix the error at line {line} of {file}"),
-            None => "Fix that error, and run your file with Python to see that it has gone".into(),
+            None => "Fix that error, and run your file with Python to check that the error is gone".into(),
         },
         CauseKind::Refused(Refusal { why: RefusalKind::NoEntryFile, .. }) => {
             "Hand in your bot as a file called bot.py, with a function called nextMove in it".into()

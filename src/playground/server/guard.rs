@@ -18,7 +18,7 @@ pub struct Guard {
 
 fn secret() -> Result<String> {
     let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).or_judge(|| "cannot draw a token".into())?;
+    getrandom::fill(&mut bytes).or_judge(|| "cannot generate a random token".into())?;
     Ok(hex::encode(bytes))
 }
 
@@ -42,7 +42,7 @@ impl Guard {
         // Another site can point its own name at 127.0.0.1, but cannot forge Host or Origin.
         if !request.headers().contains_key(header::HOST) || !all_are_own(header::HOST, "") {
             Some(
-                "That Host is not this server's. Use the address that `sylver-judge serve` printed.",
+                "The request's Host header does not match this server. Use the address that `sylver-judge serve` printed.",
             )
         } else if !all_are_own(header::ORIGIN, "http://") {
             Some("Requests from other sites are refused.")

@@ -41,7 +41,7 @@ function showCheck(check, version) {
 function drawSummary() {
   const [checks, version] = [checking.result?.checks ?? [], checking.result?.version];
   byId("all-checks").hidden = !checks.length;
-  say(byId("checks-summary"), `All games (${checks.length})${version && changeSince(version) ? ", as they went before the change" : ""}`);
+  say(byId("checks-summary"), `All games (${checks.length})${version && changeSince(version) ? ", played before the change" : ""}`);
 }
 watchers.push(drawSummary);
 
@@ -49,7 +49,7 @@ watchers.push(drawSummary);
 const KIND = {
   route: "check",
   noun: "check",
-  about: "The check plays your bot through the games in which bots tend to break.",
+  about: "The check tries your bot in the kinds of game where bots often fail.",
   empty: () => ({ checks: [] }),
   show(result) {
     byId("problems").replaceChildren();

@@ -63,7 +63,7 @@ export function changeSince(version) {
 
 function stateInWords() {
   if (draft.shown in draft.cells) return "A notebook is run as it is. To change it, edit it in Jupyter or Colab, and open it here again.";
-  if (!shownScript()) return "This file goes with the bot, but cannot be edited here.";
+  if (!shownScript()) return "This file is part of the bot, but cannot be edited here.";
   if (isStarter(currentVersion())) return "Edit this starter, or drop your own bot here: its files, a folder, a zip or a notebook.";
   return isEdited(draft) ? "Edited, and not yet downloaded." : "";
 }
@@ -149,7 +149,7 @@ export function withAdded({ name, scripts, data }) {
   const module = name.match(/^(.*)\.py$/)?.[1];
   const asksForIt = (/** @type {string} */ line) => (module ? /^\s*(from|import)\s/.test(line) && line.split(/[\s,.]+/).includes(module) : line.includes(name));
   if (!lines.some(asksForIt) || scripts.some(({ source }) => source.includes("def nextMove"))) return null;
-  const note = `${cut(name, 60)} was added to your bot, which asks for it.`;
+  const note = `${cut(name, 60)} was added to your bot, because your code uses it.`;
   const others = draft.scripts.filter(({ file }) => file !== name);
   return { ...draft, name: fileNames().length === 1 ? "bot.zip" : draft.name, scripts: [...others, ...scripts], data: { ...draft.data, ...data }, note };
 }

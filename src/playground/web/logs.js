@@ -67,14 +67,14 @@ export function commandsView({ reproduce, move_command }) {
     const copy = async () => {
       getSelection()?.selectAllChildren(code);
       const isCopied = await navigator.clipboard?.writeText(command).then(() => true, () => false);
-      if (!isCopied) complain("The browser would not copy it. It is selected: press Ctrl+C.");
+      if (!isCopied) complain("The browser did not allow copying. The text is selected, so press Ctrl+C.");
     };
     const button = element("button", { onclick: copy }, "Copy");
     return command ? [element("p", { className: "quiet" }, label), element("div", { className: "command toolbar" }, code, button)] : [];
   };
   if (!reproduce) return [];
-  const game = row("The same game, from your file's folder. Download any edits first.", reproduce);
-  const move = row("Only that turn. Add --debug or --profile to look into it.", move_command);
+  const game = row("This plays the same game. Run it in your file's folder. Download any edits first.", reproduce);
+  const move = row("This runs only that turn. Add --debug or --profile to debug it.", move_command);
   const summary = element("summary", {}, SETTINGS.site ? "If you have sylver-judge installed" : "On the command line");
   return [element("details", { className: "commands" }, summary, ...game, ...move)];
 }

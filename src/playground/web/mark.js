@@ -25,7 +25,7 @@ function feedbackView(srcdoc) {
 const KIND = {
   route: "mark",
   noun: "marking",
-  about: "This marks your bot by your teacher's rubric, on tests like the real ones. It can take a few minutes, and hands nothing in.",
+  about: "This marks your bot by your teacher's rubric, on tests like the real ones. It can take a few minutes, and does not hand in your work.",
   empty: () => ({}),
   show(result) {
     const notes = (result?.notes ?? []).map((/** @type {string} */ text) => element("p", { className: "warn" }, text));
@@ -35,7 +35,7 @@ const KIND = {
   hear({ event, done, of, score, max, notes, html }, result) {
     if (event === "progress") return [`Test ${Math.min(done + 1, of)} of at most ${of}.`];
     KIND.show(Object.assign(result, { notes, html }));
-    return [`Practice mark: ${score.toFixed(2)} of ${Number(max.toFixed(2))}${max < 99.9 ? ", without the part that your teacher marks" : ""}. The real tests are drawn afresh, so your real mark may differ by several points.`];
+    return [`Practice mark: ${score.toFixed(2)} of ${Number(max.toFixed(2))}${max < 99.9 ? ", without the part that your teacher marks" : ""}. The real tests use other random positions, so your real mark may differ by several points.`];
   },
 };
 

@@ -197,7 +197,7 @@ byId("pause").onclick = () => {
   if (game.job || game.isStarting) {
     const dropped = game.unsent === undefined ? "" : ` Your ${game.unsent} was not played.`;
     playedSlot.leave();
-    played.advise(game.toMove === MINE ? `The rival is stopped, until you move.${dropped}` : "");
+    played.advise(game.toMove === MINE ? `The rival is paused until you move.${dropped}` : "");
   } else {
     complain();
     takeUp(game);

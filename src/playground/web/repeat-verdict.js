@@ -9,7 +9,7 @@ import { hasSameFiles } from "./version.js";
  * @typedef {{ status: string, position?: number[], time?: number, version: Version }} Found How the check first went.
  */
 
-const CHANCE = "So the problem depends on timing, or on chance that the seed does not fix, such as random.Random() or os.urandom.";
+const CHANCE = "So the problem depends on timing, or on randomness that the seed does not control, such as random.Random() or os.urandom.";
 
 /**
  * `check.evidence` is what the judge found when it played both versions several more times.
@@ -18,7 +18,7 @@ const CHANCE = "So the problem depends on timing, or on chance that the seed doe
 export function verdictOnRepeat(found, version, check, moves) {
   const isSameBot = hasSameFiles(found.version, version);
   const wasFine = found.status === "pass";
-  if (check.evidence === "fails_sometimes") return [`Not fixed: it passed at first, and then had this game. ${CHANCE}`, "bad"];
+  if (check.evidence === "fails_sometimes") return [`Not fixed: it passed at first, but then went wrong in this game. ${CHANCE}`, "bad"];
   if (check.status === "fail") return [wasFine ? "It now fails this check." : isSameBot ? "It fails again." : "Not fixed: it still fails this check.", "bad"];
   if (check.status === "warn") return [`${isSameBot || wasFine ? "A warning" : "Not fixed yet"}: ${check.detail}.`, "warn"];
   if (wasFine) return ["It passes this check, which asks only that it plays to the end.", "good"];

@@ -52,7 +52,7 @@ export function rulesOfLink() {
     const value = text === null ? rules[rule] : read(text);
     if (value === null && text !== null) problems.push(`The link's ${key} must be ${allowed}, so it stays at ${rules[rule]}.`);
     else if (SETTINGS.site) Object.assign(rules, { [rule]: value });
-    else if (value !== rules[rule]) problems.push(`The link's ${key} is ${value}, but this server's is ${rules[rule]}. Its flags set the rules.`);
+    else if (value !== rules[rule]) problems.push(`The link's ${key} is ${value}, but this server's is ${rules[rule]}. The flags of the serve command set the rules.`);
   }
   return { rules, problems };
 }

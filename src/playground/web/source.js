@@ -53,7 +53,7 @@ function decode(bytes) {
     return [text ?? null, `is saved as ${declared}. It is converted to UTF-8 here, and its coding line now says so.`];
   }
   const text = decodedAs("utf-8", bytes);
-  return text === null ? [western, `is not saved as UTF-8, which Python expects. ${advice} Look over its accented letters.`] : [text, ""];
+  return text === null ? [western, `is not saved as UTF-8, which Python expects. ${advice} Check that its accented letters are still right.`] : [text, ""];
 }
 
 /**

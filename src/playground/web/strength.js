@@ -74,7 +74,7 @@ const addLoss = (loss, version) => byId(isInstructive(loss) ? "mistakes" : "othe
 const KIND = {
   route: "strength",
   noun: "measurement",
-  about: "One game says little. This plays many, from both seats, and says what they prove.",
+  about: "One game tells you little. This plays many games, moving first and second in turn, and says what the results show.",
   empty: () => structuredClone(NOTHING_YET),
   show(result) {
     for (const id of ["mistakes", "other-losses"]) byId(id).replaceChildren();

@@ -143,7 +143,7 @@ export function watch(/** @type {Plan} */ plan) {
   noteRun("game");
   slot.start(plan.route, { ...plan.request, ...before, ...bot }, (event) => {
     if (view) {
-      view.waiting.push(event.event === "lost" ? { ...event, text: "It was cut short: the judge stopped, or another game needed its place." } : event);
+      view.waiting.push(event.event === "lost" ? { ...event, text: "It was cut short: the judge stopped, or too many games were running at once." } : event);
       pace(view);
       return drawWatched();
     }

@@ -72,8 +72,8 @@ function codeView({ files, is_cut }) {
     const lines = code.trimEnd().split("\n").map((line, index) => `${String(index + 1).padStart(4)}  ${line}`);
     return [element("h3", {}, name), element("pre", { tabIndex: 0 }, lines.join("\n"))];
   });
-  if (is_cut) return [paragraph("This page may not hold all of their code. The submission itself has the rest."), ...listings];
-  return files.length ? listings : [paragraph("This grading holds no Python code of theirs.")];
+  if (is_cut) return [paragraph("This page may not include all of their code. The submission itself has the rest."), ...listings];
+  return files.length ? listings : [paragraph("No Python code is stored for this student.")];
 }
 
 /**

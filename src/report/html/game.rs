@@ -130,8 +130,9 @@ impl Game {
         let (made, longest) = (record.moves.len(), detail.longest_game);
         let course = match verify(record) {
             Err(_) => ShownMoves::Unshown {
-                unshown: "Its stored moves, times or result do not hold, so it cannot be shown."
-                    .into(),
+                unshown:
+                    "Its stored moves, times or result failed verification, so it cannot be shown."
+                        .into(),
             },
             Ok(()) if record.opening.len() + made > longest => ShownMoves::too_many(made),
             Ok(()) => ShownMoves::Shown(Moves::of(record)),

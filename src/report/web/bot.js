@@ -45,7 +45,7 @@ async function listLosses(standing, most) {
   byId("more").hidden = found.length <= most;
   const count = grouped(Math.min(found.length, most));
   const shown = found.length > most ? `The first ${count} are shown.` : rival || how ? `${count} of them ${count === "1" ? "fits" : "fit"} these filters.` : "";
-  const sample = standing.losses_listed === standing.losses ? "" : ` This page holds only ${standing.losses_listed} of them.`;
+  const sample = standing.losses_listed === standing.losses ? "" : ` This page includes only ${standing.losses_listed} of them.`;
   byId("loss-count").textContent = standing.losses === "0" ? "It has lost no game." : `It lost ${standing.losses} game${standing.losses === "1" ? "" : "s"}.${sample} ${shown}`;
   rememberRoute({ bot: standing.key, rival, how, shown: most > LOSSES_AT_A_TIME ? most : "" });
 }

@@ -89,7 +89,7 @@ class Replay {
     } else {
       const named = game.moves[step - 1];
       const effect = named === 1 ? "loses" : effectOf(this.line, game.opening.length + step);
-      const judgement = !game.reason ? "" : mistake ? `That threw away a won position: ${betterMove(mistake)}.` : this.isUnjudged(step) ? "That move was not judged." : "That threw no win away.";
+      const judgement = !game.reason ? "" : mistake ? `That threw away a won position: ${betterMove(mistake)}.` : this.isUnjudged(step) ? "That move was not judged." : "That move was not a mistake.";
       story.replaceChildren(`Move ${grouped(step)}: ${seats[(step - 1) % 2]} named ${named}, which ${effect}. `, element("span", { className: mistake ? "bad" : "quiet" }, judgement));
     }
     // A page that got shorter could scroll, and take the buttons from under the pointer.

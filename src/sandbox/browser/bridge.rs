@@ -35,8 +35,9 @@ pub fn ask<T: DeserializeOwned>(question: &Value) -> Result<T> {
     let mut answer = vec![0; unsafe { script::ask(text.as_ptr(), text.len()) }];
     // SAFETY: the script writes as many bytes as it has just said.
     unsafe { script::take_answer(answer.as_mut_ptr()) };
-    serde_json::from_slice(&answer)
-        .or_judge(|| "the page's scripts do not fit its judge. Reload it".into())
+    serde_json::from_slice(&answer).or_judge(|| {
+        "the page's scripts do not match its version of the judge. Reload the page".into()
+    })
 }
 
 /// The time since the worker started.

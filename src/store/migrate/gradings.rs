@@ -14,7 +14,7 @@ use crate::store::GRADEBOOK_FILE;
 pub fn grading_settings(settings: &mut Map<String, Value>, folder: &Path) -> Result<()> {
     settings.get_mut("rubric").map_or(Ok(()), stored_rubric).map_err(|removed| {
         input_error!(
-            "{0} was graded with {removed}, which has been removed. Its marks are kept: `sylver-judge grade --out {0} --csv marks.csv` writes them out. To mark more under the old rules, use sylver-judge 0.1.0. To mark everybody under today's, name all their submissions and add --regrade --rubric @default",
+            "{0} was graded with {removed}, which has been removed. Its marks are kept: `sylver-judge grade --out {0} --csv marks.csv` writes them out. To mark more under the old rules, use sylver-judge 0.1.0. To mark everybody under the current rules, pass all their submissions and add --regrade --rubric @default",
             shell_words::quote(&folder.to_string_lossy())
         )
     })?;

@@ -200,7 +200,7 @@ pub fn require_playable_field(field: &Field, gauntlet: Option<&String>) -> Resul
     field.iter().try_for_each(|(name, identity)| {
         let advice = match gauntlet == Some(name) && name != "champion" {
             true => "Play a gauntlet of @champion into another --out",
-            false => "To continue, name the bots again with @champion in its place, and add --update. The old champion's games then stop counting",
+            false => "To continue, pass the bots again with @champion in its place, and add --update. The old champion's games then stop counting",
         };
         require_playable(name, identity).map_err(|cause| input_error!("{cause}. {advice}"))
     })

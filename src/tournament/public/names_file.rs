@@ -34,7 +34,8 @@ const SHOWN_WORDS: [&str; 9] = [
 /// A column with one of these words in its heading is never published.
 const ID_WORDS: [&str; 8] = ["id", "sid", "login", "username", "email", "e-mail", "mail", "number"];
 const OTHER_HEADINGS: [&str; 6] = ["name", "full name", "student", "bot", "entrant", "team"];
-const EXAMPLE: &str = "Write one student a row: their id or name, a comma, and the name to show";
+const EXAMPLE: &str =
+    "Write one row for each student: their id or name, a comma, and the name to show";
 
 pub struct NamesFile {
     path: PathBuf,

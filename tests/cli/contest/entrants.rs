@@ -22,7 +22,7 @@ fn the_template_serves_its_own_rules_and_a_starter_that_is_accepted() {
     workspace.run("contest cup --invite 'ann lee'").exits(2).tells("add --again");
 
     let cup = Cup::start(&workspace, "");
-    beside(&workspace, "contest cup --listen 127.0.0.1:0").exits(2).tells("being served already");
+    beside(&workspace, "contest cup --listen 127.0.0.1:0").exits(2).tells("is already running");
     assert_has(&beside(&workspace, "contest cup --invite Bo").stdout, &cup.host);
     let version = workspace
         .program("python3")
@@ -72,7 +72,7 @@ fn a_broken_upload_is_rejected_and_the_last_good_version_plays_on() {
             "Use only the libraries that the rules list",
             "no_such_library",
         ),
-        ("bot.py", b"def nextMove(a, b, c): return a[0]", "Name a number that is not a sum", ""),
+        ("bot.py", b"def nextMove(a, b, c): return a[0]", "Return a number that is not a sum", ""),
         ("submissions.zip", &export, "Upload only one bot", ""),
         ("bot.zip", b"PK\x03\x04 and no more", "damaged", ""),
     ] {

@@ -73,7 +73,7 @@ fn after_the_deadline_the_best_play_an_ordinary_tournament_and_all_is_published(
     assert_eq!(report["standings"][0]["wins"], over["final"][0]["wins"]);
 
     for site in ["cup", ".", "cup/final/site"] {
-        workspace.run(&format!("contest cup --site {site}")).exits(2).tells("a folder of its own");
+        workspace.run(&format!("contest cup --site {site}")).exits(2).tells("a separate folder");
     }
     workspace.run("contest cup --site public").exits(0);
     workspace.run("contest cup --site public").exits(0).prints("public/index.html");
@@ -134,7 +134,7 @@ fn a_final_can_be_played_in_shards_and_a_wrong_deadline_can_be_taken_back() {
     beside(&workspace, "tournament --from cup/final --shard 2/2 --out cup/shards/1")
         .exits(2)
         .tells("Choose another --out");
-    beside(&workspace, "tournament --from cup --out t").exits(2).tells("holds no tournament");
+    beside(&workspace, "tournament --from cup --out t").exits(2).tells("contains no tournament");
 
     write_settings(&workspace, FINAL);
     wait_for("a warning", || workspace.read("log").contains("the final had begun").then_some(()));

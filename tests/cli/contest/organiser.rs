@@ -53,7 +53,7 @@ fn links_and_join_codes_can_be_revoked_and_a_pause_stops_all_bots() {
     assert_eq!(everything_in(&workspace, "entries/entries"), [LARGEST, RESIGNS].concat());
     assert_has(&workspace.read("entries/entrants.csv"), "../Bo,entries/bo~");
     cup.act(&organiser, json!({"action": "rename", "name": "Ann", "new_name": "Di"}))
-        .refuses(409, "keeps their name");
+        .refuses(409, "cannot be renamed");
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn a_bot_inherits_no_environment_descriptor_or_capability() {
 fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
     for (workspace, has_control) in workspaces_and_controls() {
         for (class, detail) in [
-            ("Memory", "out of memory: the limit is 128M. Use less, or raise --memory"),
+            ("Memory", "out of memory: the limit is 128M. Use less memory, or raise --memory"),
             ("OneFile", "out of disk: the limit is 4M"),
             ("ManyFiles", "raise --disk"),
             ("Database", "raise --disk"),

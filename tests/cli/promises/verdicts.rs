@@ -70,8 +70,8 @@ fn every_way_to_die_is_a_crash() {
         ("import builtins; builtins.len = builtins.str = None; 1 / 0", "ZeroDivisionError: div"),
         ("import sys; sys.path.clear(); sys.modules.clear(); 1 / 0", "ZeroDivisionError: div"),
         ("eval('-' * 10000 + '1')", "nests too deeply"),
-        ("import ctypes; ctypes.string_at(0)", "died of SIGSEGV"),
-        ("import os; os.abort()", "died of SIGABRT"),
+        ("import ctypes; ctypes.string_at(0)", "crashed with SIGSEGV"),
+        ("import os; os.abort()", "crashed with SIGABRT"),
         ("import os; os.kill(os.getpid(), 9)", "not by the judge"),
         ("raise RecursionError('too complex')", "Fix the line"),
         ("raise KeyboardInterrupt", "raised KeyboardInterrupt"),
@@ -96,7 +96,7 @@ fn a_lack_of_memory_is_called_that_whatever_the_line_says() {
         "import threading\nfor _ in range(30): threading.Timer(9, int).start()",
     ] {
         let game = workspace.bot("bot.py", body).game("bot.py largest.py --memory 100M");
-        assert_lost(&game, "resource_limit", "Use less, or raise --memory");
+        assert_lost(&game, "resource_limit", "Use less memory, or raise --memory");
     }
 }
 
@@ -121,7 +121,7 @@ fn meddling_with_the_pipes_is_a_protocol_error() {
         assert_lost(
             &workspace.game("bot.py largest.py"),
             "protocol_error",
-            "leave alone any descriptor",
+            "do not write to or close a file descriptor",
         );
     }
 }
@@ -174,9 +174,9 @@ fn a_bot_that_cannot_load_loses_and_is_told_why() {
         ("\0\u{1}binary".to_owned(), "null bytes"),
         (String::new(), "defines no nextMove"),
         ("-".repeat(10_000) + "1", "nests too deeply"),
-        ("import no_such_module".to_owned(), "Install it"),
+        ("import no_such_module".to_owned(), "Install that module"),
         ("def nextMove(a): pass".to_owned(), "two or three arguments"),
-        ("def nextMove(self, a, b): pass".to_owned(), "Remove it"),
+        ("def nextMove(self, a, b): pass".to_owned(), "Remove self"),
         (
             "class A:\n  def nextMove(movesPlayed, b, c): pass".to_owned(),
             "Put self before movesPlayed",
