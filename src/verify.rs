@@ -21,7 +21,7 @@ pub struct Summary {
     pub games: u64,
     /// How many games are an earlier one again, under another id or in another file.
     repeats: u64,
-    /// How many games do not hold.
+    /// How many games failed verification.
     #[serde(skip)]
     pub wrong: u64,
     /// How many lines are not records at all.

@@ -116,7 +116,7 @@ impl Moment {
     }
 }
 
-/// The error follows "it".
+/// Finds a time zone by its name. The error is the rest of a sentence that starts with "it".
 pub fn named_zone(text: &str) -> Result<TimeZone, String> {
     // A short name such as EST is a fixed offset, which would be an hour out in summer.
     let is_place = text.contains('/') || text.eq_ignore_ascii_case("utc");

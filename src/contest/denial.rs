@@ -9,7 +9,7 @@ pub enum Denial {
     Failed(Error),
 }
 
-/// Each has its HTTP status.
+/// Why a request is refused. Each value is its HTTP status.
 #[derive(Clone, Copy)]
 pub enum Ground {
     Malformed = 400,
@@ -42,7 +42,7 @@ impl From<Error> for Denial {
 }
 
 impl Denial {
-    /// For the organiser's own commands.
+    /// Turns a denial into an error, for the commands that the organiser runs in a terminal.
     pub fn into_error(self) -> Error {
         match self {
             Denial::Refused(_, text) => Error::Input(text),

@@ -40,7 +40,7 @@ pub enum Event {
         #[serde(flatten)]
         status: Status,
     },
-    /// Without a reason, the entrant is taken back.
+    /// An entrant is disqualified. If `reason` is `None`, they are reinstated instead.
     Disqualified {
         name: String,
         reason: Option<String>,

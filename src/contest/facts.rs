@@ -75,7 +75,7 @@ pub struct Facts {
     pub is_paused: bool,
     pub practices: Vec<Practice>,
     pub unplayed_practices: Vec<usize>,
-    /// A ruling closes its case.
+    /// The games that are waiting for a ruling.
     pub open_cases: BTreeMap<GameName, Case>,
     pub rulings: Vec<(GameName, Ruling)>,
     pub rules: Option<serde_json::Value>,

@@ -77,7 +77,7 @@ pub struct Summary {
     pub elo: [f64; 2],
 }
 
-/// In the index it is eight numbers. An id that has no game has only zeros.
+/// One game's entry in the index, stored as eight numbers. They are all zero if the id has no game.
 #[derive(Clone, Copy, Default)]
 struct Entry {
     offset: u64,
@@ -124,7 +124,7 @@ pub struct Games {
     latest: Vec<u32>,
 }
 
-/// Where a game lies. It can be read without the contest's lock.
+/// Where a game is stored. The game can be read from there without the contest's lock.
 pub struct Place {
     file: Arc<File>,
     entry: Entry,

@@ -70,7 +70,7 @@ impl Ledger {
         &self.facts
     }
 
-    /// It grows with every event.
+    /// The number of lines in the ledger, which grows with every event.
     pub fn lines(&self) -> u64 {
         self.lines
     }

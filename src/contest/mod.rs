@@ -43,7 +43,7 @@ const ADDRESS_FILE: &str = ".address";
 const UPLOADS: &str = "uploads";
 const LADDER: &str = "ladder";
 const PRACTICE: &str = "practice";
-/// It is an ordinary tournament's folder.
+/// The folder of the final, which is an ordinary tournament folder.
 const FINAL: &str = "final";
 /// Each folder in it is a shard of the final.
 const SHARDS: &str = "shards";

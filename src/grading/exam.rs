@@ -50,7 +50,7 @@ pub struct SectionResult {
 
 pub struct TestResult {
     pub test: Test,
-    /// It is between 0 and 1.
+    /// The share of the test's marks that was earned, from 0 to 1.
     pub credit: f64,
 }
 

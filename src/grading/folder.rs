@@ -38,7 +38,7 @@ const REGRADING: &str = ".regrading";
 const OWN_FILES: [&str; 6] =
     [GRADING_FILE, CLASS_PAGE, GRADEBOOK_FILE, OVERRIDES_FILE, FEEDBACK_ZIPS[0], FEEDBACK_ZIPS[1]];
 const STUDENTS_FILES: [&str; 3] = [FEEDBACK_FILE, GAMES_FILE, MARKS_FILE];
-/// Markings by earlier versions lack these.
+/// Files that are missing from a student's folder if an earlier version marked it.
 const NEWER_FILES: [&str; 2] = [FEEDBACK_PAGE, PRACTICE_FILE];
 const LONGEST_FOLDER_NAME: usize = 200;
 
@@ -238,7 +238,8 @@ impl GradingFolder {
         self.path().join(safe)
     }
 
-    /// Whether these stored marks still hold: the submission is the same, and the machine was not at fault.
+    /// Whether these stored marks are still valid: the submission is the same, and no failure was
+    /// caused by this machine.
     pub fn is_finished(&self, marks: &Marks, student: &Entrant) -> bool {
         let is_whole = || self.files_of(&marks.bot).iter().all(|file| file.exists());
         marks.identity == student.identity()

@@ -103,7 +103,7 @@ pub struct Section {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct TestMark {
     pub name: String,
-    /// It is between 0 and 1.
+    /// The share of the test's marks that was earned, from 0 to 1.
     pub credit: f64,
     pub detail: String,
     /// The id of the game behind it, if it was played.

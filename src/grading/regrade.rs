@@ -35,7 +35,8 @@ struct Draft {
     marks: Vec<Marks>,
 }
 
-/// `originals` are the submissions that the command names too. They stand in for missing copies.
+/// `originals` are the submissions that were also passed to the command. They are used where a
+/// stored copy is missing.
 pub fn regrade(
     ledger: &mut Ledger,
     originals: &[Member],

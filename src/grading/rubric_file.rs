@@ -66,7 +66,7 @@ impl Rubric {
         Ok(rubric)
     }
 
-    /// Finds the opponents. Their paths start from the folder of the rubric's `file`.
+    /// Finds the opponents. Their paths are relative to the folder of the rubric's `file`.
     pub fn rivals(&self, file: Option<&Path>) -> Result<Vec<BotArg>> {
         let folder = file.and_then(Path::parent).unwrap_or(Path::new(""));
         let locate =

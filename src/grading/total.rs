@@ -11,7 +11,7 @@ use crate::text::counted;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ManualMark {
     pub name: String,
-    /// Its share of the 100 marks.
+    /// How many of the 100 marks this part is worth.
     pub max: f64,
     /// It is `None` until the teacher has entered it.
     pub score: Option<f64>,

@@ -45,9 +45,9 @@ pub enum BotArg {
 /// A function or a class in the process of the Python program that started the judge.
 #[derive(Clone)]
 pub struct Function {
-    /// Which of the caller's functions it is.
+    /// The index of this function among those that the caller passed.
     pub slot: u8,
-    /// The hash of its source.
+    /// The hash of the function's source code.
     pub sha256: String,
     pub name: String,
 }

@@ -40,7 +40,7 @@ pub enum StoredKind {
     Python(Recipe),
     Refused(Refusal),
     Awkward(String),
-    /// The number is its version.
+    /// The built-in champion, with its version number.
     Champion(u32),
     Human,
 }
@@ -186,7 +186,7 @@ impl Entrant {
             Kind::Refused(refusal) => StoredKind::Refused(refusal.clone()),
             Kind::Awkward(script) => StoredKind::Awkward(script.to_string()),
             Kind::Champion => StoredKind::Champion(ChampionPlayer::VERSION),
-            // Neither can play again from what is stored.
+            // Neither a human nor a function can be restored from a stored copy.
             Kind::Human | Kind::Function(_) => StoredKind::Human,
         }
     }

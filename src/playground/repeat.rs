@@ -37,7 +37,7 @@ enum Evidence {
     Fixed,
     /// Only comments and spacing have changed.
     SameCode,
-    /// The old version passes too, sometimes.
+    /// The old version also passes sometimes, so this pass may be chance.
     Chance,
     /// The new version passed at first, and then did not.
     FailsSometimes,

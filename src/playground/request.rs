@@ -82,7 +82,7 @@ struct MarkRequest {
     address: Option<String>,
 }
 
-/// Any request may have these.
+/// The fields that any request may have.
 #[derive(Deserialize)]
 pub struct Common {
     pub seed: Option<Seed>,

@@ -65,7 +65,7 @@ pub enum CauseKind {
     Aborted {
         signal: String,
     },
-    /// It died of any other signal.
+    /// The process was killed by a signal that `Aborted` does not cover.
     Killed {
         signal: String,
     },

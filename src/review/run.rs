@@ -67,7 +67,7 @@ pub fn run(
             let record = entry.into_verified(&path)?;
             names.extend(record.names().map(String::from));
             if options.bot.as_deref().is_some_and(|bot| !record.names().contains(&bot)) {
-                // Its id still counts as taken.
+                // The game is skipped, but its id must still be recorded as taken.
                 origin.add_commands(&record, Review::default());
                 return Ok(());
             }

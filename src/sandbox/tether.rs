@@ -41,7 +41,7 @@ mod tests {
             let pid = Pid::from_raw(bot.id() as _);
             let mut tether = Tether::new(pid).unwrap();
             if judge_dies {
-                // Waiting closes its stdin first.
+                // `wait` closes the tether's stdin first, as the judge's death would.
                 tether.0.wait().unwrap();
             }
             drop(tether);

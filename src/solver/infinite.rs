@@ -87,7 +87,7 @@ impl Solver<'_> {
         Outcome::Unknown
     }
 
-    /// Whether it could be proved P.
+    /// Whether a search could prove this position to be P.
     fn can_close(&self, candidates: &Candidates) -> bool {
         candidates.is_short()
             || (self.periodicity.is_some() && periodicity::applies_to(candidates.position))

@@ -42,7 +42,7 @@ pub struct Meeting {
     have_both_loaded: bool,
 }
 
-/// Samples that are alike.
+/// A group of samples that had the same result.
 pub struct Samples {
     pub games: f64,
     pub wins: f64,

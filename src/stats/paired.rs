@@ -5,7 +5,7 @@ use super::{ELO_A_LOG_ODDS, NORMAL_QUANTILE};
 
 /// The chance that the best bot is dropped, or that one of two equal bots is called the better.
 const ERROR_RATE: f64 = 0.025;
-/// The two-sided quantile of that rate.
+/// The two-sided normal quantile for `ERROR_RATE`.
 const STRICT_QUANTILE: f64 = 2.241_403;
 /// The shares of its capital that each of three gamblers stakes on a pair.
 const STAKES: [f64; 3] = [0.2, 0.5, 0.9];

@@ -47,7 +47,7 @@ impl Inputs {
         let (Inputs { bots, others }, real) = (self.with_those_of(folder), resolved(folder));
         let [bots, others] = [bots, others].map(|paths| {
             let relative = paths.iter().filter_map(|path| pathdiff::diff_paths(path, &real));
-            // JSON holds only text.
+            // JSON cannot store a path that is not UTF-8.
             relative.filter(|path| path.to_str().is_some()).collect()
         });
         write_document(&folder.join(INPUTS_FILE), &Inputs { bots, others })

@@ -221,7 +221,7 @@ impl Bundle {
         is_plain && self.files.file_names().filter(|name| names::is_script(name)).count() == 1
     }
 
-    /// A zip counts as a folder.
+    /// Whether the bot came from a folder or a zip, and not from a single file.
     pub fn is_folder(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| !origin.is_one_file)
     }

@@ -23,7 +23,7 @@ const MOST_WRAPPERS: usize = 100;
 pub enum Neighbours {
     /// The modules and packages that it imports.
     Imported,
-    /// Nothing: they are other people's work.
+    /// No neighbouring files are included, because they are other people's work.
     None,
 }
 

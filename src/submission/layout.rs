@@ -71,8 +71,8 @@ fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-/// The entry first. Any script whose stem is imported counts, wherever it lies, and so does any
-/// notebook that a `%run` names.
+/// Gives the entry file, followed by the code that it reaches: any script whose stem is imported,
+/// in any folder, and any notebook that a `%run` names.
 fn reached_from<'a>(entry: &'a Code, codes: &'a [Code]) -> Vec<&'a Code> {
     let (notebooks, scripts): (Vec<_>, Vec<_>) =
         codes.iter().filter(|code| code.name != entry.name).partition(|code| code.is_notebook());

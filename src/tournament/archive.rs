@@ -36,7 +36,7 @@ pub struct Archive {
 
 /// A contest decides for itself which games count, and how its entrants are rated.
 pub struct Ladder {
-    /// The best comes first.
+    /// Each entrant's name and rating, best first.
     pub ratings: Vec<(String, Rating)>,
     /// Gives the game as it is to be shown, or nothing if it does not count.
     pub view: Box<dyn Fn(Record) -> Option<Record>>,

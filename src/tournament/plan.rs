@@ -23,7 +23,7 @@ const MOST_SHARDS: u64 = 10_000;
 pub struct Plan {
     /// The SHA-256 of each bot in the first field, by name.
     pub bots: BTreeMap<String, Option<String>>,
-    /// The first field.
+    /// The bots that entered at the start, before any update.
     pub identities: Field,
     pub games: u64,
     pub rounds: u64,

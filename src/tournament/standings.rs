@@ -83,7 +83,7 @@ enum Merit {
     Points((u64, u64), u64, Reverse<u64>),
     /// A bot that has not played has no share.
     Share(Option<u64>),
-    /// The rating is in tenths.
+    /// The Elo rating, in tenths of a point.
     Elo(i64),
     Row(Reverse<usize>),
 }
@@ -125,9 +125,9 @@ impl Tally {
         self.matches.len()
     }
 
-    /// Best first. Equal points are split by games won, games won among those still tied, and then
-    /// fewest forfeits.
-    /// A match earns points once it has `games_a_match` games, but none if neither bot loaded.
+    /// Gives the standings, best first. Bots with equal points are ranked by games won, games won
+    /// among those still tied, and then fewest forfeits. A match earns points once it has
+    /// `games_a_match` games, but none if neither bot loaded.
     pub fn standings(
         mut self,
         names: &[String],

@@ -42,7 +42,7 @@ pub struct Question {
     pub game: Script,
     pub asked: Asked,
     pub has_clock: bool,
-    /// The bot's, and then its rival's.
+    /// The settings of the bot, and then those of its rival.
     pub settings: [BotSettings; 2],
 }
 
@@ -50,7 +50,7 @@ pub struct Question {
 #[derive(Default)]
 pub struct Answer {
     pub is_the_one_asked: bool,
-    /// Every move before it.
+    /// Every move that was played before this turn.
     pub position: Vec<u32>,
     /// What it named, legal or not.
     pub number: Option<i64>,

@@ -21,7 +21,8 @@ impl Script {
     }
 }
 
-/// The bot. It takes each of its turns, but the script's moves are made.
+/// The bot under test. It is called on each of its turns, but the script's moves are the ones that
+/// are played.
 pub struct AskedBot<'a, 'b> {
     pub bot: &'a mut (dyn Player + 'b),
     pub script: &'a Script,

@@ -88,7 +88,8 @@ impl StoredGame {
         let index = index.map_err(|cause| input_error!("game {} {cause}", record.id))?;
         let seat = Seat::to_move_after(index);
         let seats = [seat.other(), seat].into_iter().cycle();
-        // A forfeit ended its process.
+        // A forfeit ends the bot's process, so only the games since its last forfeit affect its
+        // state.
         let lived = self.earlier.iter().rev().zip(seats);
         let lived = lived.take_while(|(game, seat)| game.cause(*seat).is_none());
         let mut earlier = lived

@@ -40,12 +40,12 @@ fn explanation(what: impl Into<String>, advice: impl Into<String>) -> Explanatio
     Explanation { what: what.into(), advice: advice.into() }
 }
 
-/// The `detail` of a record.
+/// Gives the sentence that a record stores as its `detail`.
 pub fn sentence(record: &Record) -> String {
     Seat::BOTH.into_iter().filter_map(|seat| of_loss(record, seat)).join(". ")
 }
 
-/// Gives `None` for the winner.
+/// Explains why the bot in `seat` lost. Gives `None` for the winner.
 pub fn of_loss(record: &Record, seat: Seat) -> Option<Explanation> {
     let name = record.names()[seat];
     match (record.cause(seat), record.reason) {

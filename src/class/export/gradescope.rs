@@ -70,7 +70,7 @@ pub fn hand_ins(parts: &Parts) -> Result<Vec<HandIn>, String> {
     Ok(hand_ins.into_iter().sorted_by(|a, b| a.upload.name.cmp(&b.upload.name)).collect())
 }
 
-/// A course need not have student ids, so the email address or the name may stand in for one.
+/// A course need not have student ids, so the email address or the name may be used instead.
 fn account(Submitter { name, sid, email }: &Submitter, folder: &str) -> Account {
     let [name, sid, email] = [name, sid, email].map(|it| it.as_deref().filter(|it| !it.is_empty()));
     let id = sid.or(email).or(name).unwrap_or(folder);

@@ -14,7 +14,7 @@ use crate::submission::names::pattern;
 use crate::submission::parts::{Parts, under};
 use crate::submission::source::Item;
 
-/// The default group has no id.
+/// Matches the name of a submission's folder or file. Moodle's default group has no id in it.
 static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?<name>.+?)(?:_(?<id>\d+))?_+assignsubmission_(?<kind>[a-z]+)_?(?<own>.*)$")
 });

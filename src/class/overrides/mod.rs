@@ -23,7 +23,7 @@ pub struct Assignment {
 pub struct ManualPart {
     pub name: String,
     pub weight: f64,
-    /// Its share of the 100 marks.
+    /// How many of the 100 marks this part is worth.
     pub marks: f64,
 }
 
@@ -79,7 +79,7 @@ impl Entry {
         ]
     }
 
-    /// Whether both fill the same column.
+    /// Whether this entry and `other` both have a value in the same column.
     pub fn clashes_with(&self, other: &Entry) -> bool {
         self.filled().into_iter().zip(other.filled()).any(|(own, theirs)| own && theirs)
     }

@@ -23,7 +23,7 @@ const MOST_PAIRS_EACH: usize = 5;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Origin {
     Student,
-    /// It came from `--compare-with`.
+    /// Work that was passed with `--compare-with`.
     EarlierWork,
     /// It is one of the judge's sample bots.
     Sample,
@@ -38,9 +38,9 @@ pub struct Work {
 }
 
 pub struct Likeness {
-    /// It is from 0 to 1.
+    /// How similar the two works are, from 0 to 1.
     pub score: f64,
-    /// The first is always a student.
+    /// The two works. The first is always a student's.
     pub sides: [Side; 2],
     /// How many more submissions are joined to these two by a chain of pairs.
     pub others: usize,

@@ -153,7 +153,7 @@ fn a_slow_bot_that_always_has_a_new_version_leaves_the_others_a_core() {
         quick_pairs += u32::from(!pair.contains(&SLOW));
         (*now, *last) = (*now + seconds, Some((pair, seconds)));
     }
-    // One core has time for 4,800.
+    // In the simulated time, one core could play at most 4,800 pairs.
     assert!(quick_pairs >= 4500, "{quick_pairs}");
     assert!(ladder.ratings.of_account(SLOW).unwrap().games >= 10);
 }

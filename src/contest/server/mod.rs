@@ -32,7 +32,8 @@ struct App(Arc<Shared>);
 
 struct Shared {
     contest: Arc<Contest>,
-    /// The first is for strangers.
+    /// Limits on concurrent reads: the first for visitors who are not signed in, the second for the
+    /// rest.
     readers: [Arc<Semaphore>; 2],
     uploads: upload::Attempts,
 }

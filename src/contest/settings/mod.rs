@@ -37,7 +37,7 @@ static SECONDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d:\d\d:(\d\d)"));
 pub struct Settings {
     pub title: String,
     pub announcement: String,
-    /// It ends with a slash.
+    /// The contest's public address, ending with a slash.
     pub url: Option<String>,
     pub opens: Option<Timestamp>,
     pub deadline: Option<Timestamp>,

@@ -25,11 +25,11 @@ use crate::solver::Solver;
 use crate::tournament::replay::Difference;
 use crate::verdict::of_loss;
 
-/// Each is played from both seats.
+/// A practice match plays each of its openings from both seats.
 const OPENINGS_A_PRACTICE: usize = 2;
 
 pub enum Openings {
-    /// It holds the cap.
+    /// Balanced openings of this level, under this cap.
     Balanced(Level, u32),
     Listed(Vec<Opening>),
 }

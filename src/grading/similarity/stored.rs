@@ -23,7 +23,7 @@ use crate::submission::{Fingerprint, Sources};
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     Text(Sources),
-    /// An earlier release kept nothing else.
+    /// Only a fingerprint of the code, which is all that an earlier release stored.
     OldFingerprint(Fingerprint),
 }
 

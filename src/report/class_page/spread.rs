@@ -75,7 +75,7 @@ pub struct Spread<'a> {
     mean: String,
     /// The lowest mark, the three quartiles and the highest mark.
     marks: [String; 5],
-    /// The same five, as percentages of the maximum.
+    /// The five values of `marks`, as percentages of the maximum.
     places: [f64; 5],
 }
 

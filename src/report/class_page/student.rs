@@ -32,7 +32,7 @@ pub struct Student {
     details: String,
 }
 
-/// report.js describes the same fields.
+/// One student's data for report.js, which declares the same fields.
 #[derive(Serialize)]
 struct Details<'a> {
     name: &'a str,

@@ -34,7 +34,7 @@ pub const SCRIPTS: [&str; 10] = [
 #[derive(Clone, Copy, Default, Serialize)]
 #[serde(tag = "kind", content = "key", rename_all = "snake_case")]
 pub enum PageKind<'a> {
-    /// Everything, in the one-file page.
+    /// The single-file page, which has everything in it.
     #[default]
     All,
     Front,
@@ -47,7 +47,7 @@ pub enum PageKind<'a> {
     Moved(&'a str, &'a str),
 }
 
-/// What the script is given.
+/// The data that the page's script receives.
 #[derive(Default, Serialize)]
 pub struct Contents<'a> {
     pub subject: PageKind<'a>,

@@ -66,7 +66,7 @@ impl Seen {
         if self.count(Kind::LossesTo([loser, winner], reason)) == 0 {
             claims.push((Claim::NewForAPair, of_pair));
         }
-        // Failures to load are all alike.
+        // Failures to load are all alike, so they get no priority in the sample.
         if reason.is_forfeit() && reason != Reason::LoadError {
             let nth = self.count(Kind::Forfeits(loser));
             claims.push((

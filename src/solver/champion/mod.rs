@@ -9,7 +9,8 @@ use super::{Outcome, Resources, Solver, sweep};
 use crate::game::{Board, Position};
 use crate::seed::Seed;
 
-/// Its budget for each second of its clock. It can search about five times as fast.
+/// How many states the champion may search for each second on its clock. Its real speed is about
+/// five times this.
 const STATES_A_SECOND: f64 = 10e6;
 /// A longer clock adds nothing, since the tables would outgrow their memory.
 const LONGEST_CLOCK_USED: f64 = 60.0;

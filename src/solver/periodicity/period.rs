@@ -21,7 +21,7 @@ pub struct Period {
 
 /// Everything that one period's values depend on.
 pub struct Closure {
-    /// A P-position has no win.
+    /// The winning move of each node, or `None` for a P-position.
     pub wins: HashMap<Node, Option<Win>>,
     /// The bare shapes that are N at every anchor.
     pub never_lost: HashSet<Id>,

@@ -69,7 +69,7 @@ type Answer = Result<Option<u32>, Unwind>;
 #[derive(Clone, Copy)]
 struct Node<L, const W: usize> {
     state: State<W>,
-    /// No legal number is larger.
+    /// An upper bound on the legal numbers.
     largest: u32,
     /// The parent's refutations, and the move that was made in it.
     origin: Option<(Frame, Place<L>)>,

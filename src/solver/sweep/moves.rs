@@ -7,7 +7,7 @@ use std::array::from_fn;
 
 use super::region::{Count, LARGEST_COUNT};
 
-/// Stands in for a line's last count, so that it lowers none of the others.
+/// Replaces a line's last count, so that it lowers none of the others.
 pub const UNBOUNDED: Count = LARGEST_COUNT + 1;
 
 /// The counts of a line, ready for moves.

@@ -20,7 +20,7 @@ const LINES_BETWEEN_PAUSES: usize = 1 << 12;
 pub struct Pass<'a, const LANES: usize> {
     region: &'a Region,
     allowance: &'a Allowance<'a>,
-    /// One for each level.
+    /// The moves of each level.
     moves: Vec<Moves<LANES>>,
     lines: Lines,
     /// One for each count of the first level.
