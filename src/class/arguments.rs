@@ -122,7 +122,9 @@ pub fn export_among_others(bot: &BotArg, Export { system, hand_ins, .. }: &Expor
     let quoted = |word: &str| shell_words::quote(&one_line(word, 300)).into_owned();
     let path = quoted(&bot.to_string());
     input_error!(
-        "{path} looks like a {system:?} export of {}, but you passed other submissions too.\nIf it is your class's export, add --export {path}\nIf it is one person's work, pick the file that is their bot with --entry {path}=FILE",
+        "{path} looks like a {system:?} export of {}, but you passed other submissions too.\n\
+        If it is your class's export, add --export {path}\n\
+        If it is one person's work, pick the file that is their bot with --entry {path}=FILE",
         counted(hand_ins.len(), "submission"),
     )
 }
@@ -131,7 +133,9 @@ pub fn unzipped_among_others(folder: &Path, Export { system, hand_ins, .. }: &Ex
     let folder = if folder.as_os_str().is_empty() { ".".into() } else { shown(folder) };
     let example = hand_ins.iter().flat_map(|hand_in| &hand_in.parts).next();
     input_error!(
-        "{} in {folder} are named as in a {system:?} export, but you passed other submissions too.\nIf they are your class's export, pass the folder with --export {} instead of its files\nIf each file is a submission of its own, rename those that look like {}",
+        "{} in {folder} are named as in a {system:?} export, but you passed other submissions too.\n\
+        If they are your class's export, pass the folder with --export {} instead of its files\n\
+        If each file is a submission of its own, rename those that look like {}",
         counted(hand_ins.len(), "submission"),
         shell_words::quote(&folder),
         example.map(|name| shown(name)).unwrap_or_default(),

@@ -55,8 +55,9 @@ class FunctionOpponent:
             return _functions.build(self._function)
         except NoEntry:
             raise InputError(
-                "%s cannot play. A function must take (movesPlayed, remainingMoves, remainingTime), "
-                "and a class must need no arguments" % _functions.name_of(self._function)
+                "%s cannot play. A function must take (movesPlayed, remainingMoves, "
+                "remainingTime), and a class must need no arguments"
+                % _functions.name_of(self._function)
             ) from None
 
     def move(self) -> int:
