@@ -75,7 +75,7 @@ pub struct Facts {
     pub is_paused: bool,
     pub practices: Vec<Practice>,
     pub unplayed_practices: Vec<usize>,
-    /// A ruling closes its case.
+    /// The games that are waiting for a ruling.
     pub open_cases: BTreeMap<GameName, Case>,
     pub rulings: Vec<(GameName, Ruling)>,
     pub rules: Option<serde_json::Value>,
@@ -242,8 +242,7 @@ impl Facts {
             self.unchecked.push(index);
             Status::Checking
         } else {
-            let why =
-                "The contest was restored from a backup that lacks this file. Upload it again.";
+            let why = "The contest was restored from a backup that does not have this file. Upload it again.";
             Status::Rejected { why: why.into(), log: String::new() }
         };
         let (number, rated_as, follows) = (versions.len(), index, None);

@@ -35,7 +35,8 @@ struct Draft {
     marks: Vec<Marks>,
 }
 
-/// `originals` are the submissions that the command names too. They stand in for missing copies.
+/// `originals` are the submissions that were also passed to the command. They are used where a
+/// stored copy is missing.
 pub fn regrade(
     ledger: &mut Ledger,
     originals: &[Member],
@@ -132,7 +133,7 @@ impl Regrade<'_> {
         })?;
         if !missing.is_empty() {
             refuse!(
-                "new games must be played, but {} has no whole copy of the work of {}. Nothing was changed. Name their submissions in this command too. For work that you graded with --student, first run that command again. To drop a student, remove their folder",
+                "new games must be played, but {} has no complete copy of the work of {}. Nothing was changed. Pass their submissions in this command too. For work that you graded with --student, first run that command again. To drop a student, remove their folder",
                 self.folder.path().display(),
                 missing.iter().sorted().join("; ")
             );

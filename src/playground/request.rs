@@ -82,7 +82,7 @@ struct MarkRequest {
     address: Option<String>,
 }
 
-/// Any request may have these.
+/// The fields that any request may have.
 #[derive(Deserialize)]
 pub struct Common {
     pub seed: Option<Seed>,
@@ -157,7 +157,7 @@ impl Offer {
 
     fn draft(&self, sent: Option<SentBot>) -> Result<Option<Draft>, Refusal> {
         match sent.map(SentBot::checked).transpose()?.flatten() {
-            Some(_) if !self.runs_bots => Err(Refusal(Refusal::FORBIDDEN, "Pasted bots need the whole sandbox, which this server lacks. `sylver-judge doctor` says why.".into())),
+            Some(_) if !self.runs_bots => Err(Refusal(Refusal::FORBIDDEN, "Pasted bots need the whole sandbox, which this server does not have. `sylver-judge doctor` says why.".into())),
             draft => Ok(draft),
         }
     }

@@ -23,7 +23,7 @@ const MOST_SHARDS: u64 = 10_000;
 pub struct Plan {
     /// The SHA-256 of each bot in the first field, by name.
     pub bots: BTreeMap<String, Option<String>>,
-    /// The first field.
+    /// The bots that entered at the start, before any update.
     pub identities: Field,
     pub games: u64,
     pub rounds: u64,
@@ -118,7 +118,7 @@ impl Plan {
             Some(index) => Some(format!("their update {} was not the same", index + 1)),
             None => (own != others).then(|| {
                 let taken = counted(others, "update");
-                format!("it has taken {taken}, and the other {own}. Run each --update on every shard, in the same order")
+                format!("it has had {taken}, and the other has had {own}. Run each --update on every shard, in the same order")
             }),
         }
     }
