@@ -7,6 +7,6 @@ const { browser, node } = require("globals");
 export default [
   require("@eslint/js").configs.recommended,
   { languageOptions: { globals: browser } },
-  { files: ["**/report/web/names.js"], languageOptions: { sourceType: "script" } },
+  { files: ["**/report/web/names.js", "**/results.js"], languageOptions: { sourceType: "script" } },
   { files: ["**/site/build/*.js"], languageOptions: { globals: node } },
 ];

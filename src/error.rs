@@ -13,6 +13,13 @@ pub enum Error {
     Interrupted,
 }
 
+impl Error {
+    /// The error after a panic.
+    pub fn bug() -> Error {
+        Error::Judge("this is a bug in the judge, not a fault in any bot. Please report it".into())
+    }
+}
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 macro_rules! input_error {

@@ -49,6 +49,7 @@ cfg_if::cfg_if! {
         mod publish;
         mod report;
         mod setup;
+        mod shard;
         mod solving;
         mod sparring;
         mod store;

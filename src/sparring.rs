@@ -83,8 +83,7 @@ pub fn run(
     let (rules, seed) = play.reconcile(None, caller)?;
     let settings =
         HostSettings { games_a_process: u64::MAX, ..play.host_settings(rules, &typed, None) };
-    let mut bots = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
-    setup::assign(&play.assignments, &mut bots, Some(0), settings.rules.clock)?;
+    let bots = play.enter(&typed, Some(0), &scratch, &settings, caller)?;
     let host = play.start_host(&scratch, settings, &bots, caller)?;
     let bot = &bots[0];
     if let Some(fault) = bot.try_loading(&host, seed, caller.cancel)? {

@@ -90,7 +90,7 @@ pub fn slug(name: &str, version: Option<&str>) -> String {
 }
 
 /// Gives a value of a TOML file as text, so that it is read alike with and without quotes.
-pub fn of_setting(value: &toml::Value) -> String {
+pub fn toml_value_as_text(value: &toml::Value) -> String {
     use toml::Value::*;
     match value {
         String(text) => text.trim().into(),
@@ -98,7 +98,7 @@ pub fn of_setting(value: &toml::Value) -> String {
         Integer(number) => number.to_string(),
         Float(number) => number.to_string(),
         Boolean(truth) => truth.to_string(),
-        Array(items) => join(items.iter().map(of_setting), ", "),
+        Array(items) => join(items.iter().map(toml_value_as_text), ", "),
         Table(_) => "a table".into(),
     }
 }
@@ -166,6 +166,11 @@ macro_rules! shown_as_stored {
     )+};
 }
 pub(crate) use shown_as_stored;
+
+/// Makes JSON safe inside a script element, which only a `<` could end.
+pub fn json_for_script(json: &str) -> String {
+    json.replace('<', "\\u003c")
+}
 
 #[cfg(test)]
 mod tests {

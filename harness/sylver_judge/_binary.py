@@ -2,16 +2,13 @@
 
 import os
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 from typing import Any, Iterable, List, Mapping
 
 from ._errors import JudgeError
 
-_NOT_FOR_BOTS = (
-    "A bot that is being judged may not use sylver_judge. It can import sylver_rules, which makes "
-    "moves and observations"
-)
 # These take a list by being repeated. The others take it with commas.
 _REPEATED = ("share", "student", "starter", "entry", "param", "bot_clock", "vary", "export")
 
@@ -30,16 +27,21 @@ def find() -> str:
             return binary
     raise JudgeError(
         "cannot find the sylver-judge binary. Install the wheel again, or set SYLVER_JUDGE to "
-        "the binary's path. " + _NOT_FOR_BOTS
+        "the binary's path"
     )
 
 
 def start(words: List[str], **options: Any) -> "subprocess.Popen[bytes]":
+    if "sylver_harness.session" in sys.modules and "SYLVER_MAX_MOVE" in os.environ:
+        raise JudgeError(
+            "a bot cannot use sylver_judge while it is being judged. It can import sylver_rules, "
+            "which makes moves and observations"
+        )
     binary = find()
     try:
         return subprocess.Popen([binary, *words], env={**os.environ, "NO_COLOR": "1"}, **options)
     except OSError as error:
-        raise JudgeError("cannot start %s: %s. %s" % (binary, error, _NOT_FOR_BOTS)) from error
+        raise JudgeError("cannot start %s: %s" % (binary, error)) from error
 
 
 def word(value: object) -> str:

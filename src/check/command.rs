@@ -48,9 +48,7 @@ pub fn run(
     let inputs = play.inputs([&bot]).with(&rubric_file);
     let (rules, seed) = play.reconcile(None, caller)?;
     let settings = play.host_settings(rules, &typed, None);
-    let mut bots = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
-    setup::assign(&play.assignments, &mut bots, Some(0), settings.rules.clock)?;
-    let bot = bots.remove(0);
+    let bot = play.enter(&typed, Some(0), &scratch, &settings, caller)?.remove(0);
     let neighbours = inputs.bots.iter().cartesian_product(bot.imported_neighbours());
     let neighbours = neighbours.map(|(file, (name, _))| file.with_file_name(name)).collect_vec();
     inputs.with(neighbours).check(&play.reports)?;

@@ -130,7 +130,7 @@ fn is_short_for(word: &str, name: &str) -> bool {
     word.len() >= 3 && name.starts_with(word)
 }
 
-fn month_named(word: &str) -> Option<i16> {
+pub(super) fn month_named(word: &str) -> Option<i16> {
     let months = (1..).zip(MONTHS);
     let fitting = months.filter(|(_, names)| names.split(' ').any(|it| is_short_for(word, it)));
     fitting.map(|(number, _)| number).exactly_one().ok()

@@ -25,7 +25,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
     console::show(args.json, &diagnosis, || as_text(&diagnosis))?;
     // An incomplete sandbox is what this command is for, so `require` only sets the exit code.
     if options.sandbox == Some(Mode::Require) && !diagnosis.all_hold() {
-        return Err(judge_error!("not every promise holds here"));
+        return Err(judge_error!("the sandbox failed some tests on this machine"));
     }
     Ok(Exit::Success)
 }

@@ -233,7 +233,7 @@ pub fn run() -> Result<Exit> {
         for line in std::io::stdin().lock().split(b'\n') {
             let line = line.or_input(|| "cannot read stdin".into())?;
             let request = serde_json::from_slice(&line).map_err(|_| {
-                Reply::Error("this sylver-judge is not of the Python package's version".into())
+                Reply::Error("sylver-judge and its Python package have different versions. Install the wheel again".into())
             });
             let (Ok(reply) | Err(reply)) =
                 request.and_then(|request| engine.answer(request, session));

@@ -13,12 +13,12 @@ use crate::error::{Error, Result};
 use crate::grading::{self, Graded, Marks, Moved};
 use crate::report::gradescope::{self, Visibility};
 use crate::report::similar::{self, SimilarPair};
-use crate::report::{class, class_page, gradebook, junit, returns};
+use crate::report::{class, class_page, feedback_zip, gradebook, junit};
 use crate::seed::Seed;
 use crate::setup::PlayOptions;
 use crate::setup::values::{mark, points};
+use crate::shard::Shard;
 use crate::store::files::write_whole;
-use crate::tournament::Shard;
 
 /// Mark submissions from 0 to 100, with feedback
 #[derive(clap::Args)]
@@ -174,7 +174,7 @@ pub fn run(args: Args, caller: Caller) -> Result<Exit> {
         let _ = args.write_gradescope(gradescope::of_failure(&error.to_string()));
         if matches!(error, Error::Interrupted) && args.out.is_some() {
             caller.status(match args.regrade {
-                true => "A regrade changes no mark until it ends. Run the same command again to go on from here.",
+                true => "A regrade changes no mark until it ends. Run the same command again to continue.",
                 false => "Every finished student is stored. Run the same command again to mark the rest.",
             });
         }
@@ -198,8 +198,8 @@ fn print_marks(args: &Args, graded: &Graded, caller: Caller) -> Result<Exit> {
     }
     graded.warnings.iter().for_each(|line| caller.warn(line));
     if let Some(returned) = &graded.returned {
-        returns::warnings(returned).for_each(|line| caller.warn(line));
-        returns::summary(returned).into_iter().for_each(|text| caller.status(text));
+        feedback_zip::warnings(returned).for_each(|line| caller.warn(line));
+        feedback_zip::summary(returned).into_iter().for_each(|text| caller.status(text));
     }
     args.csv.iter().try_for_each(|path| write_whole(path, class::csv(&graded.everybody())))?;
     args.junit.iter().try_for_each(|path| write_whole(path, junit::of_marks(results)))?;
@@ -212,7 +212,7 @@ fn print_marks(args: &Args, graded: &Graded, caller: Caller) -> Result<Exit> {
     let unmarked = graded.unmarked()?;
     if !unmarked.is_empty() {
         caller.warn(format!(
-            "no mark yet for {}. Each one's cause says what to do",
+            "no mark yet for {}. The table gives the cause for each, and what to do",
             unmarked.join("; ")
         ));
     }

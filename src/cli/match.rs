@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::options::{OddsFlags, OpeningFlags, RuleFlags};
+use super::options::{OddsFlags, OpeningFlags, RuleFlags, jobs};
 use super::{Exit, console, review};
 use crate::caller::Caller;
 use crate::error::Result;
@@ -16,7 +16,7 @@ use crate::report::review::accuracy;
 use crate::report::score::{match_summary, running_score, stopped_summary};
 use crate::seed::Seed;
 use crate::setup::PlayOptions;
-use crate::setup::values::{jobs, share_of_one};
+use crate::setup::values::share_of_one;
 use crate::stats::{Decision, Elo, Sprt, SprtState};
 
 /// Play one game, or many, between two bots

@@ -143,11 +143,7 @@ pub fn run() -> ExitCode {
     let interrupts = Interrupts::default();
     let ending = std::panic::catch_unwind(|| command.run(&interrupts));
     console::end_progress();
-    let ending = ending.unwrap_or_else(|_| {
-        Err(judge_error!(
-            "this is a bug in the judge, and not the fault of any bot. Please report it"
-        ))
-    });
+    let ending = ending.unwrap_or_else(|_| Err(Error::bug()));
     if let Err(error @ (Error::Input(_) | Error::Judge(_))) = &ending {
         console::error(&error.to_string());
     }

@@ -12,7 +12,7 @@ use crate::player::Preload;
 use crate::rules::{Bytes, ClockKind, Remaining, TimeArg};
 use crate::sandbox::{MODE_VARIABLE, Mode};
 use crate::seed::Seed;
-use crate::setup::values::{cap, disk, entry, jobs, memory, modules, seconds, seed_in_file};
+use crate::setup::values::{cap, disk, entry, memory, modules, seconds, seed_in_file};
 use crate::setup::{Assignment, PlayOptions};
 use crate::submission::Pick;
 use crate::text::one_line;
@@ -106,6 +106,10 @@ impl HostFlags {
             ..PlayOptions::default()
         })
     }
+}
+
+pub fn jobs() -> clap::builder::RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..=1024)
 }
 
 fn shared_clock(typed: &str) -> Result<f64, String> {

@@ -38,7 +38,7 @@ impl Channel for Pipes {
         {
             0 => Ok(Request::Quit),
             _ => serde_json::from_str(&self.line)
-                .or_judge(|| "this sylver-judge is not of the Python package's version".into()),
+                .or_judge(|| "sylver-judge and its Python package have different versions. Install the wheel again".into()),
         }
     }
 

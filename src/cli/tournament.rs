@@ -10,7 +10,8 @@ use crate::error::Result;
 use crate::matches::MOST_GAMES;
 use crate::publish;
 use crate::setup::PlayOptions;
-use crate::tournament::{Options, Shard};
+use crate::shard::Shard;
+use crate::tournament::Options;
 
 /// Play every bot against every other, and rank them
 #[derive(clap::Args)]

@@ -4,14 +4,14 @@ use crate::error::Error;
 
 pub enum Denial {
     /// The person can do something about it. The text says what.
-    Refused(Ground, String),
+    Refused(DenialKind, String),
     /// It is the contest's own failure. Its text may hold paths, so only the organiser sees it.
     Failed(Error),
 }
 
 /// Why a request is refused. Each value is its HTTP status.
 #[derive(Clone, Copy)]
-pub enum Ground {
+pub enum DenialKind {
     Malformed = 400,
     SignedOut = 401,
     Forbidden = 403,
@@ -25,7 +25,7 @@ pub enum Ground {
 
 pub type Outcome<T> = Result<T, Denial>;
 
-impl Ground {
+impl DenialKind {
     pub fn because(self, text: impl Into<String>) -> Denial {
         Denial::Refused(self, text.into())
     }

@@ -1,11 +1,9 @@
 //! The zip of the entries that the organiser downloads.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek};
 
 use jiff::Timestamp;
-use rawzip::ZipArchiveWriter;
-use rawzip::time::UtcDateTime;
 
 use super::UPLOADS;
 use super::state::Contest;
@@ -13,21 +11,8 @@ use super::uploads::StoredBot;
 use crate::error::{Result, write_failure};
 use crate::report::csv;
 use crate::store::files::nameless_draft_for;
+use crate::store::zip::Zip;
 use crate::text::slug;
-
-fn add(
-    zip: &mut ZipArchiveWriter<&mut File>,
-    path: &str,
-    bytes: &[u8],
-    at: Timestamp,
-) -> Result<(), rawzip::Error> {
-    let file = zip.new_file(path).last_modified(UtcDateTime::from_unix(at.as_second()));
-    let (mut entry, config) = file.unix_permissions(0o100644).start()?;
-    let mut writer = config.wrap(&mut entry);
-    writer.write_all(bytes)?;
-    let (_, descriptor) = writer.finish()?;
-    entry.finish(descriptor).map(drop)
-}
 
 /// Gives a nameless file, with each entrant's last accepted upload and a table of whose is which.
 pub fn zip(contest: &Contest) -> Result<File> {
@@ -47,15 +32,14 @@ pub fn zip(contest: &Contest) -> Result<File> {
     }
     drop(state);
     let failure = |cause: io::Error| write_failure(&contest.folder, &cause);
-    let zip_failure = |cause: rawzip::Error| failure(io::Error::other(cause));
     let mut file =
         nameless_draft_for(&contest.folder.join(UPLOADS).join("entries")).map_err(failure)?;
-    let mut zip = ZipArchiveWriter::new(&mut file);
+    let mut zip = Zip::new(&mut file);
     let table = csv::table(&["name", "file", "version", "uploaded", "receipt"], rows);
-    add(&mut zip, "entrants.csv", &table, Timestamp::now()).map_err(zip_failure)?;
+    zip.add("entrants.csv", &table, Timestamp::now().as_second()).map_err(failure)?;
     for (path, at, bot) in bots {
-        add(&mut zip, &path, &bot.bytes()?, at).map_err(zip_failure)?;
+        zip.add(&path, &bot.bytes()?, at.as_second()).map_err(failure)?;
     }
-    zip.finish().map_err(zip_failure)?;
+    zip.finish().map_err(failure)?;
     file.rewind().map_err(failure).map(|()| file)
 }

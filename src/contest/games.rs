@@ -13,7 +13,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::denial::{Denial, Ground};
+use super::denial::{Denial, DenialKind};
 use super::events::GameName;
 use super::facts::Facts;
 use crate::error::{Blame, Result};
@@ -147,7 +147,7 @@ impl Played {
 }
 
 pub fn missing(game: GameName) -> Denial {
-    Ground::Missing
+    DenialKind::Missing
         .because(format!("There is no game {} that you can open here. Check its number.", game.id))
 }
 

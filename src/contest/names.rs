@@ -4,7 +4,7 @@ use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::denial::{Ground, Outcome};
+use super::denial::{DenialKind, Outcome};
 use crate::submission::pattern;
 use crate::text::printable;
 
@@ -31,7 +31,7 @@ pub fn key(name: &str) -> String {
 pub fn entrant(typed: &str) -> Outcome<String> {
     let name: String = typed.split_whitespace().join(" ").nfc().collect();
     let is_right_length = !key(&name).is_empty() && name.chars().count() <= LONGEST_NAME;
-    let wrong = Ground::Malformed;
+    let wrong = DenialKind::Malformed;
     let is_pasted_row = typed.trim().contains('\t') || pattern(r"\w@[\w-]+\.\w").is_match(&name);
     wrong.unless(
         !is_pasted_row,
@@ -66,7 +66,7 @@ pub fn file(sent: &str) -> String {
 /// `what` is a noun, such as "a reason".
 pub fn message(typed: &str, what: &str) -> Outcome<String> {
     let is_right_length = (1..=LONGEST_MESSAGE).contains(&typed.trim().chars().count());
-    Ground::Malformed
+    DenialKind::Malformed
         .unless(is_right_length, format!("Give {what}, of at most 1,000 characters."))?;
     Ok(printable(&typed.trim().replace("\r\n", "\n")))
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::denial::{Ground, Outcome};
+use super::denial::{DenialKind, Outcome};
 use super::events::{Event, GameName, Ruling, Stage, hash_of};
 use super::facts::Facts;
 use super::games::Played;
@@ -45,7 +45,7 @@ pub fn namesake(facts: &Facts, name: &str) -> Option<usize> {
 
 fn stored_name(facts: &Facts, name: &str) -> Outcome<String> {
     let missing = || {
-        Ground::Missing
+        DenialKind::Missing
             .because(format!("There is no entrant called {}. Check the name.", one_line(name, 80)))
     };
     namesake(facts, name).map(|account| facts.accounts[account].name.clone()).ok_or_else(missing)
@@ -54,7 +54,7 @@ fn stored_name(facts: &Facts, name: &str) -> Outcome<String> {
 /// `owner` is an entrant who may have the name already.
 fn check_name_is_free(facts: &Facts, name: &str, owner: Option<usize>) -> Outcome<()> {
     namesake(facts, name).filter(|&other| Some(other) != owner).map_or(Ok(()), |other| {
-        Err(Ground::Conflict.because(format!(
+        Err(DenialKind::Conflict.because(format!(
             "There is already an entrant called {}. Another person needs another name, and the same person needs a new link from the organiser's page.",
             facts.accounts[other].name
         )))
@@ -73,7 +73,7 @@ pub fn admit(
         may_join(facts, now)?;
         check_name_is_free(facts, &name, None)?;
         let most = settings.quotas.entrants;
-        Ground::OverQuota.unless((facts.accounts.len() as u64) < most, format!("The contest has reached its limit of {} entrants. The organiser can raise entrants under [quotas].", grouped(most)))?;
+        DenialKind::OverQuota.unless((facts.accounts.len() as u64) < most, format!("The contest has reached its limit of {} entrants. The organiser can raise entrants under [quotas].", grouped(most)))?;
         Ok(Event::Invited { name: name.clone(), token: Hash::of_token(&token) })
     })?;
     Ok((name, token))
@@ -92,7 +92,7 @@ pub fn new_join_code(ledger: &mut Ledger) -> Result<String> {
 }
 
 pub fn check_not_void(facts: &Facts, game: GameName, played: &Played) -> Outcome<()> {
-    Ground::Conflict
+    DenialKind::Conflict
         .unless(!facts.void_games(game.stage).hold(&played.record), "That game is void already.")
 }
 
@@ -143,14 +143,14 @@ impl Contest {
             let name = stored_name(facts, name)?;
             let account = facts.account_named(&name);
             let is_unused = account.is_some_and(|it| facts.accounts[it].last_accepted.is_none());
-            Ground::Conflict.unless(is_unused, "This entrant cannot be renamed, because their bot has been accepted and its games are stored under that name.")?;
+            DenialKind::Conflict.unless(is_unused, "This entrant cannot be renamed, because their bot has been accepted and its games are stored under that name.")?;
             check_name_is_free(facts, &new_name, account)?;
             Ok(Event::Renamed { name, new_name })
         })
     }
 
     fn game_to_rule_on(&self, game: GameName) -> Outcome<Played> {
-        Ground::Malformed.unless(
+        DenialKind::Malformed.unless(
             game.stage != Stage::Practice,
             "A practice game does not count, so it needs no ruling.",
         )?;
@@ -166,7 +166,7 @@ impl Contest {
             state.ledger.add_if(|facts, _| {
                 let is_replayed =
                     facts.open_cases.get(&game).is_some_and(|case| case.replay.is_some());
-                Ground::Conflict.unless(
+                DenialKind::Conflict.unless(
                     is_replayed,
                     "Replay the game first, and make your ruling when its result is shown.",
                 )?;

@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::denial::{Denial, Ground, Outcome};
+use super::denial::{Denial, DenialKind, Outcome};
 use super::events::{Event, GameName, Stage, Status, Upload};
 use super::facts::Facts;
 use super::settings::Settings;
@@ -27,7 +27,7 @@ pub fn identify(facts: &Facts, token: &Hash) -> Outcome<Visitor> {
     let entrant = facts.accounts.iter().position(|account| account.token.as_ref() == Some(token));
     let organiser = (facts.organiser.as_ref() == Some(token)).then_some(Visitor::Organiser);
     organiser.or(entrant.map(Visitor::Entrant)).ok_or_else(|| {
-        Ground::SignedOut.because(
+        DenialKind::SignedOut.because(
             "That link or token is wrong, or has been revoked. Ask the organiser for a new one.",
         )
     })
@@ -65,7 +65,7 @@ impl Allowance {
     /// `plural` names what is counted.
     fn check(&self, plural: &str, settings: &Settings) -> Outcome<()> {
         let Some(excess) = self.used.len().checked_sub(self.most as usize) else { return Ok(()) };
-        Err(Ground::OverQuota.because(match self.used.get(excess) {
+        Err(DenialKind::OverQuota.because(match self.used.get(excess) {
             Some(&at) => format!(
                 "You have reached the limit of {} {plural} in 24 hours. Try again after {}.",
                 self.most,
@@ -78,7 +78,7 @@ impl Allowance {
 
 fn check_not_closed(facts: &Facts, settings: &Settings, now: Timestamp) -> Outcome<()> {
     let is_closed = !matches!(settings.phase(facts, now), Phase::NotOpen | Phase::Open);
-    Ground::Forbidden.unless(
+    DenialKind::Forbidden.unless(
         !is_closed,
         "The deadline has passed, so the contest is closed. Follow the final on the front page.",
     )
@@ -100,15 +100,15 @@ fn check_takes_part(
         }
         _ => return Ok(()),
     };
-    Err(Ground::Forbidden.because(text))
+    Err(DenialKind::Forbidden.because(text))
 }
 
 pub fn too_large(limit: u64) -> Denial {
-    Ground::TooLarge.because(format!("An upload may be at most {}. Leave out what the bot does not need, such as a notebook's outputs.", Bytes(limit)))
+    DenialKind::TooLarge.because(format!("An upload may be at most {}. Leave out what the bot does not need, such as a notebook's outputs.", Bytes(limit)))
 }
 
 fn no_room() -> Denial {
-    Ground::NoRoom.because("The contest's disk is full, so nothing was stored. Tell the organiser, and try again later.")
+    DenialKind::NoRoom.because("The contest's disk is full, so nothing was stored. Tell the organiser, and try again later.")
 }
 
 fn check_upload(
@@ -123,7 +123,7 @@ fn check_upload(
     let versions = facts.accounts[account].versions.iter().map(|&it| &facts.versions[it]);
     let used: u64 = versions.filter(|it| it.has_file).map(|it| it.upload.size).sum();
     let quota = settings.quotas.disk_per_entrant;
-    Ground::TooLarge.unless(used + size <= quota.0, format!("With this one, your uploads would take more than the limit of {quota}. Send a smaller file, or ask the organiser for more room."))
+    DenialKind::TooLarge.unless(used + size <= quota.0, format!("With this one, your uploads would take more than the limit of {quota}. Send a smaller file, or ask the organiser for more room."))
 }
 
 /// An upload that has been stored.
@@ -140,7 +140,7 @@ impl Contest {
         let settings = &state.settings;
         organiser::admit(&mut state.ledger, settings, name, |facts, now| {
             let is_right = facts.join_code == Some(Hash::of_code(code));
-            Ground::Forbidden.unless(is_right, "That join code is wrong, or no longer works. Check it, or ask the organiser for an invitation.")?;
+            DenialKind::Forbidden.unless(is_right, "That join code is wrong, or no longer works. Check it, or ask the organiser for an invitation.")?;
             check_not_closed(facts, settings, now)
         })
     }
@@ -160,7 +160,7 @@ impl Contest {
         file: &str,
         draft: Draft,
     ) -> Outcome<Received> {
-        Ground::Malformed
+        DenialKind::Malformed
             .unless(draft.size > 0, "That file is empty. Save your bot, and upload it again.")?;
         let upload = Upload {
             receipt: tokens::new_receipt()?,
@@ -207,12 +207,12 @@ impl Contest {
                 Allowance::of_practice(facts, &state.settings, account)
                     .check("practice matches", &state.settings)?;
                 let is_waiting = facts.practices_of(account).any(|it| it.games.is_empty());
-                Ground::OverQuota.unless(
+                DenialKind::OverQuota.unless(
                     !is_waiting,
                     "Your last practice match has not been played yet. Wait for it.",
                 )?;
                 let own = facts.accounts[account].current.ok_or_else(|| {
-                    Ground::Conflict
+                    DenialKind::Conflict
                         .because("You have no accepted version yet. Upload a bot first.")
                 })?;
                 let receipt = |version: usize| facts.versions[version].upload.receipt.clone();
@@ -221,7 +221,7 @@ impl Contest {
                 let other = other.filter(|&version| version != own && facts.is_playing(version));
                 let rival = other.map(receipt).or(LADDER.contains(&rival).then(|| rival.into()));
                 let rival = rival.ok_or_else(|| {
-                    Ground::Missing.because(format!(
+                    DenialKind::Missing.because(format!(
                         "That rival is not available. Choose another entrant from the standings, or one of {}.",
                         LADDER.join(", ")
                     ))
@@ -233,7 +233,7 @@ impl Contest {
 
     pub fn appeal(&self, account: usize, game: GameName, message: &str) -> Outcome<()> {
         let message = names::message(message, "the reason for your appeal")?;
-        Ground::Malformed.unless(
+        DenialKind::Malformed.unless(
             game.stage != Stage::Practice,
             "A practice game does not count, so it needs no appeal.",
         )?;
@@ -241,13 +241,13 @@ impl Contest {
         self.change(|state| {
             state.ledger.add_if(|facts, _| {
                 let name = facts.accounts[account].name.clone();
-                Ground::Forbidden.unless(
+                DenialKind::Forbidden.unless(
                     played.record.names().contains(&&*name),
                     "You can appeal only against a game of your own.",
                 )?;
                 organiser::check_not_void(facts, game, &played)?;
                 let is_open = facts.has_appealed(account, game);
-                Ground::Conflict.unless(
+                DenialKind::Conflict.unless(
                     !is_open,
                     "You have appealed against this game already. Wait for the ruling.",
                 )?;

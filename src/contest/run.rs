@@ -13,7 +13,7 @@ use super::facts::Facts;
 use super::ladder::Tally;
 use super::settings::Settings;
 use super::state::Contest;
-use super::work::{Openings, Session, Steward, checkers, rest};
+use super::work::{Openings, Session, Updater, checkers, rest};
 use super::{ADDRESS_FILE, SETTINGS_FILE, server, views};
 use crate::caller::Caller;
 use crate::error::{Blame, Error, Result};
@@ -58,13 +58,13 @@ pub fn run(
         format!("cannot listen on {}; choose another address with --listen", options.listen)
     })?;
     let contest = Arc::new(Contest::open(folder, settings.clone())?);
-    let (mut unstarted, mut steward) = (Some((listener, on_ready)), Steward::default());
+    let (mut unstarted, mut updater) = (Some((listener, on_ready)), Updater::default());
     let mut is_serving = false;
     loop {
         let may_change_rules = options.new_rules && !is_serving;
         let ended = with_session(&contest, &settings, &options, caller, |session| {
             fix_rules(session, may_change_rules, caller)?;
-            steward.begin(session)?;
+            updater.begin(session)?;
             if let Some((listener, on_ready)) = unstarted.take() {
                 let address = server::start(
                     listener,
@@ -77,7 +77,7 @@ pub fn run(
                 tell_how_to_go_on(&contest, &options, caller);
                 is_serving = true;
             }
-            session.run(&mut steward, caller)
+            session.run(&mut updater, caller)
         });
         match ended {
             Err(error @ (Error::Input(_) | Error::Judge(_))) if is_serving => {

@@ -9,7 +9,7 @@ use toml::Value;
 use super::marks::to_hundredths;
 use crate::class::overrides::Extension;
 use crate::class::{Moment, named_zone};
-use crate::text::{of_setting, one_line};
+use crate::text::{one_line, toml_value_as_text};
 
 const KEYS: [&str; 4] = ["due", "penalty_per_day", "timezone", "applied_by"];
 const MINUTES_IN_A_DAY: u64 = 24 * 60;
@@ -86,7 +86,7 @@ fn read_key<T>(
     key: &str,
     read: fn(&str) -> Result<T, String>,
 ) -> Result<Option<T>, String> {
-    let text = table.get(key).map(of_setting);
+    let text = table.get(key).map(toml_value_as_text);
     let wrong = |text: &str, why| format!("late.{key} is {}, which {why}", one_line(text, 60));
     text.map(|text| read(&text).map_err(|why| wrong(&text, why))).transpose()
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::deadlines::{Case, Deadline};
 use super::folder::GradingFolder;
 use super::timing::Timing;
-use super::{Marks, Rubric, entries};
+use super::{Marks, Rubric, overrides};
 use crate::class::overrides::{Assignment, Entry};
 use crate::class::{Account, Lists, Named, Overrides, Submission, WithoutWork, WorksheetTimes};
 use crate::error::Result;
@@ -90,7 +90,7 @@ impl Ledger {
         ledger.timings = ledger.find_timings(members, lists.has_new_gradebook);
         if let Some(folder) = &ledger.folder {
             (ledger.overrides, ledger.table_warnings) =
-                entries::read(folder.path(), &ledger.assignment, lists, &ledger.class())?;
+                overrides::read(folder.path(), &ledger.assignment, lists, &ledger.class())?;
         }
         ledger.deadline.iter().try_for_each(|it| it.check(&ledger.cases()))?;
         Ok(ledger)
@@ -179,7 +179,7 @@ impl Ledger {
         if folder.is_shard() {
             return Ok(());
         }
-        entries::offer(folder.path(), &self.assignment, &self.class())
+        overrides::offer(folder.path(), &self.assignment, &self.class())
     }
 
     /// Saves new marks, and keeps the ones that they replace if those differ.

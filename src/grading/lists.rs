@@ -23,7 +23,7 @@ const RECORD: &str = "gradebook.json";
 
 /// The column that this grading fills, and what it has written there.
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct GradebookState {
     target: Target,
     history: History,
     /// Whether the last file for the whole class was written before the teacher had marked everybody's part.
@@ -81,11 +81,11 @@ impl ClassLists {
                 Some(roster.or_input(|| format!("cannot use the roster {}", path.display()))?);
             all.new_files.extend(options.roster.is_some().then_some((ROSTER_COPY, bytes)));
         }
-        let record: Option<Record> =
+        let record: Option<GradebookState> =
             copy(RECORD).map(|it| read_document(&it)).transpose()?.flatten();
         all.is_unfinished = record.as_ref().is_some_and(|record| record.is_unfinished);
         let (earlier_file, earlier_target, history) = match record {
-            Some(Record { target, history, .. }) => {
+            Some(GradebookState { target, history, .. }) => {
                 (copy(EXPORT_COPY), Some(target), Some(history))
             }
             None => {
@@ -188,7 +188,7 @@ impl ClassLists {
         changes.write(&path, &filled.bytes, Writing::USUAL)?;
         changes.write(
             &copy_in(out, RECORD),
-            document_text(&Record { target, history, is_unfinished }),
+            document_text(&GradebookState { target, history, is_unfinished }),
             Writing::PRIVATE,
         )?;
         changes.commit()?;

@@ -31,11 +31,11 @@ pub fn keeps_stored_mark(
     let Some(Marks { bot: name, identity, .. }) = stored else { return false };
     if is_outdated && (identity != bot.identity() || identity.sha256.is_none()) {
         caller.note(format!(
-            "{name} keeps the mark of what you graded with --student, since the export holds nothing new. To go back to the export's, name it with --student"
+            "{name} keeps the mark of what you graded with --student, since the export has nothing new. To mark the work in the export instead, pass the export with --student"
         ));
     } else if has_no_code && identity.sha256.is_some() {
         caller.warn(format!(
-            "{name} keeps their earlier mark, since their new upload has no bot in it. To mark that upload anyway, name the export with --student"
+            "{name} keeps their earlier mark, since their new upload has no bot in it. To mark that upload anyway, pass the export with --student"
         ));
     } else {
         return false;

@@ -14,8 +14,8 @@ mod marks;
 mod own_puzzles;
 mod played;
 mod practice;
+mod practice_mark;
 mod puzzles;
-mod rehearsal;
 mod rubric;
 mod scoring;
 mod timing;
@@ -23,14 +23,14 @@ mod total;
 
 pub use marks::Marks;
 pub use practice::MOST_PRACTICE;
-pub use rehearsal::Rehearsal;
+pub use practice_mark::PracticeMark;
 pub use rubric::Rubric;
 
 cfg_if::cfg_if! {
     if #[cfg(unix)] {
         mod conditions;
         mod deadlines;
-        mod entries;
+        mod overrides;
         mod folder;
         mod ledger;
         mod lists;
@@ -39,7 +39,7 @@ cfg_if::cfg_if! {
         mod outcome;
         mod outputs;
         mod regrade;
-        mod returns;
+        mod feedback_zip;
         mod rubric_file;
         mod run;
         mod settings;
@@ -53,7 +53,7 @@ cfg_if::cfg_if! {
         pub use options::Options;
         pub use outcome::Graded;
         pub use regrade::Moved;
-        pub use returns::Returned;
+        pub use feedback_zip::Returned;
         pub use rubric_file::rubric_to_print;
         pub use run::run;
         pub use students::list;

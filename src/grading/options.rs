@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::setup::PlayOptions;
+use crate::shard::Shard;
 use crate::submission::Pick;
-use crate::tournament::Shard;
 
 pub struct Options {
     /// Exports or single submissions. With none, the marks that `out` holds are given again.

@@ -12,7 +12,7 @@ use super::regrade::regrade;
 use super::shards;
 use super::similarity::{Comparison, find_similar, read_earlier_work};
 use super::students::Class;
-use super::{Graded, Options, returns};
+use super::{Graded, Options, feedback_zip};
 use crate::caller::Caller;
 use crate::class::Arrival;
 use crate::error::Result;
@@ -113,7 +113,7 @@ fn finish(
     let class = comparison.class;
     ledger.bring_up_to_date()?;
     let gradebook = lists.save(&ledger, options, has_late_work)?;
-    let returned = returns::write(&ledger, &lists.lists, &class.submissions)?;
+    let returned = feedback_zip::write(&ledger, &lists.lists, &class.submissions)?;
     let similar = find_similar(&ledger, comparison)?;
     let named = class.bots.iter().map(|bot| &bot.name).filter(|_| !options.regrade).collect_vec();
     let has_whole_class = class.submissions.iter().any(|one| one.arrival == Arrival::Exported);

@@ -12,16 +12,16 @@ use super::folder::GradingFolder;
 use super::lists::ROSTER_COPY;
 use super::similarity::HANDED_OUT;
 use super::students::Class;
-use super::{Marks, returns};
+use super::{Marks, feedback_zip};
 use crate::caller::Caller;
 use crate::error::Result;
 use crate::sandbox::Scratch;
+use crate::shard::Shard;
 use crate::store::files::first_difference;
 use crate::store::inputs::Inputs;
 use crate::store::outputs::resolved;
 use crate::store::{COPIES, Copies, Transaction};
 use crate::text::counted;
-use crate::tournament::Shard;
 
 /// The part of a class that one shard's folder is for.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -89,7 +89,7 @@ pub fn merge(paths: &[PathBuf], out: &Path, scratch: &Scratch, caller: Caller) -
     let shared = shared.map(|(name, hash)| originals.restore_shared(name, hash, scratch));
     copies.keep(&opponents.collect::<Result<Vec<_>>>()?, &shared.collect::<Result<Vec<_>>>()?)?;
     take_teachers_files(&mut changes, first.path(), out)?;
-    returns::take_addresses(&mut changes, shards.iter().map(|(it, _)| it.path()), out)?;
+    feedback_zip::take_addresses(&mut changes, shards.iter().map(|(it, _)| it.path()), out)?;
     let (mut taken, mut kept) = (0, Vec::new());
     for (shard, _) in &shards {
         let originals = Copies::of(shard.path());

@@ -131,7 +131,7 @@ impl<'a> Sitting<'a> {
             let forfeit = result.as_ref().ok().and_then(|it| it.opponent_forfeit.as_ref());
             if let Some(forfeit) = forfeit.filter(|_| !std::mem::replace(&mut has_warned, true)) {
                 caller.warn(format!(
-                    "an opponent is giving marks away, so fix or replace it: {forfeit}"
+                    "an opponent is forfeiting games, which gives students free marks. Fix or replace it: {forfeit}"
                 ));
             }
             games[index].store(each, Ordering::Relaxed);

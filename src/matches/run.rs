@@ -14,6 +14,7 @@ use crate::sandbox::Scratch;
 use crate::seed::Seed;
 use crate::setup;
 use crate::stats::Elo;
+use crate::store::inputs::Inputs;
 use crate::store::{MARKS_FILE, PLAN_FILE, Store, TypedBots};
 use crate::verdict::of_failed_cells;
 
@@ -41,18 +42,13 @@ pub fn run(
     let games_a_process = if play.keep_alive { games } else { 1 };
     let settings = HostSettings { games_a_process, ..play.host_settings(rules, &typed, out) };
     let scratch = Scratch::new()?;
-    let mut entrants = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
-    setup::assign(&play.assignments, &mut entrants, None, settings.rules.clock)?;
+    let entrants = play.enter(&typed, None, &scratch, &settings, caller)?;
     entrants.iter().for_each(|bot| warn_of_imported_bots(bot, caller));
     let host = &play.start_host(&scratch, settings, &entrants, caller)?;
     setup::require_named_classes(&entrants, host, seed, caller)?;
     let (bots, flags) = ([&entrants[0], &entrants[1]], play.path_flags());
 
-    let mut store = out.map(open_store).transpose()?;
-    if let Some(out) = out {
-        TypedBots::remember(out, &entrants, &flags)?;
-        inputs.remember_in(out)?;
-    }
+    let mut store = out.map(|out| open_store(out, &entrants, &flags, inputs)).transpose()?;
     let first_id = store.as_ref().map_or(0, |&(_, last_id)| last_id) + 1;
     listen(Event::MatchStarted { names: bots.map(|bot| &*bot.name), seed, games, has_human })?;
     if options.review && play.keep_alive && out.is_none() {
@@ -120,24 +116,31 @@ fn count_games(options: &Options, listed: usize, caller: Caller) -> u64 {
     games
 }
 
-/// Gives the store, and the id of its last game.
-pub fn open_store(out: &Path) -> Result<(Store, u64)> {
+/// Notes in `out` which bots play there. Gives its store, and the id of its last game.
+pub fn open_store(
+    out: &Path,
+    bots: &[Entrant],
+    flags: &[String],
+    inputs: Inputs,
+) -> Result<(Store, u64)> {
     let owners = [(PLAN_FILE, "a tournament"), (MARKS_FILE, "a student's marks")];
     if let Some((_, owner)) = owners.iter().find(|(file, _)| out.join(file).exists()) {
-        refuse!("{} holds {owner}. Choose another --out", out.display());
+        refuse!("{} contains {owner}. Choose another --out", out.display());
     }
     let (store, mut last) = (Store::open(out)?, 0);
     store.for_each(|record| {
         last = last.max(record.id.min(Seed::LARGEST));
         Ok(())
     })?;
+    TypedBots::remember(out, bots, flags)?;
+    inputs.remember_in(out)?;
     Ok((store, last))
 }
 
 fn warn_of_imported_bots(entrant: &Entrant, caller: Caller) {
     for (path, _) in entrant.imported_neighbours().iter().filter(|(_, is_bot)| *is_bot) {
         caller.warn(format!(
-            "{} imports {}, which is itself a bot. In grade and tournament a one-file bot gets nothing but itself",
+            "{} imports {}, which is itself a bot. In grade and tournament only the file that you pass is copied, so that import would fail",
             entrant.name,
             path.display()
         ));
@@ -152,7 +155,7 @@ fn warn_of_weak_evidence(
     if *is_deterministic && !score.losses.contains_key(&Reason::LoadError) {
         let advice = match openings.file {
             Some(_) if openings.are_balanced() => {
-                "Play fewer --games, or go on with another --seed"
+                "Play fewer --games, or continue with another --seed"
             }
             Some(_) => "Add more lines to --openings",
             None => "Give them different starts with --openings FILE, or --openings @balanced",
@@ -167,7 +170,7 @@ fn warn_of_weak_evidence(
                 format!("These positions are too easy for both bots, so try --openings {name}")
             }
             Some(_) => {
-                "The bots do about equally well in these positions; more --games may part them"
+                "The bots do about equally well in these positions; more --games may show a difference"
                     .into()
             }
             None => "To measure their skill, play with --openings @balanced".into(),

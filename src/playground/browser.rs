@@ -14,7 +14,7 @@ use super::request::{Common, Offer, Refusal, read};
 use super::settings::{built_in_rivals, settings};
 use crate::cancel::Cancel;
 use crate::error::{Blame, Error, Result};
-use crate::grading::{Rehearsal, Rubric};
+use crate::grading::{PracticeMark, Rubric};
 use crate::player::{BotArg, Entrant, Host};
 use crate::rules::Rules;
 use crate::sandbox::{Scratch, bridge};
@@ -102,7 +102,7 @@ fn fetch_rubric() -> Result<Option<Rubric>> {
     fetch("rubric.toml")?.map(|text| Rubric::parse(&text).or_input(wrong)).transpose()
 }
 
-fn rehearse(rubric: Rubric, scratch: &Scratch) -> Result<Rehearsal> {
+fn rehearse(rubric: Rubric, scratch: &Scratch) -> Result<PracticeMark> {
     let opponent = |name: &String| {
         if name.starts_with('@') {
             let bot = BotArg::parse_unattended(name.as_ref()).or_input(wrong)?;
@@ -116,5 +116,5 @@ fn rehearse(rubric: Rubric, scratch: &Scratch) -> Result<Rehearsal> {
         fetch(path)?.map(|bytes| draft(bytes).enter(scratch)).transpose()
     };
     let opponents = rubric.games.opponents.iter().map(opponent).collect::<Result<_>>()?;
-    Rehearsal::new(rubric, opponents)
+    PracticeMark::new(rubric, opponents)
 }

@@ -12,7 +12,7 @@ use crate::player::{Entrant, as_name};
 use crate::rules::Bytes;
 use crate::sandbox::Scratch;
 use crate::submission::Pick;
-use crate::submission::lexer::with_plain_newlines;
+use crate::submission::lexer::bare_code;
 use crate::submission::source::{FileSource, Item};
 use crate::text::one_line;
 
@@ -161,7 +161,7 @@ impl Draft {
     pub fn has_same_code_as(&self, other: &Draft) -> bool {
         let contents = |draft: &Draft| {
             let content = |(name, bytes): &(String, Arc<[u8]>)| match stem(name) {
-                Some(_) => essentials(&with_plain_newlines(&String::from_utf8_lossy(bytes))).into(),
+                Some(_) => bare_code(&String::from_utf8_lossy(bytes)).into(),
                 None => bytes.to_vec(),
             };
             let mut contents = Vec::from_iter(draft.files.iter().map(content));
@@ -169,34 +169,5 @@ impl Draft {
             contents
         };
         self.pick == other.pick && contents(self) == contents(other)
-    }
-}
-
-/// Spells out the tokens of each line that has any, with its indentation.
-fn essentials(source: &str) -> String {
-    use crate::submission::lexer::{Token, tokens};
-    let (mut text, mut line_start) = (String::new(), Some(0));
-    for (at, token) in tokens(source) {
-        if token == Token::Mark('\n') {
-            line_start = Some(at + 1);
-        } else {
-            text.extend(line_start.take().map(|start| format!("\n{}", &source[start..at])));
-            text += &format!("{token:?}");
-        }
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    use super::essentials;
-
-    #[test]
-    fn comments_and_spacing_are_no_change_to_the_code_but_indentation_is() {
-        let code = essentials("if a:\n    b = '#'\nc()\n");
-        assert_eq!(code, essentials("# new\nif a :  # why\n\n    b='#'\n  # more\nc( )"));
-        for other in ["if a:\n    b = '#'\n    c()\n", "if a:\n    b = '# '\nc()\n"] {
-            assert_ne!(code, essentials(other));
-        }
     }
 }

@@ -12,7 +12,7 @@ use super::strength::Contest;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Opening;
-use crate::grading::{Rehearsal, Rubric};
+use crate::grading::{PracticeMark, Rubric};
 use crate::player::{Entrant, Host};
 use crate::seed::Seed;
 use crate::text::printable;
@@ -50,7 +50,7 @@ pub struct Job<'a> {
     pub rivals: &'a [Entrant],
     pub rubric: Option<&'a Rubric>,
     /// Only a practice mark needs this.
-    pub rehearsal: Option<&'a Rehearsal>,
+    pub rehearsal: Option<&'a PracticeMark>,
     /// What a command that repeats a game needs, beyond the rules.
     pub flags: &'a [String],
 }

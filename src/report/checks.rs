@@ -12,7 +12,7 @@ pub fn label(status: Status) -> &'static str {
     }
 }
 
-pub fn brief(check: &CheckReport) -> String {
+fn brief(check: &CheckReport) -> String {
     match (check.status, check.same_as) {
         (Status::Pass, _) => check.detail.clone(),
         (_, Some(first)) => format!("as in \"{first}\""),
@@ -20,14 +20,18 @@ pub fn brief(check: &CheckReport) -> String {
     }
 }
 
+/// Gives each check's status, name and short result.
+pub fn rows(checks: &[CheckReport]) -> Vec<Vec<String>> {
+    let row =
+        |check: &CheckReport| vec![label(check.status).into(), check.name.into(), brief(check)];
+    checks.iter().map(row).collect()
+}
+
 pub fn check_report(name: &str, checks: &[CheckReport], has_passed: bool) -> String {
-    let rows = checks
-        .iter()
-        .map(|check| vec![label(check.status).into(), check.name.into(), brief(check)]);
     let explanations = problems(checks).map(|check| {
         format!("\n{} {}\n{}", label(check.status), check.name, quoted(&check.in_full()))
     });
-    let table = table(&["", "check", ""], rows.collect());
+    let table = table(&["", "check", ""], rows(checks));
     format!(
         "{table}{}\n{}\n",
         String::from_iter(explanations),

@@ -2,7 +2,7 @@
 
 use itertools::join;
 
-use super::checks::{brief, label};
+use super::checks::{label, rows};
 use crate::check::{CheckReport, conclusion, problems};
 use crate::text::{one_line, printable};
 
@@ -32,13 +32,10 @@ fn code(text: &str) -> String {
 }
 
 pub fn check_summary(name: &str, checks: &[CheckReport], has_passed: bool) -> String {
-    let rows = checks
-        .iter()
-        .map(|check| vec![label(check.status).into(), check.name.into(), brief(check)]);
     let explanations = problems(checks).map(|check| {
         format!("\n### {} {}\n\n{}", label(check.status), check.name, code(&check.in_full()))
     });
-    let table = table(&["status", "check", "detail"], rows.collect());
+    let table = table(&["status", "check", "detail"], rows(checks));
     let heading = escaped(&conclusion(name, checks, has_passed));
     format!("## {heading}\n\n{table}{}\n", String::from_iter(explanations))
 }

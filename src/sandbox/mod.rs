@@ -212,7 +212,7 @@ impl Sandbox {
         }
         if let Some((path, folder)) = &self.exposed {
             let (path, folder) = (path.display(), folder.display());
-            causes.push(format!("{path} lies in {folder}, which every bot may read: move it out"));
+            causes.push(format!("{path} is in {folder}, which every bot may read: move it out"));
         }
         causes.join("; ")
     }

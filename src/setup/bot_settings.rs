@@ -68,7 +68,7 @@ pub fn param_key(typed: &str) -> Result<String, String> {
     }
     if RESERVED_NAMES.contains(&key) || RESERVED_PREFIXES.iter().any(|it| key.starts_with(it)) {
         return Err(format!(
-            "{key} is a variable that steers Python, the system or the judge, so a bot cannot be given it. Choose another name, such as MY_{key}"
+            "{key} is a variable that controls Python, the system or the judge, so a bot cannot be given it. Choose another name, such as MY_{key}"
         ));
     }
     Ok(key.into())

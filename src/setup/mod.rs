@@ -156,6 +156,21 @@ impl PlayOptions {
         inputs.with(self.share.iter().chain(&self.seed_file).chain(&self.python))
     }
 
+    /// Copies the user's own bots, and gives them their `--param` and `--bot-clock`. Settings that
+    /// name no bot go to the one at index `subject`.
+    pub fn enter(
+        &self,
+        bots: &[BotArg],
+        subject: Option<usize>,
+        scratch: &Scratch,
+        settings: &HostSettings,
+        caller: Caller,
+    ) -> Result<Vec<Entrant>> {
+        let mut entrants = enter_own(bots, scratch, &settings.withheld, caller)?;
+        assign(&self.assignments, &mut entrants, subject, settings.rules.clock)?;
+        Ok(entrants)
+    }
+
     pub fn copy_shared(&self, scratch: &Scratch, withheld: &[PathBuf]) -> Result<Vec<Shared>> {
         let copy =
             |path: &PathBuf| Shared::of_path(scratch, path, withheld)?.map_err(|it| refused(&it));
@@ -270,7 +285,7 @@ pub fn enter_own(
     for (bot, entrant) in bots.iter().zip(&entrants).filter(|(bot, _)| bot.pick().file.is_none()) {
         if let Some(file) = entrant.bundle().and_then(|bundle| bundle.chosen.as_ref()) {
             caller.note(format!(
-                "the bot in {bot} is taken to be {file}. To pick another, write {bot}:FILE"
+                "the bot in {bot} is assumed to be {file}. To pick another, write {bot}:FILE"
             ));
         }
     }

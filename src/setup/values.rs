@@ -25,10 +25,6 @@ pub fn cap(typed: &str) -> Result<u32, String> {
     })
 }
 
-pub fn jobs() -> clap::builder::RangedI64ValueParser<u16> {
-    clap::value_parser!(u16).range(1..=1024)
-}
-
 pub fn modules(typed: &str) -> Result<BTreeSet<String>, String> {
     let names = typed.split([',', ';', ' ']).filter(|name| !name.is_empty());
     let names = BTreeSet::from_iter(names.map(String::from));

@@ -11,6 +11,7 @@ pub mod reviews;
 pub mod site;
 mod sources;
 mod transaction;
+pub mod zip;
 
 use std::fs::{self, File};
 use std::io::{self, Write};

@@ -75,3 +75,40 @@ pub fn logical_line(source: &str) -> &str {
     }
     source
 }
+
+/// Keeps each line's tokens and how deeply it is indented.
+pub fn bare_code(source: &str) -> String {
+    let source = with_plain_newlines(source);
+    let (mut bare, mut line_start, mut indents) = (String::new(), Some(0), Vec::new());
+    for (at, token) in tokens(&source) {
+        if token == Token::Mark('\n') {
+            line_start = Some(at + 1);
+            continue;
+        }
+        if let Some(indent) = line_start.take().map(|start| at - start) {
+            indents.truncate(indents.partition_point(|&outer| outer < indent));
+            indents.push(indent);
+            bare += &format!("\n{}", indents.len());
+        }
+        match token {
+            Token::Word(word) => bare.extend([" ", word]),
+            Token::Text(text) => bare.extend([" \"", text, "\""]),
+            Token::Mark(mark) => bare.push(mark),
+        }
+    }
+    bare
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn layout_and_comments_change_nothing_and_code_does() {
+        let code = bare_code("if a:\n    b = '#'\n    c(1)\n");
+        assert_eq!(code, bare_code("# v2\r\nif a :\r\n\r\n\tb=\"#\" # why\r\n\tc( 1 )"));
+        for other in ["if a:\n    b = '#'\nc(1)\n", "if a:\n    b = '# '\n    c(1)\n"] {
+            assert_ne!(code, bare_code(other));
+        }
+    }
+}

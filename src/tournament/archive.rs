@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use fixedbitset::FixedBitSet;
 use serde::Serialize;
 
-use super::plan::{Shard, StoredPlan};
+use super::plan::StoredPlan;
 use super::public::{People, PublicNames};
 use super::schedule::{Fixture, MOST_BOTS, Schedule};
 use super::standings::{Ranking, Standing, Tally};
@@ -17,6 +17,7 @@ use crate::matches::deciding_seat;
 use crate::record::{Identity, Record, Seat};
 use crate::referee::verify;
 use crate::seed::Seed;
+use crate::shard::Shard;
 use crate::stats::{Pairing, Rating};
 use crate::store::migrate::Migration;
 use crate::store::{Damage, games_files, read_games_up_to};

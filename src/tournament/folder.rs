@@ -8,10 +8,11 @@ use fixedbitset::FixedBitSet;
 
 use super::field::Update;
 use super::openings::draw_for_update;
-use super::plan::{Plan, Shard, StoredPlan};
+use super::plan::{Plan, StoredPlan};
 use super::schedule::Schedule;
 use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
+use crate::shard::Shard;
 use crate::store::files::{Writing, hide_from_other_users};
 use crate::store::{PLAN_FILE, Store, migrate};
 

@@ -19,7 +19,7 @@ mod versions;
 use std::path::PathBuf;
 
 pub use archive::{Archive, Ladder, Results};
-pub use plan::{Shard, StoredPlan};
+pub use plan::StoredPlan;
 pub use prepared::{Format, follow, prepare};
 pub use public::{NamesFile, People, PublicNames};
 pub use run::run;
@@ -28,6 +28,7 @@ pub use standings::{Ranking, Standing};
 
 use crate::matches::OpeningOptions;
 use crate::setup::PlayOptions;
+use crate::shard::Shard;
 use crate::store::inputs::Inputs;
 use crate::submission::Pick;
 

@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 use super::field::{Field, Update};
 use super::public::StudentIds;
 use crate::error::Result;
+use crate::player::Entrant;
 use crate::record::Identity;
 use crate::rules::Rules;
 use crate::seed::Seed;
+use crate::shard::Shard;
 use crate::store::files::{first_difference, read_migrated};
 use crate::store::migrate::Migration;
 use crate::store::{GAMES_FILE, PLAN_FILE};
-use crate::text::{counted, grouped};
-
-const MOST_SHARDS: u64 = 10_000;
+use crate::text::counted;
 
 /// What every shard and every resumed run of one tournament has in common.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -45,56 +45,20 @@ pub struct StoredPlan {
     pub student_ids: StudentIds,
 }
 
-/// A shard plays every `count`-th piece of work, starting from piece `index`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Shard {
-    pub index: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Shard = Shard { index: 1, count: 1 };
-
-    /// `place` counts from 0.
-    pub fn has(self, place: u64) -> bool {
-        place % self.count + 1 == self.index
-    }
-}
-
-impl std::str::FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Shard, String> {
-        match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
-            Some((Ok(index), Ok(count)))
-                if (1..=count).contains(&index) && count <= MOST_SHARDS =>
-            {
-                Ok(Shard { index, count })
-            }
-            _ => Err(format!(
-                "write I/N with I from 1 to N, such as 2/8; N is at most {}",
-                grouped(MOST_SHARDS)
-            )),
-        }
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Shard, String> {
-        text.parse()
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> String {
-        format!("{}/{}", shard.index, shard.count)
-    }
-}
-
 impl Plan {
+    pub fn new(
+        bots: &[Entrant],
+        (games, rounds): (u64, u64),
+        openings: Vec<Vec<u32>>,
+        rules: &Rules,
+        seed: Seed,
+    ) -> Plan {
+        let identities: Field = bots.iter().map(|bot| (bot.name.clone(), bot.identity())).collect();
+        let bots = identities.iter().map(|(name, it)| (name.clone(), it.sha256.clone())).collect();
+        let (rules, updates) = (rules.across_machines(), Vec::new());
+        Plan { bots, identities, games, rounds, gauntlet: None, openings, rules, seed, updates }
+    }
+
     pub fn field(&self) -> Field {
         let mut field = self.identities.clone();
         self.updates.iter().for_each(|update| update.apply_to(&mut field));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::folder::Folder;
 use super::openings::draw_openings;
-use super::plan::{Plan, Shard, StoredPlan};
+use super::plan::{Plan, StoredPlan};
 use super::public::StudentIds;
 use crate::caller::Caller;
 use crate::error::Result;
@@ -13,6 +13,7 @@ use crate::player::Entrant;
 use crate::rules::Rules;
 use crate::sandbox::Scratch;
 use crate::seed::Seed;
+use crate::shard::Shard;
 use crate::store::files::Writing;
 use crate::store::{Copies, PLAN_FILE, Store};
 
@@ -27,26 +28,15 @@ pub struct Format<'a> {
 /// already, the bots become its field, and it keeps its own format.
 pub fn prepare(out: &Path, bots: &[Entrant], format: Format, caller: Caller) -> Result<()> {
     let Format { games, rounds, openings, rules } = format;
-    let (games, rounds, openings, rules, seed) = match StoredPlan::read(out)? {
+    let plan = match StoredPlan::read(out)? {
         Some(StoredPlan { plan, .. }) => {
-            (plan.games, plan.rounds, plan.openings, plan.rules, plan.seed)
+            Plan::new(bots, (plan.games, plan.rounds), plan.openings, &plan.rules, plan.seed)
         }
         None => {
             let seed = Seed::draw()?;
             let openings = draw_openings(openings, games * rounds, rules.max_move, seed, caller)?;
-            (games, rounds, openings, rules.across_machines(), seed)
+            Plan::new(bots, (games, rounds), openings, rules, seed)
         }
-    };
-    let plan = Plan {
-        bots: bots.iter().map(|bot| (bot.name.clone(), bot.identity().sha256)).collect(),
-        identities: bots.iter().map(|bot| (bot.name.clone(), bot.identity())).collect(),
-        games,
-        rounds,
-        gauntlet: None,
-        openings,
-        rules,
-        seed,
-        updates: Vec::new(),
     };
     let wanted = StoredPlan { plan, shard: Shard::WHOLE, student_ids: StudentIds::new() };
     let folder = Folder::open(out, wanted, true, caller.cancel)?;

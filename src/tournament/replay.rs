@@ -48,7 +48,7 @@ pub fn run(folder: &Path, id: u64, options: &PlayOptions, caller: Caller) -> Res
             );
         }
         refuse!(
-            "{shown} holds no tournament, and only a tournament keeps copies of its bots. Name the folder that `tournament --out` wrote. To go back to a game of `match`, use `sylver-judge move BOT --game DIR --id ID`"
+            "{shown} contains no tournament, and only a tournament keeps copies of its bots. Pass the folder that `tournament --out` wrote. To go back to a game of `match`, use `sylver-judge move BOT --game DIR --id ID`"
         );
     };
     let schedule = Schedule::of(&plan)?;
@@ -57,9 +57,9 @@ pub fn run(folder: &Path, id: u64, options: &PlayOptions, caller: Caller) -> Res
     let Some(asked) = stored.get(&id).cloned() else {
         let advice = match shard.count {
             1 => "Check the id; `sylver-judge verify` names any line that is damaged".into(),
-            _ => format!("It is only shard {}: name the folder of another", String::from(shard)),
+            _ => format!("It is only shard {}: pass another shard's folder", String::from(shard)),
         };
-        refuse!("{shown} holds no game {id}. {advice}");
+        refuse!("{shown} contains no game {id}. {advice}");
     };
 
     let (scratch, copies) = (Scratch::new()?, Copies::of(folder));
@@ -83,7 +83,7 @@ pub fn run(folder: &Path, id: u64, options: &PlayOptions, caller: Caller) -> Res
     let python = TypedBots::of(folder).interpreter(&plan.field());
     if let Some(python) = python.filter(|_| options.python.is_none()) {
         caller.warn(format!(
-            "the tournament was played with --python {}. Give that, or one with the same packages",
+            "the tournament was played with --python {}. Pass that Python, or one with the same packages",
             python.display()
         ));
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::entrants::Gathering;
 use super::folder::Folder;
 use super::openings::read_openings;
-use super::plan::{Plan, Shard, StoredPlan};
+use super::plan::{Plan, StoredPlan};
 use super::play::play_backlog;
 use super::{Options, People, follow};
 use crate::caller::Caller;
@@ -14,6 +14,7 @@ use crate::player::HostSettings;
 use crate::rules::Rules;
 use crate::sandbox::Scratch;
 use crate::setup::{self, Stored};
+use crate::shard::Shard;
 use crate::store::{Copies, TypedBots, migrate};
 use crate::submission::Shared;
 
@@ -72,17 +73,8 @@ pub fn run(
     let newcomers = bots.iter().filter(|bot| known.get(&bot.name) != Some(&bot.identity()));
     setup::require_named_classes(newcomers, &host, seed, caller)?;
     play.warn_of_readable_seed(&host, caller);
-    let plan = Plan {
-        bots: bots.iter().map(|bot| (bot.name.clone(), bot.identity().sha256)).collect(),
-        identities: bots.iter().map(|bot| (bot.name.clone(), bot.identity())).collect(),
-        games,
-        rounds,
-        gauntlet: field.gauntlet.clone(),
-        openings,
-        rules: host.rules.across_machines(),
-        seed,
-        updates: Vec::new(),
-    };
+    let plan = Plan::new(bots, (games, rounds), openings, &host.rules, seed);
+    let plan = Plan { gauntlet: field.gauntlet.clone(), ..plan };
     let wanted = StoredPlan { plan, shard, student_ids: field.student_ids.clone() };
     let folder = Folder::open(&options.out, wanted, options.update, caller.cancel)?;
     check_people(People::of_tournament(&[(options.out.clone(), folder.plan.clone())]))?;
@@ -117,7 +109,7 @@ fn check_start(options: &Options, stored: Option<&StoredPlan>) -> Result<()> {
             migrate::require_playable_field(&plan.field(), plan.gauntlet.as_ref())
         }
         None if options.bots.is_empty() => Err(input_error!(
-            "{} holds no tournament to go on with. Name the bots of a new one",
+            "{} contains no tournament to continue. To start one, pass its bots",
             options.out.display()
         )),
         None if options.shard.is_some() && options.play.seed.is_none() => {
@@ -142,8 +134,9 @@ fn restore_shared(
         };
         match paths.iter().position(is_it) {
             Some(index) if paths[index].exists() => continue,
-            Some(index) => caller
-                .note(format!("the stored copy stands in for {}", paths.remove(index).display())),
+            Some(index) => {
+                caller.note(format!("using the stored copy of {}", paths.remove(index).display()))
+            }
             None if inherits => {}
             None => continue,
         }

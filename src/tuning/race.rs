@@ -8,7 +8,7 @@ use super::Rated;
 use crate::record::{Params, Record, Seat};
 use crate::stats::{Pairs, paired};
 
-pub struct Runner {
+pub struct Candidate {
     pub params: Params,
     pub is_dropped: bool,
     /// Its score in each pair of games.
@@ -18,10 +18,10 @@ pub struct Runner {
     forfeits: u64,
 }
 
-impl Runner {
-    pub fn new(params: Params) -> Runner {
+impl Candidate {
+    pub fn new(params: Params) -> Candidate {
         let (scores, pairs) = Default::default();
-        Runner { params, is_dropped: false, scores, pairs, wins: 0, forfeits: 0 }
+        Candidate { params, is_dropped: false, scores, pairs, wins: 0, forfeits: 0 }
     }
 
     /// Adds its two games from one opening, the first with it in the first seat. `openings` is how
@@ -48,7 +48,7 @@ impl Runner {
     }
 
     /// Its lead over another in each pair that both played, and that was new to either.
-    fn leads_over(&self, other: &Runner) -> Vec<f64> {
+    fn leads_over(&self, other: &Candidate) -> Vec<f64> {
         let count = self.evidence().len().max(other.evidence().len());
         self.scores
             .iter()
@@ -76,9 +76,10 @@ pub struct IdleKeys {
 
 impl IdleKeys {
     /// Every key that has several values is idle until it is seen to matter.
-    pub fn of(runners: &[Runner]) -> IdleKeys {
-        let varies = |key: &&String| !runners.iter().map(|runner| &runner.params[*key]).all_equal();
-        let keys = runners[0].params.keys().filter(varies).cloned().collect();
+    pub fn of(candidates: &[Candidate]) -> IdleKeys {
+        let varies =
+            |key: &&String| !candidates.iter().map(|candidate| &candidate.params[*key]).all_equal();
+        let keys = candidates[0].params.keys().filter(varies).cloned().collect();
         IdleKeys { keys, played: HashMap::new() }
     }
 
@@ -97,34 +98,35 @@ impl IdleKeys {
 }
 
 /// The first of the best that are still running.
-fn leader(runners: &[Runner]) -> usize {
-    let running = runners.iter().enumerate().filter(|(_, runner)| !runner.is_dropped);
+fn leader(candidates: &[Candidate]) -> usize {
+    let running = candidates.iter().enumerate().filter(|(_, candidate)| !candidate.is_dropped);
     let best = running
         .min_by(|(_, a), (_, b)| b.elo().total_cmp(&a.elo()).then(a.forfeits.cmp(&b.forfeits)));
     best.expect("the leader is never dropped").0
 }
 
-pub fn drop_clear_losers(runners: &mut [Runner]) {
-    let leader = leader(runners);
-    for index in runners.iter().positions(|runner| !runner.is_dropped).collect_vec() {
-        let leads = runners[leader].leads_over(&runners[index]);
-        runners[index].is_dropped = paired::is_clearly_behind(&leads, runners.len() - 1);
+pub fn drop_clear_losers(candidates: &mut [Candidate]) {
+    let leader = leader(candidates);
+    for index in candidates.iter().positions(|candidate| !candidate.is_dropped).collect_vec() {
+        let leads = candidates[leader].leads_over(&candidates[index]);
+        candidates[index].is_dropped = paired::is_clearly_behind(&leads, candidates.len() - 1);
     }
 }
 
 /// The leader comes first. One that was dropped played fewer openings, and so could be rated higher.
-pub fn results(runners: &[Runner]) -> Vec<Rated> {
-    let best = leader(runners);
-    let rate = |runner: &Runner| {
-        let (elo, margin) = paired::rating(runner.evidence());
-        let Runner { is_dropped: dropped, wins, forfeits, .. } = *runner;
-        let is_broken = runner.always_forfeits() && !runners[best].always_forfeits();
-        let may_be_best =
-            !dropped && !is_broken && !paired::is_shown_ahead(&runners[best].leads_over(runner));
-        let (params, games) = (runner.params.clone(), 2 * runner.scores.len() as u64);
+pub fn results(candidates: &[Candidate]) -> Vec<Rated> {
+    let best = leader(candidates);
+    let rate = |candidate: &Candidate| {
+        let (elo, margin) = paired::rating(candidate.evidence());
+        let Candidate { is_dropped: dropped, wins, forfeits, .. } = *candidate;
+        let is_broken = candidate.always_forfeits() && !candidates[best].always_forfeits();
+        let may_be_best = !dropped
+            && !is_broken
+            && !paired::is_shown_ahead(&candidates[best].leads_over(candidate));
+        let (params, games) = (candidate.params.clone(), 2 * candidate.scores.len() as u64);
         Rated { params, elo, margin, games, wins, forfeits, dropped, may_be_best }
     };
-    let mut results = runners.iter().map(rate).collect_vec();
+    let mut results = candidates.iter().map(rate).collect_vec();
     results[..=best].rotate_right(1);
     results[1..].sort_by(|a, b| b.elo.total_cmp(&a.elo).then(a.forfeits.cmp(&b.forfeits)));
     results

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::grid::combinations;
-use super::race::{self, IdleKeys, Runner};
+use super::race::{self, Candidate, IdleKeys};
 use super::{Options, Tuning};
 use crate::caller::Caller;
 use crate::error::Result;
@@ -15,7 +15,7 @@ use crate::player::{BotArg, Entrant, Host};
 use crate::record::{Record, Seat};
 use crate::sandbox::Scratch;
 use crate::seed::Seed;
-use crate::store::{Store, TypedBots};
+use crate::store::Store;
 use crate::text::counted;
 use crate::verdict::of_loss;
 use crate::{setup, workers};
@@ -31,26 +31,23 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Tuning> {
     out.map(|out| inputs.check_folder_of_match(out)).transpose()?;
     let openings = options.openings.read(rules.max_move, seed, caller)?;
     let (settings, scratch) = (play.host_settings(rules, &typed, out), Scratch::new()?);
-    let mut bots = setup::enter_own(&typed, &scratch, &settings.withheld, caller)?;
-    setup::assign(&play.assignments, &mut bots, Some(0), settings.rules.clock)?;
+    let bots = play.enter(&typed, Some(0), &scratch, &settings, caller)?;
     let (bot, rival) = (&bots[0], &bots[1]);
-    let runners = combinations(&options.axes, &bot.settings.params)?.into_iter().map(Runner::new);
-    let runners = runners.collect_vec();
-    let variant = |runner: &Runner| {
+    let candidates =
+        combinations(&options.axes, &bot.settings.params)?.into_iter().map(Candidate::new);
+    let candidates = candidates.collect_vec();
+    let variant = |candidate: &Candidate| {
         let mut variant = bot.clone();
-        variant.settings.params.extend(runner.params.clone());
+        variant.settings.params.extend(candidate.params.clone());
         setup::require_usable_params(&variant).map(|()| variant)
     };
-    let variants: Vec<Entrant> = runners.iter().map(variant).try_collect()?;
+    let variants: Vec<Entrant> = candidates.iter().map(variant).try_collect()?;
     let host = &play.start_host(&scratch, settings, &bots, caller)?;
     require_one_that_loads(&variants, host, seed, caller)?;
     require_one_that_loads(&bots[1..], host, seed, caller)?;
 
-    let store = out.map(open_store).transpose()?;
-    if let Some(out) = out {
-        TypedBots::remember(out, &[&variants[..], &bots[1..]].concat(), &play.path_flags())?;
-        inputs.remember_in(out)?;
-    }
+    let players = [&variants[..], &bots[1..]].concat();
+    let store = out.map(|out| open_store(out, &players, &play.path_flags(), inputs)).transpose()?;
     let (pairs, jobs) = (options.games.div_ceil(2), play.count_jobs(&host.rules, caller));
     caller.status(format!(
         "Trying {} of {} against {}, with at most {} each and seed {seed}.",
@@ -59,11 +56,11 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Tuning> {
         rival.name,
         counted(2 * pairs, "game"),
     ));
-    let (variants, forfeiters, idle) = (&variants, BTreeSet::new(), IdleKeys::of(&runners));
+    let (variants, forfeiters, idle) = (&variants, BTreeSet::new(), IdleKeys::of(&candidates));
     let mut race =
-        Race { variants, rival, host, seed, jobs, caller, store, runners, forfeiters, idle };
+        Race { variants, rival, host, seed, jobs, caller, store, candidates, forfeiters, idle };
     race.run(pairs, openings)?;
-    if race.runners.iter().any(|runner| runner.mere_repeats() > 0) {
+    if race.candidates.iter().any(|candidate| candidate.mere_repeats() > 0) {
         caller.warn("some games only repeated earlier ones move for move, and do not count in the ratings. Use more openings, as --openings @balanced does");
     }
     for key in &race.idle.keys {
@@ -71,7 +68,7 @@ pub fn run(mut options: Options, caller: Caller) -> Result<Tuning> {
             "the value of {key} never changed a move. Check that the bot reads it with exactly that spelling, as in os.environ.get(\"{key}\"), and that the values are far enough apart"
         ));
     }
-    let results = race::results(&race.runners);
+    let results = race::results(&race.candidates);
     let proven = results[1..].iter().all(|other| !other.may_be_best);
     Ok(Tuning {
         bot: bot.name.clone(),
@@ -93,7 +90,7 @@ fn require_one_that_loads(bots: &[Entrant], host: &Host, seed: Seed, caller: Cal
 }
 
 struct Race<'a> {
-    /// The bot with each combination, in the order of `runners`.
+    /// The bot with each combination, in the order of `candidates`.
     variants: &'a [Entrant],
     rival: &'a Entrant,
     host: &'a Host<'a>,
@@ -102,7 +99,7 @@ struct Race<'a> {
     caller: Caller<'a>,
     /// It comes with the id of its last game.
     store: Option<(Store, u64)>,
-    runners: Vec<Runner>,
+    candidates: Vec<Candidate>,
     /// Those whose first forfeit has been reported. `None` is the rival.
     forfeiters: BTreeSet<Option<usize>>,
     idle: IdleKeys,
@@ -112,8 +109,9 @@ impl Race<'_> {
     fn run(&mut self, pairs: u64, mut unplayed: impl Iterator<Item = Opening>) -> Result<()> {
         let (mut openings, mut done) = (Vec::new(), 0);
         for first in (0..pairs).step_by(PAIRS_A_ROUND as usize) {
-            let running = self.runners.iter().positions(|it| !it.is_dropped).collect_vec();
-            let only_repeats = |&index: &usize| self.runners[index].mere_repeats() >= MOST_REPEATS;
+            let running = self.candidates.iter().positions(|it| !it.is_dropped).collect_vec();
+            let only_repeats =
+                |&index: &usize| self.candidates[index].mere_repeats() >= MOST_REPEATS;
             if running.len() == 1 || running.iter().all(only_repeats) {
                 break;
             }
@@ -137,19 +135,19 @@ impl Race<'_> {
                 if index == running[0] {
                     self.idle.begin_pair();
                 }
-                self.idle.add(&self.runners[index].params, &games);
+                self.idle.add(&self.candidates[index].params, &games);
                 self.count(index, games, openings.len())?;
                 done += 2;
                 caller.progress(done, all, "games at most");
                 Ok(true)
             })?;
-            race::drop_clear_losers(&mut self.runners);
+            race::drop_clear_losers(&mut self.candidates);
         }
         Ok(())
     }
 
     fn count(&mut self, index: usize, games: [Record; 2], openings: usize) -> Result<()> {
-        self.runners[index].add(&games, openings);
+        self.candidates[index].add(&games, openings);
         for (mut record, seat) in games.into_iter().zip(Seat::BOTH) {
             for (who, seat) in [(Some(index), seat), (None, seat.other())] {
                 if let Some(loss) = record.cause(seat).and_then(|_| of_loss(&record, seat))
@@ -158,7 +156,7 @@ impl Race<'_> {
                     let settings = self.variants[index].settings.phrases().join(", ");
                     self.caller.warn(match who {
                         Some(_) => format!("with {settings}, {}", loss.what),
-                        None => format!("the rival is giving games away: {}", loss.what),
+                        None => format!("the rival is forfeiting games: {}", loss.what),
                     });
                 }
             }

@@ -72,6 +72,15 @@ impl Bench {
         seconds(|| drop(self.judge(line)))
     }
 
+    /// Times the binary of an earlier release, which SYLVER_BENCH_EARLIER gives. Without that
+    /// variable it times this release with `--preload none`, which starts bots as 0.1.0 did.
+    pub fn time_earlier(&self, line: &str) -> f64 {
+        let Some(earlier) = std::env::var_os("SYLVER_BENCH_EARLIER") else {
+            return self.time(&format!("{line} --preload none"));
+        };
+        seconds(|| drop(self.output(Command::new(earlier).args(&self.words(line)[1..]))))
+    }
+
     /// The largest resident set of the judge or any bot, in MB. A small process starts the
     /// judge, because a child inherits its parent's mark.
     pub fn peak_memory(&self, line: &str) -> f64 {

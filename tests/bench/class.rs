@@ -7,7 +7,7 @@ const QUICK: &str = "remaining[min(len(remaining) - 1, 5)] if remaining else 7 i
 
 pub fn many(bench: &Bench) {
     // Fewer tests than the default, so that a hundred bots take minutes.
-    bench.write("rubric.toml", "[robustness]\nweight = 0\n[puzzles]\nper_tier = 4\n[games]\nopponents = ['@parity']\nper_opponent = 2");
+    bench.write("rubric.toml", "base = '@default'\n[robustness]\nweight = 0\n[puzzles]\nper_tier = 4\n[games]\nopponents = ['@parity']\nper_opponent = 2");
     let names: Vec<String> = (0..100).map(|number| format!("class/{number}.py")).collect();
     names.iter().for_each(|name| bench.bot(name, QUICK));
     let line = |count: usize| {
@@ -17,12 +17,13 @@ pub fn many(bench: &Bench) {
         )
     };
     let [one] = medians(5, [&|| bench.time(&line(1))]);
-    let mut memory = 0.0;
-    let hundred = seconds(|| memory = bench.peak_memory(&line(100)));
+    let [hundred, earlier] =
+        medians(3, [&|| bench.time(&line(100)), &|| bench.time_earlier(&line(100))]);
+    report_ratio("grading 100 quick bots / earlier", hundred, earlier, 0.5);
     report_ratio("grading 100 quick bots / one", hundred, one, 120.0);
     report_memory(
         "grading 100 quick bots, against 1.5× that for one",
-        memory,
+        bench.peak_memory(&line(100)),
         1.5 * bench.peak_memory(&line(1)),
     );
 }

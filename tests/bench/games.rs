@@ -65,10 +65,9 @@ pub fn moves(bench: &Bench) {
     report_ratio("a move, lists of a million / lists of 1,000", long, short, 2.0);
 }
 
-/// Each further game of this bot against itself.
-fn short_game(bench: &Bench, bot: &str, flags: &str, games: u32) -> f64 {
-    let time =
-        |games| bench.time(&format!("match {bot} {bot} --opening 4,5 --games {games} {flags}"));
+/// Each further game of this bot against itself. `time` runs a command.
+fn short_game(time: impl Fn(&str) -> f64, bot: &str, flags: &str, games: u32) -> f64 {
+    let time = |games| time(&format!("match {bot} {bot} --opening 4,5 --games {games} {flags}"));
     (time(games + 1) - time(1)) / f64::from(games)
 }
 
@@ -80,28 +79,31 @@ fn interpreter_start(bench: &Bench) -> f64 {
 
 pub fn start(bench: &Bench) {
     bench.bot("largest.py", "remaining[-1]");
-    let game = |flags: &str| short_game(bench, "largest.py", flags, 30);
+    let game = |flags: &str| {
+        let time = |line: &str| bench.time(&format!("{line} --preload none"));
+        short_game(time, "largest.py", flags, 30)
+    };
     let [bare, sandboxed, open] =
         medians(31, [&|| 2.0 * interpreter_start(bench), &|| game(""), &|| game("--sandbox off")]);
     report_ratio("a short game, fresh processes / two interpreter starts", sandboxed, bare, 1.5);
     report_ratio("the same game / with --sandbox off", sandboxed, open, 1.1);
 }
 
-pub fn preload(bench: &Bench) {
+pub fn forks(bench: &Bench) {
     bench.bot("largest.py", "remaining[-1]");
-    let game = || short_game(bench, "largest.py", "--preload random", 200);
+    let game = || short_game(|line| bench.time(line), "largest.py", "", 300);
     let [bare, forked] = medians(9, [&|| interpreter_start(bench), &game]);
-    report_ratio("a short game with --preload / one interpreter start", forked, bare, 1.0);
+    report_ratio("a short game, with no flags / one interpreter start", forked, bare, 1.0);
     let Ok(python) = std::env::var("SYLVER_TEST_NUMPY") else {
         return println!("numpy is not timed: set SYLVER_TEST_NUMPY to a Python that has it");
     };
     let source = "import numpy\ndef nextMove(played, remaining): return int(numpy.max(remaining))";
     bench.write("arrays.py", source);
-    // Too few games for the judge to time the imports, as it does to suggest the flag.
-    let fresh = || short_game(bench, "arrays.py", &format!("--python {python}"), 6);
-    let flags = format!("--python {python} --preload numpy");
-    let [fresh, forked] = medians(9, [&fresh, &|| short_game(bench, "arrays.py", &flags, 200)]);
-    report_ratio("a game of numpy bots with --preload / without", forked, fresh, 1.0 / 8.0);
+    let flags = &format!("--python {python}");
+    let earlier = || short_game(|line| bench.time_earlier(line), "arrays.py", flags, 6);
+    let now = || short_game(|line| bench.time(line), "arrays.py", flags, 300);
+    let [earlier, now] = medians(9, [&earlier, &now]);
+    report_ratio("a game of numpy bots, with no flags / earlier", now, earlier, 1.0 / 8.0);
 }
 
 pub fn lists(bench: &Bench) {

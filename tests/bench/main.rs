@@ -30,7 +30,7 @@ type Section = fn(&Bench);
 const SECTIONS: [(&str, Section); 31] = [
     ("moves", games::moves),
     ("start", games::start),
-    ("preload", games::preload),
+    ("forks", games::forks),
     ("lists", games::lists),
     ("longest", games::longest),
     ("rivals", clock::rivals),

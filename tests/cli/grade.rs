@@ -262,7 +262,7 @@ fn an_opponent_that_forfeits_is_warned_of_and_a_changed_one_is_refused() {
         .write("rubric.toml", SHORT.replace("@random_mover", "rival.py"))
         .bot("rival.py", "1 / 0");
     let line = format!("{GRADE} @parity --out out");
-    workspace.run(&line).exits(0).tells("giving marks away, so fix or replace it: rival raised");
+    workspace.run(&line).exits(0).tells("free marks. Fix or replace it: rival raised");
     std::fs::remove_file(workspace.path("out/parity/feedback.txt")).unwrap();
     workspace.run(&line).exits(0).tells("0 marked already");
     workspace.bot("rival.py", "return 1").run(&line).exits(2).tells("opponents.rival was");

@@ -294,6 +294,24 @@ fn a_tournament_continues_to_the_same_games_from_its_originals_or_its_copies() {
 }
 
 #[test]
+fn old_games_replay_with_their_own_string_hashing_and_their_tournaments_go_on_in_todays_way() {
+    let workspace = copy(SECOND);
+    // The bots' moves follow from PYTHONHASHSEED. The second tournament had --preload.
+    for folder in ["hashing", "preloaded"] {
+        workspace.run(&format!("replay {folder} 2")).exits(0);
+        interrupt(&workspace, folder, 1);
+        workspace.run(&format!("tournament --out {folder} --preload os")).exits(0);
+        let rules = &workspace.stored(folder)[1]["rules"];
+        assert_eq!(json!([rules["preload"], rules["preload_hash_seed"]]), json!([[], 1]));
+        for id in [1, 2] {
+            workspace.run(&format!("replay {folder} {id}")).exits(0);
+        }
+        let report = workspace.run(&format!("report {folder}")).exits(0);
+        assert!(!report.stderr.contains("preload") && !report.stdout.contains("preload"));
+    }
+}
+
+#[test]
 fn a_tournament_that_met_the_earlier_champion_continues_with_update() {
     let workspace = copy(SECOND);
     let whole = play_of(&workspace, "tournament");

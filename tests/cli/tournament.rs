@@ -35,6 +35,17 @@ pub fn without_times(mut document: Value) -> Value {
 }
 
 #[test]
+fn a_long_run_says_how_long_it_will_take() {
+    use std::io::BufRead;
+    let workspace = Workspace::new();
+    let mut command = workspace.command("tournament @parity @theorist --games 100000 --out league");
+    let mut judge = Started(command.stderr(std::process::Stdio::piped()).spawn().unwrap());
+    let lines = std::io::BufReader::new(judge.0.stderr.take().unwrap()).lines();
+    let estimate = lines.take(20).map(Result::unwrap).find(|line| line.starts_with("About "));
+    assert_has(&estimate.unwrap(), " of 300,000 games took ");
+}
+
+#[test]
 fn a_round_robin_gives_points_forfeits_and_finite_ratings() {
     let workspace = Workspace::new();
     let line =

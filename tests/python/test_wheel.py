@@ -72,4 +72,4 @@ class Installed(unittest.TestCase):
         self.bot.write_text("BINARY = %r\n%s" % (find(), REACHES))
         turn = sylver_judge.move(self.bot, [4, 5])
         self.assertEqual((turn.output.split(), turn.reason), (["refused"] * 6, "crash"))
-        self.assertIn("may not use sylver_judge", turn.detail)
+        self.assertIn("a bot cannot use sylver_judge while it is being judged", turn.detail)

@@ -10,6 +10,8 @@ use regex_lite::Regex;
 
 use super::attempts::{IsStarter, Work, latest_work};
 use super::{HandIn, own_name};
+use crate::class::moment::month_named;
+use crate::class::names::squashed;
 use crate::class::{Account, Moment, Receipt, System};
 use crate::record::RefusalKind;
 use crate::submission::names::pattern;
@@ -18,8 +20,6 @@ use crate::submission::source::Item;
 
 /// It lists the submissions, and is no student's.
 pub const INDEX: &str = "index.html";
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 static IDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d+)-\d+$"));
 /// The date follows the teacher's settings, so the day or the year may come first.
@@ -49,7 +49,7 @@ pub fn is_a_students(name: &str) -> bool {
     parse(name).is_some()
 }
 
-/// A time whose parts sort in order, except for a month whose name is not English.
+/// A time whose parts sort in order, except for a month whose name is not known.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Time {
     year: u32,
@@ -66,8 +66,8 @@ fn time_of(text: &str) -> Option<Time> {
     let (numbers, words): (Vec<u32>, Vec<&str>) =
         parts.map(|part| part.parse::<u32>().map_err(|_| part)).partition_result();
     let month = || {
-        let in_english = |word: &&str| MONTHS.iter().position(|month| word.starts_with(month));
-        words.iter().find_map(in_english).map(|index| index + 1).ok_or(words.concat())
+        let named = words.iter().find_map(|word| month_named(&squashed(word)));
+        named.map(|month| month as usize).ok_or(words.concat())
     };
     let (year, month, day) = match numbers[..] {
         [year @ 1000..=9999, month, day] => (year, Ok(month as usize), day),
@@ -165,12 +165,12 @@ mod tests {
             &["Dec 31, 2025 1159 PM", "Jan 9, 2026 1205 AM", "Jan 9, 2026 905 AM"][..],
             &["Jan 9, 2026 1205 PM", "Jan 9, 2026 105\u{202f}PM", "Jan 10, 2026 100 AM"],
             &["31 January, 2026 2359", "01 February 2026 12_01 a.m.", "2026-02-01 0930"],
-            &["9 février 2026 23 h 59", "10 février 2026 0800"],
+            &["9 février 2026 23 h 59", "10 février 2026 0800", "1 avril 2026 0800"],
         ] {
             assert!(times.iter().map(|time| time_of(time).unwrap()).is_sorted_by(|a, b| a < b));
         }
         let attempts = |times: [&'static str; 2]| times.map(|time| (time, Vec::new())).into();
-        assert!(in_order(&attempts(["9 février 2026 2359", "1 avril 2026 0800"])).is_none());
+        assert!(in_order(&attempts(["9 lutego 2026 2359", "1 kwietnia 2026 0800"])).is_none());
         assert!(in_order(&attempts(["01-02-2026 2359", "02-01-2026 0800"])).is_none());
     }
 }

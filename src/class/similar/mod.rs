@@ -126,7 +126,8 @@ fn among_class(
     let scored =
         candidates.map(|[a, b]| Pair { score: weighed[a].score_with(&weighed[b]), works: [a, b] });
     let alike = scored.filter(|pair| pair.score >= LEAST_SCORE);
-    let listed = shortened(alike.sorted_by(|a, b| b.score.total_cmp(&a.score)), class.len());
+    let listed =
+        limit_pairs_per_work(alike.sorted_by(|a, b| b.score.total_cmp(&a.score)), class.len());
     let likeness = |(Pair { score, works }, others)| Likeness {
         others,
         ..Likeness::new(score, works.map(|index| (class[index], &weighed[index])))
@@ -136,7 +137,7 @@ fn among_class(
 
 /// Applies `MOST_PAIRS_EACH` to pairs that come best first. Gives each pair that is kept, with the
 /// number of other works in its ring.
-fn shortened(pairs: impl Iterator<Item = Pair>, works: usize) -> Vec<(Pair, usize)> {
+fn limit_pairs_per_work(pairs: impl Iterator<Item = Pair>, works: usize) -> Vec<(Pair, usize)> {
     let (mut ring_of, mut listed) = ((0..works).collect_vec(), vec![0; works]);
     let mut kept = Vec::new();
     for pair in pairs {

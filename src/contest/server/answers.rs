@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 use tokio::io::AsyncReadExt;
 
-use crate::contest::denial::{Denial, Ground};
+use crate::contest::denial::{Denial, DenialKind};
 use crate::store::files::Document;
 use crate::text::one_line;
 
@@ -21,7 +21,7 @@ pub const HTML: &str = "text/html; charset=utf-8";
 impl IntoResponse for Denial {
     fn into_response(self) -> Response {
         let (status, text) = match self {
-            Denial::Refused(ground, text) => (StatusCode::from_u16(ground as u16).unwrap_or(StatusCode::BAD_REQUEST), text),
+            Denial::Refused(kind, text) => (StatusCode::from_u16(kind as u16).unwrap_or(StatusCode::BAD_REQUEST), text),
             Denial::Failed(_) => (
                 StatusCode::SERVICE_UNAVAILABLE,
                 "The contest could not do that, perhaps because its disk is full, and nothing was changed. The organiser's page says why. Try again later.".into(),
@@ -38,7 +38,7 @@ impl IntoResponse for Denial {
 }
 
 fn malformed(why: &str) -> Denial {
-    Ground::Malformed.because(format!(
+    DenialKind::Malformed.because(format!(
         "The request has the wrong format for this address: {}",
         one_line(why, 300)
     ))
@@ -48,7 +48,7 @@ impl From<JsonRejection> for Denial {
     fn from(rejection: JsonRejection) -> Denial {
         match rejection.status() {
             StatusCode::PAYLOAD_TOO_LARGE => {
-                Ground::TooLarge.because("That request is too large. Send a shorter text.")
+                DenialKind::TooLarge.because("That request is too large. Send a shorter text.")
             }
             _ => malformed(&rejection.body_text()),
         }
@@ -68,7 +68,7 @@ impl From<PathRejection> for Denial {
 }
 
 pub fn no_such_page() -> Denial {
-    Ground::Missing.because("There is no such page. Go to the contest's front page.")
+    DenialKind::Missing.because("There is no such page. Go to the contest's front page.")
 }
 
 pub fn document(body: Value) -> Response {

@@ -13,7 +13,7 @@ use axum::response::{IntoResponse, Response};
 
 use super::App;
 use super::connections::Priority;
-use crate::contest::denial::{Denial, Ground, Outcome};
+use crate::contest::denial::{Denial, DenialKind, Outcome};
 use crate::contest::requests::{Visitor, identify};
 use crate::contest::tokens::Hash;
 use crate::http::with_security_headers;
@@ -40,12 +40,12 @@ pub async fn protect(State(app): State<App>, mut request: Request, next: Next) -
     let is_foreign = !is_public
         && is_from_another_site(request.headers(), app.0.contest.published().url.as_deref());
     let response = match is_foreign {
-        true => Ground::Forbidden
+        true => DenialKind::Forbidden
             .because("Requests from other sites are refused. Use the contest's own page.")
             .into_response(),
         false => {
             tokio::time::timeout(LONGEST_REQUEST, next.run(request)).await.unwrap_or_else(|_| {
-                Ground::TooSlow
+                DenialKind::TooSlow
                     .because(
                         "That request took more than 15 minutes. Try again on a faster connection.",
                     )
@@ -88,8 +88,8 @@ impl FromRequestParts<App> for AsEntrant {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Outcome<AsEntrant> {
         match (Visitor::from_request_parts(parts, app).await?, token_in(parts)) {
             (Visitor::Entrant(account), Some(token)) => Ok(AsEntrant { account, token }),
-            (Visitor::Organiser, _) => Err(Ground::Forbidden.because("That is the organiser's token. To take part, invite yourself as an entrant.")),
-            _ => Err(Ground::SignedOut.because("Open your invitation link, or send your token in the header `Authorization: Bearer TOKEN`.")),
+            (Visitor::Organiser, _) => Err(DenialKind::Forbidden.because("That is the organiser's token. To take part, invite yourself as an entrant.")),
+            _ => Err(DenialKind::SignedOut.because("Open your invitation link, or send your token in the header `Authorization: Bearer TOKEN`.")),
         }
     }
 }
@@ -103,8 +103,8 @@ impl FromRequestParts<App> for AsOrganiser {
         let text = "Only the organiser can do this. To get the organiser's link, run `sylver-judge contest FOLDER --organiser`.";
         match Visitor::from_request_parts(parts, app).await? {
             Visitor::Organiser => Ok(AsOrganiser),
-            Visitor::Entrant(_) => Err(Ground::Forbidden.because(text)),
-            Visitor::Stranger => Err(Ground::SignedOut.because(text)),
+            Visitor::Entrant(_) => Err(DenialKind::Forbidden.because(text)),
+            Visitor::Stranger => Err(DenialKind::SignedOut.because(text)),
         }
     }
 }

@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 
 use super::denial::{Denial, Outcome};
 use super::state::Contest;
-use crate::error::{Blame, Result};
+use crate::error::{Blame, Error, Result};
 use crate::sandbox::machine::descriptors_beside;
 
 const MOST_CONNECTIONS: u64 = 1000;
@@ -46,9 +46,7 @@ impl App {
     ) -> Outcome<T> {
         let contest = self.0.contest.clone();
         let done = tokio::task::spawn_blocking(move || work(&contest)).await;
-        let done = done.unwrap_or_else(|_| {
-            Err(judge_error!("this is a bug in the judge. Please report it").into())
-        });
+        let done = done.unwrap_or_else(|_| Err(Error::bug().into()));
         if let Err(Denial::Failed(error)) = &done {
             self.0.contest.problems.report_failure(format!("A request failed: {error}"));
         }

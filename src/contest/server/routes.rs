@@ -18,7 +18,7 @@ use super::answers::{
 };
 use super::guard::{AsEntrant, AsOrganiser, UPLOAD_PATH, protect};
 use super::{App, upload};
-use crate::contest::denial::{Ground, Outcome};
+use crate::contest::denial::{DenialKind, Outcome};
 use crate::contest::events::GameName;
 use crate::contest::games::Only;
 use crate::contest::organiser::{Action, Secret};
@@ -120,7 +120,8 @@ async fn page_of_the_final(
 ) -> Answer {
     let (Path(name), site) = (name?, app.0.contest.published().final_site.clone());
     let site = site.ok_or_else(|| {
-        Ground::Missing.because("The final's games are published when it is over. Come back then.")
+        DenialKind::Missing
+            .because("The final's games are published when it is over. Come back then.")
     })?;
     let stays_inside = name.split('/').all(|part| !part.is_empty() && !part.starts_with('.'));
     let kind = kind_of(&name).filter(|_| stays_inside).ok_or_else(no_such_page)?;
@@ -195,7 +196,7 @@ async fn submission(
             .version_with(&receipt)
             .filter(|&it| state.facts().versions[it].account == account);
         let own = own.ok_or_else(|| {
-            Ground::Missing.because("None of your uploads has that receipt. Check it.")
+            DenialKind::Missing.because("None of your uploads has that receipt. Check it.")
         })?;
         Ok(views::version(&state, own, true))
     })

@@ -16,7 +16,7 @@ use super::App;
 use super::answers::document;
 use super::connections::Priority;
 use super::guard::AsEntrant;
-use crate::contest::denial::{Denial, Ground, Outcome};
+use crate::contest::denial::{Denial, DenialKind, Outcome};
 use crate::contest::requests::{Received, too_large};
 use crate::contest::state::locked;
 use crate::contest::uploads::Draft;
@@ -45,13 +45,13 @@ impl Attempts {
         let (slots, recent) =
             all.entry(account).or_insert_with(|| (Semaphore::new(MOST_AT_ONCE).into(), Vec::new()));
         recent.retain(|begun| begun.elapsed() < Duration::from_secs(60));
-        Ground::OverQuota.unless(
+        DenialKind::OverQuota.unless(
             recent.len() < MOST_A_MINUTE,
             format!("You have tried {MOST_A_MINUTE} uploads in a minute. Wait for a minute."),
         )?;
         recent.push(Instant::now());
         slots.clone().try_acquire_owned().map_err(|_| {
-            Ground::OverQuota.because(format!(
+            DenialKind::OverQuota.because(format!(
                 "You have {MOST_AT_ONCE} uploads under way already. Wait for one to finish."
             ))
         })
@@ -63,13 +63,13 @@ async fn patiently<T>(
     reading: impl Future<Output = Result<T, MultipartError>>,
 ) -> Outcome<T> {
     let stalled = |_| {
-        Ground::TooSlow
+        DenialKind::TooSlow
             .because("The upload stopped arriving, so nothing was stored. Send it again.")
     };
     timeout(LONGEST_SILENCE, reading).await.map_err(stalled)?.map_err(|error| {
         match error.status() {
             StatusCode::PAYLOAD_TOO_LARGE => too_large(limit),
-            _ => Ground::Malformed.because(format!(
+            _ => DenialKind::Malformed.because(format!(
                 "The upload was cut short or is damaged, so nothing was stored. {FORM}"
             )),
         }
@@ -90,7 +90,7 @@ async fn receive(
         }
         // Without the @, curl sends the file's name as a text in place of the file.
         let sent = field.file_name().map(String::from).filter(|_| name.is_none());
-        name = Some(sent.ok_or_else(|| Ground::Malformed.because(FORM))?);
+        name = Some(sent.ok_or_else(|| DenialKind::Malformed.because(FORM))?);
         while let Some(piece) = patiently(limit, field.chunk()).await? {
             if draft.size + piece.len() as u64 > limit {
                 return Err(too_large(limit));
@@ -99,7 +99,7 @@ async fn receive(
                 app.run(move |_| draft.add(&piece).map(|()| draft).map_err(Denial::from)).await?;
         }
     }
-    Ok((name.ok_or_else(|| Ground::Malformed.because(FORM))?, draft))
+    Ok((name.ok_or_else(|| DenialKind::Malformed.because(FORM))?, draft))
 }
 
 pub async fn submit(
@@ -117,7 +117,7 @@ pub async fn submit(
         return Err(too_large(limit));
     }
     let (form, slot) =
-        (form.map_err(|_| Ground::Malformed.because(FORM))?, app.0.uploads.begin(account)?);
+        (form.map_err(|_| DenialKind::Malformed.because(FORM))?, app.0.uploads.begin(account)?);
     let draft = app.run(move |contest| contest.begin_upload(account)).await?;
     let (name, draft) = receive(&app, form, draft, limit).await?;
     let Received { version, is_new } =

@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use toml::Table;
 
 use crate::submission::pattern;
-use crate::text::{grouped, of_setting, one_line};
+use crate::text::{grouped, one_line, toml_value_as_text};
 
 const SECTIONS: [&str; 5] = ["dates", "rules", "ladder", "final", "quotas"];
 static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[,_ ](\d{3})\b"));
@@ -26,9 +26,9 @@ impl Keys {
         for (key, value) in &table {
             let inner = value.as_table().into_iter().flatten();
             unread.extend(
-                inner.map(|(it, value)| (plain(&format!("{key}.{it}")), of_setting(value))),
+                inner.map(|(it, value)| (plain(&format!("{key}.{it}")), toml_value_as_text(value))),
             );
-            unread.extend((!value.is_table()).then(|| (plain(key), of_setting(value))));
+            unread.extend((!value.is_table()).then(|| (plain(key), toml_value_as_text(value))));
         }
         match unread.iter().map(|(key, _)| key).duplicates().next() {
             Some(key) => Err(format!("{} is set twice. Keep one line", one_line(key, 60))),

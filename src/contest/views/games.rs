@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::public::account_named;
 use crate::contest::advice::explain;
-use crate::contest::denial::{Ground, Outcome};
+use crate::contest::denial::{DenialKind, Outcome};
 use crate::contest::events::{GameName, Stage};
 use crate::contest::facts::Facts;
 use crate::contest::games::{Only, Played, missing};
@@ -63,7 +63,7 @@ pub fn game(contest: &Contest, name: GameName, visitor: Visitor) -> Outcome<Valu
     };
     // Finding a game of the final takes a search, and everybody can read it in the final's pages.
     let is_for_entrants = name.stage != Stage::Ladder;
-    Ground::SignedOut
+    DenialKind::SignedOut
         .unless(!is_for_entrants || visitor != Visitor::Stranger, "Sign in to see that game.")?;
     let played = contest.find_game(name)?;
     let is_own = |seat: Seat| {

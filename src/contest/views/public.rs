@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::contest::denial::{Ground, Outcome};
+use crate::contest::denial::{DenialKind, Outcome};
 use crate::contest::facts::Facts;
 use crate::contest::ladder::{Point, Ratings, Standing};
 use crate::contest::state::{Phase, State};
@@ -76,7 +76,7 @@ pub fn summary(state: &State) -> Value {
 
 pub(super) fn account_named(facts: &Facts, name: &str) -> Outcome<usize> {
     facts.account_named(name).ok_or_else(|| {
-        Ground::Missing.because("There is no such bot. Choose one from the standings.")
+        DenialKind::Missing.because("There is no such bot. Choose one from the standings.")
     })
 }
 

@@ -6,7 +6,7 @@
 mod check;
 mod play;
 mod queue;
-mod steward;
+mod updater;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 pub use play::Openings;
 pub use queue::{Job, Queue, is_settled, needs_games, waiting_jobs};
-pub use steward::Steward;
+pub use updater::Updater;
 
 use queue::Ending;
 
@@ -56,9 +56,7 @@ pub fn checkers(jobs: usize) -> usize {
 
 /// A panic in one job must not take the whole contest down.
 pub fn guarded(job: impl FnOnce() -> Result<()>) -> Result<()> {
-    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|_| {
-        Err(judge_error!("this is a bug in the judge, not a fault in any bot. Please report it"))
-    })
+    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|_| Err(Error::bug()))
 }
 
 /// Sleeps, unless it is cancelled.
@@ -73,7 +71,7 @@ pub fn rest(length: Duration, cancel: &Cancel) {
 
 impl Session<'_> {
     /// Works until the session is due to be renewed, or the contest is stopped.
-    pub fn run(&self, steward: &mut Steward, caller: Caller) -> Result<()> {
+    pub fn run(&self, updater: &mut Updater, caller: Caller) -> Result<()> {
         let started = Instant::now();
         self.contest.state().queue.begin_session(&self.cancel);
         std::thread::scope(|scope| {
@@ -95,7 +93,7 @@ impl Session<'_> {
                 }
                 loop {
                     caller.cancel.check()?;
-                    steward.attend(self, caller);
+                    updater.attend(self, caller);
                     let state = self.contest.wait(self.contest.state());
                     if started.elapsed()
                         > if state.queue.has_failed {

@@ -72,7 +72,7 @@ impl FunctionBot {
             Ok(message) => Ok(message),
             Err(_) => {
                 return Err(judge_error!(
-                    "this sylver-judge is not of the Python package's version"
+                    "sylver-judge and its Python package have different versions. Install the wheel again"
                 ));
             }
         };

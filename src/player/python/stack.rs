@@ -46,7 +46,7 @@ pub fn traceback(moment: &str, dump: &str, home: &Path, files: &Snapshot) -> Opt
 pub fn absent(turns: u64) -> String {
     format!(
         "No stack: the bot was between two calls of nextMove when it was asked, or did not say.\n\
-        Its time went on {}. On a long list each pass or change costs milliseconds.\n",
+        It spent its time on {}. On a long list each pass or change costs milliseconds.\n",
         counted(turns, "turn")
     )
 }

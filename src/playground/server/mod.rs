@@ -29,7 +29,7 @@ use super::request::Offer;
 use super::settings::{built_in_rivals, settings};
 use crate::caller::Caller;
 use crate::error::{Blame, Result};
-use crate::grading::{Rehearsal, Rubric};
+use crate::grading::{PracticeMark, Rubric};
 use crate::player::{BotArg, Lineup};
 use crate::sandbox::{Mode, Scratch};
 use crate::seed::Seed;
@@ -130,11 +130,11 @@ pub fn run(
     })
 }
 
-fn read_rehearsal(path: &Path, lineup: &Lineup) -> Result<Rehearsal> {
+fn read_rehearsal(path: &Path, lineup: &Lineup) -> Result<PracticeMark> {
     let rubric = Rubric::load(path)?;
     let lineup = Lineup { neighbours: Neighbours::None, ..*lineup };
     let opponents = setup::enter_playable(&lineup, &rubric.rivals(Some(path))?)?;
-    Rehearsal::new(rubric, opponents.into_iter().map(Some).collect())
+    PracticeMark::new(rubric, opponents.into_iter().map(Some).collect())
 }
 
 fn bind(port: u16) -> Result<TcpListener> {

@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use crate::playground::request::Refusal;
 use crate::report::html::{BOARD_SCRIPT, STYLE};
+use crate::text::json_for_script;
 
 static WEB: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/playground/web");
 const VENDOR: &str = include_str!("../vendor/vendor.min.js");
 
 pub fn render(settings: &Value) -> String {
     let page = WEB.get_file("index.html").and_then(|file| file.contents_utf8());
-    // Without a < in it, no text can end the element that holds it.
-    let settings = settings.to_string().replace('<', "\\u003c");
+    let settings = json_for_script(&settings.to_string());
     page.expect("it is built in").replace("{{ settings }}", &settings)
 }
 

@@ -11,7 +11,7 @@ use crate::grading::{GradingFolder, Marks, feedback};
 use crate::record::{Record, Seat};
 use crate::store::Copies;
 use crate::submission::lexer::with_plain_newlines;
-use crate::text::{printable, shortened};
+use crate::text::{json_for_script, printable, shortened};
 
 const MOST_FAILURES: usize = 10;
 const MOST_MOVES: usize = 100;
@@ -152,8 +152,7 @@ impl Details<'_> {
         loop {
             let json = serde_json::to_string(&self).expect("the details are plain data");
             if json.len() <= room || (self.tests.is_empty() && self.files.is_empty()) {
-                // Inside a script element only this character could end it.
-                return json.replace('<', "\\u003c");
+                return json_for_script(&json);
             }
             if std::mem::take(&mut self.tests).is_empty() {
                 self.files.clear();

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Game, REPLAY_SCRIPTS, REPLAY_TEMPLATE, STYLES};
 use crate::error::{Blame, Result};
+use crate::text::json_for_script;
 
 #[derive(Serialize)]
 pub struct Seated {
@@ -15,8 +16,7 @@ pub struct Seated {
 pub fn notebook_page(games: &[Seated]) -> Result<String> {
     let data = serde_json::to_string(games).expect("the games are plain data");
     let values = context! {
-        // Inside a script element only this character could end it.
-        data => data.replace('<', "\\u003c"),
+        data => json_for_script(&data),
         style => STYLES.concat(),
         script => REPLAY_SCRIPTS.concat() + include_str!("../web/notebook.js"),
         is_reviewed => true,

@@ -14,7 +14,7 @@ use super::{Publication, REPLAY_SCRIPTS, REPLAY_TEMPLATE, STYLES};
 use crate::error::{Blame, Result};
 use crate::record::Reason;
 use crate::report::standings::{caveats, crosstable_labels, legend, margin};
-use crate::text::{counted, grouped, signed};
+use crate::text::{counted, grouped, json_for_script, signed};
 use crate::tournament::Ranking;
 
 const MOST_BOTS_CROSSED: usize = 100;
@@ -141,8 +141,7 @@ impl<'a> Pages<'a> {
         let data = serde_json::to_string(contents).expect("the contents are plain data");
         let values = context! {
             title, heading, left_out, edition => self.edition.as_str(), subject => Serde(contents.subject),
-            // Inside a script element only this character could end it.
-            data => data.replace('<', "\\u003c"),
+            data => json_for_script(&data),
             root => if has_front { "" } else { "../" },
             has_given_names => self.publication.names.are_given,
             is_reviewed => review.is_some(),

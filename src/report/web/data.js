@@ -1,4 +1,5 @@
 // What a results page knows, how it loads the rest, and the addresses of what it can show.
+/* exported row */
 //
 // A route is some of: bot, match, game, move, the side from which a match is told, and a list of
 // losses. It holds names and ids, never a rank. On a site a bot and a match have files; all else

@@ -30,10 +30,9 @@ function fillCrosstable(table) {
 }
 
 function filterStandings() {
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  const wanted = plain(byId("find").value.trim());
+  const wanted = withoutAccents(byId("find").value.trim());
   const rows = [...byId("standings").tBodies[0].rows];
-  rows.forEach((row) => (row.hidden = !plain(row.cells[1].textContent).includes(wanted)));
+  rows.forEach((row) => (row.hidden = !withoutAccents(row.cells[1].textContent).includes(wanted)));
   byId("found").textContent = wanted && `${counted(rows.filter((row) => !row.hidden).length, "bot")} found.`;
 }
 

@@ -1,16 +1,20 @@
 // @ts-check
 // Finds the bots that an address means. It may hold their keys, or their names as people type them.
-/* exported botsNamed, readMatchName */
+/* exported botsNamed, readMatchName, withoutAccents */
 
 /** @typedef {{key: string, name: string, unversioned?: NamedBot}} NamedBot */
+
+/** @param {string} text */
+function withoutAccents(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}
 
 /**
  * Drops what people type in different ways: capitals, accents, a built-in's @, and the sign between words.
  * @param {string} name
  */
 function looseName(name) {
-  const letters = name.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  return letters.trim().replace(/^@/, "").replace(/\s+|[_+-]/g, " ");
+  return withoutAccents(name).trim().replace(/^@/, "").replace(/\s+|[_+-]/g, " ");
 }
 
 /**

@@ -137,11 +137,7 @@ impl Process {
     /// Each exchange has its own limit, and a browser has only the wall clock.
     pub fn reset_clock(&mut self, _: ClockKind, _: Duration) {}
 
-    /// A browser does not tell this, or the next.
-    pub fn cpu_time(&self) -> Duration {
-        Duration::ZERO
-    }
-
+    /// A browser does not tell this.
     pub fn peak_memory(&self) -> u64 {
         0
     }

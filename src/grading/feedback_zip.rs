@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -20,6 +20,7 @@ use crate::class::recipients::{LeftOut, Recipient, addresses, system_of};
 use crate::class::{Account, Arrival, Lists, Submission, System};
 use crate::error::{Result, write_failure};
 use crate::store::files::{Writing, document_text, read_document};
+use crate::store::zip::Zip;
 use crate::store::{COPIES, FEEDBACK_ZIPS, Transaction};
 
 const START_OF_2020: i64 = 1_577_836_800;
@@ -29,7 +30,7 @@ const PAGES: [&str; 2] = [FEEDBACK_PAGE, FEEDBACK_FILE];
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Record {
+struct ZipState {
     /// What the latest export gave to attach feedback to, by the key of each account.
     reply_to: BTreeMap<String, String>,
     /// A digest of the files that were last packed, by each name in the results.
@@ -83,9 +84,10 @@ pub fn take_addresses<'a>(
     out: &Path,
 ) -> Result<()> {
     let path_in = |folder: &Path| folder.join(COPIES).join(RECORD);
-    let mut record: Record = read_document(&path_in(out))?.unwrap_or_default();
+    let mut record: ZipState = read_document(&path_in(out))?.unwrap_or_default();
     for shard in shards {
-        for (key, address) in read_document::<Record>(&path_in(shard))?.unwrap_or_default().reply_to
+        for (key, address) in
+            read_document::<ZipState>(&path_in(shard))?.unwrap_or_default().reply_to
         {
             record.reply_to.entry(key).or_insert(address);
         }
@@ -101,7 +103,7 @@ pub fn write(
 ) -> Result<Option<Returned>> {
     let Some(folder) = &ledger.folder else { return Ok(None) };
     let record_path = folder.path().join(COPIES).join(RECORD);
-    let mut record: Record = read_document(&record_path)?.unwrap_or_default();
+    let mut record: ZipState = read_document(&record_path)?.unwrap_or_default();
     for one in submissions {
         let Some(key) = one.account.as_ref().map(Account::key) else { continue };
         match (&one.receipt.reply_to, one.arrival) {
@@ -192,7 +194,7 @@ fn remove(path: &Path) -> Result<()> {
     fs::remove_file(path).map_err(|cause| write_failure(path, &cause))
 }
 
-impl Record {
+impl ZipState {
     /// The changes add up until the teacher deletes their zip, or until they cover everybody.
     fn note_changes(
         &mut self,
@@ -218,21 +220,7 @@ impl Record {
 
 /// The entries have a fixed time, so the same files always give the same bytes.
 fn zip(entries: &[&(String, Vec<u8>)]) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
-    for (name, contents) in entries {
-        let file =
-            archive.new_file(name.as_str()).compression_method(rawzip::CompressionMethod::DEFLATE);
-        let file = file.last_modified(rawzip::time::UtcDateTime::from_unix(START_OF_2020));
-        let (mut entry, config) =
-            file.unix_permissions(0o100644).start().map_err(io::Error::other)?;
-        let encoder = flate2::write::DeflateEncoder::new(&mut entry, flate2::Compression::fast());
-        let mut writer = config.wrap(encoder);
-        writer.write_all(contents)?;
-        let (encoder, descriptor) = writer.finish().map_err(io::Error::other)?;
-        encoder.finish()?;
-        entry.finish(descriptor).map_err(io::Error::other)?;
-    }
-    archive.finish().map_err(io::Error::other)?;
-    Ok(bytes)
+    let mut zip = Zip::new(Vec::new());
+    entries.iter().try_for_each(|(name, contents)| zip.add(name, contents, START_OF_2020))?;
+    zip.finish()
 }

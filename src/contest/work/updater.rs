@@ -21,7 +21,7 @@ const LEAST_REST: Duration = Duration::from_millis(20);
 const BETWEEN_LOOKS_AT_SETTINGS: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
-pub struct Steward {
+pub struct Updater {
     next_rating: Option<Instant>,
     settings_file: Vec<u8>,
     settings_problem: Option<String>,
@@ -34,7 +34,7 @@ fn as_json(value: &impl serde::Serialize) -> Arc<[u8]> {
     serde_json::to_vec(value).expect("a view is plain data").into()
 }
 
-impl Steward {
+impl Updater {
     /// Publishes everything, as it must be before the first request of a session.
     pub fn begin(&mut self, session: &Session) -> Result<()> {
         let settings = session.contest.state().settings.clone();

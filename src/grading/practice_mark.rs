@@ -13,16 +13,16 @@ use crate::player::{Entrant, Host};
 use crate::seed::Seed;
 use crate::text::in_words;
 
-pub struct Rehearsal {
+pub struct PracticeMark {
     pub rubric: Rubric,
     opponents: Vec<Entrant>,
     /// How it differs from the real exam, in sentences.
     differences: Vec<String>,
 }
 
-impl Rehearsal {
+impl PracticeMark {
     /// `opponents` are the rubric's, with `None` for each that is not at hand.
-    pub fn new(mut rubric: Rubric, opponents: Vec<Option<Entrant>>) -> Result<Rehearsal> {
+    pub fn new(mut rubric: Rubric, opponents: Vec<Option<Entrant>>) -> Result<PracticeMark> {
         let mut differences = Vec::new();
         // The teacher's own positions are the secret of the real exam.
         let puzzles = &mut rubric.puzzles;
@@ -47,7 +47,11 @@ impl Rehearsal {
                 "The real games are also against {names}, which this site does not have."
             ));
         }
-        Ok(Rehearsal { rubric, opponents: opponents.into_iter().flatten().collect(), differences })
+        Ok(PracticeMark {
+            rubric,
+            opponents: opponents.into_iter().flatten().collect(),
+            differences,
+        })
     }
 
     /// The examples in the feedback link to `playground`. `progress` is told the tests that are
