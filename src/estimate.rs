@@ -16,6 +16,8 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 pub struct Estimate {
     /// When it last considered speaking.
     looked: Duration,
+    /// How much was done then. Without new work there is nothing new to say.
+    done: u64,
     /// When it last spoke, and how long it then expected the whole run to take.
     said: Option<(Duration, Duration)>,
 }
@@ -28,11 +30,12 @@ pub fn time_left(elapsed: Duration, done: u64, total: u64) -> Option<Duration> {
 impl Estimate {
     /// Gives a sentence if one is due. `unit` is what is counted, such as "games".
     pub fn news(&mut self, elapsed: Duration, done: u64, total: u64, unit: &str) -> Option<String> {
-        if elapsed < self.looked + self.looked.clamp(FIRST_LOOK, LONGEST_SILENCE) {
+        let is_due = elapsed >= self.looked + self.looked.clamp(FIRST_LOOK, LONGEST_SILENCE);
+        if !is_due || done == self.done {
             return None;
         }
         let left = time_left(elapsed, done, total)?;
-        self.looked = elapsed;
+        (self.looked, self.done) = (elapsed, done);
         let is_known = self.said.is_some_and(|(when, whole)| {
             elapsed - when < LONGEST_SILENCE && whole.abs_diff(elapsed + left) < whole / 4
         });

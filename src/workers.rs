@@ -1,8 +1,8 @@
 //! Runs independent pieces of work on several threads.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread::Scope;
 use std::time::Duration;
 
@@ -12,6 +12,33 @@ use crate::error::{Blame, Result};
 /// How many results may wait, for each job, behind one that is slow to come.
 const MOST_EARLY: usize = 64;
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+
+/// Limits how many threads work at once, where several pools share the machine.
+pub struct Slots {
+    free: Mutex<usize>,
+    freed: Condvar,
+}
+
+impl Slots {
+    pub fn new(count: usize) -> Slots {
+        Slots { free: Mutex::new(count), freed: Condvar::new() }
+    }
+
+    /// Waits for a free slot, and holds it while `work` runs.
+    pub fn with_one<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Held<'a>(&'a Slots);
+        impl Drop for Held<'_> {
+            fn drop(&mut self) {
+                *self.0.free.lock().unwrap_or_else(PoisonError::into_inner) += 1;
+                self.0.freed.notify_one();
+            }
+        }
+        let free = self.free.lock().and_then(|it| self.freed.wait_while(it, |free| *free == 0));
+        *free.unwrap_or_else(PoisonError::into_inner) -= 1;
+        let _held = Held(self);
+        work()
+    }
+}
 
 fn start<'scope>(
     jobs: usize,
@@ -136,6 +163,21 @@ mod tests {
 
     use super::*;
     use crate::error::Error;
+
+    #[test]
+    fn pools_that_share_slots_never_exceed_them() {
+        let (slots, busy, cancel) = (Slots::new(2), AtomicUsize::new(0), Cancel::default());
+        let work = |_: &u8| {
+            slots.with_one(|| {
+                let count = busy.fetch_add(1, Ordering::SeqCst) + 1;
+                std::thread::sleep(Duration::from_millis(1));
+                busy.fetch_sub(1, Ordering::SeqCst);
+                Ok(count)
+            })
+        };
+        let counts = map(3, &cancel, &[0; 3], |_| map(3, &cancel, &[0; 20], work)).unwrap();
+        assert!(counts.concat().iter().all(|&count| count <= 2));
+    }
 
     #[test]
     fn results_keep_their_order_and_few_wait_behind_a_slow_one() {

@@ -16,6 +16,7 @@ use crate::setup::{self, PlayOptions};
 use crate::submission::imports::{UnlistedImport, unlisted};
 use crate::text::{counted, quoted};
 use crate::verdict::of_failed_cells;
+use crate::workers::Slots;
 
 pub struct Options {
     pub bot: PathBuf,
@@ -56,7 +57,7 @@ pub fn run(
     setup::require_named_classes([&bot], &host, seed, caller)?;
     let (jobs, stop) =
         (play.count_jobs(&host.rules, caller), Stop::AtLoadError(fail_fast.then_some(failing)));
-    let settings = Settings { rules: &host.rules, seed, jobs, stop };
+    let settings = Settings { rules: &host.rules, seed, jobs, slots: &Slots::new(jobs), stop };
     let (mut checks, flags) = (Vec::new(), play.path_flags());
     let unlisted_imports = imports.map(|listed| {
         let found = bot.bundle().map_or(Vec::new(), |it| unlisted(it, &listed, &host.shared));

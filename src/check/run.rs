@@ -8,12 +8,14 @@ use crate::record::{Record, Stage};
 use crate::referee::{Contestant, Game};
 use crate::rules::Rules;
 use crate::seed::Seed;
-use crate::workers;
+use crate::workers::{self, Slots};
 
 pub struct Settings<'a> {
     pub rules: &'a Rules,
     pub seed: Seed,
     pub jobs: usize,
+    /// Each game takes one of these, which the checks of other bots may share.
+    pub slots: &'a Slots,
     pub stop: Stop,
 }
 
@@ -42,7 +44,10 @@ pub fn run_scenarios(
     let next = |done: usize| Some(Event::Next { name: SCENARIOS.get(done)?.name, done, of });
     let play = |scenario: &Scenario| {
         let rival = Entrant::awkward(scenario.rival());
-        scenario.check(settings.rules, settings.seed, |trial| trial.play(bot, &rival, host, cancel))
+        let play = |trial: &Trial| trial.play(bot, &rival, host, cancel);
+        settings.slots.with_one(|| {
+            cancel.check().and_then(|()| scenario.check(settings.rules, settings.seed, play))
+        })
     };
     let (mut checks, mut done) = (Vec::<Check>::new(), 0);
     next(0).map(&mut listen).transpose()?;

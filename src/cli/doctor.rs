@@ -10,7 +10,7 @@ use crate::sandbox::Mode;
 
 /// Test whether Python and the sandbox work on this machine
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sylver-judge doctor --python /usr/bin/python3")]
+#[command(mut_arg("preload", |flag| flag.hide(true)), after_help = "Example:\n  sylver-judge doctor --python /usr/bin/python3")]
 pub struct Args {
     /// Print the result as JSON
     #[arg(long)]

@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::cancel::Cancel;
 use crate::error::{Blame, Result};
 use crate::game::Board;
-use crate::player::{Entrant, Host, HostSettings};
+use crate::player::{Entrant, Host, HostSettings, Preload};
 use crate::record::Reason;
 use crate::referee::{Fault, Player, Turn};
 use crate::rules::{Bytes, ClockKind, Rules};
@@ -78,7 +78,9 @@ pub fn run(options: &PlayOptions, cancel: &Cancel) -> Result<Diagnosis> {
     };
     let sandbox = if options.sandbox == Some(Mode::Off) { Mode::Off } else { Mode::BestEffort };
     let (scratch, settings) = (Scratch::new()?, options.host_settings(rules, &[], None));
-    examine(&Host::new(&scratch, HostSettings { sandbox, ..settings }, cancel)?, cancel)
+    // Bots are forked only where every promise holds, so it is fresh processes that decide.
+    let settings = HostSettings { sandbox, preload: Preload::None, ..settings };
+    examine(&Host::new(&scratch, settings, cancel)?, cancel)
 }
 
 fn examine(host: &Host, cancel: &Cancel) -> Result<Diagnosis> {

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::player::{Entrant, Host};
 use crate::record::{Reason, Seat};
 use crate::rules::Rules;
-use crate::workers;
+use crate::workers::{self, Slots};
 
 /// A bot fails early if it never makes more moves than this, and fails its next turn this often.
 const EARLY_MOVES: usize = 5;
@@ -31,6 +31,8 @@ pub struct Attempt<'a> {
     /// Without these, the attempt fails at the first marked test that has no stored game.
     pub live: Option<(&'a Entrant, &'a Host<'a>)>,
     pub jobs: usize,
+    /// Each game takes one of these, which other students' attempts share.
+    pub slots: &'a Slots,
     pub cancel: &'a Cancel,
     /// It is called after each test that had to be played.
     pub on_test: &'a (dyn Fn() -> Result<()> + Sync),
@@ -47,7 +49,8 @@ impl Attempt<'_> {
 
     pub fn robustness(&self, &Exam { seed, rubric, .. }: &Exam) -> Result<Vec<Test>> {
         let rules = &self.rules(rubric, rubric.robustness.clock);
-        let settings = check::Settings { rules, seed, jobs: self.jobs, stop: Stop::WhenHopeless };
+        let (jobs, slots) = (self.jobs, self.slots);
+        let settings = check::Settings { rules, seed, jobs, slots, stop: Stop::WhenHopeless };
         let listen = |event: Event| match event {
             Event::Checked(_) => (self.on_test)(),
             Event::Next { .. } => Ok(()),
@@ -141,7 +144,8 @@ impl Attempt<'_> {
 
     fn play(&self, trial: &Trial, rival: &Entrant) -> Result<TrialGame> {
         let (bot, host) = self.live()?;
-        let game = trial.play(bot, rival, host, self.cancel)?;
+        let play = || self.cancel.check().and_then(|()| trial.play(bot, rival, host, self.cancel));
+        let game = self.slots.with_one(play)?;
         (self.on_test)().map(|()| game)
     }
 

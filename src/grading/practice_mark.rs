@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::player::{Entrant, Host};
 use crate::seed::Seed;
 use crate::text::in_words;
+use crate::workers::Slots;
 
 pub struct PracticeMark {
     pub rubric: Rubric,
@@ -75,7 +76,15 @@ impl PracticeMark {
         let on_test = &|| progress(most.min(done.fetch_add(1, Ordering::Relaxed) + 1), most);
         let identity = bot.identity();
         let played = &Played::new(&identity, &bot.argument, &[], true);
-        let attempt = Attempt { rules, played, live: Some((bot, host)), jobs: 1, cancel, on_test };
+        let attempt = Attempt {
+            rules,
+            played,
+            live: Some((bot, host)),
+            jobs: 1,
+            slots: &Slots::new(1),
+            cancel,
+            on_test,
+        };
         let result = exam.sit(&attempt, Some(played))?;
         let unlisted_imports =
             bot.bundle().map_or(Vec::new(), |it| rubric.unlisted_imports(it, &host.shared));

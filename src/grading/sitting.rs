@@ -13,7 +13,9 @@ use crate::error::{Error, Result};
 use crate::player::{Entrant, Host};
 use crate::record::Record;
 use crate::rules::Rules;
-use crate::workers;
+use crate::workers::{self, Slots};
+
+const THREADS_A_BOT: usize = 8;
 
 /// One bot, which sits the exam once for all the students whose work it is.
 pub struct Candidate<'a> {
@@ -83,7 +85,9 @@ impl<'a> Sitting<'a> {
         let &Sitting { exam, rules, host, .. } = self;
         let (caller, flags) = (self.conditions.caller, &self.conditions.flags);
         let (at_once, cancel) = (self.jobs.min(candidates.len()).max(1), caller.cancel);
-        let (jobs, options) = (self.jobs / at_once, self.conditions.options);
+        // Each bot has threads to spare, so that a slow one can use the cores that the others leave.
+        let jobs = (self.jobs / at_once).max(self.jobs.min(THREADS_A_BOT));
+        let (slots, options) = (&Slots::new(self.jobs), self.conditions.options);
         let gives_feedback = options.out.is_some() || options.is_for_gradescope;
         // Progress is counted in games, since one bot that thinks can take many minutes.
         let each = exam.most_tests(gives_feedback) as u64;
@@ -103,7 +107,7 @@ impl<'a> Sitting<'a> {
             let practice_files =
                 Vec::from_iter(games_files.iter().map(|it| practice_file_beside(it)));
             let practised = &played.in_files(&practice_files);
-            let attempt = &Attempt { rules, played, live, jobs, cancel, on_test };
+            let attempt = &Attempt { rules, played, live, jobs, slots, cancel, on_test };
             let result = exam.sit(attempt, gives_feedback.then_some(practised))?;
             let games =
                 Games { marked: result.numbered_games(), practice: result.practice_games() };

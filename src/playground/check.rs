@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::record::Reason;
 use crate::rules::Rules;
 use crate::text::printable;
+use crate::workers::Slots;
 
 impl Job<'_> {
     /// As in `check --rubric`, the rubric's times hold unless others have been asked for.
@@ -36,7 +37,8 @@ impl Job<'_> {
             event["event"] = json!("check");
             self.page.send(event)?;
         }
-        let settings = Settings { rules, seed: self.seed, jobs: 1, stop: Stop::AtLoadError(None) };
+        let (slots, stop) = (&Slots::new(1), Stop::AtLoadError(None));
+        let settings = Settings { rules, seed: self.seed, jobs: 1, slots, stop };
         // Somebody is waiting, and each loss on time takes a whole clock.
         let (mut timeouts, enough) = (0, self.cancel.child());
         let played = run_scenarios(&settings, &bot, self.host, &enough, |event| match event {

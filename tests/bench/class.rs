@@ -28,6 +28,16 @@ pub fn many(bench: &Bench) {
     );
 }
 
+/// One bot thinks for some hundredths of a second on each move, and three are quick.
+pub fn slow_student(bench: &Bench) {
+    bench.write("puzzles.toml", "base = '@default'\n[robustness]\nweight = 0\n[games]\nweight = 0");
+    bench.bot("uneven/slow.py", &format!("sum(range(3 * 10**6)) and ({QUICK})"));
+    (1..=3).for_each(|number| bench.bot(&format!("uneven/{number}.py"), QUICK));
+    let line = "grade uneven/1.py uneven/2.py uneven/3.py uneven/slow.py --rubric puzzles.toml --seed 1 --jobs 2 --sandbox best-effort";
+    let [now, earlier] = medians(3, [&|| bench.time(line), &|| bench.time_earlier(line)]);
+    report_ratio("grading a class with one slow bot / earlier", now, earlier, 0.6);
+}
+
 /// About 60 lines, which no other seed gives.
 fn own_bot(seed: u64) -> String {
     let mut state = seed;

@@ -27,7 +27,7 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 31] = [
+const SECTIONS: [(&str, Section); 32] = [
     ("moves", games::moves),
     ("start", games::start),
     ("forks", games::forks),
@@ -40,6 +40,7 @@ const SECTIONS: [(&str, Section); 31] = [
     ("bytecode", games::bytecode),
     ("memory", games::memory),
     ("class", class::many),
+    ("uneven", class::slow_student),
     ("export", class::export),
     ("similar", class::similar),
     ("regrade", class::regrade),

@@ -117,7 +117,7 @@ fn a_real_project_is_checked_from_its_top() {
     std::fs::File::create(workspace.path("p/src/games.npy")).unwrap().set_len(200 << 20).unwrap();
     let mut command = workspace.command(&format!("check . --strict {SMALL}"));
     command.current_dir(workspace.path("p"));
-    workspace.finish(command, "").exits(0).prints("p passes").tells("taken to be src/bot.py");
+    workspace.finish(command, "").exits(0).prints("p passes").tells("assumed to be src/bot.py");
     workspace.bot("p/train.py", "return 'dummy'").write("p/src/book.npy", "7");
     workspace.bot("p/src/bot.py", "return int(open('book.npy').read())");
     workspace.run("move p 4 5").prints("Move: 7,");

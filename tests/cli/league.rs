@@ -105,7 +105,7 @@ fn an_update_changes_the_field_and_nothing_else() {
         workspace.run(&format!("{RUN} a.py {more} --out t --update")).exits(2).tells(complaint);
     }
     assert_eq!(workspace.read("t/tournament.json"), plan);
-    workspace.run(&format!("{RUN} --out none")).exits(2).tells("holds no tournament");
+    workspace.run(&format!("{RUN} --out none")).exits(2).tells("contains no tournament");
     update(workspace.write("c.py", "("), "a.py b.py c.py").tells("c will lose its games");
 }
 
@@ -246,7 +246,7 @@ fn a_resume_and_a_replay_need_no_originals() {
     let whole = play_of(&workspace, &["t"]);
     fs::remove_dir_all(workspace.path("in")).unwrap();
     keep_lines(&workspace, 1);
-    through_a_shell().tells("stored copies of 3 bots").tells("stands in for in/notes");
+    through_a_shell().tells("stored copies of 3 bots").tells("stored copy of in/notes");
     assert_eq!(play_of(&workspace, &["t"]), whole);
     keep_lines(&workspace, 1);
     workspace.run(&format!("{RUN} --out t")).exits(0).tells("1 stored already");
@@ -269,9 +269,9 @@ fn a_damaged_copy_is_refused_and_mended_from_its_original() {
     workspace.run("replay t 1").exits(2).tells("with the originals");
     workspace.run(&format!("{RUN} a.py b.py {RULES} --out t")).exits(0);
     workspace.run("replay t 1").exits(0);
-    workspace.run("replay t 5").exits(2).tells("holds no game 5");
+    workspace.run("replay t 5").exits(2).tells("contains no game 5");
     workspace.run("match a.py b.py --opening 4,5 --out m").exits(0);
-    workspace.run("replay m 1").exits(2).tells("holds no tournament");
+    workspace.run("replay m 1").exits(2).tells("contains no tournament");
 }
 
 #[test]

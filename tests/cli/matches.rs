@@ -70,7 +70,7 @@ fn wrong_input_exits_two_with_no_result() {
         ("@parity --opening 4,5,13", "13 = 2×4 + 5"),
         ("@parity --opening 5,1", "it contains 1"),
         ("@parity --opening -5", "not a positive whole number"),
-        ("@parity --openings bad.txt", "bad.txt: line 3: it names 8 = 2×4"),
+        ("@parity --openings bad.txt", "bad.txt: line 3: it contains 8 = 2×4"),
         ("@parity --openings missing.txt", "cannot read missing.txt"),
         ("@parity --share missing", "cannot find --share missing"),
         ("@parity --out file", "Choose another path"),

@@ -105,7 +105,7 @@ fn a_setting_that_cannot_work_is_refused() {
     for key in
         ["PYTHONPATH", "PYTHONHASHSEED", "LD_PRELOAD", "SYLVER_MAX_MOVE", "HOME", "OMP_NUM_THREADS"]
     {
-        refused(&format!("--param largest.{key}=1"), "steers Python");
+        refused(&format!("--param largest.{key}=1"), "controls Python");
     }
     refused("--param largest.__PYVENV_LAUNCHER__=1", "cannot be a key");
     refused("--param largest.A", "as in mine.DEPTH=3");

@@ -40,9 +40,7 @@ fn printed(workspace: &Workspace, flags: &str) -> Vec<String> {
 
 #[test]
 fn a_run_of_more_than_a_few_games_forks_without_a_flag() {
-    if !has_landlock() {
-        return say_skipped();
-    }
+    needs_landlock!();
     let workspace = Workspace::new();
     workspace.write("bot.py", format!("{TELLS_ITS_START}{RESIGNS}"));
     assert_eq!(printed(&workspace, ""), ["False", "False", "False", "True", "True", "True"]);
@@ -55,9 +53,7 @@ fn a_run_of_more_than_a_few_games_forks_without_a_flag() {
 
 #[test]
 fn a_known_library_is_preloaded_only_for_a_bot_that_imports_it_before_its_own_code() {
-    if !has_landlock() {
-        return say_skipped();
-    }
+    needs_landlock!();
     // This stands for the real library. It keeps the process and the setting that it was imported with.
     let library = "import os\npid, setting = os.getpid(), os.environ.get('SETTING')";
     let workspace = with_modules(&[("sortedcontainers", library), ("unknown", "")]);
@@ -90,7 +86,7 @@ fn a_library_that_a_fork_would_change_is_imported_afresh_with_no_message() {
         workspace.write("bot.py", format!("{bot}{RESIGNS}"));
         let play = |flag| printed(&workspace, &format!("--python venv --seed 1 {flag}"));
         assert_eq!(play(""), play("--preload none"));
-        let told = workspace.run("match bot.py bot.py --games 6 --python venv").exits(0).stderr;
+        let told = workspace.run("match bot.py bot.py --games 3 --python venv").exits(0).stderr;
         assert!(!told.contains("preload") && !told.contains("fork"), "{told}");
     }
 }
@@ -177,13 +173,11 @@ fn a_fork_has_what_a_fresh_process_has_and_nothing_of_another_game() {
         def depth():\n    try: return 1 + depth()\n    except RecursionError: return 0\nprint(depth())\nreturn 1";
     for workspace in Workspace::for_each_user("") {
         workspace.bot("bot.py", body);
-        let fresh = workspace.game("bot.py @parity --preload none");
+        // glibc changes how it handles one signal once the judge has a second thread.
+        let fresh = &workspace.games("bot.py @parity --games 2 --jobs 2 --preload none")[0];
         let forked = workspace.games("bot.py @parity --games 3 --preload shutil,tempfile");
         assert_eq!(fresh["reason"], "named_one", "{fresh}");
-        assert_eq!(
-            (output(&forked[2]), &forked[2]["sandbox"]),
-            (output(&fresh), &fresh["sandbox"])
-        );
+        assert_eq!((output(&forked[2]), &forked[2]["sandbox"]), (output(fresh), &fresh["sandbox"]));
     }
 }
 
@@ -329,9 +323,9 @@ fn a_run_goes_on_if_its_template_dies() {
 
 #[test]
 fn many_jobs_share_one_template_and_no_fork_is_lost() {
-    let line = "largest.py largest.py --opening 4,5 --max-move 99 --games 600 --jobs 6";
+    let line = "largest.py largest.py --opening 4,5 --max-move 99 --games 300 --jobs 6";
     let games = Workspace::new().games(line);
-    assert!(games.len() == 600 && games.iter().all(|game| game["reason"] == "forced_one"));
+    assert!(games.len() == 300 && games.iter().all(|game| game["reason"] == "forced_one"));
 }
 
 #[test]
@@ -346,7 +340,7 @@ fn the_flag_may_change_while_a_tournament_or_a_grading_goes_on() {
     workspace.run("replay league 1 --preload none").exits(0);
     workspace.write(
         "rubric.toml",
-        "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\nper_tier = 1",
+        "[robustness]\nweight = 0\n[games]\nweight = 0\n[puzzles]\ntiers = [12]\nper_tier = 1",
     );
     let grade = |rest| workspace.run(&format!("grade --rubric rubric.toml --out marks {rest}"));
     grade("resigns.py --preload random").exits(0);

@@ -28,7 +28,9 @@ fn assert_none_is_forfeited(games: Vec<serde_json::Value>) {
 fn no_sample_forfeits_under_odd_rules() {
     let workspace = Workspace::new();
     for sample in SAMPLES {
-        for flags in ["--max-move 3", "--max-move 4", "--max-move 11", "--remaining always"] {
+        for flags in
+            ["--max-move 3", "--max-move 4", "--max-move 11", "--remaining always --max-move 30000"]
+        {
             assert_none_is_forfeited(
                 workspace.games(&format!("@{sample} @random_mover --games 8 --keep-alive {flags}")),
             );

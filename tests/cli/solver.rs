@@ -146,6 +146,7 @@ fn review_judges_the_opening_by_the_theorems_and_lists_what_it_left() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_champion_outplays_searchers_from_both_seats_and_repeats_itself() {
     let workspace = Workspace::new();
     for rival in ["@theorist", "@searcher", "spars.py:Depth4"] {

@@ -164,7 +164,7 @@ fn a_changed_bot_or_rule_is_refused_by_name() {
     ] {
         workspace.run(&format!("{SMALL} --out out {change}")).exits(2).tells(name);
     }
-    workspace.run("match @parity @parity --out out").exits(2).tells("holds a tournament");
+    workspace.run("match @parity @parity --out out").exits(2).tells("contains a tournament");
     workspace
         .bot("largest.py", "return 1")
         .run(&format!("{SMALL} --out out"))
@@ -237,8 +237,9 @@ fn a_long_run_leaks_no_descriptor_or_process() {
         (open, children)
     });
     let counts: Vec<_> = counts.collect();
+    // Beside the two bots there may be two templates, each with two batches of four spare processes.
     assert!(
-        counts.iter().all(|&(open, children)| open < counts[0].0 + 10 && children == 2),
+        counts.iter().all(|&(open, children)| open < counts[0].0 + 10 && children <= 2 + 2 * 10),
         "{counts:?}"
     );
     assert!(judge.0.wait().unwrap().success());

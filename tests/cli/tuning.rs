@@ -79,7 +79,7 @@ fn a_tuning_that_cannot_work_is_refused() {
         ("bot.py --vary STATES=1,1", "1 is listed twice"),
         ("bot.py --vary STATES", "as in DEPTH=1,2,3"),
         ("bot.py --vary bot.STATES=1,2", "write only STATES="),
-        ("bot.py --vary PYTHONPATH=a,b", "steers Python"),
+        ("bot.py --vary PYTHONPATH=a,b", "controls Python"),
         ("bot.py --vary STATES=1,2 --param STATES=3", "STATES is given twice"),
         (&format!("bot.py --vary A={ten} --vary B={ten} --vary C={ten}"), "limit of 500"),
         ("bot.py --vary A=1,2", "KeyError: 'STATES'"),

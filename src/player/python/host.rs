@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::bytecode::Bytecode;
@@ -17,6 +18,8 @@ use crate::seed::Seed;
 use crate::submission::Shared;
 use crate::text::one_line;
 
+/// From this many processes on, a run is long enough to gain from compiling the whole harness.
+const LONG_RUN: u64 = 50;
 const START_HARNESS: &str = "from sylver_harness.main import serve; serve()";
 
 /// One thread for each numerical library, and one malloc arena: each further one reserves
@@ -67,6 +70,7 @@ pub struct Host<'a> {
     /// The folders of the interpreter, the bots' originals, the results and the private copies.
     pub(super) known_paths: Vec<String>,
     games_a_process: u64,
+    launches: AtomicU64,
     pub shared: Vec<Shared>,
     tracer: Option<fn(&str)>,
 }
@@ -97,6 +101,7 @@ impl<'a> Host<'a> {
             sandbox,
             scratch,
             bytecode: Bytecode::default(),
+            launches: AtomicU64::new(0),
             games_a_process: settings.games_a_process,
             shared: settings.shared,
             tracer: settings.tracer,
@@ -117,6 +122,9 @@ impl<'a> Host<'a> {
         console: Option<Console>,
         cancel: &Cancel,
     ) -> Result<Launched> {
+        if self.launches.fetch_add(1, Ordering::Relaxed) == LONG_RUN {
+            self.interpreter.compile_whole_harness(cancel);
+        }
         let limits = Limits::new(rules, self.games_a_process);
         let may_fork = owner == Owner::User && console.is_none();
         let forked = may_fork.then(|| self.forks.fork(self, bot, rules, limits, cancel));

@@ -91,6 +91,16 @@ impl Interpreter {
         }
     }
 
+    /// The probe compiles only what every game needs. The rest, which runs notebooks and explains
+    /// faults, would be compiled again in each game. A failure here costs only that time.
+    pub fn compile_whole_harness(&self, cancel: &Cancel) {
+        let package = self.harness.join("sylver_harness");
+        let mut compile = Command::new(&self.executable);
+        compile.args(["-I", "-S", "-m", "compileall"]).arg(&package);
+        let _ = run_helper(compile.stdout(Stdio::null()).stderr(Stdio::null()), PATIENCE, cancel);
+        let _ = open_to_all(&package);
+    }
+
     /// Gives the name and version of each installed library, in the order of their names.
     pub fn libraries(&self) -> Vec<String> {
         let entries = self.path.iter().flat_map(fs::read_dir).flatten().flatten();

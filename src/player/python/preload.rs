@@ -23,7 +23,7 @@ const STANDARD: &str = "__future__ abc argparse array ast base64 binascii bisect
     numbers operator os os.path pathlib pickle platform pprint queue random re secrets shelve \
     shutil signal sqlite3 statistics string struct subprocess sys tempfile textwrap threading time \
     timeit traceback types typing unittest uuid warnings weakref zipfile zlib \
-    numericalSemigroupLite sylver_rules";
+    numericalSemigroupLite sylver_rules sylver_harness.notebook";
 /// Each of these has been run in forks. A template still checks that its version is safe to fork.
 const LIBRARIES: &str = "gmpy2 joblib mpmath networkx numpy numpy.linalg numpy.random numpy.typing \
     pandas scipy scipy.linalg scipy.optimize scipy.signal scipy.sparse scipy.special scipy.stats \
@@ -84,6 +84,7 @@ pub fn is_standard(module: &str) -> bool {
 /// Gives the modules to preload for this bot. `named` are those of `--preload`.
 pub fn modules_for(bundle: &Bundle, named: &BTreeSet<String>) -> Vec<String> {
     let mut modules = known_among(bundle.leading_imports(), named);
+    modules.extend(bundle.layout.notebook.then(|| "sylver_harness.notebook".into()));
     if !named.is_empty() {
         // A named module may be imported later too, unless the bot could change its settings first.
         let used = bundle.files.imported_names();
