@@ -2,6 +2,7 @@
 
 It never sees a bot's code or a seed. A middle process forks some spares and ends, so the judge
 adopts them. Each waits for an order of the judge's, and then locks itself in as that says.
+`CLONE_PARENT` would save the middle process, but it bypasses libc's `fork` and its handlers.
 """
 
 import gc

@@ -1,4 +1,6 @@
 //! A table that a teacher keeps, read as a course system or a spreadsheet saves it.
+//!
+//! Excel saves CSV in the machine's code page without naming it, so `chardetng` finds the encoding.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::{ReaderBuilder, StringRecord, WriterBuilder};

@@ -1,4 +1,7 @@
 //! What the server's threads and the workers share.
+//!
+//! One lock guards it. The thread that answers HTTP never takes that lock, so a page never waits for
+//! a game. It serves bytes that `work/updater.rs` publishes, and gives other requests to helpers.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};

@@ -1,5 +1,7 @@
 //! Sets every submission the same tests, and gives each game its credit.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 
 use super::attempt::Attempt;
@@ -12,10 +14,16 @@ use crate::cancel::Cancel;
 use crate::check::{Check, Problem, SCENARIOS, TrialGame};
 use crate::error::Result;
 use crate::player::{Entrant, Host};
-use crate::record::{Cause, CauseKind, Hint, Reason, Record, Stage};
+use crate::record::{BuiltIn, Cause, CauseKind, Hint, Reason, Record, Stage};
 use crate::seed::Seed;
 use crate::verdict::{of_forfeit, unmet_need};
 
+/// What a built-in opponent may think in a game, and the judge's own work, in seconds.
+const OPPONENT_SECONDS: f64 = 3.0;
+const SAMPLES_ENDGAME_SECONDS: f64 = 0.2;
+const OVERHEAD_SECONDS: f64 = 0.1;
+/// The champion's budget follows the clock, and comes to less than this share of it.
+const CHAMPIONS_SHARE: f64 = 0.5;
 const MOST_NEEDS: usize = 5;
 
 pub struct Exam<'a> {
@@ -204,5 +212,32 @@ impl<'a> Exam<'a> {
         let practice =
             has_checks * MOST_CHECKS + self.practice.puzzles.len() + self.practice.fixtures.len();
         marked + usize::from(with_practice) * practice
+    }
+
+    /// How long the exam takes for a bot that uses every second that it is allowed.
+    pub fn worst_case(&self) -> Duration {
+        let (rubric, scenarios) = (self.rubric, &SCENARIOS);
+        let once = |clock: f64| clock + rubric.startup + OVERHEAD_SECONDS;
+        let warmed_up = |clock: f64| once(clock) + rubric.warm_up_allowance(clock);
+        // A check that starts in mid-game may be played again, after a warm-up.
+        let replays =
+            scenarios.iter().filter(|scenario| !scenario.opening().is_empty()).count() as f64;
+        let (robustness, games) = (rubric.robustness.clock, &rubric.games);
+        let fixtures = self.fixtures.iter().chain(&self.practice.fixtures);
+        let rival = |Fixture { rival, opening, .. }: &Fixture| match rival.identity().built_in {
+            Some(BuiltIn::Champion) => CHAMPIONS_SHARE * games.clock,
+            _ if !rival.is_built_in() => once(games.clock),
+            _ if !opening.moves().is_empty() => SAMPLES_ENDGAME_SECONDS,
+            _ => OPPONENT_SECONDS,
+        };
+        let sections = [
+            (scenarios.len() + MOST_CHECKS) as f64 * once(robustness)
+                + replays * warmed_up(robustness),
+            (self.puzzles.len() + self.practice.puzzles.len()) as f64
+                * warmed_up(rubric.puzzles.clock),
+            fixtures.map(|fixture| once(games.clock) + rival(fixture)).sum(),
+        ];
+        let counted = sections.into_iter().zip(rubric.weights()).filter(|it| it.1 > 0.0);
+        Duration::from_secs_f64(counted.map(|(seconds, _)| seconds).sum())
     }
 }

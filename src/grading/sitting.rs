@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use indicatif::HumanDuration;
+
 use super::Marks;
 use super::attempt::Attempt;
 use super::conditions::Conditions;
@@ -64,10 +66,13 @@ impl<'a> Sitting<'a> {
 
     /// `what` and `so_far` go into the sentence, as in "Grading 3 submissions" and "; 1 marked already".
     pub fn announce(&self, what: &str, so_far: &str) {
-        let (seed, jobs) = (self.exam.seed, self.jobs);
-        self.conditions
-            .caller
-            .status(format!("{what} with seed {seed}, {jobs} at a time{so_far}."));
+        let (caller, seed, jobs) = (self.conditions.caller, self.exam.seed, self.jobs);
+        caller.status(format!("{what} with seed {seed}, {jobs} at a time{so_far}."));
+        // Gradescope stops an autograder at a time limit, which the teacher must set high enough.
+        if self.conditions.options.is_for_gradescope {
+            let longest = HumanDuration(self.exam.worst_case());
+            caller.status(format!("If the bot computes for all its time, this takes {longest}."));
+        }
     }
 
     pub fn require_working_opponents(&self) -> Result<()> {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the static playground, which any web host can serve. docs/hosting.md says how to publish it.
+# Builds the static playground, which any web host can serve. docs/playground.md says how to publish it.
 set -euo pipefail
 
 fail() {

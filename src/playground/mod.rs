@@ -2,6 +2,10 @@
 //!
 //! The page asks for a job, such as a game or a check, and is told its events. The jobs are the
 //! same for both back ends: `server` runs them for `serve`, and `browser` in the static site.
+//!
+//! In the static site, each job runs in a worker, and so does each bot, inside a sandboxed frame.
+//! The judge is built twice, so that playing by hand needs only a small download. `web` is the page,
+//! and `vendor` holds its editor. tests/browser/static_parity.py compares the two back ends.
 
 mod check;
 mod draft;

@@ -1,5 +1,21 @@
 //! Reads what the page asks for. No request can name a path: a rival is chosen from a list, and a
 //! visitor's bot comes with its files.
+//!
+//! Each route under `/api/` takes JSON, and answers with a line of JSON for each event.
+//!
+//! | route | keys; optional keys | events |
+//! | --- | --- | --- |
+//! | `game` | `rival`, `first`; a bot, `opening`, `warm_up`, `table` | `start`, `turn`, `move`, `end` |
+//! | `check` | a bot | `progress`, `check`, `end` |
+//! | `repeat` | a bot, `check`, `seed`; `before`, `took`, `table` | `start`, `move`, `confirming`, `end` |
+//! | `strength` | a bot; `rival` or `before`, `from_empty` | `score`, `end` |
+//! | `mark` | a bot; `address` | `progress`, `end` |
+//! | `open`, `own` | a bot to unpack; nothing, for the bot that `serve` was given | `end` |
+//! | `hint` | `moves` | `end` |
+//! | `move`, `stop` | `game`, from the `start` event; and `move` | none |
+//!
+//! A bot is `source` with its name in `file`, or `files`, each with a `name` and `text` or `base64`.
+//! Any job may have a `seed`, and may end with `error`. A game with the same `table` ends the last.
 
 use itertools::Itertools;
 use serde::Deserialize;

@@ -1,4 +1,4 @@
-//! What a proof may take as known. docs/proofs.md states each, with its source.
+//! What a proof may take as known. docs/solver.md states each, with its source.
 
 use serde::Serialize;
 

@@ -1,4 +1,15 @@
 //! The arithmetic of the clock: which part of the passing time is the bot's. No I/O.
+//!
+//! A turn is charged its wall time, without:
+//! - waits for a core, by the bot or by a judge that it was waiting for;
+//! - time in which the judge was suspended;
+//! - idle time, if the whole turn has under 0.2 ms of it;
+//! - in a clock's last 0.1 s, time in which the bot was ready to run but did not.
+//!
+//! Other threads' waits are sampled every 20 ms, so those of a shorter-lived thread are missed.
+//! Turns under 0.2 ms share their readings, so the next slow turn may be excused 0.2 ms too much.
+//! If one turn lasts twenty times the backstop, the judge tries to compute for itself. If it too
+//! gets under a twentieth of a core, the game has no result.
 
 use std::mem::take;
 use std::time::Duration;

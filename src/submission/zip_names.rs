@@ -2,6 +2,9 @@
 //!
 //! Windows writes names in the code page of its language, and does not say which one that is. The
 //! code in the zip settles it: the right code page gives the names that the code spells out.
+//!
+//! A name is read from its Unicode Path field, or else as UTF-8, or else in that code page, or else
+//! in code page 437.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;

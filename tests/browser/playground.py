@@ -35,7 +35,10 @@ class Server:
         for _ in range(2400):
             lists = glob.glob("/proc/%d/task/*/children" % self.process.pid)
             with contextlib.suppress(OSError):
-                if sum(len(open(path).read().split()) for path in lists) == count:
+                children = [pid for path in lists for pid in open(path).read().split()]
+                # Templates and their spare processes have folders of another name.
+                homes = [os.path.realpath("/proc/%s/cwd" % pid) for pid in children]
+                if sum("/game-" in home for home in homes) == count:
                     return
             time.sleep(0.05)
         raise AssertionError("the server never had %d bots" % count)

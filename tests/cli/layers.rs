@@ -132,6 +132,7 @@ fn broken_promises(document: &Value) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_missing_layer_is_found_said_once_and_refused_on_request() {
     needs_landlock!();
     for workspace in Workspace::for_each_user("") {

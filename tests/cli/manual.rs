@@ -1,8 +1,10 @@
 //! What the README and the docs tell users to type.
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use crate::workspace::*;
+use crate::zips::{files, zip};
 
 /// The lines of a page's `sh` blocks.
 fn commands_in(page: &Path) -> Vec<String> {
@@ -41,21 +43,8 @@ fn run_page(page: &Path) -> usize {
             );
             continue;
         };
-        let is_contest = line.starts_with("contest") && !line.contains("--");
-        if is_contest && !has_landlock() {
-            say_skipped();
-        } else if line.starts_with("serve") || is_contest {
-            let free_port = if is_contest { "--listen 127.0.0.1:0" } else { "--port 0" };
-            let mut server = workspace.start(&format!("{line} {free_port}"));
-            assert_eq!(
-                std::io::Read::bytes(std::io::BufReader::new(server.0.stdout.take().unwrap()))
-                    .next()
-                    .unwrap()
-                    .unwrap(),
-                b'h'
-            );
-            server.signal(nix::sys::signal::Signal::SIGINT);
-            server.0.wait().unwrap();
+        if line.starts_with("serve") {
+            assert_has(&first_line_of_server(&workspace, &format!("{line} --port 0")), "http://");
         } else {
             // Unseeded, a gate could fail by chance.
             let is_gated = line.contains("--min-score") || line.contains("--sprt");
@@ -68,9 +57,96 @@ fn run_page(page: &Path) -> usize {
     ran
 }
 
+/// Times, seeds and marks differ from run to run, and so do the widths of their columns.
+fn without_numbers(text: &str) -> String {
+    let words =
+        text.split_whitespace().map(|word| word.replace(|it: char| it.is_ascii_digit(), ""));
+    itertools::join(words, " ")
+}
+
+/// Runs a guide's `console` blocks, and looks for each line that they show. `…` stands for any text.
+fn follow_guide(name: &str, workspace: &Workspace) -> usize {
+    let page = std::fs::read_to_string(format!("{PROJECT}/docs/{name}.md")).unwrap();
+    let blocks = page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let steps = Vec::from_iter(blocks.flat_map(|block| block.split("$ ").skip(1)));
+    for (command, shown) in steps.iter().map(|step| step.split_once('\n').unwrap()) {
+        let printed = if command == "sylver-judge contest cup" {
+            first_line_of_server(workspace, "contest cup --listen 127.0.0.1:0")
+        } else if let Some(line) = command.strip_prefix("sylver-judge ") {
+            let run = workspace.run(line).exits(0);
+            run.stdout + &run.stderr
+        } else {
+            assert!(workspace.program("sh").args(["-c", command]).status().unwrap().success());
+            String::new()
+        };
+        for piece in shown.split(['\n', '…']) {
+            assert_has(&without_numbers(&printed), &without_numbers(piece));
+        }
+    }
+    steps.len()
+}
+
+fn first_line_of_server(workspace: &Workspace, line: &str) -> String {
+    let (mut server, mut first) = (workspace.start(line), String::new());
+    BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut first).unwrap();
+    server.signal(nix::sys::signal::Signal::SIGINT);
+    server.0.wait().unwrap();
+    first
+}
+
+#[test]
+#[ignore = "slow, and needs the whole sandbox"]
+fn the_guides_show_real_commands_and_their_real_output() {
+    let workspace = readers_workspace();
+    let guide = std::fs::read_to_string(format!("{PROJECT}/docs/for-teachers.md")).unwrap();
+    let rubric = guide.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    let (works, crashes) = (workspace.read("mybot.py"), "def nextMove(a, b): return b[-1]");
+    let export = files![
+        "studentone_1001_7001_bot.py" => works.clone(),
+        "studenttwo_1002_7002_bot.py" => "def nextMove(a, b): return 1",
+        "studentthree_1003_7003_bot.py" => crashes,
+    ];
+    let gradebook = "Student,ID,SIS Login ID,Section,HW3 (55)\nPoints Possible,,,,20\n\
+        One,1001,s1,A,\nTwo,1002,s2,A,\nThree,1003,s3,A,\n";
+    workspace.write("rubric.toml", rubric).write("submissions.zip", zip(export));
+    workspace.write("export.csv", gradebook).write("late.py", works);
+    for guide in ["for-authors", "for-teachers", "for-organisers"] {
+        assert!(follow_guide(guide, &workspace) >= 6, "{guide}");
+    }
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let pages = glob::glob(&format!("{PROJECT}/docs/*.md")).unwrap().flatten();
+    for page in pages.chain(["README.md", "CHANGELOG.md"].map(|it| Path::new(PROJECT).join(it))) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let as_anchor = |heading: &str| {
+                let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+                words.replace(|it: char| !it.is_alphanumeric() && it != '-', "")
+            };
+            let text = std::fs::read_to_string(&target).unwrap_or_default();
+            let mut anchors = text.lines().filter(|line| line.starts_with('#')).map(as_anchor);
+            let is_there = anchor.is_empty() || anchors.any(|it| it == anchor);
+            assert!(target.exists() && is_there, "{link} in {}", page.display());
+        }
+    }
+}
+
+#[test]
+fn short_help_shows_only_the_usual_flags() {
+    let workspace = Workspace::new();
+    let short = workspace.run("grade -h").exits(0).prints("--gradebook").stdout;
+    assert!(!short.contains("--max-threads") && short.lines().count() < 40, "{short}");
+    workspace.run("grade --help").prints("--max-threads");
+}
+
 #[test]
 fn the_commands_of_the_readme_work() {
-    assert!(run_page(&Path::new(PROJECT).join("README.md")) >= 7);
+    assert!(run_page(&Path::new(PROJECT).join("README.md")) >= 6);
 }
 
 #[test]

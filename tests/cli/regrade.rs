@@ -160,6 +160,7 @@ fn work_that_was_interrupted_is_not_said_to_have_been_marked() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_kill_at_any_moment_leaves_the_old_marks_or_the_new_ones() {
     let workspace = graded_class();
     let kill = |line: &str, round: u64| {

@@ -4,7 +4,7 @@
 import { SETTINGS } from "./settings.js";
 
 /**
- * @typedef {{ event: string, [key: string]: any }} JobEvent docs/playground.md lists them.
+ * @typedef {{ event: string, [key: string]: any }} JobEvent request.rs lists them.
  * @typedef {(event: JobEvent) => void} Listener
  * @typedef {() => Promise<JobEvent | undefined>} NextEvent It gives nothing if the job has broken off.
  *

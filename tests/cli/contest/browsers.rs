@@ -7,7 +7,7 @@ use crate::interpreters::installed;
 use crate::tournament::browse;
 
 fn in_the_manual(language: &str) -> String {
-    let page = std::fs::read_to_string(format!("{PROJECT}/docs/contest-hosting.md")).unwrap();
+    let page = std::fs::read_to_string(format!("{PROJECT}/docs/contests.md")).unwrap();
     page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap().into()
 }
 

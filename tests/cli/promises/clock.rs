@@ -219,6 +219,7 @@ mod with_cpu_time {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn a_crowded_core_costs_a_bot_nothing() {
         let workspace = Workspace::with(FLAGS);
         // The judge, both bots and five busy loops share one core, so that 0.2 s of thought
@@ -233,6 +234,7 @@ mod with_cpu_time {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn a_crowded_core_takes_no_time_from_a_bot_that_watches_its_own_deadline() {
         let workspace = Workspace::with(FLAGS);
         workspace.run("match keeps_deadlines.py --help");

@@ -32,7 +32,7 @@ function writeFiles({ FS }, folder, entries) {
 }
 
 /**
- * Starts from the snapshot if there is one.
+ * Starts from the snapshot if there is one. Pyodide marks these options as private, so run the tests after changing its version.
  * @type {(runtime: Runtime) => Promise<Pyodide>}
  */
 async function startPython({ module, library, harness, snapshot }) {
