@@ -62,7 +62,7 @@ fn one_game_played_again_and_again_proves_nothing() {
     workspace.bot("bot.py", "import os; return remaining[int(os.environ['AT'])]");
     let line =
         "tune bot.py --vary AT=0,-1 --vary TYPO=a,b --against largest.py --opening 4,5 --json";
-    let tuned = workspace.run(&line).exits(0).tells("only repeated earlier ones").json();
+    let tuned = workspace.run(line).exits(0).tells("only repeated earlier ones").json();
     assert_eq!(json!([tuned["proven"], column(&tuned, "wins")]), json!([false, [12, 12, 0, 0]]));
     assert_eq!(
         (&tuned["idle_keys"], column(&tuned, "may_be_best")),
