@@ -24,7 +24,8 @@ pub struct Estimate {
 
 pub fn time_left(elapsed: Duration, done: u64, total: u64) -> Option<Duration> {
     let seconds = elapsed.as_secs_f64() * total.saturating_sub(done) as f64 / done as f64;
-    Duration::try_from_secs_f64(seconds).ok()
+    // The first games are slower, since they start Python afresh.
+    Duration::try_from_secs_f64(seconds).ok().filter(|_| elapsed >= FIRST_LOOK)
 }
 
 impl Estimate {
@@ -44,11 +45,10 @@ impl Estimate {
         }
         self.said = Some((elapsed, elapsed + left));
         Some(format!(
-            "About {} left: {} of {} {unit} took {}.",
+            "About {} left, judging by the first {} of {} {unit}.",
             HumanDuration(left),
             grouped(done),
-            grouped(total),
-            HumanDuration(elapsed)
+            grouped(total)
         ))
     }
 }
@@ -69,14 +69,14 @@ mod tests {
     #[test]
     fn a_steady_run_is_estimated_once_and_a_short_one_not_at_all() {
         let steady = said(30_000, |second| 100 * second);
-        assert_eq!(steady, ["About 5 minutes left: 200 of 30,000 games took 2 seconds."]);
+        assert_eq!(steady, ["About 5 minutes left, judging by the first 200 of 30,000 games."]);
         assert!(said(600, |second| 100 * second).is_empty());
     }
 
     #[test]
     fn it_waits_for_a_first_game_and_corrects_itself() {
         let late = said(10, |second| second / 30);
-        assert_eq!(late[0], "About 5 minutes left: 1 of 10 games took 30 seconds.");
+        assert_eq!(late[0], "About 5 minutes left, judging by the first 1 of 10 games.");
         let slowing = said(2000, |second| 100 * second.min(2) + second);
         assert!(slowing[0].starts_with("About 18 seconds"), "{slowing:?}");
         assert!(slowing[1..].iter().any(|it| it.contains("minutes left")), "{slowing:?}");

@@ -47,6 +47,8 @@ pub struct Returned {
     pub system: Option<System>,
     /// How many students or groups have their feedback in the zip.
     pub packed: usize,
+    /// Whether the changes since an earlier zip cover everybody, so that they get no zip of their own.
+    pub has_all_changed: bool,
     pub left_out: Vec<(LeftOut, Vec<String>)>,
     /// The zip of what has changed, and the names in it.
     pub changes: Option<(PathBuf, Vec<String>)>,
@@ -152,7 +154,13 @@ pub fn write(
     }
 
     let [path, changes_path] = FEEDBACK_ZIPS.map(|name| folder.path().join(name));
+    let earlier = record.packed.clone();
     record.note_changes(&files, system.is_some(), changes_path.exists());
+    let has_all_changed = system.is_some()
+        && !earlier.is_empty()
+        && earlier != record.packed
+        && record.changed.is_empty()
+        && earlier.keys().all(|name| record.packed.contains_key(name));
     let (mut changes, mut blocked, mut unwanted) = (folder.begin(), Vec::new(), Vec::new());
     let whole = files.values().flatten().collect_vec();
     let changed = record.changed.iter().flat_map(|name| &files[name]).collect_vec();
@@ -186,6 +194,7 @@ pub fn write(
         packed: files.len(),
         left_out: Vec::from_iter(left_out),
         changes,
+        has_all_changed,
         blocked,
     }))
 }

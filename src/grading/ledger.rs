@@ -239,7 +239,7 @@ impl Ledger {
             let names = first_few(&waiting, MOST_NAMED, "; ");
             let advice = match &self.folder {
                 Some(folder) => format!(
-                    "Enter those marks in {}, in a column with a heading like \"{}\", and run `sylver-judge grade --out {}`",
+                    "Enter those marks in {}, in a column with a heading like \"{}\", and run `sylver-judge grade --out {}`. If a student has no row there, add one with their id",
                     folder.path().join(OVERRIDES_FILE).display(),
                     part.full_heading(),
                     shell_words::quote(&folder.path().to_string_lossy())

@@ -98,7 +98,7 @@ impl Marks {
         });
         let set = self.overridden.iter().map(|Overridden { reason, judged }| {
             let judged = judged.map_or("no mark".into(), |score| format!("{score:.2}"));
-            let whom = if self.manual.is_some() { " your bot alone" } else { "" };
+            let whom = if self.manual.is_some() { " your bot" } else { "" };
             format!(
                 "Your teacher set this mark. The judge gave{whom} {judged}. The teacher's reason: {reason}"
             )

@@ -56,6 +56,9 @@ impl OpeningOptions {
     fn listed(&self, cap: u32, caller: Caller) -> Result<Vec<Opening>> {
         let Some(path) = &self.file else {
             let typed = self.moves.as_deref().unwrap_or_default();
+            if Level::named(typed).is_some() {
+                refuse!("{typed} stands for many openings. Write --openings {typed}, with an s");
+            }
             let opening = Opening::parse(typed, cap).map_err(|cause| {
                 input_error!(
                     "--opening is not a legal sequence of moves: {cause}. Write one such as 4,5"
@@ -63,7 +66,12 @@ impl OpeningOptions {
             })?;
             return Ok(vec![opening]);
         };
-        if path.to_string_lossy().starts_with('@') && !path.exists() {
+        let missing = Some(path.to_string_lossy()).filter(|_| !path.exists()).unwrap_or_default();
+        if let Some(level) = Level::named(&format!("@{missing}")) {
+            refuse!("there is no file {missing}. Did you mean {}?", level.name);
+        } else if !missing.is_empty() && Opening::parse(&missing, cap).is_ok() {
+            refuse!("there is no file {missing}. For one opening, write --opening {missing}");
+        } else if missing.starts_with('@') {
             refuse!(
                 "there are no built-in openings {}. Give {}, or a file",
                 path.display(),

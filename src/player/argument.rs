@@ -98,6 +98,13 @@ impl BotArg {
         }
         let shown = one_line(&text, 300);
         let built_ins = join(BotArg::built_ins(), ", ");
+        let near = [format!("{text}.py"), format!("@{text}")];
+        let is_a_bot = |it: &&String| {
+            Path::new(it).exists() || BotArg::built_ins().any(|name| name.to_string() == **it)
+        };
+        if let Some(meant) = near.iter().find(is_a_bot) {
+            refuse!("cannot find the bot {shown}. Did you mean {}?", one_line(meant, 300));
+        }
         Err(Error::Input(match text.starts_with('@') {
             true => format!("there is no built-in bot {shown}. Choose from {built_ins}"),
             false => format!(

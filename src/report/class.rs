@@ -132,7 +132,7 @@ pub fn unmet_needs(needs: &[(&String, Vec<&String>)]) -> Option<String> {
         needs.iter().map(|(need, names)| format!("\n  {need}: {}", names.iter().join("; ")));
     (!needs.is_empty()).then(|| format!(
         "these students have no mark yet, since their bots need something that is not installed on this machine:{}\n\
-        Install it or choose another --python, and run this again. If they forgot a file of their own or may not use it, set their mark in overrides.csv",
+        Install it or choose another --python, and run this again with their submissions, or with --regrade. If they forgot a file of their own or may not use it, set their mark in overrides.csv",
         lines.format("")
     ))
 }

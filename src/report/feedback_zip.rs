@@ -14,7 +14,7 @@ pub fn summary(returned: &Returned) -> Option<String> {
     }
     let how = match returned.system {
         Some(System::Canvas) => {
-            "Upload it with \"Re-Upload Submissions\" on the assignment's page. Canvas shows each file under the name of the student's upload, so tell them to rename it to feedback.html or feedback.txt"
+            "Upload it with \"Re-Upload Submissions\" on the assignment's page. Canvas shows each file under the name of the student's upload, so tell students to rename the files to feedback.html and feedback.txt"
         }
         Some(System::Moodle) => {
             "Upload it with \"Upload multiple feedback files in a zip\" on the assignment's page of submissions"
@@ -32,6 +32,8 @@ pub fn summary(returned: &Returned) -> Option<String> {
             path.display(),
             first_few(names, MOST_NAMED, "; ")
         );
+    } else if returned.has_all_changed {
+        text += "\nEverybody's feedback has changed, so there is no feedback-changes.zip. Upload feedback.zip again.";
     }
     Some(text)
 }

@@ -18,8 +18,8 @@ pub fn summary(saved: &SavedGradebook) -> String {
         format!("There is no mark to import, so {path} has no student in it.")
     } else if filled.has_only_changes {
         format!(
-            "{wrote}, which is ready to import. It holds only the marks that have changed since the file for the whole class: {}.\n\
-            If you have not imported that file yet, {EXPORT_AGAIN}.",
+            "{wrote}, which is ready to import. It holds only the marks that have changed: {}.\n\
+            If you have not imported the first marks yet, {EXPORT_AGAIN}.",
             first_few(&filled.written, MOST_NAMED, "; ")
         )
     } else if !saved.is_first {
@@ -34,7 +34,7 @@ pub fn summary(saved: &SavedGradebook) -> String {
     }];
     if !filled.repeated.is_empty() {
         lines.push(format!(
-            "An earlier file held these marks too: {}. If you have changed one of them by hand since, importing would undo that, so {EXPORT_AGAIN}.",
+            "You may have imported these marks already: {}. If you have changed one of them by hand since, importing would undo that, so {EXPORT_AGAIN}.",
             filled.repeated.join("; ")
         ));
     }

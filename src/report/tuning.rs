@@ -40,7 +40,7 @@ pub fn as_text(tuning @ Tuning { bot, rival, proven, results, .. }: &Tuning) -> 
             label(best)
         ),
         false => format!(
-            "{} did best, but that is not proven: it is not shown to be better than {}.\n{}",
+            "{} did best, but that is not proven. These may be as good: {}.\n{}",
             label(best),
             first_few(&close, 5, "; "),
             how_to_learn_more(tuning),
@@ -50,9 +50,12 @@ pub fn as_text(tuning @ Tuning { bot, rival, proven, results, .. }: &Tuning) -> 
         .params
         .iter()
         .flat_map(|(key, value)| ["--param".into(), format!("{bot}.{key}={value}")]);
+    let how_to_use = match tuning.idle_keys.len() < best.params.len() {
+        true => format!("To play with those values, add {}\n", shell_words::join(flags)),
+        false => String::new(),
+    };
     format!(
-        "{}Elo is the difference to {rival}, and ± is its 95% margin.\n\n{finding}\nTo play with those values, add {}\n",
+        "{}Elo is the difference to {rival}, and ± is its 95% margin.\n\n{finding}\n{how_to_use}",
         table(&header, results.iter().map(row).collect()),
-        shell_words::join(flags),
     )
 }

@@ -102,10 +102,10 @@ impl Bundle {
 
     /// What it imports before it runs any code of its own, in order.
     pub fn leading_imports(&self) -> Vec<Import> {
-        // A package's `__init__.py` runs before the entry. A notebook starts with its first cell.
-        let first = self.code.first().filter(|_| self.layout.package.is_none());
-        let folder = Path::new(&self.entry).with_file_name("");
-        first.map(|file| leading_imports(&self.files, file, &folder)).unwrap_or_default()
+        // A package's `__init__.py` runs before the entry. A notebook's entry is a folder of cells.
+        let code = self.code.iter().filter(|_| self.layout.package.is_none());
+        let code = code.take_while(|file| file.starts_with(&self.entry));
+        leading_imports(&self.files, code, &Path::new(&self.entry).with_file_name(""))
     }
 
     pub fn recipe(&self) -> Recipe {

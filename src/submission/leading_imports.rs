@@ -1,6 +1,6 @@
 //! Finds what a bot imports before it runs any code of its own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Snapshot;
 use super::lexer::{Token, logical_line, tokens, with_plain_newlines};
@@ -8,6 +8,7 @@ use super::scan::imported;
 
 /// How many of the bot's own modules are followed, each imported first by the one before.
 const DEEPEST: usize = 10;
+const MOST_CELLS: usize = 20;
 const MOST_IMPORTS: usize = 200;
 const MOST_TOKENS_A_LINE: usize = 2000;
 
@@ -18,24 +19,30 @@ pub struct Import {
     pub members: Vec<String>,
 }
 
-/// Gives the imports that run first when `file` is loaded, in order. If one is of a module in
-/// `folder`, the list goes on with the first imports of that module, and ends there.
-pub fn leading_imports(files: &Snapshot, file: &Path, folder: &Path) -> Vec<Import> {
-    let (mut found, mut file) = (Vec::new(), file.to_owned());
+/// Gives the imports that run first when `code` is run, which is one script or a notebook's cells.
+/// If one is of a module in `folder`, the list goes on with that module's first imports, and ends.
+pub fn leading_imports<'a>(
+    files: &Snapshot,
+    code: impl Iterator<Item = &'a PathBuf>,
+    folder: &Path,
+) -> Vec<Import> {
+    let (mut found, mut next) = (Vec::new(), Vec::new());
+    _ = code.take(MOST_CELLS).all(|file| add_first_imports(&files.text_of(file), &mut next));
     for _ in 0..DEEPEST {
         let own_file = |import: &Import| folder.join(format!("{}.py", import.module));
-        let mut imports = at_the_top_of(&files.text_of(&file)).into_iter().peekable();
+        let mut imports = std::mem::take(&mut next).into_iter().peekable();
         found.extend(std::iter::from_fn(|| imports.next_if(|it| !files.contains(&own_file(it)))));
         let Some(own) = imports.next() else { break };
-        file = own_file(&own);
+        add_first_imports(&files.text_of(&own_file(&own)), &mut next);
     }
     found
 }
 
-fn at_the_top_of(source: &str) -> Vec<Import> {
+/// Says whether the source has nothing but imports.
+fn add_first_imports(source: &str, found: &mut Vec<Import>) -> bool {
     use Token::*;
     let source = with_plain_newlines(source);
-    let (mut rest, mut found) = (source.trim_start_matches('\u{feff}'), Vec::new());
+    let mut rest = source.trim_start_matches('\u{feff}');
     while !rest.is_empty() && found.len() < MOST_IMPORTS {
         let line;
         (line, rest) = rest.split_at(logical_line(rest).len());
@@ -45,17 +52,33 @@ fn at_the_top_of(source: &str) -> Vec<Import> {
         for statement in words.split(|token| *token == Mark(';')) {
             match statement {
                 [] | [Text(_)] | [Word("r"), Text(_)] => {}
+                [
+                    Word("get_ipython"),
+                    _,
+                    _,
+                    Word(".run_line_magic" | ".system"),
+                    _,
+                    Text(call),
+                    ..,
+                ] if does_nothing_in_a_game(call) => {}
                 [Word("import"), list @ ..] => {
                     found.extend(names(list).map(|module| Import { module, members: Vec::new() }))
                 }
                 [Word("from"), Word(module), Word("import"), list @ ..] => {
                     found.push(Import { module: (*module).into(), members: names(list).collect() })
                 }
-                _ => return found,
+                _ => return false,
             }
         }
     }
-    found
+    rest.is_empty()
+}
+
+/// Many notebooks start with a magic or a shell command such as `!pip install numpy`.
+fn does_nothing_in_a_game(call: &str) -> bool {
+    let name = call.split_whitespace().next().unwrap_or_default();
+    ["pip", "pip3", "conda", "matplotlib", "load_ext", "autoreload", "config"].contains(&name)
+        && !call.contains([';', '&'])
 }
 
 #[cfg(test)]
@@ -64,7 +87,9 @@ mod tests {
 
     fn found(source: &str) -> String {
         let shown = |it: Import| [vec![it.module], it.members].concat().join(":");
-        itertools::join(at_the_top_of(source).into_iter().map(shown), " ")
+        let mut imports = Vec::new();
+        add_first_imports(source, &mut imports);
+        itertools::join(imports.into_iter().map(shown), " ")
     }
 
     #[test]

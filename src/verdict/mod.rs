@@ -11,15 +11,16 @@ pub use command::{
 };
 pub use refusal::of_refusal;
 
-use crate::game::Illegal;
+use crate::game::{Illegal, gcd};
 use crate::record::{
     Cause, CauseKind, DEEPEST_FOLDER, EntryProblem, FailedCell, Hint, Limit, MOST_NEW_FILES,
     MOST_OPEN_FILES, Reason, Record, Seat, Stage,
 };
-use crate::rules::Rules;
+use crate::rules::{Remaining, Rules};
 use crate::text::{grouped, one_line};
 
 const SIGNATURE: &str = "nextMove(movesPlayed, remainingMoves, remainingTime)";
+const EMPTY_LIST: &str = "Note that remainingMoves was empty, as it is until the moves have no common divisor. Handle that case in the line that the traceback shows";
 const LEAVE_DESCRIPTORS: &str = "Return the move from nextMove, and do not write to or close a file descriptor that the bot did not open";
 
 /// What happened and what to do about it, as two sentences without the last full stop.
@@ -48,7 +49,11 @@ pub fn sentence(record: &Record) -> String {
 pub fn of_loss(record: &Record, seat: Seat) -> Option<Explanation> {
     let name = record.names()[seat];
     match (record.cause(seat), record.reason) {
-        (Some(cause), _) => Some(of_forfeit(name, cause, &record.rules_of(seat))),
+        (Some(cause), _) => {
+            let loss = of_forfeit(name, cause, &record.rules_of(seat));
+            let advice = may_have_met_the_empty_list(record, cause).then(|| EMPTY_LIST.into());
+            Some(Explanation { advice: advice.unwrap_or(loss.advice), ..loss })
+        }
         _ if record.was_won_by(seat) => None,
         (None, Reason::NamedOne) => Some(explanation(
             format!("{name} named 1 with other moves left"),
@@ -56,6 +61,16 @@ pub fn of_loss(record: &Record, seat: Seat) -> Option<Explanation> {
         )),
         (None, _) => Some(explanation(format!("{name} was left with only 1"), "")),
     }
+}
+
+/// The commonest crash of a first bot is to pick from `remainingMoves` before it has any moves.
+fn may_have_met_the_empty_list(record: &Record, cause: &Cause) -> bool {
+    let CauseKind::Raised { summary, hint: None, .. } = &cause.kind else { return false };
+    let divisor = record.opening.iter().chain(&record.moves).fold(0, |all, &one| gcd(all, one));
+    summary.starts_with("IndexError")
+        && cause.stage == Stage::Playing
+        && record.rules.remaining == Remaining::Finite
+        && divisor != 1
 }
 
 pub fn of_forfeit(name: &str, cause: &Cause, rules: &Rules) -> Explanation {
@@ -252,7 +267,7 @@ fn advice_for_hint(hint: &Hint) -> String {
             "{file} is in the same folder, but was left out because the judge copies only the file that you pass. Put both in a folder and pass the folder as the bot, or pass {file} with --share"
         ),
         Hint::NotInstalled(python) => format!(
-            "Install that module for {python} (not as an editable install), or choose another --python. If it is your own module, put it in the bot's folder or pass it with --share"
+            "Install that module for {python} (not as an editable install), or choose another --python. If it is in a venv, activate that first. If it is your own module, put it in the bot's folder or pass it with --share"
         ),
         Hint::ForbiddenProcess => "The sandbox forbids starting processes, so multiprocessing and subprocess do not work. Use threading or ThreadPoolExecutor".into(),
         Hint::ForbiddenNetwork => "The sandbox forbids the network and all sockets. Put what the bot needs in its folder".into(),

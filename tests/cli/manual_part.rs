@@ -61,7 +61,7 @@ fn there_is_no_total_until_the_teachers_mark_is_entered() {
     let marks = workspace.run("grade --out out --json").exits(0).json();
     assert_eq!(column(&marks, "/score"), json!([null, 40.0]));
     assert_eq!(column(&marks, "/judged"), json!([80.0, 0.0]));
-    assert_has(&workspace.read("out/bo/feedback.txt"), "The judge gave your bot alone 0.00");
+    assert_has(&workspace.read("out/bo/feedback.txt"), "The judge gave your bot 0.00");
 }
 
 #[test]

@@ -5,6 +5,23 @@ use serde_json::json;
 use crate::workspace::*;
 
 #[test]
+fn common_slips_get_their_own_advice() {
+    let workspace = Workspace::new();
+    workspace.bot("last.py", "return remaining[-1]").bot("far.py", "return remaining[99]");
+    for (arguments, advice) in [
+        ("last theorist", "Did you mean last.py?"),
+        ("last.py theorist", "Did you mean @theorist?"),
+        ("last.py @parity --openings balanced", "Did you mean @balanced?"),
+        ("last.py @parity --openings 4,5", "write --opening 4,5"),
+        ("last.py @parity --opening @balanced", "Write --openings @balanced"),
+    ] {
+        workspace.run(&format!("match {arguments}")).exits(2).tells(advice);
+    }
+    assert_lost(&workspace.game("last.py @parity"), "crash", "remainingMoves was empty");
+    assert_lost(&workspace.game("far.py @parity --opening 4,5"), "crash", "Fix the line");
+}
+
+#[test]
 fn one_game_shows_its_moves_both_clocks_and_the_verdict() {
     let run = Workspace::new().run("match largest.py crashes.py --opening 4,5 --seed 7").exits(0);
     let row = run.stdout.lines().find(|line| line.starts_with("    1")).unwrap();

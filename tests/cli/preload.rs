@@ -73,6 +73,16 @@ fn a_known_library_is_preloaded_only_for_a_bot_that_imports_it_before_its_own_co
         workspace.write("bot.py", format!("{start}\n{report}{RESIGNS}"));
         assert_eq!(printed(&workspace, &format!("--python venv {flags}"))[5], expected, "{start}");
     }
+    let cells = [
+        "!pip install sortedcontainers",
+        "%matplotlib inline\nimport sortedcontainers",
+        report,
+        RESIGNS,
+    ];
+    let cells = cells.map(|source| serde_json::json!({"cell_type": "code", "source": source}));
+    workspace.write("book.ipynb", serde_json::json!({"cells": cells, "nbformat": 4}).to_string());
+    let games = workspace.games("book.ipynb @champion --opening 4,5 --games 5 --python venv");
+    assert_eq!(output(&games[4]), "(True, None)\n");
     assert_eq!(output(&workspace.games("bot.py rival.py --games 9 --python venv")[8]), "None\n");
 }
 

@@ -153,7 +153,7 @@ impl Example {
                 format!("After {named}, the opponent can name {reply}. That leaves only 1 for your bot.")
             }
             Some(left) => format!(
-                "After {named}, the opponent can name {reply}. That leaves {}, and each of those loses to the right answer.",
+                "After {named}, the opponent can name {reply}. That leaves {}, and whichever you name, the opponent can then win.",
                 listed(&left)
             ),
             None => format!("After {named}, the opponent wins by naming {reply}."),

@@ -100,7 +100,7 @@ impl Problem<'_> {
             Kind::SecretForfeit(reason) => format!("{} in {tests}", forfeits::in_general(reason)),
             Kind::NamedOne => format!("named 1 in {tests}, although other moves were legal"),
             Kind::WrongMove => format!("chose a move that does not win in {tests}"),
-            Kind::LostGame => format!("lost {tests}{}", self.counted_rivals()),
+            Kind::LostGame => format!("lost {tests}{}", self.counted_rivals(result)),
             Kind::Slow => format!("used more than half of its time in {tests}"),
         };
         let others = match self.others {
@@ -124,14 +124,16 @@ impl Problem<'_> {
         }))
     }
 
-    /// Writes " (2 against parity, 9 against champion)", or " against champion".
-    fn counted_rivals(&self) -> String {
+    /// Writes " (2 against parity, 9 against champion)", or " against champion" if that was every game.
+    fn counted_rivals(&self, result: &ExamResult) -> String {
         let rivals = self.tests.iter().filter_map(|(_, test)| match test {
             Test::Game { rival, .. } => Some(rival),
             _ => None,
         });
         match &rivals.dedup_with_count().collect_vec()[..] {
-            [(_, only)] => format!(" against {only}"),
+            [(count, only)] if *count == result.sections[self.tests[0].0].tests.len() => {
+                format!(" against {only}")
+            }
             all => format!(
                 " ({})",
                 all.iter().map(|(count, rival)| format!("{count} against {rival}")).join(", ")

@@ -23,9 +23,9 @@ function lessonOf({ start, moves, end, mistake, unjudged }) {
   if (mistake) {
     const { index, move, better } = mistake;
     const instead = better ? `${better} would have won.` : "A theorem says that it had a winning move.";
-    return { step: opened + index, better: better ?? undefined, brief: `it named ${move}${better ? ` where ${better} would have won` : " in a won position"}`, text: `Here your bot named ${move}, which threw the win away. ${instead}` };
+    return { step: opened + index, better: better ?? undefined, brief: `your bot named ${move}${better ? `, but ${better} would have won` : " in a won position"}`, text: `Here your bot named ${move}, which threw the win away. ${instead}` };
   }
-  if (end.reason === "named_one") return { step: opened + moves.length - 1, brief: "it named 1", text: "Here your bot named 1, although other moves were left." };
+  if (end.reason === "named_one") return { step: opened + moves.length - 1, brief: "your bot named 1", text: "Here your bot named 1, although other moves were left." };
   if (unjudged) return { step: opened, brief: "no mistake was found", text: "The solver found no mistake, but some of these positions are too large for it." };
   return { step: opened, brief: "it never had a winning move", text: "Your bot never had a winning move in this game, since its rival made no mistake." };
 }
