@@ -31,7 +31,7 @@ def climbs_the_ladder_until_it_is_weaker(page):
 def a_lost_game_opens_at_its_mistake(page):
     page.reload()
     loss = page.locator("#mistakes button").first
-    named, better = re.search(r"named (\d+) where (\d+) would", loss.text_content()).groups()
+    named, better = re.search(r"named (\d+), but (\d+) would", loss.text_content()).groups()
     loss.click()
     expect(page.locator("#verdict")).to_contain_text("Here your bot named %s," % named)
     expect(page.locator("#watched .hinted.legal")).to_have_text(better)

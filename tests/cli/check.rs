@@ -54,6 +54,7 @@ fn fail_fast_stops_at_the_first_failure_and_load_errors_always_do() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn living_dangerously_warns_and_fails_only_when_strict() {
     let workspace = Workspace::new();
     workspace

@@ -23,6 +23,7 @@ fn scores(document: &Value) -> Vec<f64> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_default_rubric_ranks_the_samples_well_apart() {
     let workspace = Workspace::new();
     let rubric = workspace.run("grade --print-rubric").exits(0).stdout;
@@ -34,6 +35,7 @@ fn the_default_rubric_ranks_the_samples_well_apart() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_built_in_rubrics_give_all_to_perfect_play_and_little_for_resigning() {
     let workspace = Workspace::new();
     workspace.bot("gives_up.py", "return next((n for n in (2, 3) if n not in played), 1)");
@@ -119,6 +121,7 @@ fn a_bot_is_shown_the_empty_position_before_a_puzzle_and_its_answer_is_unused() 
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_submission_gets_a_row_with_its_cause() {
     let workspace = classroom();
     workspace

@@ -52,7 +52,10 @@ fn late_work_gives_a_file_with_only_the_late_marks() {
     assert_eq!(imported(&workspace), "3=20.00");
     // The first command, on a later download but with the old export.
     workspace.write("all.zip", export(&[good, RESIGNS, good, RESIGNS]));
-    workspace.run(&format!("{GRADE} all.zip {BOOK}")).exits(0).tells("these marks too: Pi, Cy (3)");
+    workspace
+        .run(&format!("{GRADE} all.zip {BOOK}"))
+        .exits(0)
+        .tells("these marks already: Pi, Cy (3)");
     assert_eq!(imported(&workspace), "3=20.00 4=0.00");
 
     // A new export holds our own marks, which may change, and one that the teacher has changed.

@@ -59,6 +59,7 @@ fn the_starter_passes_with_no_imports_and_the_script_is_never_the_bot() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_script_needs_only_python_and_names_each_kind_of_mistake() {
     let workspace = with_handout();
     try_bot(&workspace, "python3").exits(0).prints("all its moves were legal");

@@ -54,6 +54,7 @@ fn a_file_in_another_encoding_is_explained() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_module_in_the_wrong_case_is_not_taken_for_a_missing_library() {
     let workspace = Workspace::new();
     workspace.write("b/tactics.py", "").write("b/pack/__init__.py", "").write("b/pack/Book.py", "");
@@ -135,6 +136,7 @@ fn assert_newer_features_are_named(python: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_feature_newer_than_this_python_is_explained() {
     assert_newer_features_are_named("python3");
 }

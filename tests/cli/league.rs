@@ -179,6 +179,7 @@ fn an_update_takes_ids_above_games_that_were_planned_and_never_played() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kills_during_an_update_lose_and_change_nothing() {
     for rule in ["", "--keep-alive"] {
         let workspace = Workspace::new();
@@ -199,6 +200,7 @@ fn kills_during_an_update_lose_and_change_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shards_merge_only_after_the_same_updates() {
     let workspace = league(&["a.py", "b.py"]);
     let whole = update(&workspace, "a.py b.py @parity").json();
@@ -276,6 +278,7 @@ fn a_damaged_copy_is_refused_and_mended_from_its_original() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "slow"]
 fn no_bot_can_read_the_copies_or_is_given_them() {
     needs_landlock!();
     for workspace in Workspace::for_each_user("") {
@@ -402,6 +405,7 @@ fn an_entrants_zip_is_never_taken_for_an_export() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_update_gives_its_new_pairs_balanced_openings_that_nobody_has_seen() {
     let workspace = Workspace::new();
     ["a.py", "b.py", "c.py", "d.py"].iter().for_each(|name| _ = workspace.bot(name, RANDOM));

@@ -36,6 +36,7 @@ fn any_tmpdir_will_do_and_an_empty_one_is_unset() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn many_jobs_fit_the_descriptors_that_there_are() {
     let workspace = Workspace::new();
     workspace

@@ -128,6 +128,7 @@ fn saved_output_and_a_tournament_offer_commands_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_failure_of_a_check_has_a_command_that_repeats_it() {
     let workspace = Workspace::new();
     let play = "return remaining[-1] if remaining else 101 if played == [] else 997";

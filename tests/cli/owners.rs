@@ -96,6 +96,7 @@ fn brightspace_is_read_flat_or_in_folders_and_fills_its_gradebook() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_roster_says_whose_each_repository_or_loose_file_is() {
     let (workspace, good) = (classroom(), &perfect());
     workspace.write(

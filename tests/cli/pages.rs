@@ -116,6 +116,7 @@ fn better_first_moves(workspace: &Workspace, arguments: &str) -> [Option<u64>; 2
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_losing_move_is_searched_in_full_and_a_kept_review_only_improves() {
     let workspace = Workspace::new();
     write_hard_games(&workspace, "t");

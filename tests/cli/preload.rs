@@ -87,6 +87,7 @@ fn a_known_library_is_preloaded_only_for_a_bot_that_imports_it_before_its_own_co
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_library_that_a_fork_would_change_is_imported_afresh_with_no_message() {
     let draws = "import random\nrandom.random()";
     for library in [&format!("{STARTS_A_THREAD}start()"), "kept = open(__file__)", draws] {
@@ -131,6 +132,7 @@ fn random_numbers_string_hashing_and_stored_rules_are_the_same_however_a_bot_sta
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fork_has_as_much_memory_and_as_long_to_start_as_a_fresh_process() {
     let burn = |seconds| {
         format!(

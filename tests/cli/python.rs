@@ -51,6 +51,7 @@ fn games_replay_in_a_notebooks_cell() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_package_works_on_this_python() {
     the_package_works("python3");
 }

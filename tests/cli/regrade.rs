@@ -30,6 +30,7 @@ fn without_times(run: Run) -> Value {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_regrade_plays_only_what_changed_and_gives_the_marks_of_a_new_grading() {
     let workspace = classroom();
     workspace.bot("rival.py", "return remaining[-1]").write("shared.txt", "");

@@ -92,7 +92,7 @@ fn canvas_gets_each_students_feedback_under_their_own_upload() {
     assert_eq!(changes("1001,5,copied\n1002,9,appeal"), "1002/7003=zoë");
     assert_eq!(delivered(&workspace, ZIP, canvas_reads), format!("{whole} 1007/7010=fay"));
 
-    let everybody = "id,mark\n1001,1\n1002,2\n1003,3\n1007,4\n1004,0";
+    let everybody = "id,mark,reason\n1001,1,a\n1002,2,b\n1003,3,c\n1007,4,d\n1004,0,no bot";
     let run = workspace.write("out/overrides.csv", everybody).run("grade --out out");
     run.exits(0).tells("Everybody's feedback has changed");
 

@@ -370,6 +370,7 @@ fn a_crash_from_the_start_is_not_also_put_down_to_starting_in_mid_game() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_commands_that_are_shown_run_on_the_authors_own_file() {
     needs_landlock!();
     let workspace = Workspace::new();

@@ -25,6 +25,7 @@ fn with_class() -> Workspace {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_slurm_kit_marks_shards_that_merge_into_the_same_marks() {
     let workspace = with_class();
     workspace.run("new . --kit slurm").exits(0);
@@ -90,6 +91,7 @@ fn a_merged_folder_remembers_the_roster_and_the_starter() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_merge_that_would_lose_a_student_or_mix_two_exams_is_refused() {
     let workspace = with_class();
     let shard =

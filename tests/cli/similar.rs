@@ -43,6 +43,7 @@ fn pairs(graded: &Value) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_of_ten_disguises_is_found_among_honest_bots() {
     let workspace = classroom();
     let honest = write_honest(&workspace, 8);

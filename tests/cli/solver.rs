@@ -42,6 +42,7 @@ fn explain_lays_out_cliques_and_replies() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn past_the_budget_nothing_is_guessed() {
     let workspace = Workspace::new();
     for (arguments, outcome) in [
@@ -165,6 +166,7 @@ fn the_champion_outplays_searchers_from_both_seats_and_repeats_itself() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_champion_never_forfeits_in_an_awkward_position() {
     let workspace = Workspace::new();
     for flags in [

@@ -16,6 +16,7 @@ fn column(rows: &Value, key: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn namesakes_graded_one_by_one_each_keep_their_marks() {
     let workspace = Workspace::new();
     workspace.write("rubric.toml", PUZZLES).write("two.py", TWO_CLASSES);

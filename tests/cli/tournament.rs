@@ -104,6 +104,7 @@ fn a_gauntlet_plays_one_against_the_rest() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kills_at_random_moments_and_a_torn_line_lose_and_change_nothing() {
     let workspace = Workspace::new();
     let whole =

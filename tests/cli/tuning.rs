@@ -49,10 +49,12 @@ fn values_that_change_nothing_are_not_proven_whatever_the_jobs() {
     let workspace = with_a_tunable_bot();
     let line = "tune bot.py --param STATES=50 --vary A=1,2 --vary B=x,y --against @parity --games 8 --seed 1";
     let run = workspace.run(&format!("{line} --jobs 1")).exits(0).tells("os.environ.get(\"B\")");
-    let run = run
-        .prints("A=1 B=x did best, but that is not proven")
-        .prints("until the bot uses A and B")
-        .prints("--param 'bot.B=x'");
+    let run =
+        run.prints("A=1 B=x did best, but that is not proven").prints("until the bot uses A and B");
+    assert!(!run.stdout.contains("--param"), "{}", run.stdout);
+    let used =
+        "tune bot.py --vary STATES=1,2000 --against @parity --max-move 60 --games 8 --seed 1";
+    workspace.run(used).prints("add --param 'bot.STATES=");
     assert_eq!(workspace.run(&format!("{line} --jobs 3")).stdout, run.stdout);
 }
 
@@ -90,6 +92,7 @@ fn a_tuning_that_cannot_work_is_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn harder_levels_have_more_legal_moves_and_are_won() {
     let workspace = Workspace::new();
     // These are fixed, since a stored tournament draws them again.

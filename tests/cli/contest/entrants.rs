@@ -39,7 +39,7 @@ fn the_template_serves_its_own_rules_and_a_starter_that_is_accepted() {
     // An edit takes effect at once, and a wrong one changes nothing.
     workspace.write(
         "cup/contest.toml",
-        settings.replace("Write a bot", "<b>Prizes</b> (http://a.test)."),
+        settings.replace("In this contest,", "<b>Prizes</b> (http://a.test)."),
     );
     wait_for("the announcement", || {
         cup.get("/", "").text().contains("&lt;b&gt;Prizes").then_some(())

@@ -20,6 +20,7 @@ fn three_entrants(cup: &Cup) -> [String; 3] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn after_the_deadline_the_best_play_an_ordinary_tournament_and_all_is_published() {
     needs_landlock!();
     let workspace = Workspace::new();

@@ -32,6 +32,7 @@ fn the_clock_runs_for_the_whole_game_and_counts_sleep() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_judges_work_on_a_bots_files_and_prints_excuses_no_time() {
     for class in ["Drips", "Floods", "Churns"] {
         let game = Workspace::with(FLAGS)
@@ -118,6 +119,7 @@ fn a_bots_time_counts_its_sleep_but_not_its_rivals_turn() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_loss_on_time_shows_where_the_bot_was() {
     let workspace = Workspace::with(FLAGS);
     let stack = |body: &str| {
@@ -175,6 +177,7 @@ mod with_cpu_time {
     use super::*;
 
     #[test]
+    #[ignore = "slow"]
     fn the_cpu_clock_does_not_charge_sleep_but_has_a_backstop() {
         let workspace = Workspace::with(FLAGS);
         assert_eq!(

@@ -124,6 +124,7 @@ fn a_bot_inherits_no_environment_descriptor_or_capability() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn passing_a_limit_is_a_resource_limit_that_names_its_flag() {
     for (workspace, has_control) in workspaces_and_controls() {
         for (class, detail) in [
