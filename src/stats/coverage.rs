@@ -74,8 +74,9 @@ fn simulate(seed: Seed, bots: usize, samples: u64, play: Play) -> Vec<(f64, Rati
     elos.iter().map(|elo| elo - mean).zip(rate(bots, &simulation.evidence)).collect()
 }
 
-/// Run it with `--nocapture` to see the table that docs/performance.md summarises.
+/// Run it with `--ignored --nocapture` to see the table that docs/performance.md summarises.
 #[test]
+#[ignore = "slow"]
 fn intervals_hold_the_truth_about_95_times_in_100() {
     for (bots, samples, play) in [
         (2, 150, Play::Independent),

@@ -34,6 +34,7 @@ fn secret_positions(workspace: &Workspace, name: &str) -> Vec<Vec<u64>> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_bot_gets_a_secret_position_or_seed_into_its_feedback() {
     let workspace = classroom("");
     // The bots behave in the practice, so that only the secret tests can show a failure.

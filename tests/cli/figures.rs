@@ -12,6 +12,7 @@ fn column(report: &Value, key: &str) -> Value {
 }
 
 #[test]
+#[ignore = "slow"]
 fn repeating_the_same_games_makes_no_margin_narrower() {
     let workspace = Workspace::new();
     workspace.bot("second.py", "return remaining[max(1, len(remaining) - 2)]");

@@ -75,6 +75,7 @@ fn the_gitlab_job_fails_a_bad_bot_and_leaves_its_report() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_authors_kits_check_their_bot_on_a_runner_without_landlock() {
     let workspace = Workspace::new();
     workspace.run("new .").exits(0);

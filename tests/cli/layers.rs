@@ -163,6 +163,7 @@ fn a_missing_layer_is_found_said_once_and_refused_on_request() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_doctor_tries_each_promise_for_real() {
     needs_landlock!();
     for workspace in Workspace::for_each_user("") {

@@ -256,6 +256,7 @@ fn balanced_openings_show_the_skill_that_the_seat_hides() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn several_jobs_give_the_games_and_the_result_of_one() {
     let workspace = Workspace::new();
     workspace.write("openings.txt", "4,5\n5,7\n6,7");

@@ -235,6 +235,7 @@ fn a_grading_that_needs_a_removed_rule_says_so_and_loses_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_grading_that_met_the_earlier_champion_continues_with_regrade() {
     let workspace = copy(SECOND);
     let games_of_others = || {

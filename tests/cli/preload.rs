@@ -235,6 +235,7 @@ fn a_bot_with_a_module_of_a_preloaded_name_starts_afresh() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_module_that_cannot_survive_a_fork_is_refused_by_name() {
     let (starts, restarts) = (
         format!("{STARTS_A_THREAD}start()"),

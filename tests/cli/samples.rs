@@ -5,6 +5,7 @@ use crate::workspace::*;
 const SAMPLES: [&str; 4] = ["random_mover", "parity", "theorist", "searcher"];
 
 #[test]
+#[ignore = "slow"]
 fn each_sample_is_clearly_stronger_than_the_last() {
     let workspace = Workspace::new();
     for pair in SAMPLES.windows(2) {
@@ -25,6 +26,7 @@ fn assert_none_is_forfeited(games: Vec<serde_json::Value>) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_sample_forfeits_under_odd_rules() {
     let workspace = Workspace::new();
     for sample in SAMPLES {

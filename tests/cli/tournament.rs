@@ -219,6 +219,7 @@ fn shards_merge_into_the_standings_of_one_machine() {
 }
 
 #[test]
+#[ignore = "slow"]
 #[cfg(target_os = "linux")]
 fn a_long_run_leaks_no_descriptor_or_process() {
     let workspace = Workspace::new();

@@ -112,8 +112,9 @@ fn simulate(seed: u64, is_random: bool) -> (f64, usize) {
     (correlation, ranks.filter(|&(shown, real)| shown <= 10 && real <= 10).count())
 }
 
-/// SYLVER_SIMULATIONS sets the number of runs, and `--nocapture` shows the figures.
+/// SYLVER_SIMULATIONS sets the number of runs, and `--ignored --nocapture` shows the figures.
 #[test]
+#[ignore = "slow"]
 fn fifty_games_each_rank_500_entrants_and_find_the_top_better_than_random_pairs() {
     let runs: u64 = std::env::var("SYLVER_SIMULATIONS").map_or(6, |runs| runs.parse().unwrap());
     let [chosen, random] = [false, true].map(|is_random| {

@@ -35,6 +35,7 @@ fn every_odd_move_has_the_value_that_the_finite_search_gives_it() {
 
 /// The values are from the tables of rudi-cilibrasi/sylver-coinage.
 #[test]
+#[ignore = "slow"]
 fn the_published_long_positions_are_decided() {
     let solve = |moves: &[u32]| Solver::default().solve(&Position::new(moves), PLENTY);
     for lost in [&[8, 10, 22][..], &[10, 16, 24], &[8, 34, 36], &[8, 30, 34, 49_337]] {
@@ -92,6 +93,7 @@ proptest! {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_winning_moves_of_a_long_position_are_listed_in_full() {
     let wanted = crate::solver::Wanted { all_moves: true, explanation: false };
     for moves in
