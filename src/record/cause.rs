@@ -123,6 +123,8 @@ pub enum Hint {
     },
     /// It imported a module in the wrong letter case. This is the right spelling.
     WrongCase(String),
+    /// It raised IndexError on a turn when `remainingMoves` was empty.
+    EmptyList,
 }
 
 /// Why a file that ran offers no `nextMove` that can be used.

@@ -14,7 +14,7 @@ pub use verify::verify;
 use crate::error::{Error, Result};
 use crate::game::{Board, Opening};
 use crate::record::{
-    BotNotes, Cause, CauseKind, FORMAT, Forfeit, Identity, Reason, Record, Seat, Stage,
+    BotNotes, Cause, CauseKind, FORMAT, Forfeit, Hint, Identity, Reason, Record, Seat, Stage,
 };
 use crate::rules::{self, Remaining, Rules, TimeArg};
 use crate::seed::Seed;
@@ -118,6 +118,15 @@ impl Fault {
     pub fn new(kind: CauseKind, stage: Stage) -> Fault {
         Fault { cause: Cause { kind, stage, file: None }.into(), returned: None, traceback: None }
     }
+
+    /// The commonest crash of a first bot is to pick from `remainingMoves` before it has any moves.
+    fn note_empty_list(&mut self) {
+        if let CauseKind::Raised { exception, hint, .. } = &mut self.cause.kind
+            && exception == "IndexError"
+        {
+            hint.get_or_insert(Hint::EmptyList);
+        }
+    }
 }
 
 impl Referee {
@@ -141,10 +150,7 @@ impl Referee {
     pub fn next(&self) -> Step<'_> {
         match (Seat::BOTH.get(self.loaded), self.seat_to_move()) {
             (Some(&seat), _) => Step::Load(seat),
-            (None, Some(seat)) => {
-                let (board, rules) = (&self.board, &self.rules[seat]);
-                Step::Move(Turn { seat, board, time_left: self.time_left[seat], rules })
-            }
+            (None, Some(seat)) => Step::Move(self.turn(seat)),
             (None, None) => Step::Over(self.record().into()),
         }
     }
@@ -176,11 +182,18 @@ impl Referee {
                 self.times.push(rules::seconds(charged));
                 Some(Move { board: &self.board, seat, number, time_left: self.time_left })
             }
-            Err(fault) => {
+            Err(mut fault) => {
+                if !self.turn(seat).lists_legal_moves() {
+                    fault.note_empty_list();
+                }
                 (self.faults[seat], self.last_charge) = (Some(fault), charged);
                 None
             }
         }
+    }
+
+    fn turn(&self, seat: Seat) -> Turn<'_> {
+        Turn { seat, board: &self.board, time_left: self.time_left[seat], rules: &self.rules[seat] }
     }
 
     /// `None` until both bots have loaded, and once the game is over.

@@ -11,16 +11,18 @@ pub use command::{
 };
 pub use refusal::of_refusal;
 
-use crate::game::{Illegal, gcd};
+use crate::game::Illegal;
 use crate::record::{
     Cause, CauseKind, DEEPEST_FOLDER, EntryProblem, FailedCell, Hint, Limit, MOST_NEW_FILES,
     MOST_OPEN_FILES, Reason, Record, Seat, Stage,
 };
-use crate::rules::{Remaining, Rules};
+use crate::rules::Rules;
 use crate::text::{grouped, one_line};
 
 const SIGNATURE: &str = "nextMove(movesPlayed, remainingMoves, remainingTime)";
-const EMPTY_LIST: &str = "Note that remainingMoves was empty, as it is until the moves have no common divisor. Handle that case in the line that the traceback shows";
+/// It follows the advice to fix a line. The judge cannot tell which list the error came from.
+pub const EMPTY_LIST: &str = "If that line picks from remainingMoves, handle the case of an empty list: remainingMoves was empty here, as it is until the moves have no common divisor";
+const FIX_THE_LINE: &str = "Fix the line that the traceback shows";
 const LEAVE_DESCRIPTORS: &str = "Return the move from nextMove, and do not write to or close a file descriptor that the bot did not open";
 
 /// What happened and what to do about it, as two sentences without the last full stop.
@@ -49,11 +51,7 @@ pub fn sentence(record: &Record) -> String {
 pub fn of_loss(record: &Record, seat: Seat) -> Option<Explanation> {
     let name = record.names()[seat];
     match (record.cause(seat), record.reason) {
-        (Some(cause), _) => {
-            let loss = of_forfeit(name, cause, &record.rules_of(seat));
-            let advice = may_have_met_the_empty_list(record, cause).then(|| EMPTY_LIST.into());
-            Some(Explanation { advice: advice.unwrap_or(loss.advice), ..loss })
-        }
+        (Some(cause), _) => Some(of_forfeit(name, cause, &record.rules_of(seat))),
         _ if record.was_won_by(seat) => None,
         (None, Reason::NamedOne) => Some(explanation(
             format!("{name} named 1 with other moves left"),
@@ -61,16 +59,6 @@ pub fn of_loss(record: &Record, seat: Seat) -> Option<Explanation> {
         )),
         (None, _) => Some(explanation(format!("{name} was left with only 1"), "")),
     }
-}
-
-/// The commonest crash of a first bot is to pick from `remainingMoves` before it has any moves.
-fn may_have_met_the_empty_list(record: &Record, cause: &Cause) -> bool {
-    let CauseKind::Raised { summary, hint: None, .. } = &cause.kind else { return false };
-    let divisor = record.opening.iter().chain(&record.moves).fold(0, |all, &one| gcd(all, one));
-    summary.starts_with("IndexError")
-        && cause.stage == Stage::Playing
-        && record.rules.remaining == Remaining::Finite
-        && divisor != 1
 }
 
 pub fn of_forfeit(name: &str, cause: &Cause, rules: &Rules) -> Explanation {
@@ -136,7 +124,7 @@ fn predicate(cause: &Cause, rules: &Rules) -> Explanation {
         OverLimit { limit } => over_limit(*limit, rules),
         Raised { summary, hint, .. } => explanation(
             format!("raised {}", summary.trim_end_matches('.')),
-            hint.as_ref().map_or("Fix the line that the traceback shows".into(), advice_for_hint),
+            hint.as_ref().map_or(FIX_THE_LINE.into(), advice_for_hint),
         ),
         CalledExit { summary } => {
             explanation(format!("called exit() ({summary})"), "Return a move instead of exiting")
@@ -286,6 +274,7 @@ fn advice_for_hint(hint: &Hint) -> String {
         Hint::NeedsNewerPython { needed, found } => format!(
             "This code needs Python {needed} or later, but it was run with Python {found}. Rewrite that part for Python {found}, or choose a newer Python with --python"
         ),
+        Hint::EmptyList => format!("{FIX_THE_LINE}. {EMPTY_LIST}"),
         Hint::WrongCase(module) => format!(
             "The module is called {module}, and capital letters matter here. Spell it exactly that way in the import"
         ),

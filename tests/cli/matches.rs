@@ -18,7 +18,15 @@ fn common_slips_get_their_own_advice() {
         workspace.run(&format!("match {arguments}")).exits(2).tells(advice);
     }
     assert_lost(&workspace.game("last.py @parity"), "crash", "remainingMoves was empty");
-    assert_lost(&workspace.game("far.py @parity --opening 4,5"), "crash", "Fix the line");
+    workspace.run("move last.py 4 6").exits(0).prints("remainingMoves was empty");
+    workspace.write("r.toml", "[puzzles]\nweight = 0\n[games]\nweight = 0");
+    workspace.run("grade last.py --rubric r.toml --out marks").exits(0);
+    let feedback = workspace.read("marks/last/feedback.txt").replace('\n', " ");
+    assert_has(&feedback, "line 2 of last.py. If that line picks from remainingMoves");
+    for flag in ["--opening 4,5", "--remaining always --max-move 50"] {
+        let game = workspace.game(&format!("far.py @parity {flag}"));
+        assert!(text(&game["detail"]).ends_with("Fix the line that the traceback shows"), "{game}");
+    }
 }
 
 #[test]

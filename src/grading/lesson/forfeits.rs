@@ -3,7 +3,7 @@
 use crate::check::TrialGame;
 use crate::record::{Cause, CauseKind, Hint, Limit, Reason, Refusal, RefusalKind, Stage};
 use crate::text::one_line;
-use crate::verdict::{self, Explanation, of_forfeit};
+use crate::verdict::{self, EMPTY_LIST, Explanation, of_forfeit};
 
 const LONGEST_SENTENCE: usize = 400;
 
@@ -85,6 +85,15 @@ pub fn general_advice(reason: Reason) -> &'static str {
     }
 }
 
+fn fix_the_error(place: Option<&str>) -> String {
+    match place.and_then(|place| place.rsplit_once(':')) {
+        Some((file, line)) => format!("Fix the error at line {line} of {file}"),
+        None => {
+            "Fix that error, and run your file with Python to check that the error is gone".into()
+        }
+    }
+}
+
 /// The judge's usual advice may name a flag, which is the teacher's to set.
 pub fn advice(game: &TrialGame) -> String {
     let (cause, rules) = (cause_of(game), &game.record.rules);
@@ -100,7 +109,7 @@ pub fn advice(game: &TrialGame) -> String {
         }
         CauseKind::OverLimit { limit: Limit::Disk } => "Make your bot write less to files".into(),
         CauseKind::OverLimit { limit: Limit::Threads } => "Start fewer threads".into(),
-        CauseKind::Raised { hint: Some(hint), module, .. } => match hint {
+        CauseKind::Raised { hint: Some(hint), module, place, .. } => match hint {
             Hint::NotInstalled(_) => format!(
                 "Rewrite your bot without {}. It is not installed, and the assignment does not list it. If it is a file of your own, hand it in too",
                 module.as_deref().unwrap_or("that module"),
@@ -113,12 +122,10 @@ pub fn advice(game: &TrialGame) -> String {
             }
             Hint::NeedsNewerPython { found, .. } => format!("Rewrite that part for Python {found}"),
             Hint::Breakpoint => "Remove the breakpoint from your code".into(),
+            Hint::EmptyList => format!("{}. {EMPTY_LIST}", fix_the_error(place.as_deref())),
             _ => in_full(game).advice,
         },
-        CauseKind::Raised { place, .. } => match place.as_ref().and_then(|it| it.rsplit_once(':')) {
-            Some((file, line)) => format!("Fix the error at line {line} of {file}"),
-            None => "Fix that error, and run your file with Python to check that the error is gone".into(),
-        },
+        CauseKind::Raised { place, .. } => fix_the_error(place.as_deref()),
         CauseKind::Refused(Refusal { why: RefusalKind::NoEntryFile, .. }) => {
             "Hand in your bot as a file called bot.py, with a function called nextMove in it".into()
         }
