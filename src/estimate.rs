@@ -45,7 +45,7 @@ impl Estimate {
         }
         self.said = Some((elapsed, elapsed + left));
         Some(format!(
-            "About {} left, judging by the first {} of {} {unit}.",
+            "About {} left, with {} of {} {unit} done.",
             HumanDuration(left),
             grouped(done),
             grouped(total)
@@ -69,14 +69,14 @@ mod tests {
     #[test]
     fn a_steady_run_is_estimated_once_and_a_short_one_not_at_all() {
         let steady = said(30_000, |second| 100 * second);
-        assert_eq!(steady, ["About 5 minutes left, judging by the first 200 of 30,000 games."]);
+        assert_eq!(steady, ["About 5 minutes left, with 200 of 30,000 games done."]);
         assert!(said(600, |second| 100 * second).is_empty());
     }
 
     #[test]
     fn it_waits_for_a_first_game_and_corrects_itself() {
         let late = said(10, |second| second / 30);
-        assert_eq!(late[0], "About 5 minutes left, judging by the first 1 of 10 games.");
+        assert_eq!(late[0], "About 5 minutes left, with 1 of 10 games done.");
         let slowing = said(2000, |second| 100 * second.min(2) + second);
         assert!(slowing[0].starts_with("About 18 seconds"), "{slowing:?}");
         assert!(slowing[1..].iter().any(|it| it.contains("minutes left")), "{slowing:?}");

@@ -42,7 +42,7 @@ fn a_long_run_says_how_long_it_will_take() {
     let mut judge = Started(command.stderr(std::process::Stdio::piped()).spawn().unwrap());
     let lines = std::io::BufReader::new(judge.0.stderr.take().unwrap()).lines();
     let estimate = lines.take(20).map(Result::unwrap).find(|line| line.starts_with("About "));
-    assert_has(&estimate.unwrap(), " of 300,000 games.");
+    assert_has(&estimate.unwrap(), " of 300,000 games done.");
 }
 
 #[test]
