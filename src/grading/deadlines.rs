@@ -14,6 +14,7 @@ use crate::text::counted;
 const SUSPICIOUS_DAYS: u64 = 30;
 /// A typed date that is further from the due date probably has the wrong year.
 const FARTHEST_TYPED_DAYS: i64 = 300;
+const THEN_REGRADE: &str = "After you edit the rubric, run `grade` with --regrade --rubric FILE";
 
 /// All that is known about one student's time.
 pub struct Case<'a> {
@@ -127,7 +128,7 @@ impl Deadline {
                     "nothing is taken off for the late work of {who}, since the rubric leaves that to your course system"
                 ),
                 None => format!(
-                    "nothing is taken off for the late work of {who}, since Canvas gives no times and has a late policy of its own. Set that policy in Canvas's gradebook, or add applied_by = \"judge\" to the rubric's [late] section and enter the times in overrides.csv. After you edit the rubric, run `grade` with --regrade --rubric FILE"
+                    "nothing is taken off for the late work of {who}, since Canvas gives no times and has a late policy of its own. Set that policy in Canvas's gradebook, or add applied_by = \"judge\" to the rubric's [late] section and enter the times in overrides.csv. {THEN_REGRADE}"
                 ),
             });
             tell(&|case| case.entry.extension.is_some(), &|who| {
@@ -173,7 +174,7 @@ impl Deadline {
                 &|case| is_in_moodle(case) && self.penalty(case).is_some_and(|it| it.marks > 0.0),
                 &|who| {
                     format!(
-                        "the marks of {who} include a late penalty. Moodle 5 takes off a second penalty if this assignment has grade penalties switched on, and its worksheet does not show that setting. If they are on, add applied_by = \"system\" to the rubric's [late] section before you import. If they are off, add applied_by = \"judge\" to turn off this warning. After you edit the rubric, run `grade` with --regrade --rubric FILE"
+                        "the marks of {who} include a late penalty. Moodle 5 takes off a second penalty if this assignment has grade penalties switched on, and its worksheet does not show that setting. If they are on, add applied_by = \"system\" to the rubric's [late] section before you import. If they are off, add applied_by = \"judge\" to turn off this warning. {THEN_REGRADE}"
                     )
                 },
             );

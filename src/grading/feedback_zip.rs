@@ -154,13 +154,7 @@ pub fn write(
     }
 
     let [path, changes_path] = FEEDBACK_ZIPS.map(|name| folder.path().join(name));
-    let earlier = record.packed.clone();
-    record.note_changes(&files, system.is_some(), changes_path.exists());
-    let has_all_changed = system.is_some()
-        && !earlier.is_empty()
-        && earlier != record.packed
-        && record.changed.is_empty()
-        && earlier.keys().all(|name| record.packed.contains_key(name));
+    let has_all_changed = record.note_changes(&files, system.is_some(), changes_path.exists());
     let (mut changes, mut blocked, mut unwanted) = (folder.begin(), Vec::new(), Vec::new());
     let whole = files.values().flatten().collect_vec();
     let changed = record.changed.iter().flat_map(|name| &files[name]).collect_vec();
@@ -205,12 +199,13 @@ fn remove(path: &Path) -> Result<()> {
 
 impl ZipState {
     /// The changes add up until the teacher deletes their zip, or until they cover everybody.
+    /// Says whether they now cover everybody, after an earlier zip was made.
     fn note_changes(
         &mut self,
         files: &BTreeMap<String, Files>,
         is_uploaded: bool,
         has_zip_of_changes: bool,
-    ) {
+    ) -> bool {
         let digest_of = |files: &Files| {
             digest(files.iter().map(|(_, bytes)| digest(bytes)).join("").as_bytes())
         };
@@ -221,9 +216,11 @@ impl ZipState {
                 || (has_zip_of_changes && self.changed.contains(*name))
         };
         let changed: BTreeSet<_> = packed.keys().filter(is_changed).cloned().collect();
-        self.changed =
-            if is_uploaded && changed.len() < packed.len() { changed } else { BTreeSet::new() };
+        let covers_everybody = changed.len() == packed.len();
+        let is_first = self.packed.is_empty();
+        self.changed = if is_uploaded && !covers_everybody { changed } else { BTreeSet::new() };
         self.packed = packed;
+        is_uploaded && covers_everybody && !is_first && !files.is_empty()
     }
 }
 

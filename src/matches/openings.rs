@@ -66,17 +66,16 @@ impl OpeningOptions {
             })?;
             return Ok(vec![opening]);
         };
-        let missing = Some(path.to_string_lossy()).filter(|_| !path.exists()).unwrap_or_default();
-        if let Some(level) = Level::named(&format!("@{missing}")) {
-            refuse!("there is no file {missing}. Did you mean {}?", level.name);
-        } else if !missing.is_empty() && Opening::parse(&missing, cap).is_ok() {
-            refuse!("there is no file {missing}. For one opening, write --opening {missing}");
-        } else if missing.starts_with('@') {
-            refuse!(
-                "there are no built-in openings {}. Give {}, or a file",
-                path.display(),
-                Level::ALL.map(|level| level.name).join(", ")
-            );
+        if !path.exists() {
+            let missing = path.to_string_lossy();
+            if let Some(level) = Level::named(&format!("@{missing}")) {
+                refuse!("there is no file {missing}. Did you mean {}?", level.name);
+            } else if Opening::parse(&missing, cap).is_ok() {
+                refuse!("there is no file {missing}. For one opening, write --opening {missing}");
+            } else if missing.starts_with('@') {
+                let levels = Level::ALL.map(|level| level.name).join(", ");
+                refuse!("there are no built-in openings {missing}. Give {levels}, or a file");
+            }
         }
         let file = parse_openings(&read_file(path, LARGEST_OPENINGS_FILE)?, cap)
             .or_input(|| path.display().to_string())?;

@@ -27,7 +27,11 @@ pub fn leading_imports<'a>(
     folder: &Path,
 ) -> Vec<Import> {
     let (mut found, mut next) = (Vec::new(), Vec::new());
-    _ = code.take(MOST_CELLS).all(|file| add_first_imports(&files.text_of(file), &mut next));
+    for file in code.take(MOST_CELLS) {
+        if !add_first_imports(&files.text_of(file), &mut next) {
+            break;
+        }
+    }
     for _ in 0..DEEPEST {
         let own_file = |import: &Import| folder.join(format!("{}.py", import.module));
         let mut imports = std::mem::take(&mut next).into_iter().peekable();
