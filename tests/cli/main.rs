@@ -62,7 +62,7 @@ mod zips;
 // What must hold however a bot's process is started.
 #[path = "promises"]
 mod fresh {
-    static FLAGS: &str = "--preload none";
+    pub static FLAGS: &str = "--preload none";
 
     mod clock;
     #[cfg(target_os = "linux")]

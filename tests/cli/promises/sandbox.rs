@@ -39,11 +39,15 @@ fn lay_bait(workspace: &Workspace) -> Bait {
     Bait { _process: process, _listeners: (tcp, unix) }
 }
 
+fn is_forked() -> bool {
+    FLAGS != crate::fresh::FLAGS
+}
+
 /// Gives each user's workspace, and whether to try it with the sandbox off too. That is needed only
 /// once, for the user with the fewest rights.
 fn workspaces_and_controls() -> impl Iterator<Item = (Workspace, bool)> {
     let workspaces = Workspace::for_each_user(FLAGS).into_iter().rev().enumerate();
-    workspaces.map(|(index, workspace)| (workspace, index == 0 && FLAGS.is_empty()))
+    workspaces.map(|(index, workspace)| (workspace, index == 0 && !is_forked()))
 }
 
 #[track_caller]
@@ -190,7 +194,7 @@ fn kill_judge(workspace: &Workspace, mode: &str, signal: Signal) -> Vec<i32> {
     workspace.home_with("started");
     let bots = children_of(&judge);
     // A template and its spares are children too.
-    assert!(bots.len() == 2 || (bots.len() > 2 && !FLAGS.is_empty()));
+    assert!(bots.len() == 2 || (bots.len() > 2 && is_forked()));
     judge.signal(signal);
     assert_eq!(judge.0.wait().unwrap().signal(), Some(signal as i32));
     bots
