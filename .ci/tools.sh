@@ -30,7 +30,7 @@ wasm=wasm32-unknown-unknown
 install_tools() {
     local packages=()
     # Under root the sandbox is also tested as an ordinary user, who cannot reach root's own Python.
-    [ -x /usr/bin/python3 ] || packages+=(python3)
+    /usr/bin/python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3 python3-venv)
     command -v chromium-headless-shell >/dev/null || packages+=(chromium-headless-shell fonts-dejavu-core)
     command -v firefox-esr >/dev/null || packages+=(firefox-esr)
     [ -x /usr/sbin/nginx ] || packages+=(nginx-light)
@@ -40,7 +40,9 @@ install_tools() {
     command -v runsc >/dev/null || packages+=(runsc)
     [ "${#packages[@]}" = 0 ] || debian "${packages[@]}"
 
-    once python3 -m venv "$tools/venv"
+    mkdir -p "$tools/debian"
+    ln -sf /usr/bin/python3 "$tools/debian"
+    once /usr/bin/python3 -m venv "$tools/venv"
     once "$tools/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 numpy scipy scikit-learn playwright selenium ipython matplotlib sympy gymnasium pettingzoo
     once npm install --silent --no-save --prefix "$tools/axe" axe-core@4.14.1
     once npm install --silent --no-save --prefix "$tools/js" eslint@10.17.0 @eslint/js@10.0.1 globals@17.15.1 typescript@7.1.2

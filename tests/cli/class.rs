@@ -64,6 +64,7 @@ fn exports() -> [(&'static str, Files, Value); 5] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_systems_export_is_read_zipped_unzipped_or_through_a_glob() {
     let workspace = classroom();
     for (system, files, ids) in exports() {

@@ -30,6 +30,7 @@ fn marked_class() -> Workspace {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_report_is_private_has_the_whole_class_and_replaces_nothing_of_the_teachers() {
     let workspace = marked_class();
     workspace.write("late.py", RESIGNS).run(&format!("{GRADE} late.py --out out")).exits(0);

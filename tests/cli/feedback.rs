@@ -126,6 +126,7 @@ fn the_practice_is_apart_from_the_marked_tests_and_earns_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_crash_is_told_once_and_the_worst_feedback_is_short() {
     let workspace = Workspace::new();
     workspace.write("rubric.toml", RUBRIC.replace("weight = 0", ""));

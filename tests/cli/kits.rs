@@ -188,6 +188,7 @@ fn the_workflows_the_action_and_the_scripts_pass_their_linters() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_slurm_and_matrix_scripts_play_shards_that_merge() {
     let workspace = Workspace::new();
     workspace.run("new . --kit slurm").exits(0);

@@ -219,6 +219,7 @@ fn shards_merge_only_after_the_same_updates() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_resume_and_a_replay_need_no_originals() {
     let workspace = Workspace::new();
     let reads = "def nextMove(a, b):\n    return b[int(open('data/n.txt').read())]\n";

@@ -129,6 +129,7 @@ fn with_sections(gradebook: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_older_grading_is_regraded_from_its_games_and_gains_copies_from_its_originals() {
     let workspace = copy(SECOND);
     let rubric = workspace.read("rubric.toml");

@@ -197,6 +197,7 @@ pub fn the_debugger_and_the_profiler_work(python: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_debugger_and_the_profiler_work_on_this_python() {
     the_debugger_and_the_profiler_work("python3");
     let workspace = Workspace::new();

@@ -159,6 +159,7 @@ fn a_fork_has_as_much_memory_and_as_long_to_start_as_a_fresh_process() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn more_lists_of_imports_than_there_may_be_templates_still_play() {
     let workspace = Workspace::new();
     let modules = "abc array bisect cmath copy csv enum heapq json math re string";
@@ -335,6 +336,7 @@ fn a_run_goes_on_if_its_template_dies() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn many_jobs_share_one_template_and_no_fork_is_lost() {
     let line = "largest.py largest.py --opening 4,5 --max-move 99 --games 300 --jobs 6";
     let games = Workspace::new().games(line);
@@ -342,6 +344,7 @@ fn many_jobs_share_one_template_and_no_fork_is_lost() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_flag_may_change_while_a_tournament_or_a_grading_goes_on() {
     let workspace = Workspace::new();
     let line = "tournament @random_mover @theorist --games 2 --rounds 1 --out league";

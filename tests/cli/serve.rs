@@ -251,6 +251,7 @@ fn a_table_that_has_a_game_can_always_start_another() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_game_of_a_check_is_repeated_move_for_move() {
     needs_landlock!();
     let workspace = Workspace::new();

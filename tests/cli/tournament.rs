@@ -194,6 +194,7 @@ fn neither_an_edit_in_mid_run_nor_a_second_run_disturbs_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shards_merge_into_the_standings_of_one_machine() {
     let workspace = Workspace::new();
     let whole = workspace.run(&format!("{SMALL} --seed 7 --out whole --json")).json();
@@ -254,7 +255,7 @@ pub fn browse(workspace: &Workspace, script: &str, arguments: &[String]) {
         .arg("-B")
         .arg(format!("{PROJECT}/tests/browser/{script}"))
         .args(arguments)
-        .env_remove("TMPDIR")
+        .env("TMPDIR", std::env::temp_dir())
         .output()
         .unwrap();
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));

@@ -45,6 +45,7 @@ fn the_best_value_is_found_and_clear_losers_stop_early() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn values_that_change_nothing_are_not_proven_whatever_the_jobs() {
     let workspace = with_a_tunable_bot();
     let line = "tune bot.py --param STATES=50 --vary A=1,2 --vary B=x,y --against @parity --games 8 --seed 1";

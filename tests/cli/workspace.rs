@@ -190,7 +190,9 @@ impl Workspace {
             );
             return workspaces;
         };
-        workspaces.push(Workspace { python: python.into(), ..Workspace::with(flags) });
+        if python != *PYTHON {
+            workspaces.push(Workspace { python: python.into(), ..Workspace::with(flags) });
+        }
         let mut workspace =
             Workspace { python: python.into(), uid: Some(NOBODY), ..Workspace::with(flags) };
         // The build may lie in root's home. A file that this process wrote could not be run

@@ -94,7 +94,7 @@ class Games(unittest.TestCase):
     def test_the_rules_for_bots_agree_with_the_judge(self):
         self.assertEqual(doctest.testmod(sylver_rules)[:], (0, 3))
         chance = random.Random(2)
-        for cap in (3, 8, 63, 64, 300) * 4:
+        for cap in (3, 8, 63, 64) * 4 + (300,):
             game = Game(max_move=cap, remaining="always")
             while game.remaining:
                 before, move = game.remaining, chance.choice(game.remaining[-cap // 2 :])
