@@ -56,14 +56,15 @@ def the_crosstable_is_numbered_by_rank(page):
 
 def the_list_of_losses_keeps_its_place(page):
     """It returns to the 51st loss, which a list of the usual length would not show."""
-    page.locator("#losses a").nth(49).click()
-    opened = page.locator("#game-name", has_text="Game").inner_text()
+    losses = page.locator("#losses a")
+    first, second = (losses.nth(at).inner_text().split(" against")[0] for at in (49, 50))
+    losses.nth(49).click()
+    expect(page.locator("#game-name")).to_have_text(first)
     page.get_by_role("button", name="Next loss").click()
-    expect(page.locator("#game-name")).not_to_have_text(re.compile("^(%s)?$" % opened))
-    game = page.inner_text("#game-name")
+    expect(page.locator("#game-name")).to_have_text(second)
     page.click("#to-losses")
-    loss = page.locator("#losses a").nth(50)
-    expect(loss).to_contain_text(game + " against")
+    loss = losses.nth(50)
+    expect(loss).to_contain_text(second + " against")
     expect(loss).to_be_focused()
     expect(loss).to_be_in_viewport()
 

@@ -1,6 +1,7 @@
 """A whole visit to the static site in Firefox."""
 
 import os
+import time
 
 from firefox import Firefox
 from playground import LOOPS
@@ -34,11 +35,11 @@ def finds_a_crash():
 
 def stops_a_loop():
     open_bot("loops.py", LOOPS)
-    # Only a recent stack is shown, and on a busy machine the bot may not have run just before.
-    for _ in range(5):
+    # The page's clock also runs while the bot's Python starts, which is slow on a busy machine.
+    for wait in 0, 2, 4, 8, 16:
         firefox.find("#watch button").click()
-        # Its clock has run for a second or more.
         firefox.wait_for("#watched .to-move", "loops27")
+        time.sleep(wait)
         firefox.find("#stop").click()
         firefox.wait_for("#watched", "Stopped.")
         logs = firefox.find("#watched .logs").get_property("textContent")
