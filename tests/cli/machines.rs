@@ -186,7 +186,8 @@ fn a_full_tmpdir_is_the_judges_fault() {
 #[test]
 #[ignore = "needs root and gVisor's runsc"]
 fn under_gvisor_the_clock_is_chosen_and_its_flaw_is_told() {
-    let workspace = Workspace::new();
+    // gVisor has a /dev of its own, so it cannot see a temporary folder in /dev/shm.
+    let workspace = Workspace::inside("/tmp");
     let inside = |command: &str| {
         let state = workspace.path("runsc").display().to_string();
         let runsc = format!("runsc --root {state} --network=none --ignore-cgroups do");

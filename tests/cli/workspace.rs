@@ -155,15 +155,19 @@ impl Workspace {
     }
 
     pub fn with(flags: &'static str) -> Workspace {
-        let folder =
-            tempfile::Builder::new().permissions(Permissions::from_mode(0o755)).tempdir().unwrap();
+        Workspace { flags, ..Workspace::inside(std::env::temp_dir()) }
+    }
+
+    pub fn inside(parent: impl AsRef<Path>) -> Workspace {
+        let open_to_all = Permissions::from_mode(0o755);
+        let folder = tempfile::Builder::new().permissions(open_to_all).tempdir_in(parent).unwrap();
         fs::create_dir(folder.path().join("tmp")).unwrap();
         Workspace {
             folder,
             judge: env!("CARGO_BIN_EXE_sylver-judge").into(),
             python: PYTHON.clone(),
             uid: None,
-            flags,
+            flags: "",
         }
     }
 
