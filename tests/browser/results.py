@@ -156,12 +156,7 @@ handler = functools.partial(QuietHandler, directory=sys.argv[1])
 server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 SERVED = "http://127.0.0.1:%d/" % server.server_port
-FRONTS = [
-    FOLDER + "site/index.html",
-    FOLDER + "page.html",
-    SERVED + "site/",
-    FOLDER + "site/index.html",
-]
+FRONTS = [FOLDER + "site/index.html", FOLDER + "page.html", SERVED + "site/"]
 
 with browser() as chromium:
     for front, (name, device) in zip(FRONTS, DEVICES.items()):
@@ -173,6 +168,11 @@ with browser() as chromium:
             text_stays_text(page)
             addresses_last(page, front, game)
             results_are_told_from_the_side_that_was_chosen(page, front, "results-" + name)
+
+    # The fourth device differs from the third only in its colours.
+    with visit(chromium, FRONTS[0], DEVICES["phone-dark"], FOLDER) as page:
+        address, game = find_the_losing_move(page, "results-phone-dark")
+        text_stays_text(page)
 
     # An address is the same in the publication before the ranks moved.
     with visit(chromium, address.replace("/site/", "/before/"), DESKTOP, FOLDER) as page:
