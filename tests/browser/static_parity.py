@@ -83,7 +83,7 @@ def the_checks_agree(pages):
     checks = [event for event in events if event["event"] == "check"]
     assert {check["status"] for check in checks} == {"pass", "fail"}
     scenarios = [check["name"] for check in checks]
-    shares = [(from_file(path), scenarios[at :: len(SAMPLES)]) for at, path in enumerate(SAMPLES)]
+    shares = [(from_file(path), scenarios[3 * at :: 12]) for at, path in enumerate(SAMPLES)]
     tested = [from_file(os.path.join(BOTS, name + ".py")) for name in TEST_BOTS]
     shares += [(bot, ["endgame with 1, 2, 3 and 7 left"]) for bot in tested]
     mistaken = [{"file": name + ".py", "source": source} for name, source in MISTAKES.items()]

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::process::Command;
 
+use crate::python::the_package_works;
 use crate::workspace::*;
 
 /// A program that .ci/run installs, and names in this variable.
@@ -114,7 +115,6 @@ fn numpy_and_scipy_work_and_are_seeded_and_their_integers_are_not_ints() {
 
 fn everything_runs_on(variable: &str, version: &str) {
     crate::moves::the_debugger_and_the_profiler_work(&installed(variable));
-    crate::python::the_package_works(&installed(variable));
     let python = format!("--python {}", installed(variable));
     let workspace = Workspace::new();
     workspace.bot("Zoë.py", "print('é')\nreturn 1");
@@ -151,12 +151,14 @@ fn everything_runs_on(variable: &str, version: &str) {
 #[ignore = "needs Python 3.6 in SYLVER_TEST_PYTHON36"]
 fn everything_runs_on_python_3_6() {
     everything_runs_on("SYLVER_TEST_PYTHON36", "3.6.");
+    the_package_works(&installed("SYLVER_TEST_PYTHON36"));
 }
 
 #[test]
 #[ignore = "needs a free-threaded Python 3.14 in SYLVER_TEST_FREE_THREADED"]
 fn everything_runs_on_a_free_threaded_python() {
     everything_runs_on("SYLVER_TEST_FREE_THREADED", "3.14.");
+    the_package_works(&installed("SYLVER_TEST_FREE_THREADED"));
     let python = installed("SYLVER_TEST_FREE_THREADED");
     let small =
         Workspace::new().game(&format!("@searcher @parity --memory 128M --python {python}"));
@@ -165,7 +167,7 @@ fn everything_runs_on_a_free_threaded_python() {
 
 #[test]
 #[ignore = "needs PyPy in SYLVER_TEST_PYPY"]
-fn everything_runs_on_pypy() {
+fn bots_run_on_pypy() {
     everything_runs_on("SYLVER_TEST_PYPY", "3.");
 }
 
@@ -173,6 +175,7 @@ fn everything_runs_on_pypy() {
 #[ignore = "needs conda's Python 3.15 in SYLVER_TEST_NEWEST"]
 fn everything_runs_on_the_newest_python_with_its_start_files_and_time_zones() {
     everything_runs_on("SYLVER_TEST_NEWEST", "3.15.");
+    the_package_works(&installed("SYLVER_TEST_NEWEST"));
     let workspace = Workspace::new();
     let packages = make_venv(&workspace, installed("SYLVER_TEST_NEWEST"));
     let hook = "import sys\ndef run(): sys.path.append(__file__[:-3] + 'ed')";

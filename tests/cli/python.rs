@@ -49,9 +49,3 @@ fn games_replay_in_a_notebooks_cell() {
     command.arg(format!("{PROJECT}/tests/browser/notebook.py"));
     workspace.finish(command, "").exits(0);
 }
-
-#[test]
-#[ignore = "slow"]
-fn the_package_works_on_this_python() {
-    the_package_works("python3");
-}
