@@ -21,7 +21,7 @@ use crate::text::{grouped, one_line};
 
 const SIGNATURE: &str = "nextMove(movesPlayed, remainingMoves, remainingTime)";
 /// It follows the advice to fix a line. The judge cannot tell which list the error came from.
-pub const EMPTY_LIST: &str = "If that line picks from remainingMoves, handle the case of an empty list: remainingMoves was empty here, as it is until the moves have no common divisor";
+pub const EMPTY_LIST: &str = "If that line picks from remainingMoves or movesPlayed, allow for an empty list. Here remainingMoves was empty, as it is until the gcd of the moves is 1, and movesPlayed is empty on the first move of a game";
 const FIX_THE_LINE: &str = "Fix the line that the traceback shows";
 const LEAVE_DESCRIPTORS: &str = "Return the move from nextMove, and do not write to or close a file descriptor that the bot did not open";
 

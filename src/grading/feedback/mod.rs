@@ -148,7 +148,9 @@ impl<'a> ShownExample<'a> {
             [&[format!("Example {number}: {title}")][..], &self.setting, story].concat();
         lines.extend(traceback.iter().map(|text| quoted(text).trim_end().to_owned()));
         lines.extend(link.iter().map(|link| format!("Play it in your browser: {link}")));
-        lines.extend(self.call.iter().map(|call| format!("Try it in Python: {call}")));
+        lines.extend(self.call.iter().map(|call| {
+            format!("Try it in Python (if your bot is a class, put myBot(). in front): {call}")
+        }));
         lines.extend(command.iter().map(|command| format!("Try it with the judge:\n  {command}")));
         lines.join("\n")
     }
